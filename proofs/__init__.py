@@ -1,0 +1,1 @@
+"""Each source's claims as printed, one package a source."""

@@ -1,0 +1,1 @@
+"""System identification with the kernels that the suite checks."""

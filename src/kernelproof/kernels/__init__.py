@@ -1,0 +1,1 @@
+"""The catalogue of kernels, their derived theory, and checks of code against them."""

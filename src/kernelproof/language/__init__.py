@@ -1,0 +1,1 @@
+"""Text, LaTeX and SymPy objects, read into statements."""

@@ -1,0 +1,265 @@
+"""The tree that every statement is read into. Building a node never simplifies it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, fields, replace
+from fractions import Fraction
+from itertools import count
+from typing import Any, Literal
+
+# Each standard function and its number of arguments (None: two or more).
+FUNCTIONS: dict[str, int | None] = {
+    **dict.fromkeys("exp log sqrt Abs sign Heaviside floor ceiling".split(), 1),
+    **dict.fromkeys("sin cos tan cot sec csc sinh cosh tanh coth sech csch".split(), 1),
+    **dict.fromkeys("asin acos atan asinh acosh atanh".split(), 1),
+    **dict.fromkeys("factorial gamma erf erfc zeta re im conjugate".split(), 1),
+    **dict.fromkeys("binomial besselj besseli besselk KroneckerDelta".split(), 2),
+    "positive_power": 2,  # (x)_+^p: x**p for x > 0, else 0; so p = 0 gives the step
+    "Min": None,
+    "Max": None,
+}
+
+
+@dataclass(frozen=True)
+class Node:
+    """An expression or a condition."""
+
+
+@dataclass(frozen=True)
+class Number(Node):
+    value: Fraction
+
+
+@dataclass(frozen=True)
+class Symbol(Node):
+    name: str
+
+
+@dataclass(frozen=True)
+class Constant(Node):
+    name: Literal["pi", "oo", "imaginary"]
+
+
+@dataclass(frozen=True)
+class Call(Node):
+    """An operator, a standard function or a matrix operation.
+
+    Operators: `+` and `*` (two or more arguments), `-` (one), `/` and `^` (two).
+    Matrix operations: `transpose`, `inv`, `det`, `trace`, and `entry(M, i, j)`.
+    """
+
+    name: str
+    args: tuple[Node, ...]
+
+
+@dataclass(frozen=True)
+class Unknown(Node):
+    """A value of an arbitrary smooth function."""
+
+    name: str
+    args: tuple[Node, ...]
+
+
+@dataclass(frozen=True)
+class Term(Node):
+    """A term of an arbitrary real sequence, at integer indices."""
+
+    name: str
+    args: tuple[Node, ...]
+
+
+@dataclass(frozen=True)
+class Named(Node):
+    """A use of a definition. It stands only in `Statement.written`."""
+
+    name: str
+    args: tuple[Node, ...]
+
+
+@dataclass(frozen=True)
+class Binder(Node):
+    """A node whose `variable` is bound in `body`, and in no other field."""
+
+    body: Node
+    variable: str
+
+
+@dataclass(frozen=True)
+class Ranged(Binder):
+    kind: Literal["Integral", "Sum", "Product"]
+    lower: Node
+    upper: Node
+
+
+@dataclass(frozen=True)
+class Derivative(Binder):
+    """The first derivative of `body`, taken where `variable` equals `at`."""
+
+    at: Node
+
+
+@dataclass(frozen=True)
+class Limit(Binder):
+    """A limit. At infinity, an `integer` variable makes it the limit of a sequence."""
+
+    point: Node
+    side: Literal["+", "-", "both"] = "both"
+    integer: bool = False
+
+
+@dataclass(frozen=True)
+class Indexed(Binder):
+    """`body` for `variable` = 1..size. A matrix is its rows, each indexed by the column."""
+
+    size: Node
+
+
+@dataclass(frozen=True)
+class Piecewise(Node):
+    """The first value whose condition holds; undefined if none does."""
+
+    values: tuple[Node, ...]
+    conditions: tuple[Node, ...]
+
+
+@dataclass(frozen=True)
+class Relation(Node):
+    operator: Literal["==", "!=", "<", "<=", ">", ">="]
+    left: Node
+    right: Node
+
+
+@dataclass(frozen=True)
+class Logic(Node):
+    """A connective. `Chain` is an `And` of relations in which neighbours share a side."""
+
+    name: Literal["And", "Or", "Not", "Iff", "Implies", "Chain"]
+    args: tuple[Node, ...]
+
+
+@dataclass(frozen=True)
+class Predicate(Node):
+    """`converges(x)`, `banded(M, bandwidth)` or `positive_definite(M)`."""
+
+    name: Literal["converges", "banded", "positive_definite"]
+    args: tuple[Node, ...]
+
+
+@dataclass(frozen=True)
+class ForAll(Binder):
+    """A hypothesis on a sequence or a function. A range makes `body` an `Implies`."""
+
+    integer: bool
+
+
+@dataclass(frozen=True)
+class Statement:
+    """A claim, made for all values that the assumptions admit. Definitions are expanded."""
+
+    claim: Node
+    assumptions: tuple[Node, ...] = ()
+    integers: frozenset[str] = frozenset()
+    written: Node | None = None  # the claim with its definitions by name, for display
+
+
+TRUE = Logic("And", ())
+FALSE = Logic("Or", ())
+INFINITY = Constant("oo")
+
+
+def number(value: int | Fraction) -> Number:
+    return Number(Fraction(value))
+
+
+def call(name: str, *args: Node) -> Call:
+    return Call(name, args)
+
+
+def children(node: Node) -> Iterator[Node]:
+    for value in vars(node).values():
+        if isinstance(value, Node):
+            yield value
+        elif isinstance(value, tuple):
+            yield from value
+
+
+def walk(node: Node) -> Iterator[Node]:
+    yield node
+    for child in children(node):
+        yield from walk(child)
+
+
+def rebuild(node: Node, change: Callable[[Node], Node]) -> Node:
+    """The node with `change` applied to each child."""
+    changed: dict[str, Any] = {}
+    for field in fields(node):
+        value = getattr(node, field.name)
+        if isinstance(value, Node):
+            changed[field.name] = change(value)
+        elif isinstance(value, tuple):
+            changed[field.name] = tuple(map(change, value))
+    return replace(node, **changed) if changed else node
+
+
+def free_names(*nodes: Node) -> set[str]:
+    """The symbols that no binder holds."""
+    names: set[str] = set()
+    for node in nodes:
+        if isinstance(node, Symbol):
+            names.add(node.name)
+        elif isinstance(node, Binder):
+            names |= free_names(node.body) - {node.variable}
+            names |= free_names(*children(replace(node, body=TRUE)))
+        else:
+            names |= free_names(*children(node))
+    return names
+
+
+def fresh_name(stem: str, taken: set[str]) -> str:
+    if stem not in taken:
+        return stem
+    return next(name for n in count(1) if (name := f"{stem}{n}") not in taken)
+
+
+def substitute(node: Node, values: Mapping[str, Node]) -> Node:
+    """Replace free symbols all at once, renaming any bound variable that would capture."""
+    if isinstance(node, Symbol):
+        return values.get(node.name, node)
+    if not isinstance(node, Binder):
+        return rebuild(node, lambda child: substitute(child, values))
+    used = free_names(node.body) - {node.variable}
+    inner = {name: value for name, value in values.items() if name in used}
+    variable = fresh_name(node.variable, used | free_names(*inner.values()))
+    body = substitute(node.body, {**inner, node.variable: Symbol(variable)})
+    shell = rebuild(replace(node, body=TRUE), lambda child: substitute(child, values))
+    assert isinstance(shell, Binder)
+    return replace(shell, body=body, variable=variable)
+
+
+@dataclass(frozen=True)
+class Formula:
+    """A concrete value: a number if it has no parameters, else a function or a sequence."""
+
+    body: Node
+    parameters: tuple[str, ...] = ()
+
+    def __call__(self, *args: Node) -> Node:
+        return substitute(self.body, dict(zip(self.parameters, args, strict=True)))
+
+
+Witness = Mapping[str, Formula]
+
+
+def instantiate(node: Node, witness: Witness) -> Node:
+    """Give symbols, arbitrary functions and sequences the closed formulas of a witness."""
+
+    def concrete(node: Node) -> Node:
+        node = rebuild(node, concrete)
+        if isinstance(node, Unknown | Term) and node.name in witness:
+            formula = witness[node.name]
+            return formula(*node.args) if formula.parameters else node
+        return node
+
+    values = {name: value.body for name, value in witness.items() if not value.parameters}
+    return concrete(substitute(node, values))

@@ -1,0 +1,1 @@
+"""Evaluation in mpmath, as a second opinion. Never imports `symbolic`."""

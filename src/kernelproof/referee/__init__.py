@@ -1,0 +1,1 @@
+"""Claims, papers, rules, verdicts, repairs and time limits."""

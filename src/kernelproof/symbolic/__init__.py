@@ -1,0 +1,1 @@
+"""Exact reasoning, region by region. Never imports `numeric`."""
