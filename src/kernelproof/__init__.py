@@ -5,9 +5,17 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from .errors import InputError as InputError
+    from .referee.studies import Measurement as Measurement
+    from .referee.studies import Output as Output
+    from .referee.studies import experiment as experiment
+    from .referee.studies import numerical_check as numerical_check
 
 _HOMES = {
     "InputError": "errors",
+    "Measurement": "referee.studies",
+    "Output": "referee.studies",
+    "experiment": "referee.studies",
+    "numerical_check": "referee.studies",
 }
 
 __all__ = list(_HOMES)
