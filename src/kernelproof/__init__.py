@@ -5,12 +5,18 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from .errors import InputError as InputError
+    from .referee.paper import Paper as Paper
+    from .referee.requests import prove as prove
+    from .referee.result import Result as Result
     from .referee.studies import Measurement as Measurement
     from .referee.studies import Output as Output
     from .referee.studies import experiment as experiment
     from .referee.studies import numerical_check as numerical_check
 
 _HOMES = {
+    "Result": "referee.result",
+    "prove": "referee.requests",
+    "Paper": "referee.paper",
     "InputError": "errors",
     "Measurement": "referee.studies",
     "Output": "referee.studies",

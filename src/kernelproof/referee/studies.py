@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
 from ..errors import InputError
-from ..report import exhibits
+from . import exhibits
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -52,6 +52,7 @@ class NumericalCheck:
 class Exhibit:
     """A figure or a table that has been written. A table keeps its cells, header first."""
 
+    source: str
     kind: Literal["figure", "table"]
     name: str
     caption: str
@@ -63,18 +64,19 @@ class Output:
     """The folder into which an experiment writes. Captions and cells are plain Unicode text."""
 
     folder: Path
+    source: str = ""
     exhibits: list[Exhibit] = field(default_factory=list)
 
     def figure(self, name: str, figure: Figure, caption: str) -> None:
         """Write `name`.png and `name`.pdf."""
         exhibits.write_figure(self._stem(name, "figure"), figure)
-        self.exhibits.append(Exhibit("figure", name, caption))
+        self.exhibits.append(Exhibit(self.source, "figure", name, caption))
 
     def table(self, name: str, rows: Sequence[Mapping[str, object]], caption: str) -> None:
         """Write `name`.csv and `name`.tex, with floats to four significant digits."""
         cells = exhibits.tabulate(rows)
         exhibits.write_table(self._stem(name, "table"), cells, caption)
-        self.exhibits.append(Exhibit("table", name, caption, cells))
+        self.exhibits.append(Exhibit(self.source, "table", name, caption, cells))
 
     def _stem(self, name: str, kind: str) -> Path:
         if not name.replace("-", "").replace("_", "").isalnum():
@@ -92,7 +94,7 @@ class Experiment:
 
     def __call__(self, folder: Path) -> tuple[Exhibit, ...]:
         """Run in the common figure style, and write into `folder`."""
-        out = Output(Path(folder))
+        out = Output(Path(folder), self.source)
         with exhibits.figure_style():
             self.function(out)
         return tuple(out.exhibits)

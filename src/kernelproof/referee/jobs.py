@@ -1,0 +1,21 @@
+"""What a worker does with a statement. Only workers import this module, and with it SymPy."""
+
+from __future__ import annotations
+
+from ..language.reader import read
+from ..language.scope import Scope
+from .requests import HigherClaim
+from .result import Repair, Result
+from .verdicts import judge
+
+
+def decide(statement: object, scope: Scope, seconds: float) -> Result:
+    if isinstance(statement, HigherClaim):
+        return statement.decide(scope, seconds)
+    return judge(read(statement, scope), seconds)
+
+
+def repair(statement: object, scope: Scope, result: Result, seconds: float) -> Repair | None:
+    from .repairs import find_repair
+
+    return find_repair(read(statement, scope), result, seconds)

@@ -1,0 +1,62 @@
+"""The phrases that the terminal, the errata and the HTML report share."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from ..referee.result import CrossCheck, Result
+
+if TYPE_CHECKING:
+    from ..referee.findings import Findings
+
+
+def counted(number: int, noun: str, plural: str = "") -> str:
+    return f"{number} {noun if number == 1 else plural or noun + 's'}"
+
+
+def verdict(result: Result) -> str:
+    if result.internal_error:
+        return f"{result.verdict} (internal error)"
+    return f"{result.verdict} ({result.reason})" if result.reason else result.verdict
+
+
+def statement(result: Result) -> str:
+    return result.written or result.statement
+
+
+def conditions(result: Result) -> list[str]:
+    return [*result.assuming, *(f"{name} an integer" for name in result.integers)]
+
+
+def equations(values: dict[str, str]) -> str:
+    return ", ".join(f"{name} = {value}" for name, value in values.items())
+
+
+def cross_check(check: CrossCheck) -> str:
+    points = f" at {counted(check.points, 'point')}" if check.points else ""
+    digits = f" to {check.digits} digits" if check.digits else ""
+    outcome = "is inconclusive" if check.outcome == "inconclusive" else check.outcome
+    return f"mpmath {outcome}{points}{digits}" + (f": {check.detail}" if check.detail else "")
+
+
+def first_failure(result: Result) -> Result | None:
+    return next((part for part in result.parts if part.verdict == "refuted"), None)
+
+
+def tally(findings: Findings) -> str:
+    """As in "12 claims: 10 proved, 2 refuted"."""
+    verdicts = ", ".join(f"{count} {name}" for name, count in findings.counts.items() if count)
+    return f"{counted(len(findings.outcomes), 'claim')}: {verdicts or 'none'}"
+
+
+def conclusion(findings: Findings) -> str:
+    if findings.as_expected:
+        numerics = ", and every numerical check passes" if findings.numerics else ""
+        return f"Every verdict is as expected{numerics}."
+    faults = (
+        (findings.surprises, "claim"),
+        (findings.failed_numerics, "numerical check"),
+        (findings.problems, "file or study", "files or studies"),
+    )
+    listed = ", ".join(counted(len(found), *nouns) for found, *nouns in faults if found)
+    return f"Not as expected: {listed}."
