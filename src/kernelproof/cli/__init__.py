@@ -24,8 +24,8 @@ COMMANDS = (
     "reproduce",
 )
 
-_STATUSES = """exit status: 0 proved, as expected or done; 1 refuted or not as expected; 2 bad input;
-3 only supported or undecided; 4 internal error"""
+_STATUSES = """exit status: 0 proved, as expected or done; 1 refuted or not as expected;
+2 bad input; 3 only supported or undecided; 4 internal error"""
 
 
 class _Parser(argparse.ArgumentParser):

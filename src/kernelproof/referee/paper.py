@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from ..language.scope import Scope
 from .claims import Claim, Erratum, ErratumKind, Note, Place, Source
 from .discovery import ENTRIES
-from .requests import DEFAULT_TIMEOUT, Texts, listed, widened
+from .requests import DEFAULT_TIMEOUT, Texts, widened
 from .result import Reason, Verdict
 
 if TYPE_CHECKING:
@@ -62,13 +62,14 @@ class Paper:
         section = copy.copy(self)
         section._section = title or self._section
         scope = widened(self.scope, assuming, integers, define, functions)
-        section.scope = replace(scope, imaginary=imaginary or scope.imaginary)
+        section.scope = scope.extended(imaginary=imaginary)
         return section
 
     def define(self, text: Texts, *, ref: str = "") -> None:
         """Define a constant, function, sequence or matrix for the claims that follow."""
-        self.scope = widened(self.scope, define=text)
-        self._definition_refs = self._definition_refs | dict.fromkeys(listed(text), ref)
+        known, self.scope = self.scope.definitions, widened(self.scope, define=text)
+        added = self.scope.definitions[len(known) :]
+        self._definition_refs = self._definition_refs | dict.fromkeys(added, ref)
 
     def claim(
         self,

@@ -59,18 +59,8 @@ def widened(
     functions: Texts = (),
 ) -> Scope:
     return scope.extended(
-        assuming=listed(assuming),
-        integers=listed(integers),
-        definitions=tuple(text for text in listed(define) if text not in scope.definitions),
-        functions=listed(functions),
+        assuming=assuming, integers=integers, definitions=define, functions=functions
     )
-
-
-def listed(texts: Texts) -> tuple[str, ...]:
-    """One string, or one SymPy object, stands for a list of one."""
-    if texts is None or texts == "":
-        return ()
-    return tuple(texts) if isinstance(texts, Iterable) and not isinstance(texts, str) else (texts,)
 
 
 def decide(statement: object, scope: Scope, timeout: float, repair: bool) -> Result:
@@ -98,4 +88,4 @@ def _unfinished(statement: object, scope: Scope) -> Result:
             job = f"{__package__}.reading:as_read"
             result: Result = run(job, statement, scope, timeout=_READING_SECONDS)
             return result
-    return Result("undecided", str(statement), assuming=tuple(map(str, scope.assuming)))
+    return Result("undecided", str(statement), assuming=scope.assuming)

@@ -60,6 +60,19 @@ class Result:
     def to_dict(self) -> dict[str, Any]:
         return asdict(self, dict_factory=_with_lists)
 
+    def __str__(self) -> str:
+        from ..report.terminal import describe
+
+        return describe(self)
+
+    def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
+        printer.text(str(self))
+
+    def _repr_html_(self) -> str:
+        from ..report.fragments import for_jupyter
+
+        return for_jupyter(self)
+
     def __bool__(self) -> NoReturn:
         raise TypeError("a result is neither true nor false: compare its .verdict with 'proved'")
 

@@ -67,9 +67,9 @@ def run(function: Callable[..., Any] | str, *args: object, timeout: float) -> An
 
 
 def checked_timeout(timeout: object) -> float:
-    if isinstance(timeout, Real) and not isinstance(timeout, bool):
-        if 0 < (seconds := float(timeout)) <= LONGEST_TIMEOUT:
-            return seconds
+    seconds = float(timeout) if isinstance(timeout, Real) and timeout is not True else 0
+    if 0 < seconds <= LONGEST_TIMEOUT:
+        return seconds
     raise InputError(
         f"the timeout must be a number of seconds above 0 and at most {LONGEST_TIMEOUT}, "
         f"not {timeout!r}"

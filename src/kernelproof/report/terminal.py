@@ -53,7 +53,7 @@ def _evidence(result: Result) -> Iterator[tuple[str, list[str]]]:
     yield "assuming", [", ".join(wording.conditions(result))]
     yield "witness", [wording.equations(result.witness)]
     yield from ((side, [value]) for side, value in result.values.items())
-    yield "because", [result.detail]
+    yield wording.detail_label(result), [result.detail]
     yield "parts", list(_parts(result))
     yield (
         "proof" if result.verdict == "proved" else "steps",

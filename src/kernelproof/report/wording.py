@@ -2,12 +2,16 @@
 
 from __future__ import annotations
 
+import re
 from typing import TYPE_CHECKING
 
 from ..referee.result import CrossCheck, Result
 
 if TYPE_CHECKING:
+    from ..referee.claims import Outcome
     from ..referee.findings import Findings
+
+_NAME = re.compile(r"[^\W\d]\w*")
 
 
 def counted(number: int, noun: str, plural: str = "") -> str:
@@ -25,7 +29,15 @@ def statement(result: Result) -> str:
 
 
 def conditions(result: Result) -> list[str]:
-    return [*result.assuming, *(f"{name} an integer" for name in result.integers)]
+    return [*result.assuming, *([integers(result.integers)] if result.integers else [])]
+
+
+def integers(names: tuple[str, ...]) -> str:
+    return f"{'integer' if len(names) == 1 else 'integers'} {', '.join(names)}"
+
+
+def detail_label(result: Result) -> str:
+    return "note" if result.verdict == "proved" else "because"
 
 
 def equations(values: dict[str, str]) -> str:
@@ -60,3 +72,21 @@ def conclusion(findings: Findings) -> str:
     )
     listed = ", ".join(counted(len(found), *nouns) for found, *nouns in faults if found)
     return f"Not as expected: {listed}."
+
+
+def definitions_used(outcome: Outcome) -> list[str]:
+    """The definitions that a claim names, directly or through another."""
+    result, scope = outcome.result, outcome.claim.scope
+    named = set(_NAME.findall(" ".join([statement(result), *scope.assuming])))
+    used: list[str] = []
+    for definition in reversed(scope.definitions):
+        head = _NAME.search(definition)
+        if scope.latex or (head and head[0] in named):
+            named.update(_NAME.findall(definition))
+            used.insert(0, definition)
+    return used
+
+
+def is_confirmed(sides: list[Outcome]) -> bool:
+    """Whether an erratum's printed claim was refuted and its correction proved."""
+    return all(side.as_expected for side in sides)

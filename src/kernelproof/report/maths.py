@@ -1,0 +1,80 @@
+"""Typeset formulas as MathML, which browsers draw without a script or a network."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from functools import lru_cache
+from html import unescape
+from xml.etree.ElementTree import Element, tostring
+
+from latex2mathml.converter import convert_to_element
+from markupsafe import Markup
+
+from ..errors import InputError
+from ..language import typeset
+from ..language.reader import read, read_assumptions
+from ..language.scope import Scope
+
+_BREAKS = set("=≠<>≤≥+−⟺⟹⇔⇒")
+_LONGEST = 4000  # characters of LaTeX; nobody reads a longer formula
+
+
+@lru_cache(maxsize=20_000)
+def maths(latex: str, text: str = "") -> Markup:
+    """The formula typeset; or `text`, if there is no LaTeX that can be shown."""
+    try:
+        if 0 < len(latex) <= _LONGEST:
+            return Markup("<wbr>").join(map(_markup, _pieces(convert_to_element(latex)[0])))
+    except Exception:  # latex2mathml's errors have no common base, and the text says as much
+        pass
+    return Markup("<code>{}</code>").format(text or latex)
+
+
+@lru_cache(maxsize=4096)
+def assumption(text: str, scope: Scope | None = None) -> Markup:
+    """An assumption of a result, which holds it as text in our syntax."""
+    alone = replace(scope or Scope(), assuming=(text,), definitions=(), latex=False)
+    try:
+        return maths(r",\ ".join(map(typeset.latex, read_assumptions(alone))), text)
+    except InputError:
+        return maths("", text)
+
+
+@lru_cache(maxsize=4096)
+def definition(text: str, scope: Scope) -> Markup:
+    """A definition reads as a statement in any scope that holds it."""
+    try:
+        statement = read(text, scope)
+    except InputError:
+        return maths("", text)
+    return maths(typeset.latex(statement.written or statement.claim), text)
+
+
+def _pieces(row: Element) -> list[list[Element]]:
+    """Browsers never break a formula, so it is cut after each outermost relation and sign."""
+    pieces: list[list[Element]] = [[]]
+    for element in row:
+        is_binary = bool(pieces[-1]) and element.tag == "mo"
+        pieces[-1].append(element)
+        if is_binary and unescape(element.text or "") in _BREAKS:
+            element.set("form", "infix")
+            pieces.append([])
+    return pieces
+
+
+def _markup(elements: list[Element]) -> Markup:
+    formula = Element("math", displaystyle="true")
+    formula.extend(elements)
+    for element in formula.iter():
+        # latex2mathml's own serialiser would let markup inside \text{} through.
+        element.text = unescape(element.text or "")
+        element.attrib = {
+            name: unescape(value)
+            for name, value in element.attrib.items()
+            if name not in ("href", "style")
+        }
+        if element.tag == "mo" and element.text in "()[]{}|" and "fence" not in element.attrib:
+            element.attrib.setdefault(
+                "stretchy", "true" if "minsize" in element.attrib else "false"
+            )
+    return Markup(tostring(formula, encoding="unicode"))
