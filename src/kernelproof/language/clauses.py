@@ -1,0 +1,201 @@
+"""Lists of conditions as people write them: `t, s >= 0`, `i in Z`, `t[i] > 0 for all i`."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import takewhile
+
+from .syntax import (
+    Apply,
+    Bracketed,
+    Keyword,
+    Member,
+    Operator,
+    Place,
+    Subscript,
+    Whole,
+    Word,
+    chain,
+    conjunction,
+    plain_name,
+)
+from .tree import INFINITY, ForAll, Logic, Node, Number, Relation, call, number, walk
+
+_RISING = ("<", "<=")
+# Whether each set holds integers only, and how its members compare with 0.
+_SETS: dict[str, tuple[bool, Operator | None]] = {
+    **dict.fromkeys(("R", "Reals"), (False, None)),
+    **dict.fromkeys(("Z", "Integers"), (True, None)),
+    "N_0": (True, ">="),
+}
+
+
+def conditions(clauses: Sequence[Node], place: Place) -> list[Node]:
+    """One condition for each that the clauses state."""
+    done: list[Node] = []
+    rest = list(clauses)
+    while rest:
+        done += _shared(_until_keyword(rest), place)
+        if rest:
+            _quantify(done, rest)
+    return done
+
+
+def with_conditions(clauses: Sequence[Node], place: Place) -> tuple[Node, list[Node]]:
+    """A claim or a definition, and the conditions that trail it."""
+    head, *rest = clauses
+    listed = _until_keyword(rest)
+    for clause in listed:
+        if not plain_name(clause) and not _is_restriction(clause):
+            place.refuse("after a comma only a range such as `t >= 0` can follow; claim one thing")
+    ranges = _shared(listed, place)
+    while rest:
+        del rest[0]
+        section = _until_keyword(rest)
+        while section and plain_name(section[-1]):
+            section.pop()  # a claim is made for all values in any case
+        ranges += _shared(section, place)
+    return head, ranges
+
+
+def membership(member: Member) -> list[Node]:
+    subject, domain = member.subject, member.domain
+    if (name := plain_name(domain)) in _SETS:
+        whole, sign = _SETS[name]
+        declared: list[Node] = [Whole(member.place, subject)] if whole else []
+        return declared + ([Relation(sign, subject, number(0))] if sign else [])
+    match domain:
+        case Bracketed(brackets="range", items=[lower, upper]):
+            interval = Bracketed(domain.place, "[]", (lower, upper))
+            return [Whole(member.place, subject), *membership(replace(member, domain=interval))]
+        case Bracketed(brackets="{}"):
+            return [Logic("Or", tuple(Relation("==", subject, item) for item in domain.items))]
+        case Bracketed(items=[lower, upper]):
+            ends = [
+                Relation("<=" if domain.brackets[0] == "[" else "<", lower, subject),
+                Relation("<=" if domain.brackets[1] == "]" else "<", subject, upper),
+            ]
+            return [end for end in ends if not _infinite(end.left) and not _infinite(end.right)]
+    if name == "N":
+        member.place.refuse("the natural numbers start at 0 or at 1: write `n in Z, n >= 1`")
+    member.place.refuse("after `in` write an interval such as [0, 1), Z or R")
+
+
+def _infinite(node: Node) -> bool:
+    return plain_name(node) == "oo" or node in (INFINITY, call("-", INFINITY))
+
+
+def _until_keyword(rest: list[Node]) -> list[Node]:
+    taken = list(takewhile(lambda clause: not isinstance(clause, Keyword), rest))
+    del rest[: len(taken)]
+    return taken
+
+
+def _sides(clause: Node) -> list[Node]:
+    match clause:
+        case Relation():
+            return [clause.left, clause.right]
+        case Logic(name="Chain"):
+            return [_sides(clause.args[0])[0], *(_sides(link)[1] for link in clause.args)]
+        case Member():
+            return [clause.subject]
+    return [clause]
+
+
+def _is_restriction(clause: Node) -> bool:
+    """An inequality on a name, or between a number and a small expression."""
+    if isinstance(clause, Member):
+        return True
+    links = [part for part in walk(clause) if isinstance(part, Relation)]
+    small = all(len(list(walk(side))) <= 6 for side in _sides(clause))
+    anchored = any(plain_name(side) or isinstance(side, Number) for side in _sides(clause))
+    return bool(links) and small and anchored and all(link.operator != "==" for link in links)
+
+
+def _is_subject(node: Node) -> bool:
+    return bool(plain_name(node)) and plain_name(node) not in ("True", "False")
+
+
+def _shared(clauses: list[Node], place: Place) -> list[Node]:
+    """Give `t, s >= 0` and `0 < t, s < 1` one condition for each name."""
+    done: list[Node] = []
+    waiting: list[Node] = []
+    previous: Node | None = None
+    for clause in clauses:
+        if _is_subject(clause) or isinstance(clause, Subscript):
+            waiting.append(clause)
+            continue
+        match previous, clause:
+            case Relation(low, Number() as lower, first), Relation(high, last, upper) if (
+                low in _RISING
+                and high in _RISING
+                and _is_subject(first)
+                and _is_subject(last)
+                and first not in (last, upper)
+            ):
+                if not isinstance(upper, Number) and getattr(last, "latex", False) is False:
+                    place.refuse(
+                        "this may be one range for both names, or two conditions: split it"
+                    )
+                done.pop()
+                done += [chain([lower, x, upper], [low, high]) for x in (first, *waiting, last)]
+            case _, Member():
+                for subject in (*waiting, clause.subject):
+                    done += membership(replace(clause, subject=subject))
+            case _, Relation() if _is_subject(clause.left) or isinstance(clause.left, Subscript):
+                done += [replace(clause, left=subject) for subject in (*waiting, clause.left)]
+            case _:
+                done += [*waiting, clause]
+        previous = clause if done[-1:] == [clause] and not waiting else None
+        waiting = []
+    return done + waiting
+
+
+def _arguments(node: Node) -> set[str]:
+    """The names inside indices, and inside the brackets after a name."""
+    inner: list[Node] = []
+    for part in walk(node):
+        inner += part.indices if isinstance(part, Subscript) else ()
+        inner += part.args if isinstance(part, Apply) else ()
+    return {word.name for part in inner for word in walk(part) if isinstance(word, Word)}
+
+
+def _quantified(clause: Node) -> Iterator[str]:
+    """The names that `i`, `i >= 1`, `1 <= i` or `1 <= i < j <= n` speaks of."""
+    sides = _sides(clause)
+    named = [name for side in (sides[1:-1] or sides) if (name := plain_name(side))]
+    return iter(named if len(sides) > 2 else named[:1])
+
+
+def _quantify(done: list[Node], rest: list[Node]) -> None:
+    """Apply the `for all` that opens `rest` to the conditions before it that it concerns."""
+    keyword = rest.pop(0)
+    assert isinstance(keyword, Keyword)
+    if keyword.word != "for all" or not done or not rest:
+        keyword.place.refuse("write a hypothesis as `t[i] > 0 for all i`")
+    used = _arguments(done[-1])
+    section = [rest.pop(0)]
+    while rest and used.intersection(_quantified(rest[0])) and not isinstance(rest[0], Keyword):
+        section.append(rest.pop(0))
+    variables = list(dict.fromkeys(name for clause in section for name in _quantified(clause)))
+    if not variables:
+        keyword.place.refuse("name the variable after `for all`")
+    ranges = [part for part in _shared(section, keyword.place) if not plain_name(part)]
+    mentioned = {word.name for part in ranges for word in walk(part) if isinstance(word, Word)}
+    if unclear := sorted((mentioned & used) - set(variables)):
+        keyword.place.refuse(
+            f"is `{unclear[0]}` fixed? List the variables first, as in `for all i, j with i < j`"
+        )
+    if rest and isinstance(rest[0], Keyword) and rest[0].word == "with":
+        del rest[0]
+        ranges += _shared(_until_keyword(rest), keyword.place)
+    whole = {plain_name(part.subject) for part in ranges if isinstance(part, Whole)}
+    ranges = [part for part in ranges if not isinstance(part, Whole)]
+    for position, body in enumerate(done):
+        concerned = not isinstance(body, ForAll) and _arguments(body).intersection(variables)
+        if concerned or position == len(done) - 1:
+            body = Logic("Implies", (conjunction(ranges), body)) if ranges else body
+            for variable in reversed(variables):
+                body = ForAll(body, variable, variable in whole)
+            done[position] = body

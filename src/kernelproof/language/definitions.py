@@ -1,0 +1,81 @@
+"""Definitions, as parsed: what each one names, and which names are its parameters."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from .clauses import with_conditions
+from .forms import FORMS
+from .names import GREEK, SPELLINGS
+from .syntax import Apply, Place, Subscript, Whole, Word, conjunction, plain_name
+from .tree import Logic, Node, Piecewise, Relation, walk
+
+RESERVED = frozenset({"pi", "oo", "True", "False", *FORMS, *SPELLINGS} - (GREEK - {"pi"}))
+Key = tuple[str, bool]  # a name, and whether it takes subscripts: `lambda` is not `lambda[i]`
+
+
+@dataclass(frozen=True)
+class Definition:
+    name: str
+    indices: tuple[str, ...]
+    arguments: tuple[str, ...]
+    counted: bool  # the indices are integers
+    body: Node
+    assumptions: tuple[Node, ...]  # trailing conditions on names that are not parameters
+    place: Place
+
+    @property
+    def key(self) -> Key:
+        return self.name, bool(self.indices)
+
+    @property
+    def parameters(self) -> tuple[str, ...]:
+        return self.indices + self.arguments
+
+
+def spelt(*nodes: Node) -> set[str]:
+    """Every name that the nodes may be using."""
+    parts = (part for node in nodes for part in walk(node))
+    return {name for part in parts if (name := plain_name(part) or getattr(part, "name", None))}
+
+
+def index_letters(subscript: Subscript) -> tuple[Node, ...]:
+    """The indices, with `ij` taken as two."""
+    match subscript.indices:
+        case [Word(name=name) as word] if len(name) == 2 and name.isalpha() and name not in GREEK:
+            return tuple(Word(word.place, letter, word.latex) for letter in name)
+    return subscript.indices
+
+
+def definition(clauses: Sequence[Node], place: Place) -> Definition:
+    equation, ranges = with_conditions(clauses, place)
+    if isinstance(equation, Logic) and equation.name == "Chain":
+        place.refuse("a definition has one `=`: state the rest of the chain as a claim")
+    if not isinstance(equation, Relation) or equation.operator != "==":
+        place.refuse("write a definition as `k(t, s) = ...`, `rho = ...` or `d[i] = ...`")
+    head, body = equation.left, equation.right
+    arguments = head.args if isinstance(head, Apply) else ()
+    head = head.head if isinstance(head, Apply) else head
+    indices: tuple[Node, ...] = ()
+    counted = False
+    if isinstance(head, Subscript):
+        letters = index_letters(head)
+        used = spelt(body) - spelt(*arguments)
+        if head.label is None or all(plain_name(letter) in used for letter in letters):
+            counted = all(plain_name(letter) in set("ijklmn") for letter in letters)
+            counted |= head.label is None and not getattr(head.base, "latex", False)
+            head, indices = head.base, letters
+    name, *parameters = (plain_name(part) or "" for part in (head, *indices, *arguments))
+    if not name or not all(parameters) or len(set(parameters)) < len(parameters):
+        place.refuse("the left side of a definition is a name, with distinct names as parameters")
+    if taken := RESERVED.intersection([name, *parameters]):
+        place.refuse(f"`{min(taken)}` has a standard meaning: choose another name")
+    own = [part for part in ranges if spelt(part).intersection(parameters)]
+    if domain := [part for part in own if not isinstance(part, Whole)]:
+        body = Piecewise((body,), (conjunction(domain),))
+    others = tuple(part for part in ranges if part not in own)
+    count = len(indices)
+    return Definition(
+        name, tuple(parameters[:count]), tuple(parameters[count:]), counted, body, others, place
+    )

@@ -1,0 +1,41 @@
+"""Refuse an `i` or a `j` that looks like an imaginary unit, but was not declared as one."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Set
+
+from ..errors import InputError
+from .tree import Call, Node, Symbol
+
+_UNITS = frozenset("ij")
+
+
+def _factors(node: Node) -> Iterator[str]:
+    match node:
+        case Symbol(name):
+            yield name
+        case Call("*" | "-" | "/" as name, args):
+            for arg in args[:1] if name == "/" else args:
+                yield from _factors(arg)
+
+
+def _refuse_any(names: Set[str]) -> None:
+    for name in names & _UNITS:
+        raise InputError(
+            f"is `{name}` the imaginary unit? Declare it (imaginary='{name}'), or say that it is "
+            f"real: declare it an integer, or assume `{name} in R`"
+        )
+
+
+def check_exponent(exponent: Node, real: Set[str], scalars: Set[str]) -> None:
+    """`exp(j*w)`. Where both `i` and `j` are in use, they are a pair of indices."""
+    terms = exponent.args if isinstance(exponent, Call) and exponent.name == "+" else (exponent,)
+    if not scalars - real >= _UNITS:
+        _refuse_any({name for term in terms for name in _factors(term)} - real)
+
+
+def check_product(product: Node, real: Set[str]) -> None:
+    """`a + j*omega`."""
+    names = set(_factors(product))
+    if "omega" in names:
+        _refuse_any(names - real)

@@ -1,0 +1,72 @@
+"""The names that both syntaxes know: Greek letters, and standard functions in every spelling."""
+
+from __future__ import annotations
+
+import unicodedata
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+from .tree import FUNCTIONS
+
+_SMALL_GREEK = (
+    "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi omicron pi rho "
+    "sigma tau upsilon phi chi psi omega"
+).split()
+_CAPITAL_GREEK = "Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega".split()
+GREEK = frozenset(_SMALL_GREEK + _CAPITAL_GREEK)
+
+# Two shapes of one letter are one name, so that `epsilon > 0` speaks of `\varepsilon`.
+VARIANTS = {f"var{name}": name for name in "epsilon theta kappa rho sigma phi".split()}
+ACCENTS = ("hat", "bar", "tilde", "check", "breve")
+
+MATRIX_FUNCTIONS = ("transpose", "inv", "det", "trace")
+SPELLINGS = {
+    **{name: name for name in (*FUNCTIONS, *MATRIX_FUNCTIONS)},
+    **{f"arc{name[1:]}": name for name in "asin acos atan asinh acosh atanh".split()},
+    **{f"ar{name[1:]}": name for name in "asinh acosh atanh".split()},
+    **{"ln": "log", "abs": "Abs", "min": "Min", "max": "Max", "sgn": "sign", "ceil": "ceiling"},
+    **{"Gamma": "gamma", "Re": "re", "Im": "im", "conj": "conjugate", "tr": "trace"},
+    **{"heaviside": "Heaviside", "cosec": "csc"},
+}
+
+# Standard, but not implemented: to take one as arbitrary would refute true statements.
+UNSUPPORTED = frozenset(
+    """acot asec acsc acoth asech acsch arccot arcsec arccsc arccoth arcoth atan2 arctan2 sinc
+    log2 log10 lg log1p expm1 cbrt root frac round Mod mod gcd lcm arg erfi erfinv erfcinv erfcx
+    Ei Si Ci Shi Chi Li li E1 expint fresnels fresnelc bessely hankel1 hankel2 jn yn airyai airybi
+    Ai Bi loggamma lgamma digamma trigamma polygamma lowergamma uppergamma betainc Beta polylog
+    lerchphi dirichlet_eta LambertW hyper meijerg elliptic_k elliptic_e elliptic_f legendre
+    assoc_legendre hermite laguerre assoc_laguerre chebyshevt chebyshevu gegenbauer jacobi
+    bernoulli euler harmonic fibonacci catalan factorial2 rf ff RisingFactorial FallingFactorial
+    DiracDelta sup inf argmin argmax limsup liminf norm rank Var Cov""".split()
+)
+
+
+def ascii_name(name: str) -> str:
+    """`α` as `alpha`, `σ₁` as `sigma_1`, `varphi` as `phi`."""
+    if not name.isascii():
+        letters = (
+            "_" * ("₀" <= c <= "₉" and not "₀" <= before <= "₉") + _letter(c)
+            for before, c in zip(" " + name, name, strict=False)
+        )
+        name = "".join(letters)
+    stem, mark, rest = name.partition("_")
+    return VARIANTS.get(stem, stem) + mark + rest
+
+
+def _letter(character: str) -> str:
+    if character == "ℓ":
+        return "ell"
+    character = unicodedata.normalize("NFKC", character)
+    words = unicodedata.name(character[0], "").replace("LAMDA", "LAMBDA").split()
+    if words[:1] != ["GREEK"]:
+        return character
+    name = words[-1].capitalize() if "CAPITAL" in words else words[-1].lower()
+    return name if name in GREEK else character
+
+
+def suggestion(name: str, known: Iterable[str]) -> str:
+    """A question that offers the nearest known name, or nothing."""
+    by_lower = {other.lower(): other for other in sorted(known)}
+    near = get_close_matches(name.lower(), by_lower, n=1, cutoff=0.65) if len(name) > 1 else []
+    return f" Did you mean `{by_lower[near[0]]}`?" if near else ""

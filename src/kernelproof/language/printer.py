@@ -1,0 +1,202 @@
+"""A tree as text that reads back with the same meaning."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from enum import IntEnum
+
+from .syntax import NamedTerm
+from .tree import (
+    Call,
+    Constant,
+    Derivative,
+    ForAll,
+    Indexed,
+    Limit,
+    Logic,
+    Named,
+    Node,
+    Number,
+    Piecewise,
+    Predicate,
+    Ranged,
+    Relation,
+    Symbol,
+    Term,
+    Unknown,
+    call,
+    free_names,
+    number,
+)
+
+
+class Level(IntEnum):
+    """How tightly a formula holds together."""
+
+    FOR_ALL, IFF, IMPLIES, OR, AND, NOT, RELATION, SUM, PRODUCT, SIGNED, POWER, ATOM = range(12)
+
+
+Printed = tuple[str, Level]
+CONNECTIVES = {"Iff": Level.IFF, "Implies": Level.IMPLIES, "Or": Level.OR, "And": Level.AND}
+
+
+def text(node: Node) -> str:
+    return _Printer("gamma" in free_names(node)).printed(node)[0]
+
+
+def spelt_out(value: Number) -> Node:
+    """A number as signs and quotients of natural numbers."""
+    if value.value < 0:
+        return call("-", spelt_out(Number(-value.value)))
+    top, bottom = value.value.as_integer_ratio()
+    return value if bottom == 1 else call("/", number(top), number(bottom))
+
+
+def without_sign(node: Node) -> tuple[bool, Node]:
+    """Whether a term opens with a minus sign, and the term without it."""
+    match node:
+        case Number(value) if value < 0:
+            return True, Number(-value)
+        case Call("-", [inner]):
+            return True, inner
+        case Call("*" | "/" as name, [first, *rest]):
+            negative, first = without_sign(first)
+            return negative, Call(name, (first, *rest)) if negative else node
+    return False, node
+
+
+def primes(node: Derivative) -> tuple[Unknown | Named, int] | None:
+    """The function and the order, if the derivative can be written as `g''(x)`."""
+    variable, body, order = Symbol(node.variable), node.body, 1
+    while isinstance(body, Derivative) and Symbol(body.variable) == body.at == variable:
+        body, order = body.body, order + 1
+    simple = isinstance(body, Unknown | Named) and not isinstance(body, NamedTerm)
+    if simple and isinstance(body, Unknown | Named) and body.args == (variable,):
+        return body, order
+    return None
+
+
+def quantifiers(node: ForAll) -> tuple[list[ForAll], Node | None, Node]:
+    """The nested quantifiers, their range if any, and what is said of it."""
+    nested = [node]
+    while isinstance(body := nested[-1].body, ForAll):
+        nested.append(body)
+    if isinstance(body, Logic) and body.name == "Implies":
+        return nested, body.args[0], body.args[1]
+    return nested, None, body
+
+
+def is_chain(node: Logic) -> bool:
+    return node.name == "Chain" and all(isinstance(link, Relation) for link in node.args)
+
+
+@dataclass(frozen=True)
+class _Printer:
+    gamma_is_taken: bool
+
+    def at(self, level: int, node: Node) -> str:
+        shown, own = self.printed(node)
+        return shown if own >= level else f"({shown})"
+
+    def listed(self, *nodes: Node) -> str:
+        return ", ".join(self.at(Level.IFF, node) for node in nodes)
+
+    def printed(self, node: Node) -> Printed:
+        match node:
+            case Number(value) if value < 0 or value.denominator > 1:
+                return self.printed(spelt_out(node))
+            case Call("+" | "-" | "*" | "/" | "^"):
+                return self.arithmetic(node)
+            case Relation(operator, left, right):
+                sides = self.at(Level.SUM, left), self.at(Level.SUM, right)
+                return f" {operator} ".join(sides), Level.RELATION
+            case Logic():
+                return self.logic(node)
+            case ForAll():
+                nested, span, body = quantifiers(node)
+                names = ", ".join(
+                    f"{each.variable} in {'Z' if each.integer else 'R'}" for each in nested
+                )
+                tail = f" with {self.listed(span)}" if span else ""
+                return f"{self.listed(body)} for all {names}{tail}", Level.FOR_ALL
+        return self.atom(node), Level.ATOM
+
+    def arithmetic(self, node: Call) -> Printed:
+        first, *rest = node.args
+        match node.name:
+            case "+":
+                terms = (
+                    (" - " if negative else " + ") + self.at(Level.PRODUCT, term)
+                    for negative, term in map(without_sign, rest)
+                )
+                return self.at(Level.SUM, first) + "".join(terms), Level.SUM
+            case "-":
+                shown = self.at(Level.PRODUCT, first)
+                return f"-({shown})" if shown[0] == "-" else f"-{shown}", Level.PRODUCT
+            case "^" if first == Symbol("e"):
+                return f"Pow({self.listed(*node.args)})", Level.ATOM
+            case "^":
+                return "**".join(self.at(Level.ATOM, arg) for arg in node.args), Level.POWER
+        factors = [self.at(Level.PRODUCT, first), *(self.at(Level.POWER, arg) for arg in rest)]
+        return node.name.join(factors), Level.PRODUCT
+
+    def logic(self, node: Logic) -> Printed:
+        if not node.args:
+            return str(node.name != "Or"), Level.ATOM
+        if node.name == "Not":
+            return f"not {self.at(Level.NOT, node.args[0])}", Level.NOT
+        if is_chain(node):
+            links = (link for link in node.args[1:] if isinstance(link, Relation))
+            tail = "".join(f" {link.operator} {self.at(Level.SUM, link.right)}" for link in links)
+            return self.printed(node.args[0])[0] + tail, Level.RELATION
+        name = "And" if node.name == "Chain" else node.name
+        level = CONNECTIVES[name]
+        return f" {name.lower()} ".join(self.at(level + 1, arg) for arg in node.args), level
+
+    def atom(self, node: Node) -> str:
+        match node:
+            case Number(value):
+                return str(value)
+            case Constant("imaginary"):
+                return "1j"
+            case Symbol(name) | Constant(name) | Named(name, ()):
+                return name
+            case NamedTerm(name, args, count):
+                tail = f"({self.listed(*args[count:])})" if args[count:] else ""
+                return f"{name}[{self.listed(*args[:count])}]{tail}"
+            case Term(name, args):
+                return f"{name}[{self.listed(*args)}]"
+            case Call("entry", [matrix, *indices]):
+                return f"{self.at(Level.ATOM, matrix)}[{self.listed(*indices)}]"
+            case Call("gamma", args) if self.gamma_is_taken:
+                return f"Gamma({self.listed(*args)})"
+            case Call(name, args) | Unknown(name, args) | Named(name, args) | Predicate(name, args):
+                return f"{name}({self.listed(*args)})"
+            case Piecewise(values, conditions):
+                pairs = (f"({self.listed(*pair)})" for pair in zip(values, conditions, strict=True))
+                return f"Piecewise({', '.join(pairs)})"
+        return self.binder(node)
+
+    def binder(self, node: Node) -> str:
+        if getattr(node, "variable", "") == "gamma" and not self.gamma_is_taken:
+            return _Printer(gamma_is_taken=True).binder(node)
+        match node:
+            case Ranged(body, variable, kind, lower, upper):
+                return f"{kind}({self.listed(body)}, ({variable}, {self.listed(lower, upper)}))"
+            case Derivative(body, variable, at):
+                shown = f"Derivative({self.listed(body)}, {variable})"
+                if at == Symbol(variable):
+                    return shown
+                if primed := primes(node):
+                    return primed[0].name + "'" * primed[1] + f"({self.listed(at)})"
+                return f"Subs({shown}, {variable}, {self.listed(at)})"
+            case Limit(body, variable, point, side, integer):
+                option = ', "integer"' if integer else "" if side == "both" else f', "{side}"'
+                return f"Limit({self.listed(body)}, {variable}, {self.listed(point)}{option})"
+            case Indexed(body, variable, size):
+                spans = f"({variable}, 1, {self.listed(size)})"
+                if isinstance(body, Indexed):
+                    spans += f", ({body.variable}, 1, {self.listed(body.size)})"
+                    body = body.body
+                return f"Matrix({self.listed(body)}, {spans})"
+        raise TypeError(f"cannot print a {type(node).__name__}")

@@ -1,0 +1,81 @@
+"""What a name before `(` is: a function of some kind, a factor, or a reason to refuse."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+from typing import Literal, NoReturn
+
+from .forms import FORMS
+from .names import GREEK, SPELLINGS, UNSUPPORTED, suggestion
+from .syntax import Apply, Prime, Subscript, Word, plain_name
+from .tree import Call, Node, Number
+from .vocabulary import Vocabulary
+
+Role = Literal["defined", "standard", "arbitrary", "factor"]
+
+ARBITRARY = ("f", "g", "h")
+# Greek letters that more often name a function: Dirac's, the normal law, a feature.
+_FUNCTION_LETTERS = ("delta", "Phi", "Theta", "Psi", "phi", "psi", "chi")
+
+
+def core(head: Node) -> Node:
+    """The name under the primes and the power of `g''` or `f^2`."""
+    if isinstance(head, Call):
+        head = head.args[0]
+    return head.base if isinstance(head, Prime) else head
+
+
+def role(node: Apply, words: Vocabulary, bound: Collection[str]) -> Role:
+    head = core(node.head)
+    name = plain_name(head) or ""
+    stem = (plain_name(head.base) or "") if isinstance(head, Subscript) else None
+    defined = words.definitions.get((name, False)) or words.definitions.get((stem or "", True))
+    if defined is None and name not in words.scalars and name not in GREEK:
+        defined = words.definitions.get((name, True))  # `d(i)` for `d[i]`
+        if defined:
+            return "defined"
+    if defined and defined.arguments and not (name in bound and _is_sum(node.args)):
+        return "defined"
+    written = node.head.args[0] if isinstance(node.head, Call) else node.head
+    primed = isinstance(written, Prime)
+    spelling = plain_name(written) or ""
+    scalar = spelling in words.scalars or spelling in bound or bool(defined and not primed)
+    scalar |= spelling in ("pi", words.imaginary) or (stem in words.subscripted and not primed)
+    if name in UNSUPPORTED:
+        node.place.refuse(f"the standard function `{name}` is not supported")
+    if name in words.functions:
+        return "arbitrary"
+    if name in SPELLINGS and not (name == "gamma" and isinstance(head, Word) and head.latex):
+        if scalar and name in GREEK:
+            other = "Gamma(...)" if name == "gamma" else "another name for the number"
+            node.place.refuse(
+                f"`{name}` stands both as a number and as a function: write {name}*(...) for "
+                f"the product, or {other} for the function"
+            )
+        return "standard"
+    if name in ARBITRARY and not scalar and name not in words.scalars:
+        return "arbitrary"
+    letter = (stem or name).partition("_")[0]
+    greek = letter in GREEK and letter not in _FUNCTION_LETTERS and not primed
+    if len(node.args) == 1 and (scalar or (greek and not _is_lone(node.args[0]))):
+        return "factor"
+    _refuse_unknown(node, spelling or f"{stem}[...]", words)
+
+
+def _is_lone(argument: Node) -> bool:
+    """Nobody brackets a lone factor, so `mu(t)` is not a product unless `mu` is a known number."""
+    return isinstance(argument, Word | Subscript | Number)
+
+
+def _is_sum(args: tuple[Node, ...]) -> bool:
+    return len(args) == 1 and isinstance(args[0], Call) and args[0].name == "+"
+
+
+def _refuse_unknown(node: Apply, name: str, words: Vocabulary) -> NoReturn:
+    known = [*SPELLINGS, *FORMS, *words.functions, *(key[0] for key in words.definitions)]
+    hint = "" if name in GREEK else suggestion(name, known)
+    product = f"write {name}*(...) for a product, " if len(node.args) == 1 else ""
+    node.place.refuse(
+        f"unknown function `{name}`: {product}define it (--define), or declare it as an "
+        f"arbitrary function (functions=[...]).{hint}"
+    )

@@ -1,0 +1,146 @@
+"""The nodes that the parsers add to the tree until names are resolved, and marked refusals."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Literal, NoReturn
+
+from ..errors import InputError
+from .tree import Binder, Call, Logic, Named, Node, Relation
+
+_CONTEXT = 45  # characters shown on each side of a mark
+
+
+@dataclass(frozen=True)
+class Place:
+    source: str
+    offset: int
+
+    def refuse(self, cause: str) -> NoReturn:
+        start = max(self.offset - _CONTEXT, 0)
+        before = ("..." if start else "") + self.source[start : self.offset]
+        after = self.source[self.offset : self.offset + _CONTEXT]
+        more = "..." if self.offset + _CONTEXT < len(self.source) else ""
+        line = "".join(c if c.isprintable() else " " for c in before + after + more)
+        raise InputError(f"{cause}\n  {line}\n  {' ' * len(before)}^")
+
+
+@dataclass(frozen=True)
+class Placed(Node):
+    place: Place = field(compare=False, repr=False)
+
+
+@dataclass(frozen=True)
+class Word(Placed):
+    name: str
+    latex: bool = False
+
+
+@dataclass(frozen=True)
+class Subscript(Placed):
+    """`base[indices]`. With a `label` it may instead be the plain name `label`, as `t_1` is."""
+
+    base: Node
+    indices: tuple[Node, ...]
+    label: str | None = None
+
+
+@dataclass(frozen=True)
+class Prime(Placed):
+    """A derivative, a transpose or a primed name."""
+
+    base: Node
+    order: int = 1
+
+
+@dataclass(frozen=True)
+class Apply(Placed):
+    """A name before `(`: a value of a function, or a product."""
+
+    head: Node
+    args: tuple[Node, ...]
+
+
+@dataclass(frozen=True)
+class Group(Node):
+    """Brackets. They tell `(a(b + c))^2` from `a(b + c)^2`."""
+
+    inner: Node
+
+
+@dataclass(frozen=True)
+class Bracketed(Placed):
+    """A tuple, a list or an interval."""
+
+    brackets: str
+    items: tuple[Node, ...]
+
+
+@dataclass(frozen=True)
+class Keyword(Placed):
+    """`for all` or `with` between clauses, or a quoted option."""
+
+    word: str
+
+
+@dataclass(frozen=True)
+class Member(Placed):
+    """`subject` lies in an interval or a set of numbers."""
+
+    subject: Node
+    domain: Node
+
+
+@dataclass(frozen=True)
+class Whole(Placed):
+    """The declaration that `subject` is an integer."""
+
+    subject: Node
+
+
+@dataclass(frozen=True)
+class Substitution(Binder):
+    at: Node
+
+
+@dataclass(frozen=True)
+class NamedTerm(Named):
+    """A use of a definition whose first `indices` arguments are written as subscripts."""
+
+    indices: int
+    counted: bool  # the subscripts are integers, as in `d[i]` but not in `k_\alpha`
+
+
+Operator = Literal["==", "!=", "<", "<=", ">", ">="]
+
+
+def chain(sides: Sequence[Node], operators: Sequence[Operator]) -> Node:
+    links = tuple(map(Relation, operators, sides, sides[1:]))
+    return links[0] if len(links) == 1 else Logic("Chain", links)
+
+
+def joined(operator: Literal["+", "*"], parts: Sequence[Node]) -> Node:
+    return parts[0] if len(parts) == 1 else Call(operator, tuple(parts))
+
+
+def conjunction(parts: Sequence[Node]) -> Node:
+    return parts[0] if len(parts) == 1 else Logic("And", tuple(parts))
+
+
+def ungrouped(node: Node) -> Node:
+    while isinstance(node, Group):
+        node = node.inner
+    return node
+
+
+def plain_name(node: Node) -> str | None:
+    """The name that the node spells, if it can be a plain one: `t`, `t_1`, `x'`."""
+    match node:
+        case Word():
+            return node.name
+        case Subscript():
+            return node.label
+        case Prime() if name := plain_name(node.base):
+            return name + "_prime" * node.order
+    return None

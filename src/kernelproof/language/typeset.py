@@ -1,0 +1,314 @@
+"""A tree as LaTeX, set as a paper would set it."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import replace
+
+from .names import ACCENTS, GREEK
+from .printer import (
+    CONNECTIVES,
+    Level,
+    Printed,
+    is_chain,
+    primes,
+    quantifiers,
+    spelt_out,
+    without_sign,
+)
+from .syntax import NamedTerm
+from .tree import (
+    TRUE,
+    Call,
+    Constant,
+    Derivative,
+    ForAll,
+    Indexed,
+    Limit,
+    Logic,
+    Named,
+    Node,
+    Number,
+    Piecewise,
+    Predicate,
+    Ranged,
+    Relation,
+    Symbol,
+    Term,
+    Unknown,
+    call,
+    number,
+    walk,
+)
+
+_RELATIONS = {"==": "=", "!=": r"\neq", "<=": r"\leq", ">=": r"\geq", "<": r"\lt", ">": r"\gt"}
+_CONSTANTS = {"pi": r"\pi", "oo": r"\infty", "imaginary": r"\mathrm{i}"}
+_JOINERS = {"Iff": r"\iff", "Implies": r"\implies", "Or": r"\text{ or }", "And": r"\text{ and }"}
+_BIG = {"Integral": r"\int", "Sum": r"\sum", "Product": r"\prod"}
+_OPERATORS = {
+    **{name: "\\" + name for name in "exp log sin cos tan cot sec csc sinh cosh tanh".split()},
+    **{"a" + name: r"\arc" + name for name in ("sin", "cos", "tan")},
+    **{"a" + name: rf"\operatorname{{ar{name}}}" for name in ("sinh", "cosh", "tanh")},
+    **{"gamma": r"\Gamma", "zeta": r"\zeta", "det": r"\det", "trace": r"\operatorname{tr}"},
+    **{"sign": r"\operatorname{sgn}", "re": r"\operatorname{Re}", "im": r"\operatorname{Im}"},
+}
+_FENCES = {
+    "Abs": ("|", "|"),
+    "floor": (r"\lfloor ", r"\rfloor "),
+    "ceiling": (r"\lceil ", r"\rceil "),
+}
+_TALL = re.compile(r"\\(frac|int|sum|prod|begin|binom|left)")
+_LONG_DIGITS = 12
+
+
+def latex(node: Node) -> str:
+    return _typeset(node)[0]
+
+
+def _at(level: int, node: Node) -> str:
+    shown, own = _typeset(node)
+    return shown if own >= level else _fenced(shown)
+
+
+def _fenced(shown: str, left: str = "(", right: str = ")") -> str:
+    tall = _TALL.search(shown) or left == "|"
+    return rf"\left{left}{shown}\right{right}" if tall else left + shown + right
+
+
+def _listed(*nodes: Node) -> str:
+    return ", ".join(map(latex, nodes))
+
+
+def _letters(word: str) -> str:
+    if word in GREEK - {"omicron"} or word == "ell":
+        return "\\" + word
+    if word == "lam":
+        return r"\lambda"
+    return word if len(word) == 1 or word.isdigit() else rf"\mathrm{{{word}}}"
+
+
+def _name(name: str, indices: tuple[Node, ...] = ()) -> str:
+    """`g_hat`, `t1`, `k_TC`, `x_prime`. Only letters and digits of a name reach the page."""
+    stem, *parts = re.findall("[A-Za-z]+|[0-9]+", name) or ["x"]
+    shown = _letters(stem)
+    while parts and parts[0] in ACCENTS:
+        shown = rf"\{parts.pop(0)}{{{shown}}}"
+    marks = parts.count("prime")
+    labels = [_letters(part) for part in parts if part != "prime"]
+    above = [label for label in labels if re.fullmatch(r"\\mathrm\{[A-Z]+\}", label) and not marks]
+    below = [label for label in labels if label not in above] + [_script(i) for i in indices]
+    shown += f"_{{{','.join(below)}}}" if below else ""
+    return shown + (f"^{{{','.join(above)}}}" if above else "'" * marks)
+
+
+def _script(node: Node) -> str:
+    """An exponent or an index. A fraction there is set with a slash."""
+    negative, size = without_sign(spelt_out(node) if isinstance(node, Number) else node)
+    if not (isinstance(size, Call) and size.name == "/"):
+        return latex(node)
+    return "-" * negative + f"{_at(Level.PRODUCT, size.args[0])}/{_at(Level.POWER, size.args[1])}"
+
+
+def _typeset(node: Node) -> Printed:
+    match node:
+        case Number():
+            return _number(node)
+        case Constant(name):
+            return _CONSTANTS[name], Level.ATOM
+        case Symbol(name) | Named(name, ()):
+            return _named(_name(name))
+        case Term(name, args):
+            return _named(_name(name, args))
+        case NamedTerm(name, args, count):
+            tail = _fenced(_listed(*args[count:])) if args[count:] else ""
+            return _named(_name(name, args[:count]) + tail)
+        case Unknown(name, args) | Named(name, args):
+            return _name(name) + _fenced(_listed(*args)), Level.ATOM
+        case Call("+" | "-" | "*" | "/" | "^"):
+            return _arithmetic(node)
+        case Call():
+            return _function(node)
+        case Piecewise(values, conditions):
+            words = (r"\text{otherwise}" if test == TRUE else latex(test) for test in conditions)
+            rows = (f"{latex(value)} & {word}" for value, word in zip(values, words, strict=True))
+            return r"\begin{cases} " + r" \\ ".join(rows) + r" \end{cases}", Level.SUM
+        case Relation() | Logic() | Predicate() | ForAll():
+            return _condition(node)
+    return _binder(node)
+
+
+def _named(shown: str) -> Printed:
+    return shown, Level.POWER if re.search(r"'$|\^\{\\mathrm\{[A-Z]+\}\}$", shown) else Level.ATOM
+
+
+def _number(node: Number) -> Printed:
+    if node.value < 0 or node.value.denominator > 1:
+        return _typeset(spelt_out(node))
+    digits = str(node.value)
+    zeros = len(digits) - len(digits.rstrip("0"))
+    if zeros < _LONG_DIGITS:
+        return digits, Level.ATOM
+    power, rest = f"10^{{{zeros}}}", digits[:-zeros]
+    return (power, Level.POWER) if rest == "1" else (rf"{rest} \cdot {power}", Level.PRODUCT)
+
+
+def _arithmetic(node: Call) -> Printed:
+    negative, size = without_sign(node)
+    if negative:
+        shown = _at(Level.PRODUCT, size)
+        return "-" + (_fenced(shown) if shown[0] == "-" else shown), Level.PRODUCT
+    first, *rest = node.args
+    match node.name:
+        case "+":
+            shown = _at(Level.SUM + isinstance(first, Piecewise), first)
+            for negative, term in map(without_sign, rest):
+                part = _at(Level.PRODUCT, term)
+                shown += (" - " if negative else " + ") + (
+                    _fenced(part) if part[0] == "-" else part
+                )
+            return shown, Level.SUM
+        case "/":
+            return rf"\frac{{{latex(first)}}}{{{latex(rest[0])}}}", Level.POWER
+        case "^":
+            return f"{_at(Level.ATOM, first)}^{{{_script(rest[0])}}}", Level.POWER
+    return _product(node.args), Level.PRODUCT
+
+
+def _reaches_right(node: Node) -> bool:
+    """A sum, a limit or d/dx would swallow a factor that follows it."""
+    if isinstance(node, Call) and node.name in ("*", "-"):
+        return _reaches_right(node.args[-1])
+    if isinstance(node, Derivative):
+        return not primes(node) and node.at == Symbol(node.variable)
+    return isinstance(node, Limit) or (isinstance(node, Ranged) and node.kind != "Integral")
+
+
+def _product(factors: tuple[Node, ...]) -> str:
+    shown = ""
+    for position, factor in enumerate(factors, 1):
+        part = _at(Level.PRODUCT, factor)
+        if (shown and part[0] == "-") or (position < len(factors) and _reaches_right(factor)):
+            part = _fenced(part)
+        numeric = re.match(r"\d|\\frac\{\d+\}\{\d+\}", part)
+        shown += (r" \cdot " if numeric else r" \, " if len(shown) > 2 else " ") * bool(
+            shown
+        ) + part
+    return shown
+
+
+def _function(node: Call) -> Printed:
+    name, (first, *rest) = node.name, node.args
+    match name:
+        case "exp" if first == number(1):
+            return "e", Level.ATOM
+        case "exp" if not _TALL.search(re.sub(r"\\left[|(]", "", _script(first))):
+            return f"e^{{{_script(first)}}}", Level.POWER
+        case "sqrt":
+            return rf"\sqrt{{{latex(first)}}}", Level.POWER
+        case "Abs" | "floor" | "ceiling":
+            return _fenced(latex(first), *_FENCES[name]), Level.ATOM
+        case "Min" | "Max":
+            return "\\" + name.lower() + _fenced(_listed(*node.args), r"\{", r"\}"), Level.ATOM
+        case "factorial":
+            return _at(Level.ATOM, first) + "!", Level.POWER
+        case "binomial":
+            return rf"\binom{{{latex(first)}}}{{{latex(rest[0])}}}", Level.ATOM
+        case "besselj" | "besseli" | "besselk":
+            return f"{name[-1].upper()}_{{{_script(first)}}}" + _fenced(latex(rest[0])), Level.ATOM
+        case "KroneckerDelta":
+            return _name("delta", node.args), Level.ATOM
+        case "positive_power":
+            power = "" if rest[0] == number(1) else f"^{{{_script(rest[0])}}}"
+            return _fenced(latex(first)) + "_{+}" + power, Level.POWER
+        case "conjugate":
+            return rf"\overline{{{latex(first)}}}", Level.ATOM
+        case "transpose" | "inv":
+            return _at(Level.ATOM, first) + (
+                r"^{\top}" if name == "transpose" else "^{-1}"
+            ), Level.POWER
+        case "entry":
+            matrix = _at(Level.ATOM, first)
+            matrix = _fenced(matrix) if "_" in matrix and isinstance(first, Named) else matrix
+            return f"{matrix}_{{{','.join(map(_script, rest))}}}", Level.ATOM
+    operator = _OPERATORS.get(name, rf"\operatorname{{{name}}}")
+    return operator + _fenced(_listed(*node.args)), Level.ATOM
+
+
+def _condition(node: Node) -> Printed:
+    match node:
+        case Relation(operator, left, right):
+            return f"{latex(left)} {_RELATIONS[operator]} {latex(right)}", Level.RELATION
+        case Logic("Not", [Predicate("converges", [value])]):
+            return latex(value) + r" \text{ diverges}", Level.RELATION
+        case Predicate(name, [value, *rest]):
+            words = {"converges": "converges", "banded": "has bandwidth at most "}
+            said = words.get(name, "is positive definite")
+            return rf"{latex(value)} \text{{ {said}}}{_listed(*rest)}", Level.RELATION
+        case Logic(name, ()):
+            return r"\text{false}" if name == "Or" else r"\text{true}", Level.ATOM
+        case Logic("Not", [inner]):
+            return r"\neg " + _at(Level.ATOM, inner), Level.NOT
+        case Logic(args=[first, *rest]) if is_chain(node):
+            links = (link for link in rest if isinstance(link, Relation))
+            tail = "".join(f" {_RELATIONS[link.operator]} {latex(link.right)}" for link in links)
+            return latex(first) + tail, Level.RELATION
+        case Logic(name, args):
+            name = "And" if name == "Chain" else name
+            level = CONNECTIVES[name]
+            return f" {_JOINERS[name]} ".join(_at(level + 1, arg) for arg in args), level
+    assert isinstance(node, ForAll)
+    nested, span, body = quantifiers(node)
+    names = ", ".join(_name(each.variable) for each in nested)
+    tail = rf" \text{{ with }} {latex(span)}" if span else ""
+    return rf"{latex(body)} \text{{ for all }} {names}{tail}", Level.FOR_ALL
+
+
+def _operand(node: Node) -> str:
+    shown = _at(Level.PRODUCT, node)
+    return _fenced(shown) if shown[0] == "-" else shown
+
+
+def _binder(node: Node) -> Printed:
+    match node:
+        case Ranged(body, variable, "Integral", lower, upper):
+            head = rf"\int_{{{_script(lower)}}}^{{{_script(upper)}}}"
+            return rf"{head} {_operand(body)} \, \mathrm{{d}}{_name(variable)}", Level.PRODUCT
+        case Ranged(body, variable, kind, lower, upper):
+            head = f"{_BIG[kind]}_{{{_name(variable)}={_script(lower)}}}^{{{_script(upper)}}}"
+            return f"{head} {_operand(body)}", Level.PRODUCT
+        case Limit(body, variable, point, side):
+            target = _script(point) if side == "both" else f"{_at(Level.ATOM, point)}^{{{side}}}"
+            return rf"\lim_{{{_name(variable)} \to {target}}} {_operand(body)}", Level.PRODUCT
+        case Derivative():
+            return _derivative(node)
+    assert isinstance(node, Indexed)
+    if isinstance(node.body, Indexed) and node.body.size == node.size:
+        names = Symbol(node.variable), Symbol(node.body.variable)
+        if node.body.body == call("KroneckerDelta", *names):
+            return _name("I", (node.size,)), Level.ATOM
+    spans, entry = [], node
+    while True:
+        spans.append(rf"1 \leq {_name(entry.variable)} \leq {_script(entry.size)}")
+        if not isinstance(entry.body, Indexed):
+            return _fenced(latex(entry.body), "[", "]") + f"_{{{', '.join(spans)}}}", Level.POWER
+        entry = entry.body
+
+
+def _derivative(node: Derivative) -> Printed:
+    if primed := primes(node):
+        function, order = primed
+        name = _name(function.name)
+        name = name if _named(name)[1] == Level.ATOM else _fenced(name)
+        marks = "'" * order if order < 4 else f"^{{({order})}}"
+        return name + marks + _fenced(latex(node.at)), Level.ATOM
+    variable, body, order = Symbol(node.variable), node.body, 1
+    if node.at != variable:
+        inner = latex(replace(node, at=variable))
+        return rf"\left.{inner}\right|_{{{latex(variable)}={_script(node.at)}}}", Level.POWER
+    while isinstance(body, Derivative) and Symbol(body.variable) == body.at == variable:
+        body, order = body.body, order + 1
+    several = any(isinstance(part, Unknown | Named) and len(part.args) > 1 for part in walk(body))
+    d, power = r"\partial" if several else r"\mathrm{d}", f"^{{{order}}}" * (order > 1)
+    operator = rf"\frac{{{d}{power}}}{{{d} {_at(Level.ATOM, variable)}{power}}}"
+    operand = latex(body) if isinstance(body, Derivative) else _at(Level.POWER, body)
+    return f"{operator} {operand}", Level.PRODUCT
