@@ -1,0 +1,76 @@
+"""Newton's method, to move a point onto the equations among its assumptions."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+from fractions import Fraction
+
+from ..language import tree
+from ..language.tree import Node
+from .balls import Value, ball, rational, sign
+from .evaluator import Evaluator
+from .landmarks import difference
+from .points import Point
+
+STEP = Fraction(1, 10**12)  # of the difference quotients, which are exact for linear equations
+
+
+def residuals(condition: Node) -> list[Node]:
+    """What must vanish for a condition to hold. One "for all" is imposed at a few places."""
+    if isinstance(condition, tree.Relation) and condition.operator == "==":
+        return [difference(condition.left, condition.right)]
+    if not isinstance(condition, tree.ForAll):
+        return []
+    body = condition.body
+    if isinstance(body, tree.Logic) and body.name == "Implies":
+        body = body.args[1]
+    places = [tree.number(k if condition.integer else Fraction(k, 7)) for k in (2, 3, 5)]
+    return [tree.substitute(r, {condition.variable: x}) for r in residuals(body) for x in places]
+
+
+def _correction(rows: list[list[Fraction]], names: Sequence[str]) -> dict[str, Fraction]:
+    """Solve a linear system, whose last column is its right side, for the earliest names."""
+    pivots = []
+    for row in rows:
+        column = next((k for k in range(len(names)) if abs(row[k]) > 1e-9), None)
+        if column is None:
+            continue  # this equation follows from the others, or nothing can satisfy it
+        row[:] = [x / row[column] for x in row]
+        for other in rows:
+            if other is not row:
+                other[:] = [x - other[column] * y for x, y in zip(other, row, strict=True)]
+        pivots.append((names[column], row))
+    return {name: row[-1] for name, row in pivots}
+
+
+def solve(evaluator: Evaluator, point: Point, equations: list[Node], names: Sequence[str]) -> Point:
+    """The point, with as few of `names` changed as will make the equations vanish."""
+
+    def heights(numbers: dict[str, Fraction]) -> list[Value]:
+        return [evaluator.value(equation, numbers) for equation in equations]
+
+    numbers = dict(point.numbers)
+    moves: dict[str, Fraction] = {}
+    for _ in range(14):
+        here = heights(numbers)
+        if not any(sign(x) for x in here) or (moves and max(map(abs, moves.values())) < 1e-34):
+            break
+        active = list(moves) or names
+        columns = [heights(numbers | {name: numbers[name] + STEP}) for name in active]
+        rows = [
+            [*((rational(column[k]) - rational(x)) / STEP for column in columns), rational(x)]
+            for k, x in enumerate(here)
+        ]
+        moves = _correction(rows, active)
+        if not moves:
+            break
+        numbers |= {
+            name: (numbers[name] - x).limit_denominator(10**40) for name, x in moves.items()
+        }
+    simple = numbers | {name: numbers[name].limit_denominator(10**12) for name in moves}
+    for exact in (simple, numbers):
+        if all(sign(x) == 0 for x in heights(exact)):
+            return replace(point, numbers=exact, errors={})
+    noise = max(float(ball(x, evaluator.precision).error) for x in here)
+    return replace(point, numbers=numbers, errors=dict.fromkeys(moves, 1e-33 + 1e3 * noise))

@@ -1,0 +1,303 @@
+"""The value of an expression, and the truth of a condition, at a point."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
+from functools import partial, reduce
+from operator import neg
+from typing import Any, TypeVar
+
+from ..language import tree
+from ..language.tree import Node
+from . import calculus, landmarks, matrices, slopes
+from .balls import Ball, Value, ball, divide, index, is_exact, tidy
+from .functions import STANDARD, Operation, power
+from .matrices import Matrix
+from .precision import Diverges, Exhausted, NoValue, Precision, Singular, Undefined, Unsure
+from .quadrature import Function
+from .truth import ENOUGH_DIGITS, Truth, compare, every, some
+
+Values = Mapping[str, Value]
+Memo = dict[tuple[str, int], tuple[Node, Any]]  # by identity, since hashing a tree walks it
+T = TypeVar("T")
+
+
+def _plus(a: Value, b: Value) -> Value:
+    return b + a if type(b) is Matrix else a + b
+
+
+def _times(a: Value, b: Value) -> Value:
+    return b * a if type(b) is Matrix and type(a) is not Matrix else a * b
+
+
+def _over(a: Value, b: Value) -> Value:
+    if type(b) is Matrix and b.shape == (1, 1):
+        b = b.rows[0][0]
+    return a * divide(1, b) if type(a) is Matrix else divide(a, b)
+
+
+def _power(precision: Precision, a: Value, b: Value) -> Value:
+    return matrices.matrix_power(precision, a, b) if type(a) is Matrix else power(precision, a, b)
+
+
+def _on_scalars(operation: Operation) -> Operation:
+    """A standard function takes a 1 by 1 matrix as its entry, and no larger one."""
+
+    def apply(precision: Precision, *args: Value) -> Value:
+        if any(type(x) is Matrix and x.shape != (1, 1) for x in args):
+            raise Unsure("a number is needed here")
+        return operation(precision, *(x.rows[0][0] if type(x) is Matrix else x for x in args))
+
+    return apply
+
+
+OPERATORS: dict[str, Callable[..., Value]] = {
+    "+": _plus,
+    "*": _times,
+    "-": neg,
+    "/": _over,
+    "transpose": matrices.transpose,
+    "trace": matrices.trace,
+    "entry": matrices.entry,
+}
+OPERATIONS: dict[str, Operation] = {
+    **STANDARD,
+    "^": _power,
+    "det": matrices.determinant,
+    "inv": matrices.inverse,
+}
+
+
+class Evaluator:
+    """Evaluates trees in which arbitrary functions and sequences have been made concrete."""
+
+    def __init__(self, precision: Precision, memo: Memo) -> None:
+        self.precision = precision
+        self.memo = memo
+
+    def value(self, node: Node, values: Values) -> Value:
+        precision = self.precision
+        if type(node) is tree.Symbol:
+            return values[node.name]
+        if type(node) is tree.Number:
+            return tidy(node.value, precision)
+        precision.spend(3)
+        match node:
+            case tree.Call(name, args):
+                operands = [self.value(arg, values) for arg in args]
+                if name in ("+", "*"):
+                    return tidy(reduce(OPERATORS[name], operands), precision)
+                if name in STANDARD and Matrix in map(type, operands):
+                    return _on_scalars(STANDARD[name])(precision, *operands)
+                return tidy(self._operation(name)(*operands), precision)
+            case tree.Constant("pi"):
+                return Ball(+precision.context.pi, 4 * precision.eps, precision)
+            case tree.Constant("imaginary"):
+                return Ball(precision.context.mpc(0, 1), 0, precision)
+            case tree.Constant("oo"):
+                return math.inf
+            case tree.Piecewise():
+                return self.value(node.values[self._branch(node, values)], values)
+            case tree.Ranged():
+                return calculus.ranged(self, node, values)
+            case tree.Derivative():
+                return calculus.derivative(self, node, values)
+            case tree.Limit():
+                return calculus.limit(self, node, values)
+            case tree.Indexed():
+                return self._matrix(node, values)
+        raise Unsure("an arbitrary function or sequence was given no formula")
+
+    def _operation(self, name: str) -> Callable[..., Value]:
+        return OPERATORS.get(name) or partial(OPERATIONS[name], self.precision)
+
+    def _branch(self, node: tree.Piecewise, values: Values) -> int:
+        for place, condition in enumerate(node.conditions):
+            truth = self.truth(condition, values)
+            if not truth.clear:
+                raise Unsure("a branch cannot be chosen at this precision")
+            if truth.holds:
+                return place
+        raise Undefined("no branch applies")
+
+    def _matrix(self, node: tree.Indexed, values: Values) -> Matrix:
+        size = index(self.value(node.size, values))
+        if not 1 <= size <= matrices.LARGEST:
+            raise Unsure(f"a matrix of size {size}")
+        part = self.function(node.body, node.variable, values, exact=True)
+        parts = [part(k) for k in range(1, size + 1)]
+        return Matrix([matrices.transpose(x).rows[0] for x in parts])
+
+    def truth(self, node: Node, values: Values) -> Truth:
+        match node:
+            case tree.Relation(operator, left, right):
+                return compare(self.precision, operator, *self.sides(left, right, values))
+            case tree.Logic(name, args):
+                return self._connective(name, (self.truth(arg, values) for arg in args))
+            case tree.Predicate(name, args):
+                return self._predicate(name, args, values)
+            case tree.ForAll(body, variable):
+                places = calculus.instances(self, node, values)
+                return every(self.truth(body, {**values, variable: x}) for x in places)
+        raise Unsure("a condition is needed here")
+
+    def sides(self, left: Node, right: Node, values: Values) -> tuple[Value, Value]:
+        """Both sides of a relation. One that runs off to infinity may be compared with oo."""
+        found = []
+        for side, other in ((left, right), (right, left)):
+            try:
+                found.append(self.value(side, values))
+            except Diverges as error:
+                direct = isinstance(side, tree.Limit | tree.Ranged) and error.direction
+                if not direct or other not in (tree.INFINITY, tree.call("-", tree.INFINITY)):
+                    raise
+                found.append(error.direction * math.inf)
+        return found[0], found[1]
+
+    def _connective(self, name: str, truths: Iterator[Truth]) -> Truth:
+        if name in ("And", "Chain"):
+            return every(truths)
+        if name == "Or":
+            return some(truths)
+        first = next(truths)
+        if name == "Not" or (name == "Implies" and first == Truth(False)):
+            return first.negated()
+        second = next(truths)
+        if name == "Implies":
+            return some([first.negated(), second])
+        return Truth(first.holds == second.holds, min(first.digits, second.digits))
+
+    def _predicate(self, name: str, args: tuple[Node, ...], values: Values) -> Truth:
+        equal = partial(compare, self.precision, "==")
+        if name == "converges":  # numerical evidence of this is never more than credible
+            try:
+                self.value(args[0], values)
+            except (Undefined, Singular):
+                return Truth(False, ENOUGH_DIGITS)
+            return Truth(True, ENOUGH_DIGITS)
+        m = matrices.matrix(self.value(args[0], values))
+        if name == "banded":
+            width = index(self.value(args[1], values))
+            return every(equal(x, 0) for i, j, x in m.entries() if abs(i - j) > width)
+        if not equal(m, matrices.transpose(m)).holds:
+            raise Unsure("definiteness is only tested on symmetric matrices")
+        minors = matrices.leading_minors(self.precision, m)
+        return every(compare(self.precision, ">", minor, 0) for minor in minors)
+
+    def function(self, node: Node, variable: str, values: Values, exact: bool = False) -> Function:
+        """`node` as a function of one variable, with all that does not vary worked out once."""
+        operations = 2
+
+        def compiled(node: Node) -> Function:
+            nonlocal operations
+            operations += 1
+            if variable not in self.names(node):
+                constant = self.value(node, values)
+                if not exact and is_exact(constant) and constant.denominator > 1:
+                    constant = ball(constant, self.precision)
+                return lambda x: constant
+            if type(node) is tree.Symbol:
+                return lambda x: x
+            if type(node) is tree.Call and not self._has_matrices(node):
+                return _composed(
+                    node.name, self._operation(node.name), list(map(compiled, node.args))
+                )
+
+            def interpreted(x: Value) -> Value:
+                return self.value(node, {**values, variable: x})
+
+            if type(node) is tree.Derivative and (formula := self.slope(node)) is not None:
+                with suppress(NoValue):
+                    return _with_fallback(compiled(formula), interpreted)
+            return interpreted
+
+        body, spend = compiled(node), self.precision.spend
+        spend(4 * operations)
+
+        def counted(x: Value) -> Value:
+            spend(operations * 3 if exact else operations)
+            return body(x)
+
+        return counted
+
+    def switches(self, node: tree.Binder, values: Values) -> list[tuple[Function, bool]]:
+        """The functions whose zeros are landmarks of a binder's body, and which are linear."""
+
+        def collect() -> list[tuple[Node, bool]]:
+            found = dict.fromkeys(landmarks.switches(node.body))
+            return [
+                (switch, landmarks.is_linear(switch, node.variable))
+                for switch in found
+                if node.variable in tree.free_names(switch)
+            ]
+
+        functions = []
+        for switch, linear in self._remember("switches", node, collect):
+            with suppress(NoValue, OverflowError):
+                for body, inner in self._unrolled(switch, values, node.variable):
+                    functions.append((self.function(body, node.variable, inner), linear))
+        return functions
+
+    def _unrolled(
+        self, switch: Node, values: Values, variable: str
+    ) -> Iterator[tuple[Node, Values]]:
+        if not isinstance(switch, tree.Ranged) or switch.kind == "Integral":
+            yield switch, values
+        elif variable not in self.names(switch.lower) | self.names(switch.upper):
+            lower, upper = (index(self.value(end, values)) for end in (switch.lower, switch.upper))
+            for k in range(lower, min(upper + 1, lower + 50)):
+                yield from self._unrolled(switch.body, {**values, switch.variable: k}, variable)
+
+    def slope(self, node: tree.Derivative) -> Node | None:
+        def formula() -> Node | None:
+            with suppress(slopes.NoRule):
+                return slopes.expanded(node)
+            return None
+
+        return self._remember("slope", node, formula)
+
+    def names(self, node: Node) -> set[str]:
+        def collect() -> set[str]:
+            if isinstance(node, tree.Call):
+                return set().union(*map(self.names, node.args))
+            return tree.free_names(node)
+
+        return self._remember("names", node, collect)
+
+    def _has_matrices(self, node: tree.Call) -> bool:
+        """Whether a standard function may be handed a matrix, which only `value` unpacks."""
+        return node.name in STANDARD and self._remember(
+            "matrices", node, lambda: tree.Indexed in map(type, tree.walk(node))
+        )
+
+    def _remember(self, what: str, node: Node, compute: Callable[[], T]) -> T:
+        key = (what, id(node))
+        if key not in self.memo:
+            self.memo[key] = (node, compute())
+        result: T = self.memo[key][1]
+        return result
+
+
+def _composed(name: str, operation: Callable[..., Value], args: list[Function]) -> Function:
+    if len(args) == 1:
+        (only,) = args
+        return lambda x: operation(only(x))
+    if len(args) == 2 or name in ("+", "*"):
+        first = args[0] if len(args) == 2 else _composed(name, operation, args[:-1])
+        last = args[-1]
+        return lambda x: operation(first(x), last(x))
+    return lambda x: operation(*(arg(x) for arg in args))
+
+
+def _with_fallback(quick: Function, careful: Function) -> Function:
+    def attempt(x: Value) -> Value:
+        try:
+            return quick(x)
+        except Exhausted:
+            raise
+        except NoValue:
+            return careful(x)
+
+    return attempt

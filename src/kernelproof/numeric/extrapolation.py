@@ -1,0 +1,155 @@
+"""Limits of sequences, and sums of infinitely many blocks."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from itertools import pairwise
+
+from .balls import Ball
+from .precision import Diverges, Exhausted, Precision, Raw, Unsure
+
+USABLE = 1e-5  # a limit with a larger relative error is not trusted at all
+
+Atom = tuple[Raw, Raw]  # a place, and the term or weighted sample there
+
+
+@dataclass(frozen=True)
+class Block:
+    """A part of an integral or a series."""
+
+    value: Raw = 0
+    error: Raw = 0
+    mass: Raw = 0  # the sum of absolute values
+    atoms: list[Atom] = field(default_factory=list)
+
+    def __add__(self, other: Block) -> Block:
+        return Block(
+            self.value + other.value,
+            self.error + other.error,
+            self.mass + other.mass,
+            self.atoms + other.atoms,
+        )
+
+
+class Extrapolator:
+    """Wynn's epsilon algorithm. It removes errors that are powers of a geometric step.
+
+    The error of an estimate is its distance from the two before it in the same column.
+    """
+
+    def __init__(self, precision: Precision) -> None:
+        self.precision = precision
+        self.terms: list[Raw] = []
+        self.diagonals: list[list[Raw]] = [[], [], []]
+        self.best = Ball(0, math.inf, precision)
+
+    def add(self, term: Raw, noise: Raw) -> None:
+        last = self.diagonals[-1][: self.precision.level.digits // 2 + 5]
+        self.precision.spend(4 * len(last))
+        diagonal = [term]
+        for k, above in enumerate(last):
+            step = diagonal[k] - above
+            if abs(step) <= self.precision.eps * abs(above) + self.precision.tiny:
+                break
+            diagonal.append((last[k - 1] if k else 0) + 1 / step)
+        self.terms.append(term)
+        self.diagonals = [*self.diagonals[1:], diagonal]
+        if not self.settling(noise):
+            # The algorithm gives divergent sequences a value too, so forget what it said.
+            self.best = Ball(0, math.inf, self.precision)
+            return
+        for a, b, c in list(zip(*self.diagonals, strict=False))[::2]:
+            error = 4 * (abs(c - b) + abs(c - a) + noise)
+            if error < self.best.error:
+                self.best = Ball(c, error, self.precision)
+
+    def steps(self, count: int) -> list[Raw]:
+        return [b - a for a, b in pairwise(self.terms[-count - 1 :])]
+
+    def settling(self, noise: Raw) -> bool:
+        sizes = [abs(step) for step in self.steps(3)]
+        return len(sizes) == 3 and sizes[2] <= max(0.95 * max(sizes[:2]), 4 * noise)
+
+    def failure(self) -> Unsure:
+        """Why there is no limit: steps that do not shrink suggest divergence."""
+        steps = self.steps(6)
+        sizes = [abs(step) for step in steps]
+        if len(steps) < 4 or max(sizes[len(sizes) // 2 :]) < 0.9 * max(sizes[: len(sizes) // 2]):
+            return Unsure("convergence is too slow")
+        signs = {1 if step.real > 0 else -1 for step in steps}
+        return Diverges("it seems to diverge", signs.pop() if len(signs) == 1 else 0)
+
+
+def limit_of(precision: Precision, terms: Iterable[Ball]) -> Ball:
+    """The limit of a sequence that is sampled at geometric steps."""
+    table = Extrapolator(precision)
+    scale = 0
+    try:
+        for term in terms:
+            if not term.error < table.best.error and term.error > USABLE * scale:
+                break  # cancellation has taken over
+            table.add(term.value, term.error)
+            scale = max(abs(table.terms[0]), abs(table.best.value), min(abs(term.value), 1), scale)
+            if table.best.error <= precision.level.tolerance * scale + 8 * term.error:
+                break
+    except (Unsure, OverflowError):
+        if not table.terms:
+            raise
+    if table.best.error <= USABLE * scale + 1e3 * precision.tiny:
+        return table.best
+    raise table.failure()
+
+
+def _windowed(precision: Precision, whole: Block, reach: float) -> Raw:
+    """The sum under a smooth cut-off that reaches zero at `reach`.
+
+    Oscillating parts of the tail cancel to all orders. What a steady part leaves is a series in
+    powers of `reach`, which can be extrapolated.
+    """
+    precision.spend(len(whole.atoms) // 2)
+    return sum(
+        term * (math.erfc(11.4 * place / reach - 5.7) / 2)
+        for place, term in whole.atoms
+        if place < reach
+    )
+
+
+def sum_of(precision: Precision, blocks: Iterable[tuple[float, Block]], horizon: float) -> Ball:
+    """The sum of blocks, each given with the distance that it reaches, which doubles.
+
+    The function has a known feature at `horizon`, so what comes before predicts nothing.
+    """
+    tolerance = precision.level.tolerance
+    plain, smooth = Extrapolator(precision), Extrapolator(precision)
+    whole = Block()
+    masses: list[Raw] = []
+    best = plain.best
+    try:
+        for reach, block in blocks:
+            whole += block
+            if not whole.error < math.inf:
+                break
+            if reach < 2 * horizon:
+                continue
+            masses.append(block.mass)
+            if len(masses) > 1 and block.mass <= min(10 * tolerance * whole.mass, masses[-2] / 8):
+                return Ball(whole.value, whole.error + block.mass, precision)
+            plain.add(whole.value, whole.error)
+            fading = len(masses) > 2 and block.mass < 3.6 * masses[-3]  # the terms tend to zero
+            if fading and block.mass > masses[-2] / 100:
+                for fraction in (0.5**0.5, 1):
+                    noise = whole.error + 1e-15 * whole.mass
+                    smooth.add(_windowed(precision, whole, fraction * reach), noise)
+            best = min(plain.best, smooth.best, key=lambda x: x.error)
+            if not fading:
+                best = Ball(0, math.inf, precision)
+            elif best.error <= 10 * (tolerance * whole.mass + whole.error):
+                return best
+    except (Unsure, OverflowError) as error:
+        if len(masses) < 5 or (isinstance(error, Exhausted) and best.error > USABLE * whole.mass):
+            raise
+    if best.error <= USABLE * whole.mass < math.inf:
+        return best
+    raise plain.failure()

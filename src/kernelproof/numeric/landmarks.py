@@ -1,0 +1,132 @@
+"""The places where a formula may have a kink, a jump, a pole or a peak."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from itertools import combinations, pairwise
+
+from ..language import tree
+from ..language.tree import Call, Node, call
+from .balls import Ball, ball
+from .precision import Exhausted, NoValue, Precision, Raw
+from .quadrature import Function
+
+TURN_AT_ZERO = set(
+    "Abs sign Heaviside positive_power ^ sqrt log erf erfc tanh atan cosh sech coth csch".split()
+)
+ZEROS_OF = {"tan": "cos", "sec": "cos", "cot": "sin", "csc": "sin"}
+
+
+def difference(a: Node, b: Node) -> Node:
+    return call("+", a, call("-", b))
+
+
+def switches(node: Node) -> Iterator[Node]:
+    """Expressions whose zeros are the landmarks of `node`, innermost first.
+
+    One that depends on the index of a sum stays wrapped in that sum.
+    """
+    if isinstance(node, tree.Binder):
+        for child in tree.children(replace(node, body=tree.TRUE)):
+            yield from switches(child)
+        for switch in switches(node.body):
+            yield from _carried_out(node, switch)
+        return
+    for child in tree.children(node):
+        yield from switches(child)
+    if isinstance(node, tree.Relation):
+        yield difference(node.left, node.right)
+    elif isinstance(node, Call):
+        for switch in _own_switches(node):
+            yield from _factors(switch)
+
+
+def _own_switches(node: Call) -> Iterator[Node]:
+    if node.name in TURN_AT_ZERO:
+        yield node.args[0]
+    elif node.name in ("/", "besselk"):
+        yield node.args[1]
+    elif node.name in ("Min", "Max", "KroneckerDelta"):
+        yield from (difference(a, b) for a, b in combinations(node.args, 2))
+    elif node.name in ("floor", "ceiling"):
+        yield call("sin", call("*", tree.Constant("pi"), node.args[0]))
+    elif node.name in ZEROS_OF:
+        yield call(ZEROS_OF[node.name], node.args[0])
+
+
+def _factors(node: Node) -> Iterator[Node]:
+    """The factors that may vanish, but for those that are switches in their own right."""
+    if isinstance(node, Call) and node.name in ("*", "-"):
+        for factor in node.args:
+            yield from _factors(factor)
+    elif isinstance(node, Call) and node.name == "/":
+        yield from _factors(node.args[0])
+    elif not (isinstance(node, Call) and node.name in ("exp", "cosh", "^", "sqrt", "Abs")):
+        yield node
+
+
+def _carried_out(binder: tree.Binder, switch: Node) -> Iterator[Node]:
+    """What a switch inside a binder means outside it."""
+    places: tuple[Node, ...] = ()
+    if binder.variable not in tree.free_names(switch):
+        yield switch
+    elif isinstance(binder, tree.Derivative):
+        places = (binder.at,)
+    elif isinstance(binder, tree.Ranged) and binder.kind == "Integral":
+        places = (binder.lower, binder.upper)  # an integral has a kink where one enters its range
+    elif isinstance(binder, tree.Ranged):
+        yield replace(binder, body=switch)
+    for place in places:
+        if tree.INFINITY not in tree.walk(place):
+            yield tree.substitute(switch, {binder.variable: place})
+
+
+def is_linear(node: Node, variable: str) -> bool:
+    if isinstance(node, tree.Symbol) or variable not in tree.free_names(node):
+        return True
+    if not isinstance(node, Call) or node.name not in ("+", "-", "*", "/"):
+        return False
+    moving = [arg for arg in node.args if variable in tree.free_names(arg)]
+    if (node.name == "*" and len(moving) > 1) or (node.name == "/" and node.args[1] in moving):
+        return False
+    return all(is_linear(arg, variable) for arg in moving)
+
+
+def roots(precision: Precision, f: Function, linear: bool, grid: Sequence[Raw]) -> list[Raw]:
+    """The root of a linear function, wherever it is; else those where the sign changes on a grid."""
+
+    def height(x: Raw) -> Raw:
+        return ball(f(Ball(x, 0, precision)), precision).value.real
+
+    samples = []
+    for x in (grid[0], grid[-1]) if linear else grid:
+        try:
+            samples.append((x, height(x)))
+        except Exhausted:
+            raise
+        except (NoValue, OverflowError):
+            continue
+    found = []
+    for (a, at_a), (b, at_b) in pairwise(samples):
+        if linear and at_a != at_b:
+            found.append(a - at_a * (b - a) / (at_b - at_a))
+        elif (at_a < 0) != (at_b < 0):
+            with suppress(NoValue, OverflowError):
+                found.append(_illinois(precision, height, a, at_a, b, at_b))
+    return found
+
+
+def _illinois(
+    precision: Precision, height: Callable[[Raw], Raw], a: Raw, at_a: Raw, b: Raw, at_b: Raw
+) -> Raw:
+    """False position, halving the height of an end that is kept."""
+    for _ in range(60):
+        if not at_b or abs(b - a) <= 4 * precision.eps * abs(b):
+            break
+        x = b - at_b * (b - a) / (at_b - at_a)
+        at_x = height(x)
+        a, at_a = (b, at_b) if (at_x < 0) != (at_b < 0) else (a, at_a / 2)
+        b, at_b = x, at_x
+    return b

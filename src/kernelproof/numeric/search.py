@@ -1,0 +1,162 @@
+"""A search for counterexamples to a claim that could not be decided."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from itertools import chain, cycle, islice
+
+from ..language import tree
+from .balls import ball, real
+from .evaluator import Evaluator, Memo
+from .points import Finding, Point, examine, fails, holds
+from .precision import (
+    CAREFUL,
+    HIGH,
+    HIGHER,
+    HIGHEST,
+    QUICK,
+    Budget,
+    Diverges,
+    Exhausted,
+    NoValue,
+    Precision,
+    Singular,
+    Undefined,
+)
+from .sampling import Sampler, Style
+from .truth import Truth
+
+PER_SECOND = (
+    500_000  # operations on doubles; cautious, so that the count ends a survey, not the clock
+)
+MOST_SECONDS = 4
+MOST_POINTS = 240
+MOST_SUSPECTS = 6
+OPENING: tuple[Style, ...] = ("simple", "simple", "generic", "generic", "simple", "special")
+ROUND: tuple[Style, ...] = ("simple", "special", "generic", "generic", "special", "extreme")
+
+
+@dataclass(frozen=True)
+class Survey:
+    points: int  # at which the claim held, to at least `digits` digits
+    digits: int
+    suspects: tuple[tree.Witness, ...]  # where it looks false or undefined, simplest first
+
+
+def _suspicious(finding: Finding) -> bool:
+    return fails(finding) or isinstance(finding, Undefined | Singular)
+
+
+def _look(point: Point, budget: Budget, memo: Memo, deep: bool) -> Finding:
+    """What the highest useful precision finds. A deep look goes on past agreement in doubles."""
+    finding = examine(point.claim, point, QUICK, budget, memo)
+    for level in (CAREFUL, HIGH, HIGHER, HIGHEST):
+        settled = isinstance(finding, Undefined) or finding == Truth(True)
+        if settled or (holds(finding) and (not deep or level is HIGHEST)):
+            break
+        if holds(finding) and level is CAREFUL:
+            continue
+        share = Budget(allowed := min(budget.left / 3, 150_000))
+        finer = examine(point.claim, point, level, share, memo)
+        budget.left -= allowed - share.left
+        if isinstance(finer, Exhausted):
+            break
+        if isinstance(finer, Truth) or not holds(finding):
+            finding = finer
+        if finding == Truth(False) or isinstance(finding, Diverges):
+            break
+    return finding
+
+
+def _slack(point: Point, budget: Budget, memo: Memo) -> float:
+    """How far an inequality is from failing, relative to its sides; 2 if that is not known."""
+    claim, precision = point.claim, Precision(QUICK, budget)
+    if isinstance(claim, tree.Relation) and claim.operator[0] in "<>":
+        with suppress(NoValue, OverflowError, AttributeError):
+            sides = Evaluator(precision, memo).sides(
+                claim.left, claim.right, point.values(precision)
+            )
+            left, right = (real(ball(side, precision)) for side in sides)
+            gap = right - left if claim.operator[0] == "<" else left - right
+            if abs(gap.value) > 30 * gap.error:
+                scale = abs(left.value) + abs(right.value) if left.value and right.value else 1
+                return float(min(gap.value / scale, 1))
+    return 2
+
+
+def _neighbours(point: Point, step: Fraction, integers: frozenset[str]) -> Iterator[Point]:
+    for name, x in point.numbers.items():
+        size = 1 if name in integers else step * (abs(x) or 1)
+        for moved in (x + size, x - size):
+            short = moved.limit_denominator(max(1, int(8 / size)))
+            yield replace(point, numbers={**point.numbers, name: short})
+
+
+def _descend(point: Point, sampler: Sampler, budget: Budget) -> Point:
+    """A compass search for the admitted point at which an inequality has the least slack."""
+    slack, step = _slack(point, budget, sampler.memo), Fraction(1, 2)
+    for _ in range(40):
+        if slack < 0 or budget.left <= 0 or step < 1e-4:
+            break
+        start = point
+        for neighbour in _neighbours(start, step, sampler.statement.integers):
+            there = _slack(neighbour, budget, sampler.memo)
+            sampler.budget.left = budget.left
+            if there < slack and all(sampler.admits(neighbour, c) for c in point.assumptions):
+                point, slack = neighbour, there
+        if point is start:
+            step /= 4
+    return point
+
+
+def _complexity(point: Point) -> int:
+    return sum((abs(x.numerator) * x.denominator).bit_length() for x in point.numbers.values())
+
+
+def _candidates(sampler: Sampler, budget: Budget) -> Iterator[Point]:
+    """New points in every style; then, for an inequality, the tightest ones made tighter."""
+    seen: list[Point] = []
+    reserve = budget.left / 4
+    for count, style in enumerate(islice(chain(OPENING, cycle(ROUND)), MOST_POINTS)):
+        if budget.left < reserve:
+            break
+        if count % 4 == 3:
+            sampler.vary_functions(list(sampler.arbitrary))
+        share = Budget(allowed := budget.left / 6)
+        point = sampler.draw(style, share)
+        budget.left -= allowed - share.left
+        if point is not None and all(point.numbers != other.numbers for other in seen):
+            seen.append(point)
+            yield point
+    slacks = [(_slack(point, budget, sampler.memo), k) for k, point in enumerate(seen[:60])]
+    for slack, k in sorted(slacks)[:12]:
+        if slack < 2 and budget.left > 0 and not seen[k].errors:
+            tighter = _descend(seen[k], sampler, budget)
+            if tighter is not seen[k]:
+                yield tighter
+
+
+def survey(statement: tree.Statement, seconds: float) -> Survey:
+    """Try a claim at many admitted points: simple, generic, special and extreme ones."""
+    deadline = time.monotonic() + seconds
+    memo: Memo = {}
+    budget = Budget(PER_SECOND * min(seconds, MOST_SECONDS))
+    deep_until = budget.left * 0.7
+    digits: list[float] = []
+    suspects: list[Point] = []
+    for point in _candidates(Sampler(statement, memo), budget):
+        finding = _look(point, budget, memo, deep=budget.left > deep_until)
+        if isinstance(finding, Truth) and holds(finding):
+            digits.append(finding.digits)
+        elif _suspicious(finding):
+            admitted = tree.Logic("And", point.assumptions)
+            if holds(examine(admitted, point, CAREFUL, Budget(PER_SECOND / 4), memo)):
+                suspects.append(point)
+        if len(suspects) >= MOST_SUSPECTS or time.monotonic() > deadline:
+            break
+    witnesses = tuple(point.witness() for point in sorted(suspects, key=_complexity))
+    return Survey(len(digits), int(min(QUICK.digits, *digits)) if digits else 0, witnesses)
