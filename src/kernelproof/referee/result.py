@@ -49,6 +49,7 @@ class Result:
     reason: Reason | None = None
     witness: dict[str, str] = field(default_factory=dict)
     values: dict[str, str] = field(default_factory=dict)  # "left" and "right" at the witness
+    decimals: dict[str, str] = field(default_factory=dict)  # the same values, from Arb
     detail: str = ""  # why a side does not exist, or what stopped the proof
     steps: tuple[Step, ...] = ()
     theorems: tuple[str, ...] = ()

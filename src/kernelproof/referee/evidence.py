@@ -1,0 +1,111 @@
+"""The prover's findings, put into words and formulas for a reader."""
+
+from contextlib import suppress
+from typing import Any
+
+from sympy import Expr
+
+from ..enclosure.balls import decimal
+from ..language import tree
+from ..language.printer import text
+from ..language.tree import Formula, Node, Statement
+from ..language.typeset import latex
+from ..symbolic.normal import normal, vanishes
+from ..symbolic.outcomes import Stuck
+from ..symbolic.prover import Case, Proof
+from ..symbolic.readable import neatest, relation, size
+from ..symbolic.witnesses import Refutation
+from .result import Result, Step, Verdict
+
+MAX_SHOWN_CASES = 4
+MAX_SHOWN_SIZE = 120
+_METHODS = {
+    "Integral": "integrate between the kinks",
+    "Sum": "sum between the kinks",
+    "Product": "turn the product into a sum of logarithms",
+}
+
+
+def as_read(statement: Statement, verdict: Verdict) -> Result:
+    written = statement.written or statement.claim
+    return Result(
+        verdict,
+        text(statement.claim),
+        text(written),
+        latex(written),
+        assuming=tuple(map(text, statement.assumptions)),
+        integers=tuple(sorted(statement.integers)),
+    )
+
+
+def step(words: str, formula: Node | None = None) -> Step:
+    return Step(words, text(formula), latex(formula)) if formula else Step(words)
+
+
+def proof_steps(statement: Statement, proof: Proof) -> tuple[Step, ...]:
+    nodes = list(tree.walk(statement.claim))
+    steps = []
+    if functions := sorted({node.name for node in nodes if isinstance(node, tree.Unknown)}):
+        steps.append(step(f"Let {', '.join(functions)} be smooth, and otherwise arbitrary within the assumptions."))
+    methods = sorted({_METHODS[node.kind] for node in nodes if isinstance(node, tree.Ranged)})
+    cover = "throughout" if len(proof.cases) == 1 else f"in each of {len(proof.cases)} cases, which cover the admitted values"
+    steps.append(step(f"Both sides exist {cover}" + (f"; {' and '.join(methods)}." if methods else ".")))
+    cases = sorted(proof.cases, key=lambda case: sum(0 in f.signs and len(f.signs) == 1 for f in case.conditions))
+    steps += [_case_step(case, statement.claim) for case in cases[:MAX_SHOWN_CASES]]
+    if others := len(cases) - len(cases[:MAX_SHOWN_CASES]):
+        steps.append(step(f"The other {others} cases go alike." if others > 1 else "The last case goes alike."))
+    return tuple(steps)
+
+
+def _shown(expr: Expr) -> Node | None:
+    with suppress(Stuck):
+        if len(normal(expr).args) < MAX_SHOWN_SIZE / 4 and size(node := neatest(expr)) <= MAX_SHOWN_SIZE:
+            return node
+    return None
+
+
+def _case_step(case: Case, claim: Node) -> Step:
+    try:
+        where = " and ".join(text(relation(fact)) for fact in case.conditions)
+    except (Stuck, KeyError):
+        where = "one more condition holds"
+    opening = f"Where {where}, " if where else ""
+    finding, formula = case.finding, None
+    if finding.sides is None or not isinstance(claim, tree.Relation):
+        words = finding.reasons[0] if finding.reasons else "the claim holds"
+    elif vanishes(gap := finding.sides[0] - finding.sides[1]):
+        formula = _shown(finding.sides[1])
+        words = "both sides equal" if formula else "both sides have the same normal form"
+    else:
+        shown = _shown(gap)
+        formula = tree.Relation(claim.operator, shown, tree.number(0)) if shown else None
+        why = "; then ".join(finding.reasons) or "by the assumptions and the bounds of its factors"
+        words = f"the difference of the sides has the claimed sign, {why}"
+    words = opening + words + (":" if formula else ".")
+    return step(words[0].upper() + words[1:], formula)
+
+
+def witness_text(name: str, formula: Formula) -> tuple[str, str]:
+    return (f"{name}({', '.join(formula.parameters)})" if formula.parameters else name), text(formula.body)
+
+
+def refutation_fields(refutation: Refutation) -> dict[str, Any]:
+    witness = dict(witness_text(*pair) for pair in sorted(refutation.witness.items()))
+    fields: dict[str, Any] = {"reason": refutation.reason, "witness": witness}
+    if refutation.culprit is not None:
+        fields["detail"] = f"{text(refutation.culprit)} does not exist: {refutation.why}"
+    if refutation.sides:
+        sides = dict(zip(("left", "right"), map(normal, refutation.sides), strict=True))
+        decimals = _decimals(sides)
+        exact = {side: text(node) for side, expr in sides.items() if (node := _shown(expr))}
+        fields |= {"values": decimals | exact, "decimals": decimals}
+    return fields
+
+
+def _decimals(sides: dict[str, Expr]) -> dict[str, str]:
+    """With as many digits as it takes to tell the sides apart, within reason."""
+    for digits in (10, 25, 50, 100):
+        found = {side: "0" if expr == 0 else decimal(expr, digits) for side, expr in sides.items()}
+        if len(set(found.values())) == len(found) or sides["left"] == sides["right"]:
+            break
+    return {side: number for side, number in found.items() if number}

@@ -1,0 +1,200 @@
+"""Antiderivatives that are smooth throughout a range, as far as they can be found."""
+
+from collections.abc import Callable
+
+from sympy import Add, Expr, I, Mul, S, Symbol, binomial, ff
+
+from .atoms import (
+    ROOT_PI,
+    Arbitrary,
+    Area,
+    Atan,
+    Erf,
+    Exp,
+    Log,
+    Atom,
+    arbitrary,
+    mapped,
+    depends,
+    derivative,
+    is_complex,
+    outer_atoms,
+)
+from .elementary import absolute, at, log, sqrt
+from .normal import coefficients, known_real, normal, real_and_imaginary, separated
+from .outcomes import Stuck, Undefined, spend
+from .region import Region
+from .roots import is_rational, partial_fractions, polynomial_part
+from .shapes import shapes
+
+Found = tuple[Expr, Expr]  # (F, rest), where F' + rest is the integrand
+MAX_DEPTH = 6
+
+
+def antiderivative(region: Region, f: Expr, x: Symbol, depth: int = 0) -> Found:
+    """For a real integrand, in a region that confines x to the open range."""
+    found, hard = _direct(region, f, x)
+    if hard == 0 or depth > MAX_DEPTH:
+        return found, hard
+    for method in _METHODS:
+        spend()
+        try:
+            candidate = method(region, hard, x, depth)
+            if candidate != 0:
+                # A method only proposes: what it leaves is computed, and its answer is checked.
+                candidate = at(region, candidate, x, x)
+                left = known_real(hard - derivative(candidate, x))
+                more, rest = antiderivative(region, left, x, depth + 1)
+                return found + candidate + more, rest
+        except (Stuck, Undefined):
+            continue
+    return found, hard
+
+
+def _direct(region: Region, f: Expr, x: Symbol) -> Found:
+    """The terms that are a polynomial times an exponential or a Gaussian, waves included."""
+    found, hard = [], []
+    for coefficient, monomial, shape in shapes(f, x):
+        degree, rates = shape.degree(), shape.rates(2)
+        term = None
+        if degree is not None and rates is not None and not shape.others:
+            if region.is_zero(rates[2]):
+                term = _exponential(region, degree, rates[1], x)
+            elif not is_complex(rates[2]) and region.sign(rates[2]) < 0:
+                term = _gaussian(region, degree, -rates[2], rates[1], x)
+        if term is None:
+            hard.append(coefficient * monomial)
+        else:
+            assert rates is not None
+            found += [coefficient * shape.constant * Exp(rates[0]) * t for t in Add.make_args(term)]
+    return Add(*found), known_real(Add(*hard))
+
+
+def _exponential(region: Region, degree: int, rate: Expr, x: Symbol) -> Expr:
+    if region.is_zero(rate):
+        return x ** (degree + 1) / (degree + 1)
+    steps = range(degree + 1)
+    return Add(*(ff(degree, k) * x ** (degree - k) * (-rate) ** -k / rate * Exp(rate * x) for k in steps))
+
+
+def _gaussian(region: Region, degree: int, a: Expr, b: Expr, x: Symbol) -> Expr:
+    """Of x**degree exp(-a x**2 + b x), by the recurrence that parts give."""
+    root = sqrt(region, a)
+    bell = Exp(-a * x**2 + b * x)
+    error = ROOT_PI / (2 * root) * Exp(b**2 / (4 * a)) * Erf(normal(root * (x - b / (2 * a))))
+    before, now = (S.Zero, S.Zero), (S.One, S.Zero)  # shares of the error function and the bell
+    for m in range(degree):
+        shares = [(b * u + m * v) / (2 * a) for u, v in zip(now, before, strict=True)]
+        before, now = now, (shares[0], shares[1] - x**m / (2 * a))
+    return now[0] * error + now[1] * bell
+
+
+def _rational(region: Region, f: Expr, x: Symbol, depth: int) -> Expr:
+    terms = separated(f, x, waves=True).items()
+    f = Add(*(c * monomial for monomial, c in terms if is_rational(monomial, x)))
+    if f == 0:
+        return S.Zero
+    fractions = partial_fractions(region, f, x)
+    total = S.Zero
+    for coefficient, pole, order in fractions:
+        p, q = real_and_imaginary(pole)
+        if order > 1:
+            total += coefficient * (x - pole) ** (1 - order) / (1 - order)
+        elif q == 0:
+            total += coefficient * log(region, absolute(region, x - p))
+        else:
+            total += coefficient * (log(region, (x - p) ** 2 + q**2) / 2 + I * Atan((x - p) / q))
+    return known_real(total + _direct(region, polynomial_part(f, fractions, x), x)[0])
+
+
+def _powers(region: Region, f: Expr, x: Symbol, depth: int) -> Expr:
+    """A polynomial times a symbolic power of a linear function, or of any Q times Q'."""
+    total = S.Zero
+    for coefficient, _, shape in shapes(f, x):
+        odd = [base for base, power in shape.powers.items() if not power.is_Integer]
+        if len(odd) != 1 or shape.others or shape.exponent != 0:
+            continue
+        base, power = odd[0], shape.powers[odd[0]]
+        line = coefficients(base, x) or ()
+        rest = coefficients(Mul(*(b**n for b, n in shape.powers.items() if b != base)), x)
+        if len(line) != 2 or rest is None or region.is_zero(line[1]):
+            continue
+        for m, share in enumerate(rest):
+            for k in range(m + 1):
+                weight = share * binomial(m, k) * (-line[0]) ** (m - k) / line[1] ** (m + 1)
+                order = normal(power + k + 1)
+                rising = Log(base) if region.is_zero(order) else Exp(order * Log(base)) / order
+                total += coefficient * shape.constant * weight * rising
+    return known_real(total)
+
+
+def _unknowns(region: Region, f: Expr, x: Symbol, depth: int) -> Expr:
+    """Lower each term that is linear in its highest derivative. What stays is canonical."""
+    total = S.Zero
+    for _ in range(60):
+        steps: dict[tuple[int, str], list[Expr]] = {}
+        for monomial, coefficient in separated(f, x, waves=True).items():
+            if lowered := _lowered(monomial, x):
+                steps.setdefault(lowered[0], []).append(coefficient * lowered[1])
+        if not steps:
+            break
+        step = Add(*steps[max(steps)])
+        total, f = total + step, normal(f - derivative(step, x))
+    return total
+
+
+def _rank(atom: Expr) -> tuple[int, str]:
+    return sum(atom.orders), atom.label
+
+
+def _lowered(monomial: Expr, x: Symbol) -> tuple[tuple[int, str], Expr] | None:
+    """The highest derivative's rank, and a value whose derivative starts with the monomial."""
+    unknowns = [a for a in monomial.atoms(Arbitrary) if depends(a, x)]
+    if not unknowns or any(len(a.args) != 1 for a in unknowns):
+        return None
+    top = max(unknowns, key=lambda atom: (_rank(atom), str(atom.args)))
+    powers = monomial.as_powers_dict()
+    if top.orders == (0,) or powers.get(top) != 1:
+        return None
+    below = arbitrary(top.label, (top.orders[0] - 1,))(*top.args)
+    times = powers.get(below, 0)
+    rest = monomial / (top * below**times)
+    others = [a for a in rest.atoms(Arbitrary) if depends(a, x)]
+    if times == -1 or any(_rank(a) >= _rank(below) for a in others):
+        return None
+    return _rank(top), rest * below ** (times + 1) / ((times + 1) * derivative(top.args[0], x))
+
+
+def _parts(region: Region, f: Expr, x: Symbol, depth: int) -> Expr:
+    """Integrate the cofactor of a function that grows simpler when it is differentiated."""
+    for atom in dict.fromkeys(outer_atoms(f)):
+        if isinstance(atom, Log | Atan | Erf | Area) and depends(atom, x):
+            y = Symbol("#")
+            polynomial = coefficients(_outer_replaced(f, atom, y), y)
+            if polynomial is None or len(polynomial) < 2:
+                continue
+            top, degree = polynomial[-1], len(polynomial) - 1
+            found, rest = antiderivative(region, top, x, depth + 2)
+            # The cofactor's own antiderivative may hold the function once more.
+            share = coefficients(_outer_replaced(normal(found), atom, y), y) or (found,)
+            if len(share) == 2 and not depends(share[1], x):
+                found = share[0] + share[1] * atom / (degree + 1)
+            elif len(share) > 1:
+                continue
+            if rest == 0 and not any(isinstance(a, Erf) and depends(a, x) for a in outer_atoms(share[0])):
+                return found * atom**degree
+    return S.Zero
+
+
+def _outer_replaced(expr: Expr, atom: Expr, y: Symbol) -> Expr:
+    if expr == atom or isinstance(expr, Atom):
+        return y if expr == atom else expr
+    return mapped(expr, lambda arg: _outer_replaced(arg, atom, y))
+
+
+_METHODS: tuple[Callable[[Region, Expr, Symbol, int], Expr], ...] = (
+    _unknowns,
+    _rational,
+    _powers,
+    _parts,
+)

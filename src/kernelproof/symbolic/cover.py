@@ -1,0 +1,162 @@
+"""Cover the admitted values with regions, and settle a claim in each."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
+
+from sympy import Add, Expr, S, Symbol, pi
+
+from ..language import tree
+from ..language.tree import Node, Statement
+from .atoms import Cos, Floor, Sin, atoms_of, depends, is_complex, is_whole, symbols_of
+from .elementary import at
+from .evaluation import Names, holds, infinity, value
+from .facts import Fact
+from .hypotheses import assumed
+from .inequalities import establish
+from .normal import is_multiple, normal, real_and_imaginary, vanishes
+from .outcomes import Empty, Exhausted, Split, Stuck, Undefined, budget, spend
+from .region import Region, by_cases
+from .ring import ordered
+from .roots import zeros
+from .signs import ANY, NEGATIVE, NONNEGATIVE, NONZERO, OF_RELATION, POSITIVE, ZERO, Signs
+from .solver import is_linear
+
+FEW_VALUES = 8
+MAX_RESIDUES = 4
+SEARCH_STEPS = 6000
+
+
+@dataclass(frozen=True)
+class Finding:
+    """What evaluation shows of a claim in one region."""
+
+    holds: bool
+    sides: tuple[Expr, Expr] | None = None
+    needs: tuple[Fact, ...] = ()  # it holds wherever all of these do
+    obstacle: str = ""  # why it could not be evaluated
+    reasons: tuple[str, ...] = ()
+
+
+def admitted(statement: Statement, names: Names) -> list[Region]:
+    """Disjoint regions whose union is the set where the assumptions hold."""
+    regions = [Region()]
+    for assumption in statement.assumptions:
+        work = partial(assumed, assumption=assumption, names=names)
+        regions = [kept for region in regions for _, kept in by_cases(region, work) if kept]
+    return regions
+
+
+def examined(region: Region, claim: Node, names: Names) -> Finding:
+    try:
+        if not isinstance(claim, tree.Relation) or infinity(claim.left) or infinity(claim.right):
+            return Finding(holds(claim, region, names))
+        left, right = (region.resolved(value(side, region, names)) for side in (claim.left, claim.right))
+        gap, wanted = left - right, OF_RELATION[claim.operator]
+        if vanishes(gap):
+            return Finding(0 in wanted, (left, right))
+        if is_complex(gap) and wanted != ZERO:
+            return Finding(holds(claim, region, names))
+        needs = tuple(Fact(normal(part) if wanted == ZERO else part, wanted) for part in real_and_imaginary(gap) if part != 0)
+        return Finding(wanted != ZERO and region.surely(gap, wanted), (left, right), needs)
+    except Undefined:
+        return Finding(False)
+    except Stuck as error:
+        return Finding(False, obstacle=str(error))
+    except RecursionError:
+        return Finding(False, obstacle="the working is nested too deeply")
+
+
+def narrowed(region: Region) -> list[Region]:
+    """Regions that cover this one and have fewer names, by equations that it implies."""
+    names = sorted({x for fact in region.facts for x in symbols_of(fact)}, key=ordered)
+    for expr in (*region.facts, *names, *_root_gaps(region)):
+        signs = region.signs(expr)
+        if signs == ZERO and (solved := region.solved(expr)) is not region:
+            return [solved]
+    for gap in _root_gaps(region):
+        if 0 in region.signs(gap) and region.solved(gap) is not region:
+            return _cases(region, gap, ZERO, NONZERO)
+    for expr, signs in region.facts.items():
+        if is_whole(expr) and is_linear(expr) and len(signs - ZERO) == 1:
+            distance = max(signs, key=abs) * expr
+            least = next((k for k in range(FEW_VALUES) if 0 in region.signs(distance - k)), 0)
+            if region.surely(FEW_VALUES - distance, POSITIVE) and region.solved(distance - least) is not region:
+                return _cases(region, distance - least, ZERO, NONZERO)
+    return []
+
+
+def _cases(region: Region, expr: Expr, *cases: Signs) -> list[Region]:
+    found = []
+    for case in cases:
+        with suppress(Empty):
+            if region.signs(expr) & case:
+                found.append(region.case(expr, case))
+    if not found:
+        raise Empty
+    return found
+
+
+def _root_gaps(region: Region) -> Iterator[Expr]:
+    """x - r, for the roots r of each equation that is not linear."""
+    for equation in (expr for expr, signs in region.facts.items() if signs == ZERO):
+        for x in sorted(symbols_of(equation), key=ordered):
+            with suppress(Split, Stuck, Undefined):
+                yield from [x - root for root in zeros(region, equation, x, -S.Infinity, S.Infinity)]
+
+
+def by_residues(region: Region, needs: tuple[Fact, ...]) -> list[Region]:
+    """n = q m + r for each r, where a wave or an integer part has period q in n."""
+    for atom in (atom for need in needs for atom in atoms_of(normal(need.expr))):
+        if isinstance(atom, Sin | Cos | Floor):
+            turns = atom.args[0] if isinstance(atom, Floor) else normal(atom.args[0] / pi)
+            for share, basis in (term.as_coeff_Mul() for term in Add.make_args(turns)):
+                period = 2 if share.q == 1 and not isinstance(atom, Floor) else share.q
+                if is_whole(basis) and basis != 1 and 1 < period <= MAX_RESIDUES:
+                    n = min(symbols_of(basis), key=ordered, default=None)
+                    if n is not None and n.name.count("'") < 2:
+                        m = Symbol(f"{n.name}'", integer=True)
+                        found = []
+                        for r in range(period):
+                            with suppress(Empty):
+                                found.append(region.substituted(n, period * m + r))
+                        return found
+    return []
+
+
+def argued(region: Region, finding: Finding) -> tuple[str, ...] | None:
+    """Reasons why the claim holds here after all, if a longer search finds them."""
+    reasons: list[str] = []
+    equations = [expr for expr, signs in region.facts.items() if signs == ZERO]
+
+    def met(need: Fact) -> bool:
+        if 0 in need.signs and any(is_multiple(need.expr, equation) for equation in equations):
+            return True
+        return establish(region, *need, reasons)
+
+    with suppress(Exhausted, Stuck, RecursionError), budget(SEARCH_STEPS):
+        if finding.needs and all(map(met, finding.needs)):
+            return tuple(dict.fromkeys(reasons))
+    with suppress(Exhausted, Stuck, RecursionError), budget(SEARCH_STEPS // 2):
+        if _is_empty(region):
+            return ("no admitted value falls in this case",)
+    spend(0)
+    return None
+
+
+def _is_empty(region: Region) -> bool:
+    """Whether one fact is proved to fail wherever the others hold."""
+    facts = list(region.facts.items())
+    for k in reversed(range(len(facts))):
+        if not is_linear(facts[k][0]):
+            # A fact exists wherever the earlier ones hold, and that is checked again here.
+            wider = region.changed(facts={}, lemmas=[], memo={})
+            with suppress(Split, Undefined):
+                later = [fact for fact in facts[k + 1 :] if is_linear(fact[0])]
+                for expr, signs in (*later, *facts[:k]):
+                    wider = wider.knowing(at(wider, expr, None, S.Zero), signs)
+                expr, signs = facts[k]
+                if establish(wider, at(wider, expr, None, S.Zero), ANY - signs, []):
+                    return True
+    return False

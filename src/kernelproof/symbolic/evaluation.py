@@ -1,0 +1,156 @@
+"""The value of a tree, or the truth of a condition, throughout a region.
+
+Every operation checks that it exists before SymPy sees it, so nothing undefined can cancel.
+"""
+
+from collections.abc import Mapping
+
+from sympy import Expr, I, Rational, S, Symbol, pi
+
+from ..language import tree
+from ..language.tree import Node
+from .atoms import arbitrary, is_complex, item
+from .elementary import FUNCTIONS, real
+from .germs import Body, derivative_of, limit_of
+from .integrals import integral
+from .limits import side_of
+from .normal import normal, whole
+from .outcomes import Diverges, Stuck, Undefined
+from .region import Region
+from .signs import NONZERO, OF_RELATION, ZERO
+from .sums import product_of, sum_of
+
+Names = Mapping[str, Expr]
+_SIDES = {"+": (1,), "-": (-1,), "both": (1, -1)}
+
+
+def names_of(statement: tree.Statement) -> dict[str, Expr]:
+    free = tree.free_names(statement.claim, *statement.assumptions)
+    return {name: Symbol(name, integer=name in statement.integers or None) for name in sorted(free)}
+
+
+def value(node: Node, region: Region, names: Names) -> Expr:
+    try:
+        if not isinstance(node, tree.Binder):
+            return _value(node, region, names)
+        key = node, *(names[name] for name in sorted(tree.free_names(node)))
+        if key not in region.memo:
+            region.memo[key] = _value(node, region, names)
+        return region.memo[key]
+    except Undefined as error:
+        error.node = error.node or node
+        raise
+
+
+def _value(node: Node, region: Region, names: Names) -> Expr:
+    match node:
+        case tree.Number(number):
+            return Rational(number.numerator, number.denominator)
+        case tree.Symbol(name):
+            return region.resolved(names[name])
+        case tree.Constant("pi" | "imaginary" as name):
+            return pi if name == "pi" else I
+        case tree.Call(name, args) if name in FUNCTIONS:
+            return FUNCTIONS[name](region, *(value(arg, region, names) for arg in args))
+        case tree.Unknown(name, args) | tree.Term(name, args):
+            places = [normal(real(value(arg, region, names))) for arg in args]
+            if isinstance(node, tree.Unknown):
+                return arbitrary(name, (0,) * len(args))(*places)
+            if not all(map(whole, places)):
+                raise Stuck(f"an index of {name} is not known to be an integer")
+            return item(name)(*places)
+        case tree.Piecewise(values, conditions):
+            for branch, condition in zip(values, conditions, strict=True):
+                if holds(condition, region, names):
+                    return value(branch, region, names)
+            raise Undefined("no branch applies")
+        case tree.Derivative():
+            point = real(value(node.at, region, names))
+            return derivative_of(region, body_of(node, names), node.variable, point)
+        case tree.Limit():
+            point = endpoint(node.point, region, names)
+            integer = node.integer and bool(point.is_infinite)
+            return limit_of(region, body_of(node, names), node.variable, point, sides(node, point), integer)
+        case tree.Ranged():
+            return _ranged(node, region, names)
+    raise Stuck("the statement holds something that is not a finite scalar")
+
+
+def sides(node: tree.Limit, point: Expr) -> tuple[int, ...]:
+    return (side_of(point),) if point.is_infinite else _SIDES[node.side]
+
+
+def body_of(node: tree.Binder, names: Names) -> Body:
+    return lambda x, inside: value(node.body, inside, {**names, node.variable: x})
+
+
+def _ranged(node: tree.Ranged, region: Region, names: Names) -> Expr:
+    lower, upper = (endpoint(end, region, names) for end in (node.lower, node.upper))
+    body, name = body_of(node, names), node.variable
+    if node.kind == "Product" and upper is S.Infinity:
+
+        def partial_product(n: Expr, far: Region) -> Expr:
+            return product_of(far, body, name, lower, n)
+
+        return limit_of(region, partial_product, "n", upper, (-1,), integer=True)
+    operation = {"Integral": integral, "Sum": sum_of, "Product": product_of}[node.kind]
+    return operation(region, body, name, lower, upper)  # type: ignore[operator]
+
+
+def infinity(node: Node) -> Expr | None:
+    match node:
+        case tree.Constant("oo"):
+            return S.Infinity
+        case tree.Call("-", (inner,)) if (size := infinity(inner)) is not None:
+            return -size
+    return None
+
+
+def endpoint(node: Node, region: Region, names: Names) -> Expr:
+    return infinity(node) or normal(real(value(node, region, names)))
+
+
+def holds(node: Node, region: Region, names: Names) -> bool:
+    match node:
+        case tree.Relation(operator, left, right):
+            if infinity(left) or infinity(right):
+                return _against_infinity(node, region, names)
+            gap, signs = value(left, region, names) - value(right, region, names), OF_RELATION[operator]
+            if is_complex(gap) and signs in (ZERO, NONZERO):
+                return region.is_zero(gap) == (signs == ZERO)
+            return region.holds(gap, signs)
+        case tree.Logic("And" | "Chain", args):
+            return all(holds(arg, region, names) for arg in args)
+        case tree.Logic("Or", args):
+            return any(holds(arg, region, names) for arg in args)
+        case tree.Logic("Not", (inner,)):
+            return not holds(inner, region, names)
+        case tree.Logic("Implies", (condition, conclusion)):
+            return not holds(condition, region, names) or holds(conclusion, region, names)
+        case tree.Logic("Iff", (first, second)):
+            return holds(first, region, names) == holds(second, region, names)
+        case tree.Predicate("converges", (inner,)):
+            try:
+                value(inner, region, names)
+            except Diverges:
+                return False
+            return True
+    raise Stuck("the statement holds a condition that is not about scalars")
+
+
+def _against_infinity(node: tree.Relation, region: Region, names: Names) -> bool:
+    """Beside a written infinity, and only there, a limit may be infinite."""
+
+    def height(side: Node) -> int:
+        if size := infinity(side):
+            return 1 if size > 0 else -1
+        try:
+            real(value(side, region, names))
+        except Diverges as divergence:
+            if divergence.node != side or not divergence.direction:
+                raise Stuck("a side diverges, but in no known direction") from divergence
+            return divergence.direction
+        return 0
+
+    gap = height(node.left) - height(node.right)
+    return (gap > 0) - (gap < 0) in OF_RELATION[node.operator]

@@ -1,0 +1,102 @@
+"""The assumptions of a statement, taken into a region."""
+
+from sympy import Expr
+
+from ..language import tree
+from ..language.tree import Node
+from .atoms import Area, Total, depends
+from .evaluation import Names, body_of, endpoint, holds, infinity, sides, value
+from .facts import Fact, KnownLimit, Universal
+from .germs import germ
+from .normal import normal
+from .outcomes import Split, Stuck, Undefined
+from .region import Region
+from .signs import NONNEGATIVE, OF_RELATION, POSITIVE
+
+
+def has_unknowns(*nodes: Node) -> bool:
+    return any(isinstance(n, tree.Unknown | tree.Term) for node in nodes for n in tree.walk(node))
+
+
+def assumed(region: Region, assumption: Node, names: Names) -> Region | None:
+    """The region with what the assumption adds; None if it fails throughout. May split."""
+    try:
+        match assumption:
+            case tree.ForAll():
+                return _universal(region, assumption, names)
+            case tree.Relation("==", tree.Limit() as limit, right) if has_unknowns(limit):
+                return _known_limit(region, limit, right, names)
+            case tree.Predicate("converges", (tree.Ranged() as ranged,)) if has_unknowns(ranged):
+                return _convergent(region, ranged, names)
+        return region if holds(assumption, region, names) else None
+    except Undefined:
+        return None
+
+
+def _relations(node: Node) -> list[Node]:
+    if isinstance(node, tree.Logic) and node.name in ("And", "Chain"):
+        return [relation for arg in node.args for relation in _relations(arg)]
+    return [node]
+
+
+def implication(node: tree.ForAll) -> tuple[list[Node], list[Node]]:
+    """(the guards, the conclusions)."""
+    if isinstance(node.body, tree.Logic) and node.body.name == "Implies":
+        return _relations(node.body.args[0]), _relations(node.body.args[1])
+    return [], _relations(node.body)
+
+
+def _universal(region: Region, node: tree.ForAll, names: Names) -> Region:
+    """A part that cannot be put as one formula is not used, which loses no soundness."""
+    x, anywhere = region.binding(f"all {node.variable}", integer=node.integer)
+    names = {**names, node.variable: x}
+
+    def fact(relation: Node) -> Fact | None:
+        if not isinstance(relation, tree.Relation):
+            return None
+        try:
+            # With nothing known of x, the formula exists for every x.
+            gap = value(relation.left, anywhere, names) - value(relation.right, anywhere, names)
+        except Split as split:
+            if not depends(split.expr, x):
+                raise
+            return None
+        except (Stuck, Undefined):
+            return None
+        return Fact(normal(gap), OF_RELATION[relation.operator])
+
+    guards, conclusions = ([fact(part) for part in parts] for parts in implication(node))
+    if None in guards:
+        return region
+    known = tuple(guard for guard in guards if guard)
+    added = [Universal(x, known, conclusion) for conclusion in conclusions if conclusion]
+    return region.changed(universals=(*region.universals, *added))
+
+
+def _known_limit(region: Region, limit: tree.Limit, right: Node, names: Names) -> Region:
+    if infinity(right):
+        return region
+    point, target = endpoint(limit.point, region, names), value(right, region, names)
+    known = []
+    for side in sides(limit, point):
+        integer = limit.integer and bool(point.is_infinite)
+        x, body = germ(region, body_of(limit, names), "limit", point, side, integer)
+        known.append(KnownLimit(x, body, point, side, target))
+    return region.changed(limits=(*region.limits, *known))
+
+
+def _convergent(region: Region, node: tree.Ranged, names: Names) -> Region:
+    lower, upper = (endpoint(end, region, names) for end in (node.lower, node.upper))
+    if node.kind == "Product" or not region.is_below(lower, upper):
+        return region
+    series = node.kind == "Sum"
+    x, inside = region.binding(node.variable, integer=series)
+    inside = inside.between(x, lower, upper, NONNEGATIVE if series else POSITIVE)
+    try:
+        body: Expr = body_of(node, names)(x, inside)
+    except Split as split:
+        if not depends(split.expr, x):
+            raise
+        return region
+    atom = (Total if series else Area).over(body, x, lower, upper)
+    return region.changed(convergent=(*region.convergent, atom))

@@ -1,0 +1,79 @@
+"""What is known of integrals and sums that have no closed form: their ranges add up."""
+
+from collections import defaultdict
+
+from sympy import Expr, S
+
+from .atoms import Area, Opaque, Total, atoms_of, depends, replaced
+from .elementary import at
+from .normal import cancelled, normal, vanishes
+from .outcomes import Split, Stuck, Undefined
+from .region import Region
+
+MAX_PEELED = 12
+
+
+class Running(Opaque):
+    """Some antiderivative or antidifference, at the upper limit. Only differences mean anything."""
+
+
+def by_hypothesis(region: Region, wanted: Expr) -> Expr | None:
+    """The integral or series as a multiple of one that is assumed to converge."""
+    body, slot, *ends = normal(wanted).args or (S.Zero,) * 4
+    for known in map(normal, map(region.resolved, region.convergent)):
+        if known.func is wanted.func and list(known.args[2:]) == ends:
+            ratio = cancelled(body / known.body_at(slot))
+            if not depends(ratio, slot):
+                try:
+                    return at(region, ratio, None, slot) * known
+                except Undefined:
+                    continue
+    return None
+
+
+def aligned(region: Region, expr: Expr) -> Expr:
+    """The value with each range split at common ends. It serves only to look for cancellation."""
+    expr = normal(region.resolved(expr))
+    atoms = [atom for atom in atoms_of(expr) if isinstance(atom, Area | Total)]
+    ends: dict[Expr, list[Expr]] = {}
+    families: list[Expr] = []
+    for atom in atoms:
+        family, shift = _family(atom, families)
+        lower, upper = atom.args[2] + shift, atom.args[3] + shift + int(isinstance(atom, Total))
+        ends[atom] = [Running(*family.args[:2], 0, end) for end in (lower, upper)]
+    peeled = _peeled(region, [end for a in atoms if isinstance(a, Total) for end in ends[a]])
+    return replaced(expr, {a: peeled.get(q, q) - peeled.get(p, p) for a, (p, q) in ends.items()})
+
+
+def _family(atom: Expr, families: list[Expr]) -> tuple[Expr, int]:
+    """An earlier sum whose terms are this one's after a shift of the index."""
+    slot = atom.args[1]
+    for family in families if isinstance(atom, Total) else ():
+        for shift in (0, 1, -1, 2, -2):
+            if vanishes(family.body_at(slot + shift) - atom.args[0]):
+                return family, shift
+    if isinstance(atom, Total):
+        families.append(atom)
+    return atom, 0
+
+
+def _peeled(region: Region, ends: list[Expr]) -> dict[Expr, Expr]:
+    """Running sums whose ends differ by a few terms, each written through the one before."""
+    groups: dict[tuple[Expr, Expr], dict[Expr, Expr]] = defaultdict(dict)
+    for end in ends:
+        if not end.args[3].is_infinite:
+            offset, moving = normal(end.args[3]).as_coeff_Add()
+            groups[end.args[0], moving][offset] = end
+    found = {}
+    for (body, moving), group in groups.items():
+        offsets = sorted(group)
+        for before, offset in zip(offsets, offsets[1:], strict=False):
+            gap, start = offset - before, group[before]
+            if not gap.is_Integer or gap > MAX_PEELED:
+                continue
+            try:
+                terms = [at(region, body, start.args[1], moving + before + k) for k in range(gap)]
+            except (Split, Stuck, Undefined):
+                continue
+            found[group[offset]] = sum(terms, found.get(start, start))
+    return found

@@ -1,0 +1,112 @@
+"""A value's sign as a product of the signs of simpler ones."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from math import lcm
+from typing import TYPE_CHECKING
+
+from sympy import Add, Expr, Mul, S
+
+from .atoms import Atan, Cos, Erf, Exp, Item, Log, Sin, is_complex, symbols_of
+from .identities import leads_negative
+from .normal import factors
+from .outcomes import Empty
+from .signs import NEGATIVE, POSITIVE, ZERO
+
+if TYPE_CHECKING:
+    from .region import Region
+
+MAX_POWER = 12
+
+
+def primitives(expr: Expr, region: Region) -> Iterator[tuple[Expr, int]]:
+    """(primitive, power) pairs, whose product has the sign of the value."""
+    constant, found = factors(expr)
+    if constant <= 0:
+        yield constant, 1
+    for factor, power in found:
+        if isinstance(factor, Exp):
+            continue
+        if (simpler := _same_sign(factor, region)) is not None:
+            yield from ((inner, n * power) for inner, n in primitives(simpler, region))
+        elif leads_negative(factor):
+            yield from ((S.NegativeOne, power), (-factor, power))
+        else:
+            yield factor, power
+
+
+def _same_sign(factor: Expr, region: Region) -> Expr | None:
+    """A simpler value of the same sign, because the functions involved are monotone."""
+    if isinstance(factor, Erf | Atan):
+        return factor.args[0]
+    if isinstance(factor, Log):
+        return factor.args[0] - 1
+    if not factor.is_Add:
+        return None
+    terms = [term.as_coeff_Mul() for term in factor.args]
+    if symbols_of(factor) and all(isinstance(b, Log) for _, b in terms):
+        scale = lcm(*(share.q for share, _ in terms))
+        if all(abs(share * scale) <= MAX_POWER for share, _ in terms):
+            return Mul(*(log.args[0] ** (share * scale) for share, log in terms)) - 1
+    if len(terms) != 2:
+        return None
+    (a, first), (b, second) = terms
+    if first == 1 and isinstance(second, Cos) and abs(a) == abs(b):
+        return a * (Cos if a == b else Sin)(second.args[0] / 2) ** 2
+    if a == -b and first.func is second.func and isinstance(first, Erf | Atan):
+        return a * (first.args[0] - second.args[0])
+    if a == -b and isinstance(first, Item) and (order := _grid_order(first, second, region)):
+        return a * order * (first.args[0] - second.args[0])
+    bases = [f.as_base_exp()[0] for _, monomial in terms for f in Mul.make_args(monomial)]
+    exps = Mul(*{base for base in bases if isinstance(base, Exp)})
+    # A name outside the exponentials may be solved for as it stands.
+    if exps != 1 and symbols_of(factor) == symbols_of(exps):
+        return _by_logarithms(factor, region)
+    return None
+
+
+def _by_logarithms(factor: Expr, region: Region) -> Expr | None:
+    """For positive p and q, p - q has the sign of log p - log q."""
+    logs, signs = [], []
+    for term in factor.args:
+        share, monomial = term.as_coeff_Mul()
+        log, sign = Log(abs(share)), 1 if share > 0 else -1
+        for base, power in (f.as_base_exp() for f in Mul.make_args(monomial) if f != 1):
+            known = region.signs(base)
+            if known not in (POSITIVE, NEGATIVE) or is_complex(base):
+                return None
+            if not isinstance(base, Exp) and base.args:
+                return None
+            side = min(known)
+            log += power * (base.args[0] if isinstance(base, Exp) else Log(side * base))
+            sign *= side**power
+        logs.append(sign * log)
+        signs.append(sign)
+    return Add(*logs) if sum(signs) == 0 else None
+
+
+def _grid_order(first: Expr, second: Expr, region: Region) -> int:
+    """1 or -1 if a hypothesis makes the sequence strictly monotone between the two terms."""
+    for universal in region.universals:
+        both = [universal.between(first, second), universal.between(second, first)]
+        if all(
+            rule
+            and rule.conclusion.signs in (POSITIVE, NEGATIVE)
+            and _guards_follow(rule.conditions, region)
+            for rule in both
+        ):
+            assert both[0]
+            return min(both[0].conclusion.signs)
+    return 0
+
+
+def _guards_follow(conditions: tuple[tuple[Expr, frozenset[int]], ...], region: Region) -> bool:
+    (order, _), *guards = conditions
+    if not guards or region.signs(order) <= NEGATIVE | ZERO:
+        return True
+    ordered = region.knowing(order, POSITIVE)
+    try:
+        return all(ordered.surely(guard, signs) for guard, signs in guards)
+    except Empty:
+        return True

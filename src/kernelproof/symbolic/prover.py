@@ -1,0 +1,211 @@
+"""Decide a statement about scalars: a proof in every region, or a certified witness."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import partial
+
+from ..errors import InputError
+from ..language import tree
+from ..language.tree import Formula, Node, Statement, Witness
+from .atoms import remembered
+from .cover import Finding, admitted, argued, by_residues, examined, narrowed
+from .evaluation import Names, holds, names_of
+from .facts import Fact
+from .hypotheses import has_unknowns
+from .outcomes import Empty, Exhausted, Stuck, Undefined, budget, spend
+from .region import Region, by_cases
+from .signs import ANY
+from .specimens import specimens
+from .witnesses import UNSURE, Refutation, has_root, points_of, refutation_at
+
+MAX_OPEN_REGIONS = 6
+SPECIMEN_STEPS = 2500
+
+
+@dataclass(frozen=True)
+class Case:
+    conditions: tuple[Fact, ...]
+    finding: Finding
+
+
+@dataclass(frozen=True)
+class Proof:
+    """The claim holds in each of some cases that cover the admitted values, which are not none."""
+
+    cases: tuple[Case, ...]
+
+
+@dataclass(frozen=True)
+class Open:
+    obstacle: str
+
+
+def decide(statement: Statement) -> Proof | Refutation | Open:
+    """Raises `InputError` if nothing is admitted, and `Exhausted` when the budget is spent."""
+    names = names_of(statement)
+    try:
+        regions = admitted(statement, names)
+        if not regions:
+            raise InputError("the assumptions contradict each other: no value satisfies them all")
+        outcome = _covered(statement, regions, names)
+    except Stuck as error:
+        outcome = Open(str(error))
+    if isinstance(outcome, Proof) and not _admits_something(statement, regions, names):
+        if all(_is_void(region) for region in regions):
+            raise InputError("the assumptions contradict each other: no value satisfies them all")
+        return Open("no value that satisfies the assumptions could be certified")
+    if isinstance(outcome, Open) and _has_unknowns(statement):
+        return _by_specimens(statement) or outcome
+    return outcome
+
+
+def _has_unknowns(statement: Statement) -> bool:
+    return has_unknowns(statement.claim, *statement.assumptions)
+
+
+def _is_void(region: Region) -> bool:
+    try:
+        return region.is_contradictory() or argued(region, Finding(False)) is not None
+    except Empty:
+        return True
+
+
+def _covered(statement: Statement, regions: list[Region], names: Names, *, refuting: bool = False) -> Proof | Refutation | Open:
+    """With `refuting`, no effort goes into a proof."""
+    shared = len(regions[0].trail) if len(regions) == 1 else 0
+    work = partial(examined, claim=statement.claim, names=names)
+    concrete = not _has_unknowns(statement)
+    cases, obstacles = [], []
+    pending = [by_cases(region, work) for region in reversed(regions)]
+    while pending and len(obstacles) < (MAX_OPEN_REGIONS if concrete else 1):
+        if (found := next(pending[-1], None)) is None:
+            pending.pop()
+            continue
+        region, finding = found
+        if not finding.holds:
+            if concrete and (refutation := _refutation_in(region, finding, statement, names, 1)):
+                return refutation
+            try:
+                if parts := narrowed(region) or by_residues(region, finding.needs):
+                    pending += [by_cases(part, work) for part in reversed(parts)]
+                    continue
+                reasons = None if refuting else argued(region, finding)
+            except Empty:
+                continue
+            if reasons is None:
+                if concrete and (refutation := _refutation_in(region, finding, statement, names, 8)):
+                    return refutation
+                obstacles.append(finding.obstacle or "the two sides could not be compared in one case")
+                continue
+            finding = replace(finding, holds=True, reasons=reasons)
+        cases.append(Case(region.trail[shared:], finding))
+    return Open(obstacles[0]) if obstacles else Proof(tuple(cases))
+
+
+def _refutation_in(region: Region, finding: Finding, statement: Statement, names: Names, tries: int) -> Refutation | None:
+    """Look where the proof got stuck."""
+    faults = [(Fact(expr, ANY - signs),) for expr, signs in finding.needs] or [()]
+    if tries > 1 and finding.needs:
+        faults.append(())  # the fault may be too small, or too hard to enclose, to be searched for
+    for fault in faults:
+        with suppress(Stuck):
+            for witness in points_of(region, names, *fault, tries=tries if fault else min(tries, 3)):
+                if refutation := refuted_at(statement, witness):
+                    return refutation
+    return None
+
+
+def refuted_at(statement: Statement, witness: Witness) -> Refutation | None:
+    """The one way to a refutation: the witness is admitted, and the claim fails at it."""
+    refutation = refutation_at(statement.claim, witness) if _is_complete(statement, witness) else None
+    return refutation if refutation and admits(statement, witness) else None
+
+
+def _is_complete(statement: Statement, witness: Witness) -> bool:
+    closed = [tree.instantiate(n, witness) for n in (statement.claim, *statement.assumptions)]
+    return not tree.free_names(*closed) and not has_unknowns(*closed)
+
+
+def admits(statement: Statement, witness: Witness) -> bool:
+    whole = [
+        tree.Relation("==", tree.call("floor", witness[name].body), witness[name].body)
+        for name in statement.integers & witness.keys()
+    ]
+    return all(_is_true(tree.instantiate(node, witness)) for node in (*whole, *statement.assumptions))
+
+
+def _is_true(closed: Node) -> bool:
+    try:
+        if not isinstance(closed, tree.ForAll):
+            return holds(closed, Region(), {})
+        statement = Statement(closed.body, integers=frozenset([closed.variable] * closed.integer))
+        return isinstance(_covered(statement, [Region()], names_of(statement)), Proof)
+    except (Undefined, *UNSURE):
+        return False
+
+
+def _concrete(statement: Statement) -> Iterator[tuple[dict[str, Formula], Statement]]:
+    """The statement with specimens for its unknowns. Hypotheses on them are checked later."""
+    for specimen in specimens(statement):
+        claim, *assumptions = (tree.instantiate(n, specimen) for n in (statement.claim, *statement.assumptions))
+        quantified = [node for node in assumptions if isinstance(node, tree.ForAll)]
+        if all(tree.free_names(node) or _is_true(node) for node in quantified):
+            plain = [node for node in assumptions if node not in quantified]
+            instances = [instance for node in quantified if tree.free_names(node) for instance in _instances(node)]
+            yield specimen, Statement(claim, (*plain, *instances), statement.integers)
+
+
+def _instances(node: tree.ForAll) -> list[Node]:
+    """A few instances, which steer the search to values at which the hypothesis may hold."""
+    return [tree.substitute(node.body, {node.variable: tree.number(k)}) for k in (0, 1, 2)]
+
+
+def _completed(specimen: dict[str, Formula], point: Witness, statement: Statement) -> Witness:
+    numbers = {name: formula.body for name, formula in point.items()}
+    free = tree.free_names(statement.claim, *statement.assumptions)
+    functions = {name: Formula(tree.substitute(f.body, {k: v for k, v in numbers.items() if k not in f.parameters}), f.parameters) for name, f in specimen.items()}
+    return {name: point.get(name, Formula(tree.number(1))) for name in sorted(free)} | functions
+
+
+def _by_specimens(statement: Statement) -> Refutation | None:
+    for specimen, concrete in _concrete(statement):
+        with suppress(Exhausted, Stuck, RecursionError), budget(SPECIMEN_STEPS):
+            names = names_of(concrete)
+            regions = admitted(concrete, names)
+            found = _covered(concrete, regions, names, refuting=True) if regions else None
+            if isinstance(found, Refutation) and (refutation := refuted_at(statement, _completed(specimen, found.witness, statement))):
+                return refutation
+        spend(0)
+    return None
+
+
+def _admits_something(statement: Statement, regions: list[Region], names: Names) -> bool:
+    if not has_unknowns(*statement.assumptions):
+        return any(
+            any(admits(Statement(tree.TRUE, statement.assumptions), w) for w in points_of(region, names, tries=6, simplest=False))
+            or has_root(region)
+            for region in _solved(regions)
+        )
+    premises = Statement(tree.TRUE, statement.assumptions, statement.integers)
+    return _premises_hold_somewhere(premises)
+
+
+def _solved(regions: list[Region]) -> Iterator[Region]:
+    for region in regions:
+        yield region
+        with suppress(Empty, Stuck):
+            yield from _solved(narrowed(region))
+
+
+@remembered
+def _premises_hold_somewhere(premises: Statement) -> bool:
+    for specimen, concrete in _concrete(premises):
+        with suppress(Exhausted, Stuck, RecursionError), budget(SPECIMEN_STEPS):
+            names = names_of(concrete)
+            for region in admitted(concrete, names)[:4]:
+                points = points_of(region, names, tries=2)
+                if any(admits(premises, _completed(specimen, point, premises)) for point in points):
+                    return True
+        spend(0)
+    return False

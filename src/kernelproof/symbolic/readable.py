@@ -1,0 +1,132 @@
+"""Values written back as trees of the statement language."""
+
+from sympy import Add, Expr, I, Mul, S, pi
+
+from ..language import tree
+from ..language.tree import Node, call, number
+from .atoms import Arbitrary, Area, Cos, Exp, Item, Log, Opaque, Zeta, symbols_of
+from .facts import Fact
+from .identities import leads_negative
+from .normal import factored, normal, whole
+from .outcomes import Stuck
+from .ring import ordered
+from .signs import RELATION_OF, negated
+
+MAX_FACTORED_TERMS = 60
+
+
+def size(node: Node) -> int:
+    return sum(1 for _ in tree.walk(node))
+
+
+def neatest(expr: Expr) -> Node:
+    """The shorter of the normal form and its factorisation."""
+    expr = normal(expr)
+    forms = [expr] if len(expr.args) > MAX_FACTORED_TERMS else [expr, factored(expr)]
+    return min(map(written, forms), key=size)
+
+
+def relation(fact: Fact) -> Node:
+    """With each term on the side where it is positive, and constants on the right."""
+    expr, signs = fact
+    if all(term.as_coeff_Mul()[0] < 0 for term in Add.make_args(expr) if symbols_of(term)):
+        expr, signs = -expr, negated(signs)
+    terms = Add.make_args(expr)
+    left = Add(*(t for t in terms if t.as_coeff_Mul()[0] > 0 and (symbols_of(t) or not symbols_of(expr))))
+    scale = left.as_coeff_Mul()[0] if (left - expr).is_Rational and left != 0 else 1
+    return tree.Relation(RELATION_OF[signs], written(left / scale), written((left - expr) / scale))  # type: ignore[arg-type]
+
+
+def written(expr: Expr) -> Node:
+    if expr.is_infinite:
+        return tree.INFINITY if expr > 0 else call("-", tree.INFINITY)
+    if expr.is_Add:
+        terms = sorted(expr.args, key=lambda t: (leads_negative(t), t.is_Rational, ordered(t.as_coeff_Mul()[1])))
+        return call("+", *map(written, terms))
+    if expr.is_Mul or expr.is_Pow or expr.is_Rational or isinstance(expr, Exp):
+        return _product(expr)
+    if expr.is_Symbol:
+        return tree.Symbol(expr.name.split("@")[0].replace("#", "u_"))
+    if expr is pi or expr is I:
+        return tree.Constant("pi" if expr is pi else "imaginary")
+    return _atom(expr)
+
+
+def _product(expr: Expr) -> Node:
+    constant, rest = expr.as_coeff_Mul()
+    powers: dict[Expr, Expr] = {}
+    exponent = S.Zero
+    for base, power in (factor.as_base_exp() for factor in Mul.make_args(rest) if factor != 1):
+        if isinstance(base, Exp):
+            exponent += power * base.args[0]
+        elif base.is_Add and all(map(leads_negative, base.args)):
+            constant, powers[-base] = constant * (-1) ** power, power
+        else:
+            powers[base] = power
+    # Prefer 1 - x to -(x - 1).
+    flippable = (b for b, n in powers.items() if b.is_Add and n % 2 and any(map(leads_negative, b.args)))
+    if constant < 0 and (base := next(flippable, None)) is not None:
+        constant, powers[-base] = -constant, powers.pop(base)
+    plain = []
+    for term in Add.make_args(normal(exponent)):
+        logs = [factor for factor in Mul.make_args(term) if isinstance(factor, Log)]
+        if len(logs) == 1:
+            powers[logs[0].args[0]] = powers.get(logs[0].args[0], S.Zero) + term / logs[0]
+        else:
+            plain.append(term)
+    above: list[Node] = [number(abs(constant.p))] * (abs(constant.p) != 1)
+    below: list[Node] = [number(constant.q)] * (constant.q != 1)
+    for base, power in sorted(powers.items(), key=lambda pair: (pair[0].is_Add, ordered(pair[0]))):
+        negative = power.is_Rational and power < 0
+        (below if negative else above).append(_power(base, -power if negative else power))
+    if Add(*plain) != 0:
+        above.append(call("exp", neatest(Add(*plain))))
+    unsigned = call("/", _joined(above), _joined(below)) if below else _joined(above)
+    return call("-", unsigned) if constant < 0 else unsigned
+
+
+def _joined(factors: list[Node]) -> Node:
+    return call("*", *factors) if len(factors) > 1 else factors[0] if factors else number(1)
+
+
+def _power(base: Expr, power: Expr) -> Node:
+    if power == 1:
+        return written(base)
+    return call("sqrt", written(base)) if power == S.Half else call("^", written(base), neatest(power))
+
+
+def _atom(atom: Expr) -> Node:
+    if isinstance(atom, Cos) and whole(atom.args[0] / pi):
+        return call("^", call("-", number(1)), neatest(atom.args[0] / pi))
+    if isinstance(atom, Opaque):
+        body, slot, lower, upper = map(written, atom.args)
+        assert isinstance(slot, tree.Symbol)
+        return tree.Ranged(body, slot.name, "Integral" if isinstance(atom, Area) else "Sum", lower, upper)
+    args = tuple(map(neatest, atom.args))
+    if isinstance(atom, Item):
+        return tree.Term(atom.label, args)
+    if isinstance(atom, Arbitrary):
+        return _derivative(atom.label, atom.orders, args)
+    if isinstance(atom, Zeta):
+        return _zeta(*args)
+    return call(type(atom).__name__.lower(), *args)
+
+
+def _derivative(label: str, orders: tuple[int, ...], args: tuple[Node, ...]) -> Node:
+    place = next((k for k, order in enumerate(orders) if order), None)
+    if place is None:
+        return tree.Unknown(label, args)
+    name = tree.fresh_name("x", tree.free_names(*args))
+    lowered = tuple(order - (k == place) for k, order in enumerate(orders))
+    inner = _derivative(label, lowered, (*args[:place], tree.Symbol(name), *args[place + 1 :]))
+    return tree.Derivative(inner, name, args[place])
+
+
+def _zeta(order: Node, x: Node) -> Node:
+    if order == number(1):
+        raise Stuck("the language has no digamma function")
+    if x == number(1):
+        return call("zeta", order)
+    k = tree.Symbol(tree.fresh_name("k", tree.free_names(order, x)))
+    term = call("/", number(1), call("^", call("+", k, x), order))
+    return tree.Ranged(term, k.name, "Sum", number(0), tree.INFINITY)

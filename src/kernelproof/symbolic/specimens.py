@@ -1,0 +1,42 @@
+"""Concrete functions and sequences to stand for arbitrary ones in a witness."""
+
+from collections.abc import Iterator
+from itertools import islice, product
+
+from ..language import tree
+from ..language.reader import read_expression
+from ..language.scope import Scope
+from ..language.tree import Formula, Node, Statement
+from .atoms import remembered
+
+# The last of each list has free constants, with which it can meet boundary values.
+_FUNCTIONS = """x; 1; x^2; exp(-x); exp(x); 0; x*exp(-x); x*(1 - x); exp(-x^2); 1 + x^2; sin(x); x^3
+    ; c0 + c1*x + c2*x^2 + c3*x^3; c0*exp(c1*x); (c0 + c1*x)*exp(-c2*x)"""
+_SEQUENCES = """x; x^2; 1; 2^x; 1 - 2^(-x); 2^(-x); 2^x/(1 + 2^x); x^3; (-1)^x; -x; 0
+    ; c0 + c1*x; c0 + c1*2^(-x); c0 + c1*x + c2*x^2"""
+MAX_SPECIMENS = 40
+
+
+@remembered
+def _formulas(listing: str) -> list[Node]:
+    return [read_expression(text, Scope()) for text in listing.split(";")]
+
+
+def specimens(statement: Statement) -> Iterator[dict[str, Formula]]:
+    """Simplest first. A formula may hold new free names, which are to be given values."""
+    nodes = (n for part in (statement.claim, *statement.assumptions) for n in tree.walk(part))
+    unknowns = {n.name: n for n in nodes if isinstance(n, tree.Unknown | tree.Term)}
+    lists = [_choices(unknown) for unknown in unknowns.values()]
+    places = islice(product(*(range(len(choices)) for choices in lists)), 20_000)
+    for place in sorted(places, key=lambda place: (sum(place), max(place, default=0)))[: MAX_SPECIMENS * len(lists) or 1]:
+        yield {name: choices[k] for name, choices, k in zip(unknowns, lists, place, strict=True)}
+
+
+def _choices(unknown: tree.Unknown | tree.Term) -> list[Formula]:
+    is_term = isinstance(unknown, tree.Term)
+    parameters = tuple(("ijkl" if is_term else "xyzw")[k % 4] + "_" * (k // 4) for k in range(len(unknown.args)))
+    symbols = [tree.call("*", tree.number(k + 1), tree.Symbol(p)) if k else tree.Symbol(p) for k, p in enumerate(parameters)]
+    names: dict[str, Node] = {f"c{k}": tree.Symbol(f"{unknown.name}.{k}") for k in range(4)}
+    names["x"] = tree.call("+", *symbols) if len(symbols) > 1 else symbols[0]
+    bodies = _formulas(_SEQUENCES if is_term else _FUNCTIONS)
+    return [Formula(tree.substitute(body, names), parameters) for body in bodies]

@@ -1,0 +1,104 @@
+"""Exact points of a region, and the check of a statement at one, made afresh from its tree."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Literal
+
+from flint import arb, ctx, fmpq
+from sympy import Expr
+
+from ..enclosure.balls import NoEnclosure, enclose, sign_of
+from ..language import tree
+from ..language.tree import Formula, Node, Witness
+from .atoms import Floor, Opaque, replaced, symbols_of
+from .evaluation import Names, holds, infinity, value
+from .facts import Fact
+from .outcomes import Empty, Split, Stuck, Undefined
+from .points import Point, Search, sign_at
+from .readable import neatest
+from .region import Region
+from .ring import rational
+from .signs import ZERO
+
+UNSURE = (Split, Stuck, Empty, RecursionError)
+
+
+@dataclass(frozen=True)
+class Refutation:
+    witness: Witness
+    reason: Literal["false", "undefined"]
+    sides: tuple[Expr, Expr] | None = None
+    why: str = ""
+    culprit: Node | None = None
+
+
+def _facts(region: Region) -> tuple[Fact, ...]:
+    return tuple(map(Fact._make, region.facts.items()))
+
+
+def points_of(region: Region, names: Names, *more: Fact, tries: int, simplest: bool = True) -> Iterator[dict[str, Formula]]:
+    """Witnesses in the region at which the further facts hold too, each as simple as was found."""
+    values = {name: region.resolved(symbol) for name, symbol in names.items()}
+    search = Search.of((*_facts(region), *more), *values.values())
+    seen = []
+    for point in search.found(tries):
+        if (point := search.simplified(point) if simplest else point) not in seen:
+            seen.append(point)
+            exact = {x: rational(number) for x, number in point.items()}
+            try:
+                yield {name: Formula(neatest(replaced(v, exact))) for name, v in values.items()}
+            except Stuck:
+                continue
+
+
+def has_root(region: Region) -> bool:
+    """Whether the region has a point, if one equation that no rational solves stands in the way.
+
+    The equation changes sign across an interval, on all of which the other facts hold.
+    """
+    equations = [fact.expr for fact in _facts(region) if fact.signs == ZERO]
+    if len(equations) != 1 or equations[0].has(Opaque):
+        return False
+    others = tuple(fact for fact in _facts(region) if fact.signs != ZERO)
+    search = Search.of(others, *equations)
+    for start in search.found(tries=2):
+        for x in (x for x in search.variables if x in symbols_of(equations[0]) and not x.is_integer):
+            places = sorted({*search.choices(x, start), *(fmpq(k, 4) for k in range(-60, 61))})
+            for low, high in zip(places, places[1:], strict=False):
+                if _brackets(equations[0], others, start, x, low, high):
+                    return True
+    return False
+
+
+def _brackets(equation: Expr, others: tuple[Fact, ...], point: Point, x: Expr, low: fmpq, high: fmpq) -> bool:
+    signs = [sign_at(equation, {**point, x: end}) for end in (low, high)]
+    if set(signs) != {-1, 1}:
+        return False
+    for _ in range(30):
+        middle = (low + high) / 2
+        if (sign := sign_at(equation, {**point, x: middle})) not in signs:
+            return False
+        low, high = (middle, high) if sign == signs[0] else (low, middle)
+    with ctx.workprec(64):
+        box = {**point, x: arb(low).union(high)}
+        try:
+            continuous = arb(enclose(equation, box)).is_finite() and not equation.has(Floor)
+            return continuous and all(sign_of(enclose(e, box)) in s for e, s in others)
+        except NoEnclosure:
+            return False
+
+
+def refutation_at(claim: Node, witness: Witness) -> Refutation | None:
+    """If the claim is certainly false or undefined at the witness."""
+    closed, region = tree.instantiate(claim, witness), Region()
+    try:
+        if holds(closed, region, {}):
+            return None
+        sides = None
+        if isinstance(closed, tree.Relation) and not (infinity(closed.left) or infinity(closed.right)):
+            sides = value(closed.left, region, {}), value(closed.right, region, {})
+        return Refutation(witness, "false", sides)
+    except Undefined as error:
+        return Refutation(witness, "undefined", why=error.why, culprit=error.node)
+    except UNSURE:
+        return None
