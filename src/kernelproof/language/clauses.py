@@ -19,6 +19,8 @@ from .syntax import (
     chain,
     conjunction,
     plain_name,
+    spelt,
+    ungrouped,
 )
 from .tree import INFINITY, ForAll, Logic, Node, Number, Relation, call, number, walk
 
@@ -34,7 +36,7 @@ _SETS: dict[str, tuple[bool, Operator | None]] = {
 def conditions(clauses: Sequence[Node], place: Place) -> list[Node]:
     """One condition for each that the clauses state."""
     done: list[Node] = []
-    rest = list(clauses)
+    rest = list(_with_implied_quantifiers(clauses))
     while rest:
         done += _shared(_until_keyword(rest), place)
         if rest:
@@ -42,9 +44,19 @@ def conditions(clauses: Sequence[Node], place: Place) -> list[Node]:
     return done
 
 
+def _with_implied_quantifiers(clauses: Sequence[Node]) -> Iterator[Node]:
+    """`t_i > 0, i = 1, ..., n` speaks of every such i."""
+    for before, clause in zip((None, *clauses), clauses, strict=False):
+        ranged = isinstance(clause, Member) and getattr(clause.domain, "brackets", "") == "range"
+        if ranged and before and _arguments(before).intersection(_quantified(clause)):
+            assert isinstance(clause, Member)
+            yield Keyword(clause.place, "for all")
+        yield ungrouped(clause)
+
+
 def with_conditions(clauses: Sequence[Node], place: Place) -> tuple[Node, list[Node]]:
     """A claim or a definition, and the conditions that trail it."""
-    head, *rest = clauses
+    head, *rest = clauses[0], *map(ungrouped, clauses[1:])
     listed = _until_keyword(rest)
     for clause in listed:
         if not plain_name(clause) and not _is_restriction(clause):
@@ -179,8 +191,8 @@ def _quantify(done: list[Node], rest: list[Node]) -> None:
     while rest and used.intersection(_quantified(rest[0])) and not isinstance(rest[0], Keyword):
         section.append(rest.pop(0))
     variables = list(dict.fromkeys(name for clause in section for name in _quantified(clause)))
-    if not variables:
-        keyword.place.refuse("name the variable after `for all`")
+    if not variables or not spelt(done[-1]).issuperset(variables):
+        keyword.place.refuse("after `for all`, name a variable of the hypothesis")
     ranges = [part for part in _shared(section, keyword.place) if not plain_name(part)]
     mentioned = {word.name for part in ranges for word in walk(part) if isinstance(word, Word)}
     if unclear := sorted((mentioned & used) - set(variables)):

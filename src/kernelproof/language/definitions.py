@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from .clauses import with_conditions
 from .forms import FORMS
 from .names import GREEK, SPELLINGS
-from .syntax import Apply, Place, Subscript, Whole, Word, conjunction, plain_name
-from .tree import Logic, Node, Piecewise, Relation, walk
+from .syntax import Apply, Place, Subscript, Whole, Word, conjunction, plain_name, spelt
+from .tree import Logic, Node, Piecewise, Relation
 
 RESERVED = frozenset({"pi", "oo", "True", "False", *FORMS, *SPELLINGS} - (GREEK - {"pi"}))
 Key = tuple[str, bool]  # a name, and whether it takes subscripts: `lambda` is not `lambda[i]`
@@ -32,12 +32,6 @@ class Definition:
     @property
     def parameters(self) -> tuple[str, ...]:
         return self.indices + self.arguments
-
-
-def spelt(*nodes: Node) -> set[str]:
-    """Every name that the nodes may be using."""
-    parts = (part for node in nodes for part in walk(node))
-    return {name for part in parts if (name := plain_name(part) or getattr(part, "name", None))}
 
 
 def index_letters(subscript: Subscript) -> tuple[Node, ...]:

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from ..errors import InputError
 from .printer import text
-from .syntax import Group, NamedTerm, Subscript, Word
+from .syntax import Group, NamedTerm, Operand, Subscript, Word
 from .tree import (
     TRUE,
     Binder,
@@ -49,7 +49,7 @@ def _forced(node: Node) -> Iterator[str]:
     match node:
         case Symbol() | Word():
             yield node.name
-        case Group(inner):
+        case Group(inner) | Operand(inner):
             yield from _forced(inner)
         case Call("+" | "-" | "Min" | "Max" | "Abs", args):
             for arg in args:
@@ -58,6 +58,10 @@ def _forced(node: Node) -> Iterator[str]:
             varying = [arg for arg in args if not isinstance(arg, Number)]
             if len(varying) == 1 and _is_whole(Call(name, args), None):
                 yield from _forced(varying[0])
+
+
+def binds_real(binder: Binder) -> bool:
+    return isinstance(binder, Derivative) or getattr(binder, "kind", "") == "Integral"
 
 
 def outside(binder: Binder) -> Iterator[Node]:
@@ -90,9 +94,10 @@ def _is_whole(node: Node, integers: Set[str] | None) -> bool:
             return False
         case Call("+" | "-" | "*" | "^" | "Min" | "Max" | "Abs" | "factorial" | "binomial", args):
             return all(_is_whole(arg, integers) for arg in args)
-        case Piecewise() | Group():
-            values = node.values if isinstance(node, Piecewise) else (node.inner,)
+        case Piecewise(values):
             return all(_is_whole(value, integers) for value in values)
+        case Group(inner) | Operand(inner):
+            return _is_whole(inner, integers)
     return False
 
 
@@ -104,8 +109,7 @@ def check_integers(node: Node, integers: Set[str]) -> None:
                 "integer: declare its names as integers, or write floor(...)"
             )
     if isinstance(node, Binder):
-        real = isinstance(node, Derivative) or getattr(node, "kind", "") == "Integral"
-        whole = not real and getattr(node, "integer", True)
+        whole = not binds_real(node) and getattr(node, "integer", True)
         check_integers(
             node.body, integers | {node.variable} if whole else integers - {node.variable}
         )

@@ -13,10 +13,10 @@ _SMALL_GREEK = (
     "sigma tau upsilon phi chi psi omega"
 ).split()
 _CAPITAL_GREEK = "Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega".split()
-GREEK = frozenset(_SMALL_GREEK + _CAPITAL_GREEK)
 
-# Two shapes of one letter are one name, so that `epsilon > 0` speaks of `\varepsilon`.
+# The second shape of a letter is another name: one paper may use both `phi` and `varphi`.
 VARIANTS = {f"var{name}": name for name in "epsilon theta kappa rho sigma phi".split()}
+GREEK = frozenset([*_SMALL_GREEK, *_CAPITAL_GREEK, *VARIANTS])
 ACCENTS = ("hat", "bar", "tilde", "check", "breve")
 
 MATRIX_FUNCTIONS = ("transpose", "inv", "det", "trace")
@@ -43,15 +43,11 @@ UNSUPPORTED = frozenset(
 
 
 def ascii_name(name: str) -> str:
-    """`α` as `alpha`, `σ₁` as `sigma_1`, `varphi` as `phi`."""
-    if not name.isascii():
-        letters = (
-            "_" * ("₀" <= c <= "₉" and not "₀" <= before <= "₉") + _letter(c)
-            for before, c in zip(" " + name, name, strict=False)
-        )
-        name = "".join(letters)
-    stem, mark, rest = name.partition("_")
-    return VARIANTS.get(stem, stem) + mark + rest
+    """`α` as `alpha`, `σ₁` as `sigma_1`."""
+    return "".join(
+        "_" * ("₀" <= c <= "₉" and not "₀" <= before <= "₉") + (c if c.isascii() else _letter(c))
+        for before, c in zip(" " + name, name, strict=False)
+    )
 
 
 def _letter(character: str) -> str:

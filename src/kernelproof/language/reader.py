@@ -10,39 +10,31 @@ from typing import Any
 
 from ..errors import InputError
 from .clauses import conditions, with_conditions
+from .consistency import agreeing_shapes, check_meanings
 from .definitions import RESERVED, Definition, Key, definition
 from .integers import check_integers, needed_integers
-from .limits import check_length, check_shape, rational
+from .limits import check_shape, rational
 from .names import GREEK, SPELLINGS, UNSUPPORTED
+from .parsing import CACHED, Preamble, parsed, preamble_of
 from .resolver import Resolver
 from .scope import Scope
 from .sorts import require, sort_of
-from .syntax import Member, Place, Whole, plain_name
-from .text_parser import parse_text
+from .syntax import Member, Place, Whole, conjunction, plain_name
 from .tree import (
     TRUE,
     Logic,
     Node,
-    Predicate,
     Statement,
     Symbol,
-    Term,
-    Unknown,
     free_names,
-    walk,
 )
 from .vocabulary import Usage, usage, vocabulary
-
-_CACHED = 4096
-_LATEX_MARK = re.compile(r"[\\$]|\^\{")
-_TEXT_MARK = re.compile(r"[=<>!]=|\*|\w\[|\^[(-]|\d[eE]-?\d")
-_TEXT_WORDS = GREEK | RESERVED | {*"lam ell for in and or not iff implies".split()}
 
 
 def read(statement: Any, scope: Scope) -> Statement:
     """A claim, given as text, as LaTeX or as a SymPy relation."""
     if isinstance(statement, str):
-        head, ranges = with_conditions(_parsed(statement, scope.latex), Place(statement, 0))
+        head, ranges = with_conditions(_formula(statement, scope), Place(statement, 0))
     else:
         from .bridge import claim_from_sympy
 
@@ -56,7 +48,7 @@ def read(statement: Any, scope: Scope) -> Statement:
 def read_expression(text: Any, scope: Scope) -> Node:
     """A scalar or a matrix, with its definitions expanded."""
     if isinstance(text, str):
-        head, *more = _parsed(text, scope.latex)
+        head, *more = _formula(text, scope)
         if more:
             Place(text, 0).refuse("expected one expression")
     else:
@@ -73,48 +65,33 @@ def read_assumptions(scope: Scope) -> tuple[Node, ...]:
     return _reading(scope, TRUE, []).assumptions
 
 
-def _is_latex(source: str) -> bool:
-    """Under `latex=True`, input is LaTeX unless it has a mark that only our text syntax has."""
-    words = set(re.findall(r"(?<![_{A-Za-z])[A-Za-z]{2,}", source))
-    as_text = _TEXT_MARK.search(source.replace(":=", "")) or words & _TEXT_WORDS
-    return bool(_LATEX_MARK.search(source)) or not as_text
-
-
-@lru_cache(_CACHED)
-def _parsed(source: str, latex: bool) -> tuple[Node, ...]:
-    check_length(source)
-    if not source.strip():
+def _formula(source: str, scope: Scope) -> tuple[Node, ...]:
+    if not (clauses := parsed(source, preamble_of(scope))):
         raise InputError("the input is empty")
-    if latex and _is_latex(source):
-        from .latex import parse_latex
-
-        clauses = parse_latex(source)
-    else:
-        clauses = parse_text(source)
-    for clause in clauses:
-        check_shape(clause)
     return clauses
 
 
-@lru_cache(_CACHED)
-def _assumption(source: str, latex: bool) -> tuple[list[Node], list[Usage]]:
-    clauses = _parsed(source, latex)
+@lru_cache(CACHED)
+def _assumption(source: str, preamble: Preamble) -> tuple[list[Node], list[Usage]]:
+    clauses = parsed(source, preamble)
     stated = conditions(clauses, Place(source, 0))
     real = [clause.subject for clause in clauses if isinstance(clause, Member)]
     return stated, [usage(part) for part in stated + real]
 
 
-@lru_cache(_CACHED)
-def _definition(source: str, latex: bool) -> tuple[Definition, Usage]:
-    defined = definition(_parsed(source, latex), Place(source, 0))
+@lru_cache(CACHED)
+def _definition(source: str, preamble: Preamble) -> tuple[Definition, Usage] | None:
+    if not (clauses := parsed(source, preamble)):
+        return None  # macros only
+    defined = definition(clauses, Place(source, 0))
     return defined, usage(defined.body, defined.parameters)
 
 
 def _declared(entries: Sequence[str]) -> frozenset[str]:
     """Names, given one by one or as `"i, j"`, in either syntax."""
     names = set()
-    for entry in (part for entry in entries for part in re.split(r"[,\s]+", entry) if part):
-        name = plain_name(_parsed(entry, "\\" in entry)[0])
+    for entry in re.findall(r"(?:\\(?:hat|bar|tilde|rm) +|[^,\s])+", ",".join(entries)):
+        name = plain_name(conjunction(parsed(entry, () if "\\" in entry else None)))
         if name is None or name in RESERVED | UNSUPPORTED:
             raise InputError(f"`{entry[:40]}` cannot be declared: it is not a free name")
         names.add(name)
@@ -123,7 +100,8 @@ def _declared(entries: Sequence[str]) -> frozenset[str]:
 
 def _used_definitions(scope: Scope, usages: list[Usage]) -> dict[Key, tuple[Definition, Usage]]:
     every: dict[Key, tuple[Definition, Usage]] = {}
-    for defined, used in (_definition(source, scope.latex) for source in scope.definitions):
+    preamble = preamble_of(scope)
+    for defined, used in filter(None, (_definition(each, preamble) for each in scope.definitions)):
         earlier = every.setdefault(defined.key, (defined, used))[0]
         if (earlier.parameters, earlier.body) != (defined.parameters, defined.body):
             defined.place.refuse(f"`{defined.name}` is defined twice")
@@ -145,7 +123,8 @@ class _Reading:
 
 
 def _reading(scope: Scope, head: Node, ranges: list[Node]) -> _Reading:
-    listed = [_assumption(source, scope.latex) for source in scope.assuming]
+    preamble = preamble_of(scope)
+    listed = [_assumption(source, preamble) for source in scope.assuming]
     stated = [part for parts, _ in listed for part in parts] + ranges
     assumed = [used for _, usages in listed for used in usages] + list(map(usage, ranges))
     own = usage(head)
@@ -169,12 +148,13 @@ def _reading(scope: Scope, head: Node, ranges: list[Node]) -> _Reading:
         trees = [resolve.expander.expand(part) for part in written]
     except RecursionError:
         raise InputError("the definitions are nested too deeply") from None
+    trees = agreeing_shapes(trees)
     integers = (words.declared | needed_integers(*written, *trees)) & free_names(*trees)
     for tree in trees:
         check_shape(tree)
         rational(tree)
         check_integers(tree, integers)
-    _check_one_meaning(trees)
+    check_meanings(trees[0], trees[1:])
     require("condition", *trees[1:])
     assumptions = dict.fromkeys(part for tree in trees[1:] for part in _conjuncts(tree))
     return _Reading(written[0], trees[0], tuple(assumptions), integers)
@@ -193,20 +173,5 @@ def _conjuncts(node: Node) -> Iterator[Node]:
         case Logic("And" | "Chain", args):
             for arg in args:
                 yield from _conjuncts(arg)
-        case Predicate("converges", [Symbol()]):
-            pass  # the end of `0 < t < oo`
         case _:
             yield node
-
-
-def _check_one_meaning(trees: list[Node]) -> None:
-    scalars = free_names(*trees)
-    counts: dict[tuple[type, str], int] = {}
-    for node in (part for tree in trees for part in walk(tree)):
-        if isinstance(node, Unknown) and node.name in scalars:
-            raise InputError(f"`{node.name}` stands both as a number and as a function")
-        if isinstance(node, Unknown | Term):
-            count = counts.setdefault((type(node), node.name), len(node.args))
-            if count != len(node.args):
-                what = "indices" if isinstance(node, Term) else "arguments"
-                raise InputError(f"`{node.name}` is used with {count} and {len(node.args)} {what}")

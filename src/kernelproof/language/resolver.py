@@ -6,15 +6,16 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
 from ..errors import InputError
+from .binders import resolve_binder
+from .calls import resolve_call
 from .clauses import conditions, membership
-from .definitions import RESERVED, Definition, index_letters
+from .definitions import RESERVED, Definition
 from .expansion import Expander
 from .imaginary import check_exponent, check_product
-from .integers import needed_integers
 from .limits import MAX_ORDER, rational
-from .names import GREEK, MATRIX_FUNCTIONS, SPELLINGS
 from .roles import ARBITRARY, core, role
 from .sorts import sort_of
+from .subscripts import resolve_subscript
 from .syntax import (
     Apply,
     Bracketed,
@@ -22,11 +23,12 @@ from .syntax import (
     Keyword,
     Member,
     NamedTerm,
+    Operand,
     Place,
     Placed,
     Prime,
     Subscript,
-    Substitution,
+    Unit,
     Whole,
     Word,
     conjunction,
@@ -35,29 +37,22 @@ from .syntax import (
 )
 from .tree import (
     FALSE,
-    FUNCTIONS,
     INFINITY,
     TRUE,
     Binder,
     Call,
     Constant,
-    Derivative,
-    ForAll,
-    Limit,
+    Logic,
     Named,
     Node,
     Number,
     Predicate,
     Relation,
     Symbol,
-    Term,
     Unknown,
     call,
-    free_names,
-    fresh_name,
     number,
     rebuild,
-    substitute,
 )
 from .vocabulary import Vocabulary
 
@@ -75,6 +70,12 @@ class Resolver:
         match node:
             case Group(inner):
                 return self(inner)
+            case Operand(inner):
+                return self.operand(inner)
+            case Unit() if self.words.imaginary in ("i", "j"):
+                return Constant("imaginary")
+            case Unit():
+                node.place.refuse("declare the imaginary unit (imaginary='i' or 'j')")
             case Word():
                 return self.word(node)
             case Symbol(name) if name not in self.bound:
@@ -82,19 +83,23 @@ class Resolver:
             case Unknown(name, args) if defined := self.words.definitions.get((name, False)):
                 return self.use(defined, (), tuple(map(self, args)), defined.place)
             case Subscript():
-                return self.subscript(node)
+                return resolve_subscript(node, self)
             case Prime():
                 return self.prime(node)
             case Apply() | Call() if factors := self.factors(node):
                 return self(Call("*", factors))
             case Apply():
-                return self.apply(node)
+                return resolve_call(node, self)
             case Call():
                 return self.operation(node)
             case Binder():
-                return self.binder(node)
+                return resolve_binder(node, self)
             case Relation():
                 return _finiteness(replace(node, left=self(node.left), right=self(node.right)))
+            case Logic("Chain", args):
+                links = tuple(map(self, args))
+                plain = all(isinstance(link, Relation) for link in links)
+                return Logic("Chain" if plain else "And", links)
             case Member():
                 return self(conjunction(membership(node)))
             case Bracketed() if any(isinstance(item, Keyword) for item in node.items):
@@ -122,8 +127,8 @@ class Resolver:
         function = defined and defined.arguments and name not in words.stated
         if function or name in RESERVED or name in words.functions:
             word.place.refuse(f"`{name}` is a function: write its arguments, as in {name}(...)")
-        if name.lower() in ("inf", "infinity", "nan", "zoo"):
-            word.place.refuse(f"`{name}` is not a number here; infinity is written `oo`")
+        if not defined:
+            _check_spelling(word, words)
         return self.scalar(name)
 
     def scalar(self, name: str) -> Node:
@@ -152,47 +157,6 @@ class Resolver:
             return NamedTerm(defined.name, indices + args, len(indices), defined.counted)
         return Named(defined.name, args)
 
-    def indices(self, node: Subscript, count: int | None = None) -> tuple[Node, ...]:
-        letters = index_letters(node)
-        known = (self.is_index(plain_name(letter)) for letter in letters)
-        split = len(letters) == count or (count is None and all(known))
-        latex = isinstance(node.base, Word) and node.base.latex
-        if len(letters) > len(node.indices) and latex and not split:
-            node.place.refuse("this subscript may be a product or two indices: use \\cdot or `,`")
-        return tuple(map(self, letters if split and node.label else node.indices))
-
-    def is_index(self, name: str | None) -> bool:
-        return name in self.bound or name in self.words.integers
-
-    def subscript(self, node: Subscript) -> Node:
-        label, stem, words = node.label, plain_name(node.base), self.words
-        if label and (label in self.bound or (label, False) in words.definitions):
-            return self.word(Word(node.place, label))
-        letters = [plain_name(letter) for letter in index_letters(node)]
-        lone = len(letters) == 1 and (len(letters[0] or "") < 2 or letters[0] in GREEK)
-        counted = all(map(self.is_index, letters)) or self.is_index(plain_name(node.indices[0]))
-        if defined := words.definitions.get((stem or "", True)):
-            if not label or lone or counted or len(letters) == len(defined.indices) > 1:
-                return self.use(defined, self.indices(node, len(defined.indices)), (), node.place)
-        whole = words.definitions.get((stem or "", False))
-        if stem is None or (whole and not whole.arguments and stem not in self.bound):
-            base = self(node.base)
-            if self.is_matrix(base) and (
-                not label or counted or all(letters) == (len(letters) == 2)
-            ):
-                if len(indices := self.indices(node, 2)) != 2:
-                    node.place.refuse("an entry of a matrix has two indices, as in K[i, j]")
-                return call("entry", base, *indices)
-        if stem is None or stem in RESERVED - {"pi"}:
-            node.place.refuse("only a sequence or a matrix takes an index")
-        if label and not counted and not (lone and stem in words.sequences):
-            return Symbol(label)
-        if label and any(self.bound.get(letter or "") is False for letter in letters):
-            node.place.refuse(
-                f"does `{label}` vary with its subscript? Write a function, or rename"
-            )
-        return Term(stem, self.indices(node))
-
     def prime(self, node: Prime) -> Node:
         name = plain_name(node)
         if name and (name in self.bound or (name, False) in self.words.definitions):
@@ -212,46 +176,6 @@ class Resolver:
             return two[0], Call(node.name, (two[1], *node.args[1:]))
         return None
 
-    def apply(self, node: Apply) -> Node:
-        head, args = node.head, tuple(map(self, node.args))
-        if isinstance(head, Call):
-            if (rational(exponent := self(head.args[1])) or 0) < 0:
-                node.place.refuse("this may be an inverse function or a reciprocal")
-            return call("^", self.apply(replace(node, head=head.args[0])), exponent)
-        if not isinstance(head, Prime) or (plain_name(head), False) in self.words.definitions:
-            return self.value(node, head, args)
-        if len(args) != 1 or head.order > MAX_ORDER:
-            node.place.refuse(f"primes (up to {MAX_ORDER}) need a function of one argument")
-        taken = free_names(self.expander.expand(self.value(node, head.base, (number(0),))))
-        variable = fresh_name(args[0].name if isinstance(args[0], Symbol) else "y", taken)
-        body = self.value(node, head.base, (Symbol(variable),))
-        for at in (*[Symbol(variable)] * (head.order - 1), args[0]):
-            body = Derivative(body, variable, at)
-        return body
-
-    def value(self, node: Apply, head: Node, args: tuple[Node, ...]) -> Node:
-        name, definitions = plain_name(head) or "", self.words.definitions
-        match role(node, self.words, self.bound):
-            case "arbitrary":
-                return Unknown(name, args)
-            case "standard":
-                return self.standard(SPELLINGS[name], args, node.place)
-        if (name, False) in definitions:
-            return self.use(definitions[name, False], (), args, node.place)
-        if isinstance(head := core(head), Subscript) and (name, True) not in definitions:
-            defined = definitions[plain_name(head.base) or "", True]
-            return self.use(defined, self.indices(head, len(defined.indices)), args, node.place)
-        count = len(definitions[name, True].indices)
-        return self.use(definitions[name, True], args[:count], args[count:], node.place)
-
-    def standard(self, name: str, args: tuple[Node, ...], place: Place) -> Node:
-        if name == "log" and len(args) == 2:
-            return call("/", call("log", args[0]), call("log", args[1]))
-        count = 1 if name in MATRIX_FUNCTIONS else FUNCTIONS[name]
-        if len(args) != count and (count or len(args) < 2):
-            place.refuse(f"`{name}` takes {count or 'two or more'} argument{'s' * (count != 1)}")
-        return self.checked(Call(name, args))
-
     def checked(self, node: Call) -> Node:
         real = {*self.bound, *self.words.stated}
         if node.name == "exp":
@@ -261,8 +185,6 @@ class Resolver:
         return node
 
     def operation(self, node: Call) -> Node:
-        if node.name in ("/", "^") or node.name in FUNCTIONS:
-            self.check_reach(node)
         match node:
             case Call("^", [Call("positive_power", [base]), exponent]):
                 return call("positive_power", self(base), self(exponent))
@@ -276,55 +198,49 @@ class Resolver:
                 return self.power(self(base), exponent)
         return self.checked(Call(node.name, tuple(map(self, node.args))))
 
-    def check_reach(self, node: Call) -> None:
+    def operand(self, node: Node) -> Node:
         """In `1/a(b + c)` and `x^a(b + c)`, the bracket may or may not belong with `a`."""
-        if node.name in ("/", "^"):
-            last = node.args[1]
-            while isinstance(last, Call) and last.name == "-":
-                last = last.args[0]
-            if two := self.factors(last):
-                head = core(two[0])
-                assert isinstance(head, Placed)
-                head.place.refuse(f"how far does `{node.name}` reach? Add brackets")
+        last = node
+        while isinstance(last, Call) and last.name == "-":
+            last = last.args[0]
+        if (two := self.factors(last)) and isinstance(head := core(two[0]), Placed):
+            head.place.refuse(
+                "does the bracket after this go with it, or stand apart? Add brackets"
+            )
+        return self(node)
 
     def power(self, base: Node, raw: Node) -> Node:
         if isinstance(base, Symbol | Number) or not self.is_matrix(base):
             return call("^", base, self(raw))
-        if plain_name(raw.inner if isinstance(raw, Group) else raw) == "T":
+        if plain_name(raw.inner if isinstance(raw, Group | Operand) else raw) == "T":
             return call("transpose", base)
         count = rational(self(raw))
         if not count or abs(count) not in range(MAX_ORDER + 1):
             raise InputError(f"a power of a matrix is a whole number from 1 to {MAX_ORDER}, or -1")
         return joined("*", [base if count > 0 else call("inv", base)] * abs(int(count)))
 
-    def binder(self, node: Binder) -> Node:
-        name = node.variable
-        if name in RESERVED:
-            raise InputError(f"`{name}` has a standard meaning, and cannot be a bound variable")
-        real = isinstance(node, Derivative) or getattr(node, "kind", "") == "Integral"
-        body = replace(self, bound={**self.bound, name: not real})(node.body)
-        shell = rebuild(replace(node, body=TRUE), self)
-        assert isinstance(shell, Binder)
-        if isinstance(shell, Derivative) and not isinstance(shell.at, Symbol):
-            if plain_name(getattr(node, "at", TRUE)) == name:
-                raise InputError(f"cannot differentiate by `{name}`: it is not a variable")
-        # A derivative or a limit in a parameter of a definition can only mean to vary it.
-        if not isinstance(body if isinstance(node, Substitution) else node, Derivative | Limit):
-            self.expander.check_capture(body, [name])
-        if isinstance(shell, Substitution):
-            return substitute(body, {name: shell.at})
-        if isinstance(shell, Limit | ForAll):
-            counted = self.words.declared | needed_integers(body, self.expander.expand(body))
-            infinite = isinstance(shell, ForAll) or shell.point in (INFINITY, call("-", INFINITY))
-            shell = replace(shell, integer=infinite and (shell.integer or name in counted))
-        if name.startswith("#"):
-            readable = fresh_name(name[1:], free_names(self.expander.expand(body)))
-            body, name = substitute(body, {name: Symbol(readable)}), readable
-        return replace(shell, body=body, variable=name)
+
+def _check_spelling(word: Word, words: Vocabulary) -> None:
+    """Refuse a name that may mean something other than a new real number."""
+    stem, _, mark = word.name.rpartition("_")
+    if word.name.lower() in ("inf", "infinity", "nan", "zoo"):
+        word.place.refuse(f"`{word.name}` is not a number here; infinity is written `oo`")
+    if word.bold:
+        word.place.refuse("a bold letter is a vector or a matrix: define it by its entries")
+    if word.latex and stem == "Delta" and stem in words.scalars:
+        word.place.refuse("this may be one name or a product: write \\Delta_t, or \\Delta \\cdot t")
+    if word.latex and mark in ("bar", "star") and words.imaginary:
+        word.place.refuse(
+            "this may be a conjugate or a name: write \\operatorname{conj}(z), or rename"
+        )
 
 
 def _finiteness(relation: Relation) -> Node:
+    """`X < oo` says that X converges, and says nothing of a plain name."""
     match relation:
-        case Relation("<", value, Constant("oo")) | Relation(">", Constant("oo"), value):
-            return Predicate("converges", (value,))
+        case Relation("<", low, high) | Relation(">", high, low):
+            if high == INFINITY:
+                return TRUE if isinstance(low, Symbol) else Predicate("converges", (low,))
+            if low == call("-", INFINITY) and isinstance(high, Symbol):
+                return TRUE
     return relation

@@ -11,11 +11,12 @@ from .syntax import Apply, Prime, Subscript, Word, plain_name
 from .tree import Call, Node, Number
 from .vocabulary import Vocabulary
 
-Role = Literal["defined", "standard", "arbitrary", "factor"]
+Role = Literal["defined", "standard", "bessel", "arbitrary", "factor"]
 
 ARBITRARY = ("f", "g", "h")
+BESSEL = {"J": "besselj", "I": "besseli", "K": "besselk"}
 # Greek letters that more often name a function: Dirac's, the normal law, a feature.
-_FUNCTION_LETTERS = ("delta", "Phi", "Theta", "Psi", "phi", "psi", "chi")
+_FUNCTION_LETTERS = ("delta", "Phi", "Theta", "Psi", "phi", "varphi", "psi", "chi")
 
 
 def core(head: Node) -> Node:
@@ -28,43 +29,44 @@ def core(head: Node) -> Node:
 def role(node: Apply, words: Vocabulary, bound: Collection[str]) -> Role:
     head = core(node.head)
     name = plain_name(head) or ""
-    stem = (plain_name(head.base) or "") if isinstance(head, Subscript) else None
-    defined = words.definitions.get((name, False)) or words.definitions.get((stem or "", True))
-    if defined is None and name not in words.scalars and name not in GREEK:
-        defined = words.definitions.get((name, True))  # `d(i)` for `d[i]`
-        if defined:
-            return "defined"
+    stem = (plain_name(head.base) or "") if isinstance(head, Subscript) else ""
+    latex = getattr(head.base if isinstance(head, Subscript) else head, "latex", False)
+    written = node.head.args[0] if isinstance(node.head, Call) else node.head
+    primed, spelling = isinstance(written, Prime), plain_name(written) or ""
+    known = words.definitions
+    defined = known.get((spelling, False)) or known.get((name, False)) or known.get((stem, True))
     if defined and defined.arguments and not (name in bound and _is_sum(node.args)):
         return "defined"
-    written = node.head.args[0] if isinstance(node.head, Call) else node.head
-    primed = isinstance(written, Prime)
-    spelling = plain_name(written) or ""
-    scalar = spelling in words.scalars or spelling in bound or bool(defined and not primed)
-    scalar |= spelling in ("pi", words.imaginary) or (stem in words.subscripted and not primed)
+    if not defined and (name, True) in known and name not in {*words.scalars, *GREEK, *bound}:
+        return "defined"  # `d(i)` for `d[i]`
+    scalar = spelling in words.scalars or spelling in bound or spelling in ("pi", words.imaginary)
+    scalar |= (bool(defined) or stem in words.subscripted) and not primed
     if name in UNSUPPORTED:
         node.place.refuse(f"the standard function `{name}` is not supported")
-    if name in words.functions:
+    if name in words.functions or (name in ARBITRARY and not scalar and name not in words.scalars):
         return "arbitrary"
-    if name in SPELLINGS and not (name == "gamma" and isinstance(head, Word) and head.latex):
+    if name in SPELLINGS and not (name == "gamma" and latex):
         if scalar and name in GREEK:
-            other = "Gamma(...)" if name == "gamma" else "another name for the number"
+            other = "Gamma(...) for the function" if name == "gamma" else "rename the number"
             node.place.refuse(
                 f"`{name}` stands both as a number and as a function: write {name}*(...) for "
-                f"the product, or {other} for the function"
+                f"the product, or {other}"
             )
         return "standard"
-    if name in ARBITRARY and not scalar and name not in words.scalars:
-        return "arbitrary"
-    letter = (stem or name).partition("_")[0]
-    greek = letter in GREEK and letter not in _FUNCTION_LETTERS and not primed
-    if len(node.args) == 1 and (scalar or (greek and not _is_lone(node.args[0]))):
-        return "factor"
+    if len(node.args) == 1:
+        if latex and stem in BESSEL and not scalar:
+            return "bessel"
+        letter = (stem or name).partition("_")[0]
+        greek = letter in GREEK and letter not in _FUNCTION_LETTERS and not primed
+        lone = _is_lone(node.args[0])
+        if (scalar and not (lone and latex)) or ((greek or node.spaced) and not lone):
+            return "factor"
     _refuse_unknown(node, spelling or f"{stem}[...]", words)
 
 
 def _is_lone(argument: Node) -> bool:
-    """Nobody brackets a lone factor, so `mu(t)` is not a product unless `mu` is a known number."""
-    return isinstance(argument, Word | Subscript | Number)
+    """Nobody brackets a lone factor, so `mu(t)` is hardly a product."""
+    return isinstance(argument, Word | Subscript | Prime | Number)
 
 
 def _is_sum(args: tuple[Node, ...]) -> bool:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import Literal, NoReturn
 
 from ..errors import InputError
-from .tree import Binder, Call, Logic, Named, Node, Relation
+from .tree import Binder, Call, Logic, Named, Node, Relation, walk
 
 _CONTEXT = 45  # characters shown on each side of a mark
 
@@ -35,6 +35,12 @@ class Placed(Node):
 class Word(Placed):
     name: str
     latex: bool = False
+    bold: bool = False
+
+
+@dataclass(frozen=True)
+class Unit(Placed):
+    """An upright i or j, which can only be the imaginary unit."""
 
 
 @dataclass(frozen=True)
@@ -60,11 +66,19 @@ class Apply(Placed):
 
     head: Node
     args: tuple[Node, ...]
+    spaced: bool = False  # a printed space stands before the bracket
 
 
 @dataclass(frozen=True)
 class Group(Node):
     """Brackets. They tell `(a(b + c))^2` from `a(b + c)^2`."""
+
+    inner: Node
+
+
+@dataclass(frozen=True)
+class Operand(Node):
+    """What follows `/`, `^` or `\\log`. There `a(b + c)` is clear only if `a` is a function."""
 
     inner: Node
 
@@ -144,3 +158,9 @@ def plain_name(node: Node) -> str | None:
         case Prime() if name := plain_name(node.base):
             return name + "_prime" * node.order
     return None
+
+
+def spelt(*nodes: Node) -> set[str]:
+    """Every name that the nodes may be using."""
+    parts = (part for node in nodes for part in walk(node))
+    return {name for part in parts if (name := plain_name(part) or getattr(part, "name", None))}

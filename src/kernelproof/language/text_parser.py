@@ -18,6 +18,7 @@ from .syntax import (
     Group,
     Keyword,
     Member,
+    Operand,
     Operator,
     Place,
     Prime,
@@ -184,13 +185,13 @@ class _Builder(Transformer_NonRecursive[Token, Any]):
         return _extended("*", left, right)
 
     def over(self, left: Node, right: Node) -> Node:
-        return call("/", left, right)
+        return call("/", left, Operand(right))
 
     def negative(self, value: Node) -> Node:
         return call("-", value)
 
     def power(self, base: Node, exponent: Node) -> Node:
-        return call("^", base, exponent)
+        return call("^", base, Operand(exponent))
 
     def raised(self, base: Node, digits: Token) -> Node:
         return call("^", base, decimal(ascii_name(digits), self.place(digits)))

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
-from .definitions import Definition, Key, index_letters, spelt
+from .definitions import Definition, Key, index_letters
 from .integers import needed_integers, outside
-from .syntax import Apply, Prime, Subscript, Whole, Word, plain_name
+from .syntax import Apply, Prime, Subscript, Whole, Word, plain_name, spelt
 from .tree import Binder, Call, Node, Symbol, Term, children
 
 

@@ -1,0 +1,78 @@
+"""Values of functions, standard, defined or arbitrary, and their primes and powers."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from .limits import MAX_ORDER, rational
+from .names import MATRIX_FUNCTIONS, SPELLINGS
+from .roles import BESSEL, role
+from .subscripts import resolve_indices
+from .syntax import Apply, Place, Prime, Subscript, plain_name
+from .tree import (
+    FUNCTIONS,
+    Call,
+    Derivative,
+    Node,
+    Symbol,
+    Unknown,
+    call,
+    free_names,
+    fresh_name,
+    number,
+)
+
+if TYPE_CHECKING:
+    from .resolver import Resolver
+
+
+def resolve_call(node: Apply, resolve: Resolver) -> Node:
+    head = node.head
+    if isinstance(head, Call):
+        exponent = resolve(head.args[1])
+        if (rational(exponent) or 0) < 0:
+            node.place.refuse("this may be an inverse function or a reciprocal")
+        return call("^", resolve_call(replace(node, head=head.args[0]), resolve), exponent)
+    args = tuple(map(resolve, node.args))
+    if not isinstance(head, Prime) or (plain_name(head), False) in resolve.words.definitions:
+        return _value(node, head, args, resolve)
+    if len(args) != 1 or head.order > MAX_ORDER:
+        node.place.refuse(f"primes (up to {MAX_ORDER}) need a function of one argument")
+    constant = _value(node, head.base, (number(0),), resolve)
+    taken = free_names(resolve.expander.expand(constant))
+    variable = fresh_name(args[0].name if isinstance(args[0], Symbol) else "y", taken)
+    body = _value(node, head.base, (Symbol(variable),), resolve)
+    for at in (*[Symbol(variable)] * (head.order - 1), args[0]):
+        body = Derivative(body, variable, at)
+    return body
+
+
+def _value(node: Apply, head: Node, args: tuple[Node, ...], resolve: Resolver) -> Node:
+    name, definitions = plain_name(head) or "", resolve.words.definitions
+    kind = role(node, resolve.words, resolve.bound)
+    if kind == "arbitrary":
+        return Unknown(name, args)
+    if kind == "standard":
+        return resolve.checked(_standard(SPELLINGS[name], args, node.place))
+    if (name, False) in definitions:
+        return resolve.use(definitions[name, False], (), args, node.place)
+    if (name, True) in definitions:
+        count = len(definitions[name, True].indices)
+        return resolve.use(definitions[name, True], args[:count], args[count:], node.place)
+    assert isinstance(head, Subscript)
+    stem = plain_name(head.base) or ""
+    if kind == "bessel":
+        return _standard(BESSEL[stem], resolve_indices(head, resolve, 1) + args, node.place)
+    defined = definitions[stem, True]
+    indices = resolve_indices(head, resolve, len(defined.indices))
+    return resolve.use(defined, indices, args, node.place)
+
+
+def _standard(name: str, args: tuple[Node, ...], place: Place) -> Call:
+    if name == "log" and len(args) == 2:
+        return call("/", call("log", args[0]), call("log", args[1]))
+    count = 1 if name in MATRIX_FUNCTIONS else FUNCTIONS[name]
+    if len(args) != count and (count or len(args) < 2):
+        place.refuse(f"`{name}` takes {count or 'two or more'} argument{'s' * (count != 1)}")
+    return Call(name, args)

@@ -1,0 +1,19 @@
+"""A strict reader of LaTeX: what has no one certain reading is refused, with a mark."""
+
+from __future__ import annotations
+
+from ..syntax import Place
+from ..tree import Node
+from .cursor import Cursor
+from .layout import without_layout
+from .macros import expanded
+from .relations import statement
+from .tokens import END, Token, scan
+from .words import with_words
+
+
+def parse_latex(source: str, preamble: tuple[str, ...] = ()) -> tuple[Node, ...]:
+    """The clauses of the source, as `parse_text` gives them. `preamble` defines its macros."""
+    tokens = without_layout(with_words(expanded(scan(source), preamble)))
+    end = Token(END, Place(source, len(source.rstrip())))
+    return statement(Cursor([*tokens, end])) if tokens else ()

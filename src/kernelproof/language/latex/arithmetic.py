@@ -1,0 +1,332 @@
+"""Sums, products written side by side, brackets, bars and fractions."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+
+from ..clauses import conditions
+from ..limits import decimal
+from ..syntax import Group, Member, Operand, Prime, Subscript, Word, conjunction, joined, ungrouped
+from ..tree import INFINITY, Binder, Call, Logic, Node, Number, Relation, call, children, number
+from . import calculus, functions, integrals, relations, symbols
+from .cursor import Cursor
+from .layout import CASES, EVALUATED, RELATIONS
+from .tokens import END, Token, closing, is_digit, spelling
+
+_MAX_NESTING = 30
+BRACKETS = {"(": ")", "[": "]", r"\{": r"\}"}
+_ROUNDING = {r"\lfloor": (r"\rfloor", "floor"), r"\lceil": (r"\rceil", "ceiling")}
+_BARS = ("|", r"\|")
+_MATRICES = (r"\begin{pmatrix}", r"\begin{bmatrix}", r"\begin{vmatrix}")
+_APART = ("", "+", "&", ",", END, *RELATIONS)
+_LATTICE = {r"\wedge": "Min", r"\vee": "Max"}
+_OPENERS = frozenset((*BRACKETS, *_ROUNDING, *CASES, *_MATRICES, EVALUATED, "{")) | {
+    r"\frac",
+    r"\sqrt",
+    r"\binom",
+    r"\infty",
+}
+
+
+@dataclass(frozen=True)
+class Lattice(Call):
+    r"""`t \wedge s` with no bracket around it."""
+
+    @property
+    def has_number(self) -> bool:
+        return any(isinstance(next(children(arg)), Number) for arg in self.args)
+
+
+@dataclass(frozen=True)
+class Factor:
+    node: Node
+    joint: str  # what stands before it: "", "/" or "\cdot"
+    first: Token
+
+
+def mentions(node: Node, name: str) -> bool:
+    if isinstance(node, Word):
+        return name == node.name or (len(node.name) == 2 and name in node.name)
+    if isinstance(node, Subscript) and node.label == name:
+        return True
+    hidden = node.body if isinstance(node, Binder) and node.variable == name else None
+    return any(mentions(child, name) for child in children(node) if child is not hidden)
+
+
+def total(cursor: Cursor) -> Node:
+    """Terms between signs. A sum, a limit or d/dx reaches to the end of its own term."""
+    outer, cursor.loose = cursor.loose, []
+    terms: list[Node] = []
+    while not terms or (cursor.at("+", "-") and not integrals.differential_met(cursor)):
+        earlier = list(cursor.loose)
+        cursor.skip("+")
+        negative = cursor.skip("-")
+        node = term(cursor)
+        for name, place in earlier:
+            if mentions(node, name):
+                place.refuse(f"how far does this reach? A later term has `{name}`: add brackets")
+        terms.append(call("-", node) if negative else node)
+    cursor.loose = outer
+    for part in terms if len(terms) > 1 else ():
+        part = part.args[0] if isinstance(part, Call) and part.name == "-" else part
+        if isinstance(part, Lattice) and part.has_number:
+            cursor.refuse(r"how far does the \wedge or \vee before this reach? Add brackets")
+    return joined("+", terms)
+
+
+def term(cursor: Cursor) -> Node:
+    found = factors(cursor)
+    if (
+        cursor.at("|")
+        and cursor.peek(1).text == "_"
+        and cursor.bar != "|"
+        and not cursor.peek().side
+    ):
+        return calculus.evaluated_term(found, cursor)
+    if not cursor.at(*_LATTICE):
+        return product(found)
+    symbol = cursor.peek()
+    sides = [found]
+    while cursor.skip(symbol.text):
+        sides.append(factors(cursor))
+    if any(len(side) > 1 for side in sides) or cursor.at(*_LATTICE):
+        symbol.place.refuse(f"how far does `{symbol.text}` reach? Add brackets")
+    return Lattice(_LATTICE[symbol.text], tuple(Operand(side[0].node) for side in sides))
+
+
+def factors(cursor: Cursor) -> list[Factor]:
+    found: list[Factor] = []
+    while True:
+        joint = cursor.take().text if found and cursor.at("/", r"\cdot") else ""
+        _open_braces(cursor)
+        if found and not joint and not starts_factor(cursor):
+            break
+        first = cursor.peek()
+        if found and not joint:
+            _check_neighbours(found, cursor)
+        negative = bool(joint) and cursor.skip("-")
+        node = factor(cursor)
+        found.append(Factor(call("-", node) if negative else node, joint, first))
+    for position, each in enumerate(found):
+        integrals.check_after_integral(each.node, [later.node for later in found[position + 1 :]])
+    return found
+
+
+def product(found: list[Factor]) -> Node:
+    parts: list[Node] = []
+    for each in found:
+        if each.joint == "/":
+            parts = [call("/", joined("*", parts or [number(1)]), Operand(each.node))]
+        else:
+            parts.append(each.node)
+    return joined("*", parts)
+
+
+def _check_neighbours(found: list[Factor], cursor: Cursor) -> None:
+    """Refuse two factors side by side that may be something other than a product."""
+    last, token, before = found[-1], cursor.peek(), cursor.peek(-1)
+    ahead = spelling(cursor.tokens[cursor.position : cursor.position + 12])
+    if last.joint == "/":
+        cursor.refuse(r"is this above or below the `/`? Add brackets, or use \frac")
+    if _starts_number(cursor):
+        attached = token.glued and before.text.isalnum() and not re.match(r"\d+\^", ahead)
+        if isinstance(last.node, Number) or attached or (token.glued and is_digit(before)):
+            cursor.refuse(r"does this digit belong to what is before it? Add braces or \cdot")
+    if isinstance(last.node, Number):
+        if re.match(r"\\frac(\d|\{\d+\}){2}", ahead) and not token.spaced:
+            cursor.refuse(r"this may be a mixed number: write `+` or \cdot")
+        if re.match(r"[eE][-+]?\d", ahead) and all(cursor.peek(n).glued for n in range(3)):
+            cursor.refuse(r"write a power of ten as \times 10^{-3}")
+    if _is_plain_bar(token) and not _is_plain_bar(last.first):
+        bars = [n for n, each in enumerate(found) if _is_plain_bar(each.first)]
+        if bars and getattr(found[bars[-1]].node, "name", "") == "Abs":
+            cursor.refuse(r"these bars pair up in two ways: use \left| and \right|")
+
+
+def _is_plain_bar(token: Token) -> bool:
+    return token.text in _BARS and not token.side
+
+
+def _open_braces(cursor: Cursor) -> None:
+    """Braces print as nothing, so drop those that group nothing; refuse those that mislead."""
+    while cursor.at("{"):
+        start, end = cursor.position, closing(cursor.tokens, cursor.position)
+        outer = top_level(cursor.tokens[start + 1 : end])
+        if {r"\over", r"\choose"}.intersection(outer):
+            return
+        before, after = cursor.tokens[start - 1].text if start else "", cursor.tokens[end + 1].text
+        alone = before in (*_APART, *BRACKETS) and after in (*_APART, *BRACKETS.values(), "-")
+        summed = {"+", "-"}.intersection(outer)
+        if summed and not alone and not integrals.is_integrand(cursor, start, end):
+            cursor.refuse("braces do not print as brackets: write ( and )")
+        if after in ("^", "_", "!", "'") or before == "/":
+            return
+        del cursor.tokens[end], cursor.tokens[start]
+
+
+def top_level(tokens: list[Token]) -> list[str]:
+    """The tokens that no bracket, brace or sized bar encloses."""
+    outer, depth = [], 0
+    for token in tokens:
+        depth -= token.text in ("}", *BRACKETS.values()) or token.side == "right"
+        outer += [token.text] * (depth == 0)
+        depth += token.text in ("{", *BRACKETS) or token.side == "left"
+    return outer
+
+
+def _starts_number(cursor: Cursor) -> bool:
+    point = cursor.at(".") and is_digit(cursor.peek(1)) and cursor.peek(1).glued
+    return point or is_digit(cursor.peek())
+
+
+def starts_factor(cursor: Cursor) -> bool:
+    token = cursor.peek()
+    if token.text in _BARS:
+        closes = token.side == "right" or (token.text == cursor.bar and not token.side)
+        return not closes and cursor.peek(1).text != "_"
+    if integrals.at_differential(cursor):
+        return False
+    named = symbols.starts_symbol(token) or functions.is_function(token)
+    return named or token.text in _OPENERS | calculus.OPERATORS or _starts_number(cursor)
+
+
+def factor(cursor: Cursor) -> Node:
+    """An atom with its scripts."""
+    cursor.depth += 1
+    if cursor.depth > _MAX_NESTING:
+        cursor.refuse(f"the formula is nested too deeply: the limit is {_MAX_NESTING} levels")
+    node = _scripted(_atom(cursor), cursor)
+    cursor.depth -= 1
+    return node
+
+
+def _atom(cursor: Cursor) -> Node:
+    token = cursor.peek()
+    if functions.at_indicator(cursor):
+        return functions.indicator(cursor)
+    if _starts_number(cursor):
+        return _number(cursor)
+    if functions.is_function(token):
+        return functions.function(cursor)
+    if token.text in calculus.OPERATORS or calculus.at_derivative(cursor):
+        return calculus.operator(cursor)
+    if symbols.starts_symbol(token) and not integrals.at_differential(cursor):
+        return symbols.symbol(cursor)
+    if token.text == r"\{" and cursor.peek(1).text in (r"\begin{array}", r"\begin{matrix}"):
+        cursor.take()
+    if cursor.at(*CASES) or cursor.peek() is not token:
+        return Group(cursor.enclosed(relations.cases))
+    if token.text in _MATRICES:
+        return Group(cursor.enclosed(relations.matrix))
+    if token.text in BRACKETS:
+        return _bracket(cursor)
+    if token.text in _BARS and token.side != "right":
+        return _bars(cursor)
+    if token.text == "{":
+        return cursor.within(cursor.argument(), _braced)
+    if token.text not in _OPENERS:
+        cursor.unexpected()
+    return _command(cursor)
+
+
+def _command(cursor: Cursor) -> Node:
+    match cursor.take().text:
+        case r"\frac":
+            return Group(call("/", integrals.numerator(cursor), argument(cursor)))
+        case r"\binom":
+            return call("binomial", argument(cursor), argument(cursor))
+        case r"\sqrt":
+            return _root(cursor)
+        case r"\infty":
+            return INFINITY
+        case opening if opening in _ROUNDING:
+            inner = cursor.enclosed(total)
+            cursor.expect(_ROUNDING[opening][0])
+            return call(_ROUNDING[opening][1], inner)
+    return calculus.evaluated(cursor.enclosed(total), cursor)
+
+
+def argument(cursor: Cursor) -> Node:
+    return cursor.within(cursor.argument(), group)
+
+
+def group(cursor: Cursor) -> Node:
+    r"""The inside of braces, where `\over` and `\choose` may stand."""
+    inner = total(cursor)
+    if cursor.at(r"\over", r"\choose"):
+        inner = call("/" if cursor.take().text == r"\over" else "binomial", inner, total(cursor))
+    return Group(inner)
+
+
+def _braced(cursor: Cursor) -> Node:
+    """Braces before a script, or after `/`. They may hold one factor, or a fraction."""
+    if {r"\over", r"\choose"}.intersection(top_level(cursor.tokens)):
+        return group(cursor)
+    node = factor(cursor)
+    if not cursor.at(END):
+        cursor.refuse("braces do not print as brackets: write ( and )")
+    return node if isinstance(node, Word) else Group(Operand(node))
+
+
+def _number(cursor: Cursor) -> Node:
+    first = cursor.take()
+    digits = first.text
+    while cursor.peek().glued and _starts_number(cursor):
+        if cursor.at(".") and "." in digits:
+            cursor.unexpected()
+        digits += cursor.take().text
+    return decimal(digits, first.place)
+
+
+def _bracket(cursor: Cursor) -> Node:
+    opening = cursor.take()
+    inner = cursor.enclosed(relations.clauses)
+    tests = all(isinstance(part, Relation | Logic) for part in inner)
+    if len(inner) > 1 and not isinstance(inner[-1], Relation | Logic | Member):
+        opening.place.refuse("a list cannot stand here")
+    cursor.expect(BRACKETS[opening.text])
+    if len(inner) > 1:
+        return conjunction(conditions(inner, opening.place))
+    return relations.indicator(inner[0]) if tests and opening.text == "[" else Group(inner[0])
+
+
+def _bars(cursor: Cursor) -> Node:
+    opening = cursor.take()
+    inner = cursor.enclosed(total, bar="" if opening.side else opening.text)
+    cursor.expect(opening.text)
+    if opening.text == r"\|" and getattr(inner, "name", "") in ("f", "g", "h"):
+        opening.place.refuse("write the norm of a function as its integral or its sum")
+    return call("Abs", inner)
+
+
+def _root(cursor: Cursor) -> Node:
+    if not cursor.skip("["):
+        return call("sqrt", argument(cursor))
+    degree = cursor.enclosed(total)
+    cursor.expect("]")
+    radicand, exponent = argument(cursor), call("/", number(1), degree)
+    if isinstance(degree, Number) and degree.value % 2 == 1:  # an odd root keeps the sign
+        return Group(call("*", call("sign", radicand), call("^", call("Abs", radicand), exponent)))
+    return Group(call("^", radicand, exponent))
+
+
+def _scripted(node: Node, cursor: Cursor) -> Node:
+    scripts = symbols.scripts(cursor)
+    place = scripts.place
+    if spelling(scripts.below) == "+":
+        node = call("positive_power", node)
+    elif scripts.below:
+        node = Subscript(place, node, symbols.indices(scripts.below, cursor))
+    if scripts.primes:
+        node = Prime(place, node, scripts.primes)
+    if spelling(scripts.above) == "+" and not isinstance(ungrouped(node), Number):
+        node = call("positive_power", node)
+    elif scripts.above:
+        node = symbols.raised(node, scripts.above, cursor)
+    if cursor.skip("!"):
+        if cursor.at("!"):
+            cursor.refuse("the double factorial is not supported")
+        node = call("factorial", node)
+        return call("^", node, argument(cursor)) if cursor.skip("^") else node
+    return node

@@ -1,0 +1,175 @@
+r"""Standard functions and how far their arguments reach: `\cos\omega t`, `\sin^2 x`; indicators."""
+
+from __future__ import annotations
+
+import re
+
+from ..names import GREEK, SPELLINGS
+from ..syntax import Apply, Group, Member, Operand, Word, joined
+from ..tree import Call, Node, call, walk
+from . import arithmetic, calculus, relations, symbols
+from .cursor import Cursor
+from .tokens import Token, closing, is_digit, spelling
+
+_WAVES = frozenset("sin cos tan cot sec csc sinh cosh tanh coth sech csch".split())
+_NOT_FUNCTIONS = GREEK | {"sqrt"}
+# In `\cos\omega(t - s)` the bracket is part of the phase; in `\cos t(1 - s)` it hardly is.
+_USUAL_VARIABLES = frozenset("t s u v x y z theta phi varphi tau".split())
+
+
+def is_function(token: Token) -> bool:
+    name = token.text[1:]
+    return token.text[0] == "\\" and name in SPELLINGS and name not in _NOT_FUNCTIONS
+
+
+def function(cursor: Cursor) -> Node:
+    token = cursor.take()
+    name = SPELLINGS[token.text[1:]]
+    scripts = symbols.scripts(cursor)
+    if scripts.primes or (scripts.below and token.text != r"\log"):
+        scripts.place.refuse(f"cannot read a prime or a subscript on `{token.text}`")
+    if spelling(scripts.above[:1]) in ("-", "("):
+        scripts.place.refuse(
+            r"this may be an inverse or a power: write \arcsin x, or (\sin x)^{-1}"
+        )
+    value: Node = Apply(token.place, Word(token.place, name), _arguments(name, cursor))
+    if scripts.below:
+        base = cursor.within(scripts.below, arithmetic.group)
+        value = Group(call("/", value, call("log", base)))
+    if scripts.above and cursor.at("^"):
+        cursor.refuse("a double power: add brackets")
+    return symbols.raised(value, scripts.above, cursor) if scripts.above else value
+
+
+def _arguments(name: str, cursor: Cursor) -> tuple[Node, ...]:
+    if cursor.at("{"):
+        start, end = cursor.position, closing(cursor.tokens, cursor.position)
+        outer = arithmetic.top_level(cursor.tokens[start + 1 : end])
+        bracketed = len(outer) == 2 and outer[0] in arithmetic.BRACKETS
+        if not bracketed:
+            return _in_braces(name, cursor)
+        del cursor.tokens[end], cursor.tokens[start]
+    opening = cursor.peek()
+    if not cursor.skip(*arithmetic.BRACKETS):
+        return (_bare(name, cursor),)
+    args = cursor.enclosed(symbols.listed)
+    cursor.expect(arithmetic.BRACKETS[opening.text])
+    summed = isinstance(args[0], Call) and args[0].name == "+"
+    runs_on = not cursor.peek().spaced and not opening.side
+    if name == "log" and (cursor.at("^", "!") or (summed and runs_on and cursor.at("("))):
+        cursor.refuse("is this inside the logarithm or outside it? Add brackets")
+    if name in _WAVES and summed and _at_plain_name(cursor) and not cursor.peek().spaced:
+        cursor.refuse(rf"is this inside \{name}, as in \sin(n+1)x, or outside it? Add brackets")
+    return args
+
+
+def _in_braces(name: str, cursor: Cursor) -> tuple[Node, ...]:
+    r"""`\sin{2x}`: the author's argument, if the printed page would be read the same way."""
+    opening = cursor.peek()
+    args = cursor.within(cursor.argument(), symbols.listed)
+    summed = isinstance(args[0], Call) and args[0].name == "+" and len(args) == 1
+    if (summed and name != "exp") or cursor.at("^", "!") or not _argument_ends(cursor):
+        opening.place.refuse("braces do not print as brackets: write ( and )")
+    return args
+
+
+def _at_exponential(cursor: Cursor) -> bool:
+    return cursor.at("e") and cursor.peek(1).text == "^"
+
+
+def _at_plain_name(cursor: Cursor) -> bool:
+    named = symbols.letter(cursor.peek()) and arithmetic.starts_factor(cursor)
+    called = cursor.peek(1).text in ("(", "'") and not cursor.at(r"\pi")
+    return bool(named) and not called and not _at_exponential(cursor)
+
+
+def _argument_ends(cursor: Cursor) -> bool:
+    """Whether what comes next is, to every reader, outside the argument."""
+    if cursor.at(r"\cdot"):
+        after = cursor.peek(1)
+        plain = (
+            symbols.letter(after) and cursor.peek(2).text not in ("(", "'") and after.text != "e"
+        )
+        return not plain and not is_digit(after)
+    if not arithmetic.starts_factor(cursor):
+        return not cursor.at("/", r"\wedge", r"\vee")
+    token = cursor.peek()
+    called = token.spaced and token.text in ("f", "g") and cursor.peek(1).text in ("(", "'")
+    return (
+        is_function(token) or _at_exponential(cursor) or called or token.text in calculus.OPERATORS
+    )
+
+
+def _bare(name: str, cursor: Cursor) -> Node:
+    """An argument without brackets: one factor, or a run of plain ones such as `2 pi t`."""
+    if name in ("Min", "Max"):
+        cursor.refuse(rf"write \{name.lower()}\{{a, b\}}")
+    start = cursor.position
+    parts = [arithmetic.factor(cursor)]
+    plain = not is_function(cursor.tokens[start]) and cursor.tokens[start].text not in ("|", r"\|")
+    while not _argument_ends(cursor):
+        phase = name in _WAVES and (cursor.at("(", r"\frac", r"\sqrt") or is_digit(cursor.peek(-1)))
+        follows = symbols.letter(cursor.peek()) or (phase and cursor.at("(", r"\frac", r"\sqrt"))
+        closed = isinstance(parts[-1], Apply) or (name == "log" and isinstance(parts[-1], Group))
+        if not plain or not follows or closed or cursor.peek().spaced:
+            cursor.refuse(f"is this inside the argument of {name} or outside it? Add brackets")
+        if not symbols.letter(cursor.peek()) and not _are_constants(parts):
+            cursor.refuse(f"is this inside the argument of {name} or outside it? Add brackets")
+        parts.append(arithmetic.factor(cursor))
+    last = parts[-1]
+    if name in _WAVES and isinstance(last, Apply) and _is_phase([*parts[:-1], last.head], last):
+        parts[-1] = Group(last)
+        if isinstance(last.head, Word) and last.head.name not in ("f", "g", "h"):
+            return joined("*", parts)
+    if len(parts) > 1 and isinstance(parts[-1], Apply):
+        parts[-1].place.refuse(f"is this inside the argument of {name} or outside it? Add brackets")
+    return joined("*", parts) if isinstance(parts[-1], Group) else Operand(joined("*", parts))
+
+
+def _names(*nodes: Node) -> set[str]:
+    return {part.name for node in nodes for part in walk(node) if isinstance(part, Word)}
+
+
+def _are_constants(parts: list[Node]) -> bool:
+    return not _names(*parts) & _USUAL_VARIABLES
+
+
+def _is_phase(before: list[Node], last: Apply) -> bool:
+    inside = _names(*last.args)
+    clear = not inside & (_names(*before) | SPELLINGS.keys() - GREEK)
+    return clear and not last.spaced and _are_constants(before)
+
+
+def at_indicator(cursor: Cursor) -> bool:
+    ahead = spelling(cursor.tokens[cursor.position : cursor.position + 5])
+    return bool(re.match(r"\\math(bb|bf)1|\\mathbbI|(1|I|\\chi)_\{(\\\{|\[|\()", ahead)) or (
+        ahead.startswith("1_{")
+    )
+
+
+def indicator(cursor: Cursor) -> Node:
+    r"""`\mathbf{1}_{\{t < s\}}`, `\mathbb{1}[t < s]` or `\chi_{[a, b]}(x)`."""
+    cursor.skip(r"\mathbb", r"\mathbf")
+    place = cursor.take().place
+    if not cursor.skip("_"):
+        return relations.indicator(_enclosed_condition(cursor))
+    below = cursor.argument()
+    if {"<", "<=", ">", ">=", "=", "!=", r"\in"}.intersection(token.text for token in below):
+        return relations.indicator(cursor.within(below, _subscript_condition))
+    domain = cursor.within(below, relations.domain)
+    cursor.expect("(")
+    point = cursor.enclosed(arithmetic.total)
+    cursor.expect(")")
+    return relations.indicator(Member(place, point, domain))
+
+
+def _enclosed_condition(cursor: Cursor) -> Node:
+    opening = cursor.expect(*arithmetic.BRACKETS)
+    test = cursor.enclosed(relations.condition)
+    cursor.expect(arithmetic.BRACKETS[opening.text])
+    return test
+
+
+def _subscript_condition(cursor: Cursor) -> Node:
+    wrapped = len(arithmetic.top_level(cursor.tokens)) == 3 and cursor.at(*arithmetic.BRACKETS)
+    return _enclosed_condition(cursor) if wrapped else relations.condition(cursor)

@@ -1,0 +1,153 @@
+"""Pass over what only arranges a formula on the page: spaces, sizes, alignment, line breaks."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import replace
+from itertools import pairwise
+from typing import Literal
+
+from .tokens import Token, argument, closing, spelling
+from .words import BREAK, OTHERWISE, WITH
+
+RELATIONS = ("=", "!=", "<", "<=", ">", ">=")
+CASES = (r"\begin{cases}", r"\begin{dcases}")
+EVALUATED = r"\left."
+
+_INVISIBLE = frozenset(
+    r"""\displaystyle \textstyle \scriptstyle \limits \nolimits \nonumber \notag \allowbreak \!
+    \negthinspace \negmedspace \negthickspace \hfill \strut \mathstrut \relax \qedhere \small
+    \protect \displaybreak \xspace \nobreak""".split()
+)
+_SPACES = frozenset(r"\, \; \: \> ~ \thinspace \medspace \thickspace \enspace \space".split())
+_DISPLAYS = "equation|align|aligned|alignat|alignedat|flalign|eqnarray|gather|gathered|multline"
+_DISPLAY = re.compile(rf"\\(begin|end)\{{({_DISPLAYS}|split|subequations|displaymath|math)\}}")
+_SIZE = re.compile(r"\\(left|right|middle|[bB]igg?[lrm]?)")
+_SIDED: dict[str, tuple[str, Literal["left", "right"]]] = {
+    r"\lvert": ("|", "left"),
+    r"\rvert": ("|", "right"),
+    r"\lVert": (r"\|", "left"),
+    r"\rVert": (r"\|", "right"),
+}
+_PUNCTUATION = (",", ".", ";")
+# A gap beside one of these separates nothing: the formula runs on.
+_JOINERS = frozenset(
+    (*RELATIONS, *_PUNCTUATION, WITH, OTHERWISE, "&", BREAK, ":", "+", "-", "/", r"\cdot", r"\in")
+) | {r"\quad", r"\forall", r"\iff", r"\implies", r"\land", r"\lor", r"\dots"}
+
+
+def without_layout(tokens: list[Token]) -> list[Token]:
+    tokens = _without_gaps(_without_lone_braces(_without_sizes(_without_spaces(tokens))))
+    while tokens and tokens[-1].text in _PUNCTUATION:
+        tokens.pop()
+    return tokens
+
+
+def _without_spaces(tokens: list[Token]) -> list[Token]:
+    done: list[Token] = []
+    position, spaced, glued = 0, False, True
+    while position < len(tokens):
+        token = tokens[position]
+        position += 1
+        ahead = spelling(tokens[position : position + 12])
+        if token.text == BREAK and re.match(r"\[-?[\d.]+(pt|mm|cm|ex|em)\]", ahead):
+            position = closing(tokens, position, "[]") + 1
+        if token.text in (r"\stackrel", r"\overset"):
+            below, end = argument(tokens, argument(tokens, position)[1])
+            if spelling(below) in RELATIONS:
+                token, position = below[0], end
+        elif token.text == r"\not" and ahead[:1] == "=":
+            token, position = replace(token, text="!="), position + 1
+        if token.text in _SPACES or token.text in _INVISIBLE or _DISPLAY.fullmatch(token.text):
+            spaced, glued = spaced or token.text in _SPACES, False
+        else:
+            done.append(replace(token, spaced=spaced, glued=glued and token.glued))
+            spaced, glued = False, True
+    return done
+
+
+def _without_sizes(tokens: list[Token]) -> list[Token]:
+    r"""Brackets keep their side. `\left.` stays only where `\right|_` closes it."""
+    done: list[Token] = []
+    opened: list[int] = []
+    size: Token | None = None
+    for position, token in enumerate(tokens):
+        if _SIZE.fullmatch(token.text):
+            size = token
+            continue
+        if token.text in _SIDED:
+            text, side = _SIDED[token.text]
+            token = replace(token, text=text, side=side)
+        if size:
+            left, right = size.text.endswith(("l", "left")), size.text.endswith(("r", "right"))
+            side_now: Literal["", "left", "right"] = "left" if left else "right" if right else ""
+            token = replace(token, side=side_now or token.side, spaced=size.spaced)
+            token = replace(token, text="") if token.text == "." else token
+            if size.text == r"\left":
+                opened.append(len(done))
+            elif size.text == r"\right" and opened:
+                start = opened.pop()
+                if not done[start].text and spelling(tokens[position : position + 2]) in (
+                    "|_",
+                    "|^",
+                ):
+                    done[start] = replace(done[start], text=EVALUATED)
+        done.append(token)
+        size = None
+    return [token for token in done if token.text]
+
+
+def _without_lone_braces(tokens: list[Token]) -> list[Token]:
+    """To TeX, `{x}` is `x`; and `{}` is nothing, unless it is an argument."""
+    done: list[Token] = []
+    unwrapped = False
+    for token in tokens:
+        texts = [before.text for before in done[-2:]]
+        taken = len(texts) == 2 and (texts[0] in ("^", "_", "}") or texts[0][0] == "\\")
+        if token.text == "}" and texts[-1:] == ["{"] and (not taken or texts[0] == BREAK):
+            done.pop()
+        elif token.text == "}" and texts[:-1] == ["{"] and texts[1] not in (",", "{", "}"):
+            inner = done.pop()
+            done[-1] = replace(inner, glued=False, spaced=done[-1].spaced or inner.spaced)
+        else:
+            done.append(replace(token, glued=False) if unwrapped else token)
+            unwrapped = False
+            continue
+        unwrapped = True
+    return done
+
+
+def _without_gaps(tokens: list[Token]) -> list[Token]:
+    r"""Outside tables, `\quad` and a further `&` separate clauses or mean nothing."""
+    numbered = r"(\\quad|&|\\eqno)+\([0-9A-Z][0-9.]*[a-z]?\)\.?"
+    for start in range(max(len(tokens) - 10, 0), len(tokens)):
+        if re.fullmatch(numbered, spelling(tokens[start:])):
+            tokens = tokens[:start]
+    done: list[Token] = []
+    tables = columns = 0
+    for position, token in enumerate(tokens):
+        tables += token.text.startswith(r"\begin{") - token.text.startswith(r"\end{")
+        if token.text != r"\quad" and (tables or token.text not in ("&", BREAK)):
+            if token.text in RELATIONS and spelling(done[-1:]) == ",":
+                done.pop()
+            done.append(token)
+            continue
+        columns = 0 if token.text == BREAK else columns + (token.text == "&")
+        rest = (
+            t.text for t in tokens[position + 1 :] if tables or t.text not in ("&", r"\quad", BREAK)
+        )
+        before, after = spelling(done[-1:]), next(rest, ",")
+        if token.text == BREAK and done and not _runs_on(before, after, tokens[position + 1 :]):
+            token.place.refuse("a new formula seems to start here: give one claim or one chain")
+        joined = not done or {before, after} & _JOINERS or after.startswith(r"\end")
+        if not joined and (token.text == r"\quad" or columns > 1):
+            done.append(replace(token, text=","))
+    return done
+
+
+def _runs_on(before: str, after: str, rest: list[Token]) -> bool:
+    """After a comma and a line break come conditions, unless they are aligned as a formula is."""
+    if before in _PUNCTUATION and after not in _JOINERS:
+        pairs = pairwise(rest)
+        return not any(a.text == "&" and b.text in RELATIONS for a, b in pairs)
+    return bool({before, after} & _JOINERS)

@@ -1,0 +1,95 @@
+r"""Simple macros: `\newcommand`, `\def` and `\DeclareMathOperator`, expanded as TeX would."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from functools import lru_cache
+
+from ..limits import MAX_LENGTH
+from .tokens import Token, argument, canonical, closing, scan, spelling
+
+_DEFINERS = (r"\newcommand", r"\renewcommand", r"\providecommand", r"\def", r"\DeclareMathOperator")
+_MAX_EXPANSIONS = 2_000
+
+# Commands of LaTeX and its usual packages that amount to macros.
+_BUILT_IN = r"""
+\def\abs#1{\left|#1\right|} \def\underset#1#2{#2_{#1}} \def\boxed#1{#1} \def\ensuremath#1{#1}
+\def\mathop#1{#1} \def\mathrel#1{#1} \def\mathbin#1{#1} \def\smash#1{{#1}} \def\lefteqn#1{#1}
+\def\textcolor#1#2{{#2}} \def\color#1{} \def\label#1{} \def\tag#1{} \def\tag*#1{}
+\def\phantom#1{} \def\vphantom#1{} \def\hphantom#1{} \def\hspace#1{\quad} \def\hspace*#1{\quad}
+\def\vspace#1{} \def\imath{\mathrm{i}} \def\jmath{\mathrm{j}}
+"""
+
+
+@dataclass(frozen=True)
+class _Macro:
+    count: int
+    body: list[Token]
+
+
+def _define(tokens: list[Token], start: int, macros: dict[str, _Macro]) -> int:
+    """Learn the definition at `start`, and give the position after it."""
+    definer = tokens[start]
+    name, position = argument(tokens, start + 1)
+    count = 0
+    while position < len(tokens) and tokens[position].text == f"#{count + 1}":
+        count, position = count + 1, position + 1
+    if position < len(tokens) and tokens[position].text == "[":
+        end = closing(tokens, position, "[]")
+        given = spelling(tokens[position + 1 : end])
+        count, position = (int(given), end + 1) if given in set("0123456789") else (-1, end)
+    body, end = argument(tokens, position)
+    known = [f"#{n + 1}" for n in range(count)]
+    simple = all(token.text in known for token in body if token.text[0] == "#")
+    if not simple or count < 0 or tokens[position].text != "{" or spelling(name)[:1] != "\\":
+        definer.place.refuse(r"only simple macros are read, as in \newcommand{\f}[2]{#1 + #2}")
+    if definer.text.startswith(r"\Declare"):
+        body = [replace(definer, text=r"\mathrm"), *tokens[position:end]]
+    macros[spelling(name)] = _Macro(count, body)
+    return end
+
+
+def _without_definitions(tokens: list[Token], macros: dict[str, _Macro]) -> list[Token]:
+    rest, position = [], 0
+    while position < len(tokens):
+        if tokens[position].text.rstrip("*") in _DEFINERS:
+            position = _define(tokens, position, macros)
+        else:
+            rest.append(tokens[position])
+            position += 1
+    return rest
+
+
+@lru_cache
+def _macros(preamble: tuple[str, ...]) -> dict[str, _Macro]:
+    macros: dict[str, _Macro] = {}
+    for source in (_BUILT_IN, *preamble):
+        _without_definitions(scan(source), macros)
+    return macros
+
+
+def expanded(tokens: list[Token], preamble: tuple[str, ...]) -> list[Token]:
+    """The tokens with every macro replaced, in their canonical spellings."""
+    macros = dict(_macros(preamble))
+    tokens = _without_definitions(tokens, macros)
+    position = expansions = 0
+    while position < len(tokens):
+        use = tokens[position]
+        if use.text not in macros:
+            position += 1
+            continue
+        end, given = position + 1, {}
+        for n in range(macros[use.text].count):
+            given[f"#{n + 1}"], end = argument(tokens, end)
+        body = [
+            part
+            for token in macros[use.text].body
+            for part in given.get(token.text, [replace(token, place=use.place)])
+        ]
+        tokens[position:end] = body
+        for edge in {position, position + len(body)} - {len(tokens)}:
+            tokens[edge] = replace(tokens[edge], glued=False)
+        expansions += 1
+        if expansions > _MAX_EXPANSIONS or len(tokens) > MAX_LENGTH:
+            use.place.refuse("this macro expands without end, or past the limit on length")
+    return [replace(token, text=canonical(token.text)) for token in tokens]

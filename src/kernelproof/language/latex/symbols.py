@@ -1,0 +1,227 @@
+r"""Names with their accents and scripts, and what follows them: `\hat g`, `k^{\rm TC}(t, s)`."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass, field, replace
+
+from ..names import ACCENTS, GREEK
+from ..syntax import (
+    Apply,
+    Group,
+    Keyword,
+    Place,
+    Prime,
+    Subscript,
+    Unit,
+    Word,
+    conjunction,
+    plain_name,
+)
+from ..tree import Node, call
+from . import arithmetic, relations
+from .cursor import Cursor
+from .tokens import Token, closing, is_digit, is_letter, spelling
+
+_DOTS = {r"\dot": 1, r"\ddot": 2}
+_MARKS = frozenset({*(f"\\{accent}" for accent in ACCENTS), r"\mathcal", r"\mathbf", *_DOTS})
+_LABELS = {r"\min": "min", r"\max": "max", "*": "star", r"\infty": "infty"}
+
+
+@dataclass
+class Scripts:
+    place: Place
+    below: list[Token] = field(default_factory=list)
+    above: list[Token] = field(default_factory=list)
+    primes: int = 0
+
+
+def letter(token: Token) -> str | None:
+    if is_letter(token) or token.upright:
+        return token.text
+    name = token.text[1:]
+    return name if token.text[0] == "\\" and (name in GREEK or name == "ell") else None
+
+
+def starts_symbol(token: Token) -> bool:
+    return bool(letter(token)) or token.text in _MARKS or token.text == r"\mathbb"
+
+
+def scripts(cursor: Cursor) -> Scripts:
+    found = Scripts(cursor.peek().place)
+    while cursor.at("_", "^", "'"):
+        mark = cursor.take()
+        if mark.text == "'" and not found.above:
+            found.primes += 1
+            continue
+        script = found.below if mark.text == "_" else found.above
+        if script:
+            mark.place.refuse("a double script: add braces")
+        script += cursor.argument()
+        if not script:
+            mark.place.refuse("this script is empty")
+        while found.above and found.above[0].text == r"\prime":
+            found.primes += 1
+            del found.above[0]
+    return found
+
+
+def listed(cursor: Cursor) -> tuple[Node, ...]:
+    """Expressions between commas or semicolons."""
+    place = cursor.peek().place
+    items = relations.clauses(cursor)
+    if any(isinstance(item, Keyword) for item in items):
+        place.refuse("expected a list of values")
+    return tuple(items)
+
+
+def indices(tokens: list[Token], cursor: Cursor) -> tuple[Node, ...]:
+    """A subscript that must be indices: `i,j+1`, or `ij` as two."""
+    if len(tokens) == 2 and all(letter(token) or is_digit(token) for token in tokens):
+        return tuple(cursor.within([token], arithmetic.total) for token in tokens)
+    return cursor.within(tokens, listed)
+
+
+def raised(base: Node, above: list[Token], cursor: Cursor) -> Node:
+    if spelling(above) == r"\top" or (spelling(above) == "T" and above[0].upright):
+        return call("transpose", base)
+    return call("^", base, cursor.within(above, arithmetic.group))
+
+
+def _word(cursor: Cursor) -> Word:
+    """A letter under its accents."""
+    token = cursor.take()
+    if name := letter(token):
+        return Word(token.place, name, latex=True)
+    if token.text not in _MARKS or token.text in _DOTS:
+        token.place.refuse(f"expected a name, but found `{token.text}`")
+    inside = cursor.argument()
+    if len(inside) > 8:
+        token.place.refuse("an accent or a font goes on one letter")
+    # The subscript of `\hat{g_i}` belongs to the accented letter.
+    cut = next((n for n, each in enumerate(inside) if each.text == "_"), len(inside))
+    word = cursor.within(inside[:cut], _word)
+    cursor.tokens[cursor.position : cursor.position] = inside[cut:]
+    if token.text == r"\mathbf":
+        return replace(word, bold=True)
+    return replace(word, name=f"{word.name}_{token.text[1:].removeprefix('math')}")
+
+
+def _label(tokens: list[Token]) -> str | None:
+    """The text of a script that is a label for certain, and no value."""
+    if len(tokens) == 1 and tokens[0].upright:
+        return tokens[0].text
+    return _LABELS.get(spelling(tokens))
+
+
+def _subscripted(word: Word, below: list[Token], cursor: Cursor) -> Node:
+    if not below:
+        return word
+    text = spelling(below)
+    letters = [name for token in below if (name := letter(token))]
+    if label := _label(below):
+        return replace(word, name=f"{word.name}_{label}")
+    if text.isdigit() or len(below) == len(letters) == 1:
+        index = cursor.within(below, arithmetic.total)
+        return Subscript(word.place, word, (index,), f"{word.name}_{''.join(letters) or text}")
+    if all(map(is_letter, below)) and len(below) == 2:
+        pair = Word(below[0].place, text, latex=True)
+        return Subscript(word.place, word, (pair,), f"{word.name}_{text}")
+    if all(map(is_letter, below)) and (text == "min" or not set(text) <= set("ijklmn")):
+        return replace(word, name=f"{word.name}_{text}")
+    if len(letters) == len(below):
+        each = tuple(cursor.within([token], arithmetic.total) for token in below)
+        return Subscript(word.place, word, each)
+    return Subscript(word.place, word, cursor.within(below, listed))
+
+
+def variable(cursor: Cursor) -> Node:
+    """A name that can be bound: `x`, `t_1`, `s'`."""
+    word = _word(cursor)
+    node: Node = word
+    while cursor.at("_", "'") or _at_raised_prime(cursor):
+        if cursor.skip("_"):
+            node = _subscripted(word, cursor.argument(), cursor)
+        else:
+            cursor.skip("^")
+            node = Prime(cursor.take().place, node)
+    if not plain_name(node):
+        word.place.refuse("expected the name of a variable")
+    return node
+
+
+def variable_name(cursor: Cursor) -> str:
+    return plain_name(variable(cursor)) or ""
+
+
+def _at_raised_prime(cursor: Cursor) -> bool:
+    return cursor.at("^") and cursor.peek(1).text == r"\prime"
+
+
+def symbol(cursor: Cursor) -> Node:
+    first = cursor.peek()
+    if first.text == r"\bar" and cursor.peek(1).text == "{" and _is_compound(cursor):
+        cursor.take()
+        return call("conjugate", arithmetic.argument(cursor))
+    if first.upright and first.text in ("i", "j"):
+        return Unit(cursor.take().place)
+    dots = _DOTS.get(first.text, 0)
+    if dots:
+        cursor.take()
+    word = cursor.within(cursor.argument(), _word) if dots else _word(cursor)
+    if word.name == "Delta" and letter(cursor.peek()) and not cursor.peek().spaced:
+        word = replace(word, name=f"Delta_{_word(cursor).name}")
+    found = scripts(cursor)
+    above = spelling(found.above)
+    called = cursor.at("(")
+    if word.name == "delta" and len(found.below) > 1 and not spelling(found.below).isdigit():
+        pair = indices(found.below, cursor)
+        if len(pair) == 2 and not found.primes and not above:
+            return call("KroneckerDelta", *pair)
+    label = _label(found.above) if above not in ("T", "i", "j", r"\infty") else None
+    if word.name != "e" and (label or (called and re.fullmatch("[A-Z]{2,}", above))):
+        word, found.above = replace(word, name=f"{word.name}_{label or above}"), []
+    elif word.name != "e" and (order := _order(found.above, called)) is not None:
+        dots, found.above = dots + order, []
+    if dots and not called:
+        first.place.refuse("a derivative needs its argument, as in g'(t)")
+    if spelling(found.below) == "+" and word.name in set("tsuvxyz") and not found.primes:
+        part = call("positive_power", word)
+        return raised(part, found.above, cursor) if found.above else part
+    head = _subscripted(word, found.below, cursor)
+    head = Prime(word.place, head, found.primes + dots) if found.primes + dots else head
+    head = raised(head, found.above, cursor) if found.above else head
+    exponential = word.name == "e" and bool(found.above)
+    return _applied(head, word.place, cursor) if not exponential and _is_head(head) else head
+
+
+def _is_head(node: Node) -> bool:
+    return getattr(node, "name", "") != "transpose"
+
+
+def _is_compound(cursor: Cursor) -> bool:
+    inside = cursor.tokens[cursor.position + 2 : closing(cursor.tokens, cursor.position + 1)]
+    return bool({"+", "-", "(", "^", r"\frac"}.intersection(arithmetic.top_level(inside)))
+
+
+def _order(above: list[Token], called: bool) -> int | None:
+    """The 2 of `g^{(2)}(t)`."""
+    if spelling(above[:1]) != "(" or closing(above, 0, "()") != len(above) - 1:
+        return None
+    inside = spelling(above[1:-1])
+    if called and inside.isdigit() and len(inside) < 3:
+        return int(inside)
+    if called or len(above) == 3:
+        above[0].place.refuse("this may be a power, a label, or a derivative of symbolic order")
+    return None
+
+
+def _applied(head: Node, place: Place, cursor: Cursor) -> Node:
+    opening = cursor.peek()
+    if not cursor.skip("(", "["):
+        return head
+    args = cursor.enclosed(listed)
+    cursor.expect(arithmetic.BRACKETS[opening.text])
+    if opening.text == "[" and getattr(args[0], "operator", None):
+        return Group(call("*", head, relations.indicator(conjunction(args))))
+    return Apply(place, head, args, opening.spaced)

@@ -1,0 +1,129 @@
+"""LaTeX source as tokens, with one spelling for each meaning."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+from typing import Literal
+
+from ..names import GREEK, ascii_name
+from ..syntax import Place
+
+END = "the end"
+DIFFERENTIAL = r"\mathrm d"
+
+_TOKEN = re.compile(r"%[^\n]*|\\[A-Za-z]+\*?|\\.|\$\$|\.\.\.|:=|=:|<=|>=|==|#\d|.", re.DOTALL)
+_SPELLINGS = {
+    "=": r"== := =: \coloneqq \eqqcolon \triangleq \equiv \defeq ≔ ≜ ≡",
+    "<=": r"\le \leq \leqslant \leqq ≤ ⩽",
+    ">=": r"\ge \geq \geqslant \geqq ≥ ⩾",
+    "!=": r"\ne \neq ≠",
+    "<": r"\lt",
+    ">": r"\gt",
+    "-": "− –",
+    "/": r"\div \slash",
+    ":": r"\colon",
+    "'": "′ ’",
+    "|": r"\vert \mid",
+    "[": r"\lbrack",
+    "]": r"\rbrack",
+    "(": r"\lparen",
+    ")": r"\rparen",
+    "*": r"\ast \star",
+    "$": "$$",
+    r"\|": r"\Vert ‖",
+    r"\{": r"\lbrace",
+    r"\}": r"\rbrace",
+    r"\cdot": r"\times · × ⋅",
+    r"\frac": r"\dfrac \tfrac \cfrac \nicefrac \sfrac",
+    r"\binom": r"\dbinom \tbinom",
+    r"\dots": r"\ldots \cdots \dotsc \dotsb ... …",
+    r"\to": r"\rightarrow \longrightarrow →",
+    r"\downarrow": r"\searrow",
+    r"\uparrow": r"\nearrow",
+    r"\iff": r"\Leftrightarrow \Longleftrightarrow ⇔",
+    r"\implies": r"\Rightarrow \Longrightarrow ⇒",
+    r"\hat": r"\widehat",
+    r"\tilde": r"\widetilde",
+    r"\bar": r"\overline",
+    r"\top": r"\intercal",
+    r"\neg": r"\lnot",
+    r"\quad": r"\qquad",
+    r"\\": r"\cr \newline",
+    r"\infty": "∞",
+    r"\partial": "∂",
+    r"\in": "∈",
+    r"\forall": "∀",
+    r"\int": r"\intop ∫",
+    r"\sum": "∑",
+    r"\wedge": "∧",
+    r"\vee": "∨",
+    r"\mathrm": r"\operatorname \operatorname* \mathit \mathsf \mathtt \mathup",
+    r"\text": r"\textrm \textup \textit \textnormal \textsc \textsf \mbox \hbox \emph",
+    r"\mathbf": r"\bm \boldsymbol \pmb \textbf",
+    r"\mathbb": r"\mathbbm \mathds \Bbb",
+    r"\mathcal": r"\mathscr",
+    DIFFERENTIAL: r"\dd",
+}
+_CANONICAL = {other: usual for usual, others in _SPELLINGS.items() for other in others.split()}
+
+
+@dataclass(frozen=True)
+class Token:
+    text: str
+    place: Place
+    glued: bool = False  # nothing at all stands between it and the token before
+    spaced: bool = False  # a printed space, such as `\,`, stands before it
+    side: Literal["", "left", "right"] = ""  # as in `\left|` and `\rvert`
+    upright: bool = False  # a word set in roman type
+
+
+def scan(source: str) -> list[Token]:
+    tokens = []
+    glued = False
+    for match in _TOKEN.finditer(source):
+        text = match[0]
+        blank = text.isspace() or text[0] in "%\ufeff\u200b"
+        if not blank:
+            if not text.isascii() and (name := ascii_name(text)) in GREEK | {"ell"}:
+                text = "\\" + name
+            text = r"\," if text[0] == "\\" and text[1:].isspace() else text
+            tokens.append(Token(text, Place(source, match.start()), glued))
+        glued = not blank
+    return tokens
+
+
+def canonical(text: str) -> str:
+    return _CANONICAL.get(text, text)
+
+
+def is_letter(token: Token) -> bool:
+    return len(token.text) == 1 and token.text.isascii() and token.text.isalpha()
+
+
+def is_digit(token: Token) -> bool:
+    return len(token.text) == 1 and "0" <= token.text <= "9"
+
+
+def closing(tokens: list[Token], start: int, pair: str = "{}") -> int:
+    """Where the bracket that opens at `start` closes."""
+    depth = 0
+    for position in range(start, len(tokens)):
+        depth += (tokens[position].text == pair[0]) - (tokens[position].text == pair[1])
+        if depth == 0:
+            return position
+    tokens[start].place.refuse(f"this `{pair[0]}` is not closed")
+
+
+def argument(tokens: list[Token], start: int) -> tuple[list[Token], int]:
+    """The argument of a command that stands at `start`, and the position after it."""
+    if start >= len(tokens) or tokens[start].text in ("}", END):
+        tokens[start - 1].place.refuse("an argument is missing here")
+    if tokens[start].text != "{":
+        return [tokens[start]], start + 1
+    end = closing(tokens, start)
+    return tokens[start + 1 : end], end + 1
+
+
+def spelling(tokens: list[Token]) -> str:
+    return "".join(token.text for token in tokens)

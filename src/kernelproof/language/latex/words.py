@@ -1,0 +1,142 @@
+r"""Words among the symbols: `\text{for all}`, `\operatorname{erf}`, `{\rm d}`, prose outside `$`."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import replace
+
+from ..names import GREEK, SPELLINGS, UNSUPPORTED
+from .tokens import DIFFERENTIAL, Token, argument, closing, is_letter, spelling
+
+WITH, OTHERWISE = r"\text{with}", r"\text{otherwise}"
+BREAK = r"\\"
+_PHRASES = {
+    "if and only if": r"\iff",
+    "iff": r"\iff",
+    **dict.fromkeys(("for all", "for every", "for each", "for any", "for"), r"\forall"),
+    **dict.fromkeys(("if", "when", "whenever", "where", "with", "such that"), WITH),
+    **dict.fromkeys(("provided that", "provided"), WITH),
+    **dict.fromkeys(("otherwise", "else", "elsewhere"), OTHERWISE),
+    "and": r"\land",
+    "or": r"\lor",
+    **{word: rf"\text{{{word}}}" for word in ("converges", "diverges", "even", "odd")},
+    **{f"is {word}": rf"\text{{{word}}}" for word in ("even", "odd")},
+    "is finite": r"\text{converges}",
+}
+_SWITCHES = {r"\rm": r"\mathrm", r"\it": r"\mathrm", r"\sf": r"\mathrm", r"\bf": r"\mathbf"}
+_SWITCHES[r"\cal"] = r"\mathcal"
+_MATH_DELIMITERS = ("$", r"\[", r"\]", r"\(", r"\)")
+_SPACES = ("~", r"\,", r"\;", r"\:", r"\!", r"\quad")
+_FUNCTION_INSIDE = re.compile("sin|cos|tan|exp|log|min|max|sqrt|erf")
+
+
+def with_words(tokens: list[Token]) -> list[Token]:
+    """Each word as one token: a keyword, a function, or an upright name."""
+    texts = [token.text for token in tokens]
+    delimiter = next((n for n, text in enumerate(texts) if text in _MATH_DELIMITERS), None)
+    before = texts[: delimiter or 0]
+    if delimiter is not None and before.count("{") == before.count("}"):
+        return _prose(tokens)
+    return _maths(tokens)
+
+
+def _maths(tokens: list[Token]) -> list[Token]:
+    done: list[Token] = []
+    position = 0
+    while position < len(tokens):
+        token = tokens[position]
+        position += 1
+        if token.text in _SWITCHES:
+            end = closing([replace(token, text="{"), *tokens[position:]], 0) + position - 1
+            rest = [replace(token, text="{"), *tokens[position : end + 1], *tokens[end:]]
+            tokens = [*tokens[:position], replace(token, text=_SWITCHES[token.text]), *rest]
+        elif token.text in (r"\begin", r"\end"):
+            name, position = argument(tokens, position)
+            done.append(replace(token, text=f"{token.text}{{{spelling(name).rstrip('*')}}}"))
+            if done[-1].text in (r"\begin{array}", r"\begin{alignat}", r"\begin{alignedat}"):
+                if spelling(tokens[position : position + 1]) == "[":
+                    position = closing(tokens, position, "[]") + 1
+                position = argument(tokens, position)[1]
+        elif token.text in (r"\text", r"\mathrm"):
+            inside, position = argument(tokens, position)
+            in_script = spelling(done[-2:]).rstrip("{")[-1:] in ("^", "_")
+            done += _roman(token, inside, in_script)
+        elif is_letter(token) and spelling(done[-1:]) not in ("^", "_"):
+            start = position - 1
+            while position < len(tokens) and is_letter(tokens[position]) and tokens[position].glued:
+                position += 1
+            done += _italic(tokens[start:position], spelling(done[-2:]) == "_{")
+        else:
+            done.append(token)
+    return done
+
+
+def _italic(letters: list[Token], in_subscript: bool) -> list[Token]:
+    """A run of letters is a product, unless it spells a word whose backslash was forgotten."""
+    word, first = spelling(letters), letters[0]
+    if len(word) == 1 or in_subscript:
+        return letters
+    if word in _PHRASES or (word in SPELLINGS and (len(word) > 2 or word == "ln")):
+        return [replace(first, text=_PHRASES.get(word, "\\" + word))]
+    known = len(word) > 2 and word in GREEK | UNSUPPORTED | {"lam", "ell"}
+    if known or word == "pi" or len(word) > 4 or _FUNCTION_INSIDE.search(word):
+        first.place.refuse(f"`{word}` may be a word or a product: add a backslash, or spaces")
+    return letters
+
+
+def _roman(command: Token, inside: list[Token], in_script: bool) -> list[Token]:
+    bare = [token for token in inside if token.text not in ("{", "}", *_SPACES)]
+    word = spelling(bare)
+    first = replace(command, glued=False)
+    if word in ("d", "e") and not in_script:
+        return [replace(first, text=DIFFERENTIAL if word == "d" else word)]
+    if re.fullmatch(r"d([a-z]|\\[a-z]+)", word) and not in_script:
+        return [replace(first, text=DIFFERENTIAL), bare[1]]
+    if re.fullmatch("[A-Za-z][A-Za-z0-9]*", word) and all(token.glued for token in bare[1:]):
+        if word in SPELLINGS and not in_script:
+            return [replace(first, text="\\" + word)]
+        named = command.text == r"\mathrm" or len(word) == 1 or word[0].isupper()
+        if in_script or (named and word.lower() not in _PHRASES and word != "const"):
+            return [replace(first, text=word, upright=True)]
+    if command.text == r"\text" or all(map(is_letter, bare)):
+        return _prose(inside)
+    return [replace(first, text="{"), *_maths(inside), replace(first, text="}")]
+
+
+def _prose(tokens: list[Token]) -> list[Token]:
+    """Words, with mathematics between delimiters."""
+    done: list[Token] = []
+    start, depth, in_maths = 0, 0, False
+    for position, token in enumerate(tokens):
+        depth += (token.text == "{") - (token.text == "}")
+        if token.text in _MATH_DELIMITERS and not depth:
+            part = tokens[start:position]
+            done += _maths(part) if in_maths else _keywords(part)
+            if in_maths and position + 1 < len(tokens):
+                done.append(replace(token, text=BREAK))
+            start, in_maths = position + 1, not in_maths
+    if in_maths:
+        tokens[start - 1].place.refuse("this formula is not closed")
+    return done + _keywords(tokens[start:])
+
+
+def _keywords(tokens: list[Token]) -> list[Token]:
+    if re.fullmatch(r"[,.]?\([0-9A-Z][0-9.]*[a-z]?\)", spelling(tokens)):
+        return []  # the number of an equation
+    done: list[Token] = []
+    tokens = [token for token in tokens if token.text not in _SPACES]
+    while tokens:
+        first = tokens[0]
+        said = spelling(tokens[:20]).lower()
+        for phrase, keyword in _PHRASES.items():
+            length = len(letters := phrase.replace(" ", ""))
+            after = tokens[length : length + 1]
+            if said.startswith(letters) and not (after and is_letter(after[0]) and after[0].glued):
+                done.append(replace(first, text=keyword))
+                del tokens[:length]
+                break
+        else:
+            if tokens[1:] and tokens[1].glued and all(map(is_letter, tokens[:2])):
+                first.place.refuse("these words are not read: remove them")
+            done.append(tokens.pop(0))
+    return done

@@ -1,0 +1,54 @@
+"""What a subscript makes: a plain name, a term of a sequence, or an entry of a matrix."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from .definitions import RESERVED, index_letters
+from .names import GREEK
+from .syntax import Subscript, Word, plain_name
+from .tree import Node, Symbol, Term, call
+
+if TYPE_CHECKING:
+    from .resolver import Resolver
+
+
+def resolve_indices(node: Subscript, resolve: Resolver, count: int) -> tuple[Node, ...]:
+    """The indices, with the `ij` of `K_ij` as two if `count` asks for two."""
+    letters = index_letters(node)
+    if not node.label or len(letters) == len(node.indices):
+        return tuple(map(resolve, node.indices))
+    if count != len(letters) and getattr(node.base, "latex", False):
+        node.place.refuse(r"this subscript may be a product or two indices: use \cdot or a comma")
+    return tuple(map(resolve, letters if count == len(letters) else node.indices))
+
+
+def resolve_subscript(node: Subscript, resolve: Resolver) -> Node:
+    label, stem, words = node.label, plain_name(node.base) or "", resolve.words
+    if label and (label in resolve.bound or (label, False) in words.definitions):
+        return resolve.word(Word(node.place, label))
+    letters = [plain_name(letter) or "" for letter in index_letters(node)]
+    if plain_name(node.indices[0]) in words.integers | resolve.bound.keys():
+        letters = [plain_name(index) or "" for index in node.indices]
+    counted = not label or set(letters) <= words.integers or bool(resolve.bound.keys() & letters)
+    short = all(len(letter) < 2 or letter in GREEK for letter in letters)
+    if defined := words.definitions.get((stem, True)):
+        count = len(defined.indices)
+        if counted or (short and len(letters) == count):
+            return resolve.use(defined, resolve_indices(node, resolve, count), (), node.place)
+    whole = words.definitions.get((stem, False))
+    if not stem or (whole and not whole.arguments and stem not in resolve.bound):
+        base = resolve(node.base)
+        if resolve.is_matrix(base) and (counted or len(letters) == 2 or not letters[0]):
+            if len(indices := resolve_indices(node, resolve, 2)) != 2:
+                node.place.refuse("an entry of a matrix has two indices, as in K[i, j]")
+            return call("entry", base, *indices)
+    if not stem or stem in RESERVED - {"pi"}:
+        node.place.refuse("only a sequence or a matrix takes an index")
+    # Beside t_i, the names t_0 and t_n are terms too; t_max and t_f are not.
+    usual = letters[0] in ("", *"ijkmnMN", *set("lpqr") - words.scalars)
+    if label and not counted and not (usual and len(letters) == 1 and stem in words.sequences):
+        return Symbol(label)
+    if label and any(resolve.bound.get(letter) is False for letter in letters):
+        node.place.refuse(f"does `{label}` vary with its subscript? Write a function, or rename it")
+    return Term(stem, resolve_indices(node, resolve, len(letters)))
