@@ -112,6 +112,8 @@ def _integral(curve: Curve, lower: Value, upper: Value) -> Value:
         return Ball(precision.context.zero, a.error + b.error, precision)
     block = curve.integral(*sorted((a.value, b.value)))
     slack = 10 * (a.error + b.error) * block.mass / abs(b.value - a.value)
+    if not block.mass:  # the integrand may live on a sliver that no sample has hit
+        slack = precision.level.tolerance * abs(b.value - a.value)
     value = block.value if a.value < b.value else -block.value
     return Ball(value + precision.context.zero, block.error + slack, precision)
 

@@ -13,20 +13,28 @@ from .evaluator import Evaluator
 from .landmarks import difference
 from .points import Point
 
-STEP = Fraction(1, 10**12)  # of the difference quotients, which are exact for linear equations
 
 
-def residuals(condition: Node) -> list[Node]:
-    """What must vanish for a condition to hold. One "for all" is imposed at a few places."""
-    if isinstance(condition, tree.Relation) and condition.operator == "==":
-        return [difference(condition.left, condition.right)]
+
+def cases(condition: Node, places: Sequence[int]) -> list[Node]:
+    """What a condition "for all" says at a few places, leaving aside its range."""
     if not isinstance(condition, tree.ForAll):
-        return []
+        return [condition]
     body = condition.body
     if isinstance(body, tree.Logic) and body.name == "Implies":
         body = body.args[1]
-    places = [tree.number(k if condition.integer else Fraction(k, 7)) for k in (2, 3, 5)]
-    return [tree.substitute(r, {condition.variable: x}) for r in residuals(body) for x in places]
+    numbers = [tree.number(k if condition.integer else Fraction(k, 2)) for k in places]
+    inner = cases(body, places)
+    return [tree.substitute(case, {condition.variable: x}) for case in inner for x in numbers]
+
+
+def residuals(condition: Node) -> list[Node]:
+    """What must vanish for a condition to hold."""
+    return [
+        difference(case.left, case.right)
+        for case in cases(condition, (1, 2, 3))
+        if isinstance(case, tree.Relation) and case.operator == "=="
+    ]
 
 
 def _correction(rows: list[list[Fraction]], names: Sequence[str]) -> dict[str, Fraction]:
@@ -50,6 +58,7 @@ def solve(evaluator: Evaluator, point: Point, equations: list[Node], names: Sequ
     def heights(numbers: dict[str, Fraction]) -> list[Value]:
         return [evaluator.value(equation, numbers) for equation in equations]
 
+    step = Fraction(1, 10 ** (evaluator.precision.level.digits // 3))  # any suits a linear equation
     numbers = dict(point.numbers)
     moves: dict[str, Fraction] = {}
     for _ in range(14):
@@ -57,9 +66,9 @@ def solve(evaluator: Evaluator, point: Point, equations: list[Node], names: Sequ
         if not any(sign(x) for x in here) or (moves and max(map(abs, moves.values())) < 1e-34):
             break
         active = list(moves) or names
-        columns = [heights(numbers | {name: numbers[name] + STEP}) for name in active]
+        columns = [heights(numbers | {name: numbers[name] + step}) for name in active]
         rows = [
-            [*((rational(column[k]) - rational(x)) / STEP for column in columns), rational(x)]
+            [*((rational(column[k]) - rational(x)) / step for column in columns), rational(x)]
             for k, x in enumerate(here)
         ]
         moves = _correction(rows, active)
@@ -73,4 +82,5 @@ def solve(evaluator: Evaluator, point: Point, equations: list[Node], names: Sequ
         if all(sign(x) == 0 for x in heights(exact)):
             return replace(point, numbers=exact, errors={})
     noise = max(float(ball(x, evaluator.precision).error) for x in here)
-    return replace(point, numbers=numbers, errors=dict.fromkeys(moves, 1e-33 + 1e3 * noise))
+    error = 1e-33 + 1e3 * noise + 4 * float(max(map(abs, moves.values()), default=0)) * any(map(sign, here))
+    return replace(point, numbers=numbers, errors=dict.fromkeys(moves, error))

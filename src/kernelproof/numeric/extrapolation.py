@@ -59,10 +59,15 @@ class Extrapolator:
         if not self.settling(noise):
             # The algorithm gives divergent sequences a value too, so forget what it said.
             self.best = Ball(0, math.inf, self.precision)
+            if len(self.terms) > 3:
+                self.diagonals = [diagonal[:depth] for depth, diagonal in enumerate(self.diagonals, 1)]
             return
+        reach = 20 * (max(map(abs, self.steps(2))) + noise)  # of steps that keep shrinking
+        if abs(self.best.value - term) > reach + self.best.error:
+            self.best = Ball(0, math.inf, self.precision)
         for a, b, c in list(zip(*self.diagonals, strict=False))[::2]:
             error = 4 * (abs(c - b) + abs(c - a) + noise)
-            if error < self.best.error:
+            if error < self.best.error and abs(c - term) <= reach:
                 self.best = Ball(c, error, self.precision)
 
     def steps(self, count: int) -> list[Raw]:
@@ -76,7 +81,7 @@ class Extrapolator:
         """Why there is no limit: steps that do not shrink suggest divergence."""
         steps = self.steps(6)
         sizes = [abs(step) for step in steps]
-        if len(steps) < 4 or max(sizes[len(sizes) // 2 :]) < 0.9 * max(sizes[: len(sizes) // 2]):
+        if len(steps) < 4 or max(sizes[len(sizes) // 2 :]) < 0.99 * max(sizes[: len(sizes) // 2]):
             return Unsure("convergence is too slow")
         signs = {1 if step.real > 0 else -1 for step in steps}
         return Diverges("it seems to diverge", signs.pop() if len(signs) == 1 else 0)
@@ -94,8 +99,8 @@ def limit_of(precision: Precision, terms: Iterable[Ball]) -> Ball:
             scale = max(abs(table.terms[0]), abs(table.best.value), min(abs(term.value), 1), scale)
             if table.best.error <= precision.level.tolerance * scale + 8 * term.error:
                 break
-    except (Unsure, OverflowError):
-        if not table.terms:
+    except (Unsure, OverflowError) as error:
+        if not table.terms or (isinstance(error, Exhausted) and table.best.error > USABLE * scale):
             raise
     if table.best.error <= USABLE * scale + 1e3 * precision.tiny:
         return table.best
@@ -131,7 +136,7 @@ def sum_of(precision: Precision, blocks: Iterable[tuple[float, Block]], horizon:
             whole += block
             if not whole.error < math.inf:
                 break
-            if reach < 2 * horizon:
+            if reach < 2 * horizon or (reach < 1000 and not whole.mass):
                 continue
             masses.append(block.mass)
             if len(masses) > 1 and block.mass <= min(10 * tolerance * whole.mass, masses[-2] / 8):

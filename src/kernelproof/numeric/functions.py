@@ -25,7 +25,7 @@ from .balls import (
     vanishing,
     whole,
 )
-from .precision import Precision, Raw, Singular, Undefined, Unsure, multiprecision
+from .precision import HIGHEST, Exhausted, Precision, Raw, Singular, Undefined, Unsure, multiprecision
 
 Operation = Callable[..., Value]  # takes the precision, then the arguments
 
@@ -33,12 +33,14 @@ AT_ZERO = {
     **dict.fromkeys("sin sinh tanh asin atan asinh atanh erf".split(), 0),
     **dict.fromkeys("cos cosh erfc".split(), 1),
 }
-SLOW = {"besselj": 600, "besseli": 600, "besselk": 3000, "zeta": 600}  # cost in operations
+SLOW = {"besselj": 600, "besseli": 600, "besselk": 2000, "zeta": 600}  # cost in operations
 
 
 def _raw(precision: Precision, name: str, *args: Raw) -> Raw:
     """mpmath's doubles are loose on special functions, so those go through multiprecision."""
     doubles = precision.level.doubles
+    if precision.level is HIGHEST and name in (*SLOW, "gamma"):
+        raise Exhausted(f"{name} is too slow at this precision")
     try:
         if doubles and name not in SLOW and type(args[0]) is float:
             return getattr(math, name)(*args)

@@ -98,7 +98,8 @@ def roots(precision: Precision, f: Function, linear: bool, grid: Sequence[Raw]) 
     """The root of a linear function, wherever it is; else those where the sign changes on a grid."""
 
     def height(x: Raw) -> Raw:
-        return ball(f(Ball(x, 0, precision)), precision).value.real
+        y = ball(f(Ball(x, 0, precision)), precision)
+        return y.value.real if linear or abs(y.value) > y.error else 0
 
     samples = []
     for x in (grid[0], grid[-1]) if linear else grid:
@@ -109,9 +110,13 @@ def roots(precision: Precision, f: Function, linear: bool, grid: Sequence[Raw]) 
         except (NoValue, OverflowError):
             continue
     found = []
-    for (a, at_a), (b, at_b) in pairwise(samples):
+    for (a, at_a), (b, at_b) in pairwise(sample for sample in samples if linear or sample[1]):
         if linear and at_a != at_b:
-            found.append(a - at_a * (b - a) / (at_b - at_a))
+            run = (b - a) / (at_b - at_a)
+            root = a - at_a * run
+            if abs(root) < 1e-4 * abs(b - a):  # so small that rounding has spoilt it
+                root = -height(0 * a) * run
+            found.append(root)
         elif (at_a < 0) != (at_b < 0):
             with suppress(NoValue, OverflowError):
                 found.append(_illinois(precision, height, a, at_a, b, at_b))

@@ -27,8 +27,9 @@ __all__ = ["Opinion", "Survey", "cross_check_proof", "cross_check_witness", "sur
 
 # Budgets, in operations on doubles.
 CHECK = 500_000
-ENOUGH = 25_000  # once this is spent, two points will do; once four times this, one
-SAMPLING = 120_000
+ENOUGH = 20_000  # once this is spent, two points will do; once four times this, one
+SAMPLING = 300_000
+MOST_POINTS = 10
 STYLES: tuple[Style, ...] = ("generic", "generic", "special", "generic", "special")
 
 
@@ -73,9 +74,9 @@ def cross_check_proof(statement: tree.Statement) -> Opinion:
     tried: list[Point] = []
     digits: list[int] = []
     doubt = "no admitted point was found"
-    for style in STYLES * 3:
-        spent = CHECK - budget.left
-        if len(digits) >= (len(STYLES) if spent < ENOUGH else 2 if spent < 4 * ENOUGH else 1):
+    for style in STYLES * 4:
+        spent = CHECK - budget.left + (SAMPLING - sampling.left) * (len(digits) > 1)
+        if len(digits) >= (MOST_POINTS if spent < ENOUGH else 2 if spent < 4 * ENOUGH else 1):
             break
         point = sampler.draw(style, sampling)
         if point is None or budget.left <= 0 or (tried and not point.numbers):
@@ -84,8 +85,9 @@ def cross_check_proof(statement: tree.Statement) -> Opinion:
             continue
         tried.append(point)
         finding = examine(point.claim, point, QUICK, budget, memo)
-        if not holds(finding):
-            finding = _second_look(point, budget, memo)
+        if not holds(finding):  # a point that is merely hard must leave something for the others
+            with budget.share(1 if _wrong(finding) or not point.numbers else 0.3) as share:
+                finding = _second_look(point, share, memo)
         if holds(finding):
             digits.append(_digits(finding, QUICK.digits))
             continue

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cache
 from typing import Any
@@ -54,7 +56,7 @@ QUICK = Level(15, 1e-9, 1)
 CAREFUL = Level(15, 1e-12, 1)
 HIGH = Level(40, 1e-30, 12)
 HIGHER = Level(70, 1e-55, 14)
-HIGHEST = Level(1200, 1e-300, 150)
+HIGHEST = Level(600, 1e-300, 50)
 LADDER = (QUICK, CAREFUL, HIGH, HIGHER, HIGHEST)
 
 
@@ -71,6 +73,14 @@ class Budget:
     """Operations on doubles that may still be done. Counting them makes outcomes repeat."""
 
     left: float
+
+    @contextmanager
+    def share(self, fraction: float) -> Iterator[Budget]:
+        """A part of this budget, which is charged with what the part spends."""
+        allowed = self.left * fraction
+        part = Budget(allowed)
+        yield part
+        self.left -= allowed - max(part.left, 0)
 
 
 @dataclass

@@ -108,8 +108,9 @@ class Sampler:
 
     def vary_functions(self, names: Sequence[str]) -> None:
         for name in names:
-            family = self.random.randrange(len(specimens.families(self.arbitrary[name])))
-            self.choices[name] = (family, self.random.random() < 0.5)
+            use = self.arbitrary[name]
+            family = (self.choices[name][0] + 1) % len(specimens.families(use))
+            self.choices[name] = (family, len(use.args) > 1 and self.random.random() < 0.5)
 
     def admits(self, point: Point, condition: Node) -> bool:
         finding = examine(condition, point, QUICK, self.budget, self.memo)
@@ -131,7 +132,7 @@ class Sampler:
         for name in sorted(order, key=lambda name: name not in self.statement.integers):
             numbers[name] = self._choose(problem, name, numbers, style)
         point, moved = replace(problem.point, numbers=numbers), ""
-        for _ in range(4):
+        for _ in range(3):
             point = self._on_equations(problem, point, moved)
             broken = next((c for c in point.assumptions if not self.admits(point, c)), None)
             if broken is None and all(
@@ -146,7 +147,8 @@ class Sampler:
             numbers = dict(point.numbers)
             numbers[moved] = self._choose(problem, moved, numbers, style)
             point = replace(point, numbers=numbers)
-        self.vary_functions(sorted({name.split("#")[0] for name in involved if "#" in name}))
+        if stuck := sorted({name.split("#")[0] for name in involved if "#" in name}):
+            self.vary_functions([self.random.choice(stuck)])
         return None
 
     def _integers(self, point: Point) -> list[str]:
@@ -160,7 +162,9 @@ class Sampler:
         names.sort(
             key=lambda name: (name in self.statement.integers, name == fixed, "#" not in name)
         )
-        evaluator = Evaluator(Precision(HIGH, self.budget), self.memo)
+        parts = (part for equation in problem.equations for part in tree.walk(equation))
+        slow = any(isinstance(part, tree.Limit | tree.Ranged) for part in parts)
+        evaluator = Evaluator(Precision(CAREFUL if slow else HIGH, self.budget), self.memo)
         with suppress(NoValue, OverflowError):
             return equations.solve(evaluator, point, problem.equations, names)
         return point
@@ -195,7 +199,8 @@ class Sampler:
             if id(node) not in problem.borders:
                 problem.borders[id(node)] = [
                     border
-                    for border in dict.fromkeys(landmarks.switches(node))
+                    for case in equations.cases(node, (-200, 1, 200))
+                    for border in dict.fromkeys(landmarks.switches(case))
                     if not any(isinstance(part, tree.Binder) for part in tree.walk(border))
                 ]
             for border in problem.borders[id(node)]:

@@ -47,27 +47,29 @@ class Survey:
     suspects: tuple[tree.Witness, ...]  # where it looks false or undefined, simplest first
 
 
-def _suspicious(finding: Finding) -> bool:
+def _suspicious(finding: Finding, style: Style) -> bool:
+    if style == "extreme":  # slow convergence there looks like divergence, and smallness like zero
+        return finding == Truth(False) or isinstance(finding, Undefined)
     return fails(finding) or isinstance(finding, Undefined | Singular)
 
 
 def _look(point: Point, budget: Budget, memo: Memo, deep: bool) -> Finding:
     """What the highest useful precision finds. A deep look goes on past agreement in doubles."""
-    finding = examine(point.claim, point, QUICK, budget, memo)
+    with budget.share(1 / 2) as share:
+        finding = examine(point.claim, point, QUICK, share, memo)
     for level in (CAREFUL, HIGH, HIGHER, HIGHEST):
         settled = isinstance(finding, Undefined) or finding == Truth(True)
-        if settled or (holds(finding) and (not deep or level is HIGHEST)):
+        if settled or (holds(finding) and not deep):
             break
         if holds(finding) and level is CAREFUL:
             continue
-        share = Budget(allowed := min(budget.left / 3, 150_000))
-        finer = examine(point.claim, point, level, share, memo)
-        budget.left -= allowed - share.left
+        with budget.share(1 / 8) as share:
+            finer = examine(point.claim, point, level, share, memo)
         if isinstance(finer, Exhausted):
             break
         if isinstance(finer, Truth) or not holds(finding):
             finding = finer
-        if finding == Truth(False) or isinstance(finding, Diverges):
+        if finding == Truth(False) or (isinstance(finding, Diverges) and level is HIGH):
             break
     return finding
 
@@ -117,7 +119,7 @@ def _complexity(point: Point) -> int:
     return sum((abs(x.numerator) * x.denominator).bit_length() for x in point.numbers.values())
 
 
-def _candidates(sampler: Sampler, budget: Budget) -> Iterator[Point]:
+def _candidates(sampler: Sampler, budget: Budget) -> Iterator[tuple[Point, Style]]:
     """New points in every style; then, for an inequality, the tightest ones made tighter."""
     seen: list[Point] = []
     reserve = budget.left / 4
@@ -126,18 +128,17 @@ def _candidates(sampler: Sampler, budget: Budget) -> Iterator[Point]:
             break
         if count % 4 == 3:
             sampler.vary_functions(list(sampler.arbitrary))
-        share = Budget(allowed := budget.left / 6)
-        point = sampler.draw(style, share)
-        budget.left -= allowed - share.left
+        with budget.share(1 / 4) as share:
+            point = sampler.draw(style, share)
         if point is not None and all(point.numbers != other.numbers for other in seen):
             seen.append(point)
-            yield point
+            yield point, style
     slacks = [(_slack(point, budget, sampler.memo), k) for k, point in enumerate(seen[:60])]
     for slack, k in sorted(slacks)[:12]:
         if slack < 2 and budget.left > 0 and not seen[k].errors:
             tighter = _descend(seen[k], sampler, budget)
             if tighter is not seen[k]:
-                yield tighter
+                yield tighter, "extreme"
 
 
 def survey(statement: tree.Statement, seconds: float) -> Survey:
@@ -148,11 +149,11 @@ def survey(statement: tree.Statement, seconds: float) -> Survey:
     deep_until = budget.left * 0.7
     digits: list[float] = []
     suspects: list[Point] = []
-    for point in _candidates(Sampler(statement, memo), budget):
+    for point, style in _candidates(Sampler(statement, memo), budget):
         finding = _look(point, budget, memo, deep=budget.left > deep_until)
         if isinstance(finding, Truth) and holds(finding):
             digits.append(finding.digits)
-        elif _suspicious(finding):
+        elif _suspicious(finding, style):
             admitted = tree.Logic("And", point.assumptions)
             if holds(examine(admitted, point, CAREFUL, Budget(PER_SECOND / 4), memo)):
                 suspects.append(point)
