@@ -5,6 +5,13 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from .errors import InputError as InputError
+    from .identify.continuous import fit_continuous_response as fit_continuous_response
+    from .identify.gram_matrix import gram as gram
+    from .identify.impulse import fit_impulse_response as fit_impulse_response
+    from .identify.observable import bracket_rank as bracket_rank
+    from .identify.observable import observable_reduction as observable_reduction
+    from .identify.spline import SplineRegressor as SplineRegressor
+    from .kernels.implementation import check_implementation as check_implementation
     from .referee.paper import Paper as Paper
     from .referee.requests import prove as prove
     from .referee.result import Result as Result
@@ -14,10 +21,17 @@ if TYPE_CHECKING:
     from .referee.studies import numerical_check as numerical_check
 
 _HOMES = {
+    "check_implementation": "kernels.implementation",
     "Result": "referee.result",
     "prove": "referee.requests",
     "Paper": "referee.paper",
     "InputError": "errors",
+    "gram": "identify.gram_matrix",
+    "fit_impulse_response": "identify.impulse",
+    "fit_continuous_response": "identify.continuous",
+    "SplineRegressor": "identify.spline",
+    "observable_reduction": "identify.observable",
+    "bracket_rank": "identify.observable",
     "Measurement": "referee.studies",
     "Output": "referee.studies",
     "experiment": "referee.studies",

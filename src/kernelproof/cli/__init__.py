@@ -22,6 +22,7 @@ COMMANDS = (
     "prove",
     "check",
     "reproduce",
+    "fit",
 )
 
 _STATUSES = """exit status: 0 proved, as expected or done; 1 refuted or not as expected;

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from ..language.reader import read
 from ..language.scope import Scope
+from .evidence import as_read
 from .requests import HigherClaim
 from .result import Repair, Result
 from .verdicts import judge
@@ -13,6 +14,10 @@ def decide(statement: object, scope: Scope, seconds: float) -> Result:
     if isinstance(statement, HigherClaim):
         return statement.decide(scope, seconds)
     return judge(read(statement, scope), seconds)
+
+
+def undecided(statement: object, scope: Scope) -> Result:
+    return as_read(read(statement, scope), "undecided")
 
 
 def repair(statement: object, scope: Scope, result: Result, seconds: float) -> Repair | None:

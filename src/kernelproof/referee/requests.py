@@ -85,7 +85,7 @@ def _unfinished(statement: object, scope: Scope) -> Result:
     """An undecided result that still prints back what was read."""
     if not isinstance(statement, HigherClaim):
         with suppress(Stopped):
-            job = f"{__package__}.reading:as_read"
+            job = f"{__package__}.jobs:undecided"
             result: Result = run(job, statement, scope, timeout=_READING_SECONDS)
             return result
     return Result("undecided", str(statement), assuming=scope.assuming)

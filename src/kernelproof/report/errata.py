@@ -40,7 +40,7 @@ def _erratum(sides: list[Outcome]) -> Iterator[str]:
             "Where": wording.definitions_used(side),
             "Assuming": wording.conditions(result),
             "Witness": [f"{name} = {value}" for name, value in result.witness.items()],
-            "Values": [f"{name} = {value}" for name, value in result.values.items()],
+            "Values": [f"{name} = {value}" for name, value in wording.values(result).items()],
         }
         items = [
             f"{label}: {', '.join(map(_code, found))}" for label, found in facts.items() if found

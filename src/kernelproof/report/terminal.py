@@ -52,7 +52,7 @@ def _evidence(result: Result) -> Iterator[tuple[str, list[str]]]:
         yield "that is", [result.statement]
     yield "assuming", [", ".join(wording.conditions(result))]
     yield "witness", [wording.equations(result.witness)]
-    yield from ((side, [value]) for side, value in result.values.items())
+    yield from ((side, [value]) for side, value in wording.values(result).items())
     yield wording.detail_label(result), [result.detail]
     yield "parts", list(_parts(result))
     yield (
@@ -75,8 +75,7 @@ def _parts(result: Result) -> Iterator[str]:
     for number, part in enumerate(result.parts, 1):
         yield f"{number}. {wording.verdict(part)}: {wording.statement(part)}"
         if part is failure:
-            witness = wording.equations(part.witness | part.values)
-            yield "   ^ the first that fails" + (f": {witness}" if witness else "")
+            yield "   ^ the first that fails"
 
 
 def describe_outcome(outcome: Outcome) -> str:

@@ -44,6 +44,15 @@ def equations(values: dict[str, str]) -> str:
     return ", ".join(f"{name} = {value}" for name, value in values.items())
 
 
+def values(result: Result) -> dict[str, str]:
+    """Each side at the witness, with its decimal expansion where that says more."""
+    shown = dict(result.values)
+    for side, decimal in result.decimals.items():
+        if side in shown and not re.fullmatch(r"-?[\d.]+(e.*)?", shown[side]):
+            shown[side] += f" ≈ {decimal}"
+    return shown
+
+
 def cross_check(check: CrossCheck) -> str:
     points = f" at {counted(check.points, 'point')}" if check.points else ""
     digits = f" to {check.digits} digits" if check.digits else ""

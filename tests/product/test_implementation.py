@@ -1,0 +1,167 @@
+"""check_implementation passes sound code, and finds and explains the faults that libraries ship."""
+
+import math
+
+import numpy as np
+import pytest
+from sklearn.gaussian_process import kernels
+
+from kernelproof import InputError, check_implementation
+
+RBF = "exp(-(t - s)^2/(2*l^2))"
+
+
+def rbf(t, s, l):
+    return np.exp(-((t - s) ** 2) / (2 * l**2))
+
+
+def rbf_slope(t, s, l):
+    return rbf(t, s, l) * (t - s) ** 2 / l**3
+
+
+def rows_rbf(X, Y, l):
+    return np.exp(-((X[:, None] - Y[None]) ** 2).sum(-1) / (2 * l**2))
+
+
+@pytest.mark.parametrize(
+    ("code", "formula", "options"),
+    [
+        (rbf, RBF, {"gradient": {"l": rbf_slope}}),
+        (lambda x1, x2, l: rbf(x1[:, None], x2[None, :], l), RBF, {}),
+        (lambda t, s, width: rbf(t, s, width), RBF, {"names": {"l": "width"}}),
+        (lambda t, s, l: math.exp(-0.5 * (t / l - s / l) ** 2), RBF, {}),
+        (rows_rbf, "exp(-r^2/(2*l^2))", {"dimension": 3}),
+        (lambda r, l: np.sinc(r / l / np.pi), "sin(r/l)/(r/l)", {}),
+        (lambda s, t, l: t * l - s, "t*l - s", {}),
+        (lambda w, l: 2 * l / (1 + (l * w) ** 2), "2*l/(1 + l^2*w^2)", {}),
+        (rbf, r"e^{-\frac{(t-s)^2}{2 l^2}}", {"latex": True}),
+        (lambda t, s, l: np.float32(rbf(t, s, l)), RBF, {"tolerance": 1e-6}),
+    ],
+)
+def test_sound_code_is_supported(code, formula, options):
+    assert check_implementation(code, formula, assuming="l > 0", **options).verdict == "supported"
+
+
+def test_a_discrete_kernel_with_a_negative_base_is_supported():
+    result = check_implementation(
+        lambda i, j, lam, rho: lam ** ((i + j) / 2) * rho ** abs(i - j),
+        "lambda^((i + j)/2) * rho^|i - j|",
+        assuming="0.9 < lambda < 0.95, -1 < rho < 1, i >= 1, j >= 1",
+        integers="i, j",
+        names={"lambda": "lam"},
+    )
+    assert result.verdict == "supported"
+
+
+@pytest.mark.parametrize(
+    ("code", "cause"),
+    [
+        (lambda t, s, l: rbf(t, s, 1), "ignores l"),
+        (lambda t, s, l: np.exp(-((t - s) ** 2) / (2 * l)), "a square is missing"),
+        (lambda t, s, l: np.exp(-((t - s) ** 2) / l**2), "sqrt(2)/2*l"),
+        (lambda t, s, l: rbf(t, s, 1 / l), "1/l"),
+        (lambda t, s, l: rbf(t, s, l) / math.sqrt(2 * math.pi), "factor sqrt(2)/(2*sqrt(pi))"),
+        (lambda t, s, l: rbf(t, s, l) / l, "factor l^-1"),
+        (lambda t, s, l: rbf(t, s, l) + 1e-3, "adds the constant 0.001"),
+        (lambda t, s, l: np.float32(rbf(t, s, l)), "tolerance"),
+        (lambda t, s, l: np.exp(-(t * t - 2 * t * s + s * s) / (2 * l**2)), "near-duplicates"),
+    ],
+)
+def test_a_wrong_value_is_refuted_and_explained(code, cause):
+    result = check_implementation(code, RBF, assuming="l > 0")
+    assert (result.verdict, result.reason) == ("refuted", "false")
+    assert cause in result.detail
+    point = {name: float(value) for name, value in result.witness.items()}
+    assert float(result.values["code"]) == pytest.approx(code(**point))
+    assert float(result.values["formula"]) == pytest.approx(rbf(**point))
+
+
+@pytest.mark.parametrize(
+    ("code", "formula", "where"),
+    [
+        (lambda t, s, l: np.sin((t - s) / l) / (t - s), "sin((t - s)/l)/(t - s)", "coincide"),
+        (lambda t, s, l: np.exp(-np.sqrt(t * t - 2 * t * s + s * s) / l), "exp(-|t-s|/l)", "near"),
+        (lambda t, s, l: np.exp(min(t, s) / l) / np.exp(max(t, s) / l), "exp(-|t-s|/l)", "far"),
+        (lambda t, s, l: 1 / math.cosh((t - s) / l), "1/cosh((t - s)/l)", "OverflowError"),
+    ],
+)
+def test_nan_and_overflow_are_found(code, formula, where):
+    result = check_implementation(code, formula, assuming="l > 0")
+    assert (result.verdict, result.reason) == ("refuted", "undefined")
+    assert where in result.detail
+
+
+@pytest.mark.parametrize(
+    ("slope", "cause"),
+    [
+        (lambda t, s, l: -rbf_slope(t, s, l), "wrong sign"),
+        (lambda t, s, l: l * rbf_slope(t, s, l), "gradient in log(l)"),
+        (lambda t, s, l: rbf(t, s, l) * abs(t - s) / l**2, "the gradient in l departs"),
+    ],
+)
+def test_a_wrong_gradient_is_refuted(slope, cause):
+    result = check_implementation(rbf, RBF, assuming="l > 0", gradient={"l": slope})
+    assert [part.verdict for part in result.parts] == ["supported", "refuted"]
+    assert result.verdict == "refuted"
+    assert cause in result.detail
+
+
+LENGTH = {"l": "length_scale"}
+
+
+@pytest.mark.parametrize(
+    ("kernel", "formula", "names"),
+    [
+        (kernels.RBF(), "exp(-r^2/(2*l^2))", {}),
+        (kernels.RBF(length_scale_bounds="fixed"), RBF, {}),
+        (kernels.Matern(nu=0.5), "exp(-r/l)", {}),
+        (kernels.Matern(nu=1.5), "(1 + sqrt(3)*r/l)*exp(-sqrt(3)*r/l)", {}),
+        (kernels.Matern(nu=2.5), "(1 + sqrt(5)*r/l + 5*r^2/(3*l^2))*exp(-sqrt(5)*r/l)", {}),
+        (kernels.RationalQuadratic(), "(1 + r^2/(2*alpha*l^2))^(-alpha)", {}),
+        (kernels.ExpSineSquared(), "exp(-2*sin(pi*r/p)^2/l^2)", LENGTH),
+        (kernels.DotProduct(), "sigma_0^2 + t*s", {}),
+        (2.0 * kernels.RBF(), "c*exp(-r^2/(2*l^2))", LENGTH),
+    ],
+    ids=str,
+)
+def test_scikit_learn_computes_its_documented_formulas(kernel, formula, names):
+    before = repr(kernel)
+    result = check_implementation(kernel, formula, names=names)
+    assert result.verdict == "supported", str(result)
+    assert len(result.parts) == 2 + len(kernel.theta)
+    assert repr(kernel) == before
+
+
+def test_scikit_learn_differences_the_general_matern_kernel_for_its_gradient():
+    formula = "2^(1/4)/gamma(3/4) * (sqrt(3/2)*r/l)^(3/4) * besselk(3/4, sqrt(3/2)*r/l)"
+    result = check_implementation(kernels.Matern(nu=0.75), formula)
+    assert [part.verdict for part in result.parts] == ["supported", "supported", "refuted"]
+
+
+def test_the_time_limit_ends_a_check():
+    assert check_implementation(rbf, RBF, timeout=1e-9).verdict == "undecided"
+
+
+def test_another_convention_for_the_length_scale_is_named():
+    result = check_implementation(kernels.RBF(), "exp(-r^2/l^2)")
+    assert result.verdict == "refuted"
+    assert "sqrt(2)*l where the formula has l" in result.detail
+
+
+@pytest.mark.parametrize(
+    ("code", "formula", "options", "cause"),
+    [
+        (rbf, "exp(-(t - s)^2/w)", {}, "no argument `w`"),
+        (rbf, RBF, {"assuming": "l > 0, l < 0"}, "no point"),
+        (rbf, RBF, {"tolerance": 0}, "tolerance"),
+        (rbf, RBF, {"gradient": {"q": rbf}}, "`q`"),
+        (rbf, RBF, {"gradient": rbf}, "by name"),
+        (rbf, "g(t)*g(s)", {}, "arbitrary"),
+        (lambda t, s, l: None, RBF, {}, "no number"),
+        (3, RBF, {}, "function"),
+        (kernels.ExpSineSquared(), "exp(-2*sin(pi*r/p)^2/l^2)", {}, "which hyperparameter"),
+    ],
+)
+def test_bad_input_is_refused(code, formula, options, cause):
+    with pytest.raises(InputError, match=cause):
+        check_implementation(code, formula, **options)
