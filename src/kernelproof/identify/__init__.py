@@ -1,1 +1,1 @@
-"""System identification with the kernels that the suite checks."""
+"""Estimators that run the catalogue's formulas."""

@@ -12,19 +12,24 @@ DC = "dc(t, s) = exp(-alpha*(t + s) - beta*Abs(t - s))"
 # The same kernels on the integers. SS has lambda = exp(-alpha) and TC has lambda = exp(-2*beta).
 # DC has lambda = exp(-2*alpha) and rho = exp(-beta), and here rho may also be negative.
 # TC is DC at rho = sqrt(lambda).
-DISCRETE_SS = "discrete_ss(t, s) = lambda^(t + s + Max(t, s))/2 - lambda^(3*Max(t, s))/6"
-DISCRETE_TC = "discrete_tc(t, s) = lambda^Max(t, s)"
-DISCRETE_DC = "discrete_dc(t, s) = lambda^((t + s)/2)*rho^Abs(t - s)"
+DISCRETE_SS = "discreteSS(t, s) = lambda^(t + s + Max(t, s))/2 - lambda^(3*Max(t, s))/6"
+DISCRETE_TC = "discreteTC(t, s) = lambda^Max(t, s)"
+DISCRETE_DC = "discreteDC(t, s) = lambda^((t + s)/2)*rho^Abs(t - s)"
 
-# The spline kernel of order p >= 1, for all real x and y: the integral over 0 <= v <= 1 of
+# For an integer p >= 1 and all real x and y: the integral over v >= 0 of
 # (x - v)_+^(p - 1) * (y - v)_+^(p - 1) / factorial(p - 1)^2.
-SPLINE = (
-    "spline(x, y, p) = Sum(binomial(p - 1, j)*Abs(x - y)^(p - 1 - j)"
-    "*(Max(Min(x, y), 0)^(p + j) - Max(Min(x, y) - 1, 0)^(p + j))/(p + j), (j, 0, p - 1))"
-    "/factorial(p - 1)^2"
+HALF_SPLINE = (
+    "halfSpline(x, y, p) = Sum(binomial(p - 1, j)*Abs(x - y)^(p - 1 - j)"
+    "*Max(Min(x, y), 0)^(p + j)/(p + j), (j, 0, p - 1))/factorial(p - 1)^2"
 )
-# With the polynomials that it lacks: one factor of the tensor-product kernel.
-FULL_SPLINE = "full_spline(x, y, p) = Sum((x*y)^j/factorial(j)^2, (j, 0, p - 1)) + spline(x, y, p)"
+# The same integral over 0 <= v <= 1: the spline kernel of order p.
+SPLINE = "spline(x, y, p) = halfSpline(x, y, p) - halfSpline(x - 1, y - 1, p)"
+# Both halves of the line and the polynomials that they lack: a factor of the tensor-product kernel.
+# Its squared norm is the integral of f^(p)(v)^2 plus the sum of f^(j)(0)^2 for j < p.
+FULL_SPLINE = (
+    "fullSpline(x, y, p) = Sum((x*y)^j/factorial(j)^2, (j, 0, p - 1))"
+    " + halfSpline(x, y, p) + halfSpline(-x, -y, p)"
+)
 
 # The integral of exp(-r*v) over 0 <= v <= x.
 DECAY = "decay(r, x) = Piecewise((x, r == 0), ((1 - exp(-r*x))/r, r != 0))"
@@ -32,24 +37,24 @@ DECAY = "decay(r, x) = Piecewise((x, r == 0), ((1 - exp(-r*x))/r, r != 0))"
 # For a > 0, b >= 0 and t, x, y >= 0, with k the DC kernel at alpha = a and beta = b:
 # the integral of k(t, v) over 0 <= v <= y. No exponent is positive, so nothing overflows.
 DC_ONCE = (
-    "dc_once(t, y, a, b) = exp(-(a + b)*(t - Min(t, y)) - (a + Min(a, b))*Min(t, y))"
+    "dcOnce(t, y, a, b) = exp(-(a + b)*(t - Min(t, y)) - (a + Min(a, b))*Min(t, y))"
     "*decay(Abs(a - b), Min(t, y)) + exp(-2*a*t)*decay(a + b, y - Min(t, y))"
 )
 # The integral of k(w, v) over 0 <= w <= x and 0 <= v <= y: the covariance of the step response.
 DC_TWICE = (
-    "dc_twice(x, y, a, b) = 2*decay(2*a, Min(x, y))/(a + b)"
+    "dcTwice(x, y, a, b) = 2*decay(2*a, Min(x, y))/(a + b)"
     " + exp(-(a + Min(a, b))*Min(x, y))*decay(Abs(a - b), Min(x, y))"
     "*(decay(a + b, Abs(x - y)) - 2/(a + b))"
 )
 # The same two integrals of TC at beta = b, and of SS at alpha = a.
-TC_ONCE = "tc_once(t, y, b) = dc_once(t, y, b, b)"
-TC_TWICE = "tc_twice(x, y, b) = dc_twice(x, y, b, b)"
-SS_ONCE = "ss_once(t, y, a) = dc_once(t, y, 3*a/2, a/2)/2 - tc_once(t, y, 3*a/2)/6"
-SS_TWICE = "ss_twice(x, y, a) = dc_twice(x, y, 3*a/2, a/2)/2 - tc_twice(x, y, 3*a/2)/6"
+TC_ONCE = "tcOnce(t, y, b) = dcOnce(t, y, b, b)"
+TC_TWICE = "tcTwice(x, y, b) = dcTwice(x, y, b, b)"
+SS_ONCE = "ssOnce(t, y, a) = dcOnce(t, y, 3*a/2, a/2)/2 - tcOnce(t, y, 3*a/2)/6"
+SS_TWICE = "ssTwice(x, y, a) = dcTwice(x, y, 3*a/2, a/2)/2 - tcTwice(x, y, 3*a/2)/6"
 
 # Each definition comes after those that it uses.
 DEFINITIONS = (
-    *(SS, TC, DC, DISCRETE_SS, DISCRETE_TC, DISCRETE_DC, SPLINE, FULL_SPLINE),
+    *(SS, TC, DC, DISCRETE_SS, DISCRETE_TC, DISCRETE_DC, HALF_SPLINE, SPLINE, FULL_SPLINE),
     *(DECAY, DC_ONCE, DC_TWICE, TC_ONCE, TC_TWICE, SS_ONCE, SS_TWICE),
 )
 

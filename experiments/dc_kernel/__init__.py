@@ -1,0 +1,1 @@
+"""Figures and tables for "Continuous-time DC kernel"."""

@@ -1,0 +1,1 @@
+"""Figures and tables for the paper on spline kernels with dimensionality reduction."""

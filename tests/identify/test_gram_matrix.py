@@ -1,0 +1,139 @@
+import mpmath
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+
+from kernelproof import InputError, gram
+from kernelproof.identify import gram_matrix
+from kernelproof.kernels.catalogue import DISCRETE_DC_MARKOV, MarkovForm, MarkovKernel
+from kernelproof.language.scope import Scope
+
+BRIDGE = MarkovKernel(
+    MarkovForm("t*(L - t)/L", "(L - t)/(L - s)", "(t - s)*(L - t)/(L - s)"),
+    Scope(assuming=("L > 0",)),
+    on=("0", "L"),
+)
+BROWNIAN = MarkovKernel(MarkovForm("t", "1", "t - s"), Scope())
+UNSORTED = [2.0, 0.0, 3.5, 0.5, 1.25]
+TIED = [1.0, 0.5, 1.0, 2.0, 1.0, 0.5]
+
+
+def dc(alpha, beta):
+    def kernel(t, s):
+        return mpmath.exp(-alpha * (t + s) - beta * abs(t - s))
+
+    return "dc", {"alpha": alpha, "beta": beta}, kernel
+
+
+CASES = {
+    "unsorted": (*dc(0.5, 1 / 3), UNSORTED, 0),
+    "noisy": (*dc(0.5, 1 / 3), UNSORTED, 0.1),
+    "one time": (*dc(0.5, 2), [1.0], 0.1),
+    "tied": (*dc(0.5, 1), TIED, 0.01),
+    "nearly tied": (*dc(0.5, 1), [1, 1 + 1e-11, 2], 0),
+    "tiny noise": (*dc(0.5, 1), UNSORTED, 1e-14),
+    "beta is 0": (*dc(0.5, 0), UNSORTED, 0.1),
+    "alpha t is 400": (*dc(4, 1), [0, 0.1, 20, 50, 100, 99.9], 0.1),
+    "tc": ("tc", {"beta": 0.3}, dc(0.3, 0.3)[2], UNSORTED, 0),
+    "bridge": (BRIDGE, {"L": 4}, lambda t, s: min(t, s) - t * s / 4, UNSORTED, 0.1),
+    "brownian": (BROWNIAN, {}, min, [1, 3, 2.5], 0),
+    "negative rho": (
+        DISCRETE_DC_MARKOV,
+        {"lambda_": 0.75, "rho": -0.5},
+        lambda t, s: mpmath.mpf(0.75) ** ((t + s) / 2) * (-0.5) ** int(abs(t - s)),
+        [5, 0, 1, 3],
+        0,
+    ),
+}
+
+
+@pytest.mark.parametrize("case", CASES)
+@mpmath.workdps(60)
+def test_every_operation_agrees_with_dense_algebra(case):
+    kernel, parameters, formula, t, noise = CASES[case]
+    matrix = gram(kernel, t, noise=noise, **parameters)
+
+    def dense(rows, columns):
+        entries = [[formula(mpmath.mpf(a), mpmath.mpf(b)) for b in columns] for a in rows]
+        return mpmath.matrix(entries)
+
+    def close(found, exact):
+        assert_allclose(found, np.array(list(exact), dtype=float), rtol=1e-9, atol=1e-40)
+
+    y = np.random.default_rng(0).standard_normal(len(t))
+    exact = dense(t, t) + noise * mpmath.eye(len(t))
+    weights, logdet = exact**-1 * mpmath.matrix(y), mpmath.log(mpmath.det(exact))
+    close(matrix @ y, exact * mpmath.matrix(y))
+    close(matrix.solve(y), weights)
+    close(matrix.logdet(), [logdet])
+    constant = len(t) * mpmath.log(2 * mpmath.pi)
+    close(matrix.log_likelihood(y), [-(mpmath.fdot(y, weights) + logdet + constant) / 2])
+    new = [4, 2, 0, 1, 7] if case == "negative rho" else [0.75, 0.25, 3.75, 1.0, max(t) * 0.99]
+    cross = dense(new, t)
+    covariance = dense(new, new) - cross * exact**-1 * cross.T
+    mean, variance = matrix.posterior(y, new)
+    close(mean, cross * weights)
+    close(variance, (covariance[i, i] for i in range(len(new))))
+
+
+def test_the_determinant_has_its_reference_value():
+    logdet = gram("dc", UNSORTED, alpha=1 / 2, beta=1 / 3).logdet()
+    assert np.exp(logdet) == pytest.approx(0.0000197011606172183442802872159928, rel=1e-13)
+
+
+@pytest.mark.parametrize("noise", [0, 0.1])
+@pytest.mark.parametrize("n", [4500, gram_matrix._BLOCK + 1, 70_000])
+def test_the_likelihood_in_blocks_agrees_with_one_factorisation(n, noise):
+    t = np.random.default_rng(n).uniform(0, 100, n)
+    matrix = gram("dc", t, alpha=0.03, beta=0.5, noise=noise)
+    y = matrix.sample(seed=1)
+    whole = -(y @ matrix.solve(y) + matrix.logdet() + n * np.log(2 * np.pi)) / 2
+    assert matrix.log_likelihood(y) == pytest.approx(whole, rel=1e-9)
+
+
+def test_samples_have_the_matrix_as_their_covariance():
+    matrix = gram("dc", UNSORTED, alpha=0.2, beta=0.4, noise=0.3)
+    dense = matrix @ np.eye(5)
+    assert_allclose(np.cov(matrix.sample(50_000, seed=0).T), dense, atol=0.02)
+    assert_allclose(matrix.solve(dense), np.eye(5), atol=1e-12)
+
+
+def test_without_noise_the_posterior_interpolates():
+    mean, variance = gram("tc", UNSORTED, beta=0.2).posterior([1, 2, 3, 4, 5])
+    assert_allclose(mean, [1, 2, 3, 4, 5])
+    assert not variance.any()
+
+
+def test_the_given_arrays_are_neither_changed_nor_shared():
+    t, y = np.arange(1.0, 5), np.ones(4)
+    matrix = gram(BROWNIAN, t, noise=0.1)
+    before = matrix.log_likelihood(y)
+    matrix.posterior(y, t)
+    assert t.tolist() == [1, 2, 3, 4] and y.tolist() == [1] * 4
+    t *= 2
+    assert matrix.log_likelihood(y) == before
+
+
+@pytest.mark.parametrize(
+    ("kernel", "t", "options", "message"),
+    [
+        ("ss", [1], {"alpha": 1}, "'tc', 'dc' or a theory"),
+        (MarkovKernel(None, Scope()), [1], {}, "not proved to be Markov"),
+        ("dc", [1], {"alpha": 1}, "beta is missing"),
+        ("tc", [1], {"alpha": 1, "beta": 1}, "alpha is not one"),
+        ("dc", [1], {"alpha": -1, "beta": 1}, "needs alpha > 0, but alpha = -1"),
+        ("tc", [1], {"beta": np.nan}, "finite"),
+        ("tc", [1], {"beta": 1, "noise": -1}, "variance"),
+        ("tc", [1, -2], {"beta": 1}, "-2 lies outside"),
+        (BRIDGE, [1, 5], {"L": 4}, "5 lies outside"),
+        (DISCRETE_DC_MARKOV, [0.5], {"lambda": 0.5, "rho": 0}, "no integer"),
+        ("tc", [1, np.nan], {"beta": 1}, "NaN"),
+        ("tc", [], {"beta": 1}, "empty"),
+        ("tc", [1, 1], {"beta": 1}, "time 1 is repeated"),
+        ("dc", [1, 2], {"alpha": 1, "beta": 0}, "singular"),
+        ("tc", [1, 2, 3], {"beta": 1}, "length 2"),
+    ],
+)
+def test_bad_input_names_its_cause(kernel, t, options, message):
+    with pytest.raises(InputError, match=message):
+        gram(kernel, t, **options).log_likelihood([1, 2])

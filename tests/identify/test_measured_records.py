@@ -1,0 +1,33 @@
+"""The accuracy targets, by the benchmark's protocol."""
+
+import runpy
+from pathlib import Path
+from types import SimpleNamespace
+
+import numpy as np
+import pytest
+
+from kernelproof import SplineRegressor, fit_impulse_response
+
+benchmark = SimpleNamespace(
+    **runpy.run_path(str(Path(__file__).parents[2] / "benchmarks" / "measured_data.py"))
+)
+pytestmark = pytest.mark.skipif(not benchmark.DATA.is_dir(), reason="no ../shared/data here")
+
+
+@pytest.mark.parametrize(
+    ("name", "least"), list(zip(benchmark.ORDERS, [84.3, 54.2, 59.5, 50.8, 20.4], strict=True))
+)
+def test_the_hold_out_fit(name, least):
+    assert benchmark.hold_out_fit(name, lambda *data: fit_impulse_response(*data).g) >= least
+
+
+@pytest.mark.parametrize(("name", "decayed"), [("dryer.dat", True), ("ballbeam.dat", False)])
+def test_the_ball_and_beam_is_known_not_to_decay(name, decayed):
+    assert fit_impulse_response(*benchmark.record(name)).decayed == decayed
+
+
+@pytest.mark.parametrize(("runs", "most"), [("osu", [0.10, 0.04]), ("glasgow", [0.26, 0.11])])
+def test_the_wind_tunnel_errors(runs, most):
+    errors = benchmark.hold_out_errors(getattr(benchmark, runs)(), SplineRegressor())
+    assert np.all(np.less_equal(errors, most))
