@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from ..errors import InputError
 from .definitions import RESERVED
 from .integers import binds_real, needed_integers
+from .roles import ARBITRARY
 from .syntax import Substitution, plain_name
 from .tree import (
     INFINITY,
@@ -59,5 +60,6 @@ def _check_derivative(node: Derivative, at: Node, body: Node) -> None:
         raise InputError(f"cannot differentiate by `{name}`: it is not a variable")
     names = free_names(body)
     # On paper, the y of dy/dx is a function of x.
-    if getattr(node.at, "latex", False) and names and name not in names:
+    bare = isinstance(body, Symbol) and body.name in ARBITRARY
+    if (bare or getattr(node.at, "latex", False)) and names and name not in names:
         raise InputError(f"what varies with `{name}` in this derivative? Write it as f({name})")

@@ -9,7 +9,7 @@ from .limits import MAX_ORDER, rational
 from .names import MATRIX_FUNCTIONS, SPELLINGS
 from .roles import BESSEL, role
 from .subscripts import resolve_indices
-from .syntax import Apply, Place, Prime, Subscript, plain_name
+from .syntax import Apply, Group, Place, Prime, Subscript, plain_name
 from .tree import (
     FUNCTIONS,
     Call,
@@ -33,6 +33,8 @@ def resolve_call(node: Apply, resolve: Resolver) -> Node:
         exponent = resolve(head.args[1])
         if (rational(exponent) or 0) < 0:
             node.place.refuse("this may be an inverse function or a reciprocal")
+        if isinstance(head.args[1], Group) and isinstance(head.args[1].inner, Group):
+            node.place.refuse("this may be a power, or a derivative of symbolic order")
         return call("^", resolve_call(replace(node, head=head.args[0]), resolve), exponent)
     args = tuple(map(resolve, node.args))
     if not isinstance(head, Prime) or (plain_name(head), False) in resolve.words.definitions:

@@ -22,8 +22,9 @@ from .syntax import (
     spelt,
     ungrouped,
 )
-from .tree import INFINITY, ForAll, Logic, Node, Number, Relation, call, number, walk
+from .tree import INFINITY, Binder, Call, ForAll, Logic, Node, Number, Relation, call, number, walk
 
+_ONE_CLAIM = "give one claim: only conditions such as `t >= 0` can follow it after a comma"
 _RISING = ("<", "<=")
 # Whether each set holds integers only, and how its members compare with 0.
 _SETS: dict[str, tuple[bool, Operator | None]] = {
@@ -58,17 +59,26 @@ def with_conditions(clauses: Sequence[Node], place: Place) -> tuple[Node, list[N
     """A claim or a definition, and the conditions that trail it."""
     head, *rest = clauses[0], *map(ungrouped, clauses[1:])
     listed = _until_keyword(rest)
-    for clause in listed:
-        if not plain_name(clause) and not _is_restriction(clause):
-            place.refuse("after a comma only a range such as `t >= 0` can follow; claim one thing")
+    if not all(plain_name(clause) or _is_restriction(clause) for clause in listed):
+        place.refuse(_ONE_CLAIM)
     ranges = _shared(listed, place)
     while rest:
         del rest[0]
         section = _until_keyword(rest)
+        if not section:
+            place.refuse("a condition is missing")
         while section and plain_name(section[-1]):
             section.pop()  # a claim is made for all values in any case
+        # `A for t < s, B for t > s` is two claims; so is `A for t < s and B for t > s`.
+        later = [part for clause in section for part in _parts(clause)][1:]
+        if rest and not all(plain_name(part) or _is_restriction(part) for part in later):
+            place.refuse(_ONE_CLAIM)
         ranges += _shared(section, place)
-    return head, ranges
+    return head, [part for clause in ranges for part in _parts(clause)]
+
+
+def _parts(clause: Node) -> tuple[Node, ...]:
+    return clause.args if isinstance(clause, Logic) and clause.name == "And" else (clause,)
 
 
 def membership(member: Member) -> list[Node]:
@@ -116,13 +126,15 @@ def _sides(clause: Node) -> list[Node]:
 
 
 def _is_restriction(clause: Node) -> bool:
-    """An inequality on a name, or between a number and a small expression."""
-    if isinstance(clause, Member):
-        return True
-    links = [part for part in walk(clause) if isinstance(part, Relation)]
-    small = all(len(list(walk(side))) <= 6 for side in _sides(clause))
-    anchored = any(plain_name(side) or isinstance(side, Number) for side in _sides(clause))
-    return bool(links) and small and anchored and all(link.operator != "==" for link in links)
+    """Membership, or an inequality with no power or function in it: hardly a second claim."""
+    if isinstance(clause, Logic) and clause.name in ("And", "Or", "Chain"):
+        return all(map(_is_restriction, clause.args))
+    plain = not any(
+        isinstance(part, Apply | Binder) or (isinstance(part, Call) and part.name == "^")
+        for part in walk(clause)
+    )
+    inequality = isinstance(clause, Relation) and clause.operator != "=="
+    return isinstance(clause, Member | Whole) or (inequality and plain)
 
 
 def _is_subject(node: Node) -> bool:

@@ -98,13 +98,18 @@ def _declared(entries: Sequence[str]) -> frozenset[str]:
     return frozenset(names)
 
 
-def _used_definitions(scope: Scope, usages: list[Usage]) -> dict[Key, tuple[Definition, Usage]]:
+def _definitions(scope: Scope) -> dict[Key, tuple[Definition, Usage]]:
     every: dict[Key, tuple[Definition, Usage]] = {}
     preamble = preamble_of(scope)
     for defined, used in filter(None, (_definition(each, preamble) for each in scope.definitions)):
         earlier = every.setdefault(defined.key, (defined, used))[0]
         if (earlier.parameters, earlier.body) != (defined.parameters, defined.body):
             defined.place.refuse(f"`{defined.name}` is defined twice")
+    return every
+
+
+def _used_definitions(scope: Scope, usages: list[Usage]) -> dict[Key, tuple[Definition, Usage]]:
+    every = _definitions(scope)
     reached: dict[Key, tuple[Definition, Usage]] = {}
     while usages:
         names = set().union(*(each.spelt for each in usages))
@@ -142,6 +147,10 @@ def _reading(scope: Scope, head: Node, ranges: list[Node]) -> _Reading:
     )
     if len(units) > 1 or units & words.declared:
         raise InputError("the imaginary unit is one name, and is not also an integer")
+    for defined in (defined for defined, _ in _definitions(scope).values()):
+        stem, _, index = defined.name.rpartition("_")
+        if index.isdigit() and stem in words.sequences and not defined.parameters:
+            defined.place.refuse(f"`{stem}` is a sequence: state its term as an assumption")
     resolve = Resolver(words)
     try:
         written = [resolve(head), *_resolved(stated + trailing, resolve)]

@@ -128,7 +128,7 @@ class Resolver:
         if function or name in RESERVED or name in words.functions:
             word.place.refuse(f"`{name}` is a function: write its arguments, as in {name}(...)")
         if not defined:
-            _check_spelling(word, words)
+            _check_spelling(word, words, self.bound)
         return self.scalar(name)
 
     def scalar(self, name: str) -> Node:
@@ -151,7 +151,9 @@ class Resolver:
             place.refuse(
                 f"this does not match the definition {defined.name}{subscripts}{arguments}"
             )
-        inner = replace(self, bound=dict.fromkeys(defined.parameters, True))
+        # In k(t, s) = sigma_s*..., the parameter s is hardly an index.
+        counted = {*defined.indices, *"ijklmnpqMN", *self.words.declared}
+        inner = replace(self, bound={name: name in counted for name in defined.parameters})
         self.expander.learn(defined, lambda: inner(defined.body))
         if indices:
             return NamedTerm(defined.name, indices + args, len(indices), defined.counted)
@@ -220,14 +222,14 @@ class Resolver:
         return joined("*", [base if count > 0 else call("inv", base)] * abs(int(count)))
 
 
-def _check_spelling(word: Word, words: Vocabulary) -> None:
+def _check_spelling(word: Word, words: Vocabulary, bound: Mapping[str, bool]) -> None:
     """Refuse a name that may mean something other than a new real number."""
     stem, _, mark = word.name.rpartition("_")
     if word.name.lower() in ("inf", "infinity", "nan", "zoo"):
         word.place.refuse(f"`{word.name}` is not a number here; infinity is written `oo`")
     if word.bold:
         word.place.refuse("a bold letter is a vector or a matrix: define it by its entries")
-    if word.latex and stem == "Delta" and stem in words.scalars:
+    if word.latex and stem == "Delta" and (stem in words.scalars or mark in bound):
         word.place.refuse("this may be one name or a product: write \\Delta_t, or \\Delta \\cdot t")
     if word.latex and mark in ("bar", "star") and words.imaginary:
         word.place.refuse(

@@ -53,7 +53,7 @@ clauses: iff (("," | FOR_ALL | "," FOR_ALL | WITH) iff)*
     | "∞" -> infinity
     | "|" sum "|" -> bars
     | (ROUND | SQUARE) clauses CLOSE -> brackets
-items: iff ("," iff)*
+items: iff (("," | ";") iff)*
 
 FOR_ALL.2: /for\s+(all|every|each|any)\b|forall\b|∀/
 WITH: "with"

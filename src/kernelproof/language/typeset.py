@@ -169,9 +169,16 @@ def _arithmetic(node: Call) -> Printed:
             return shown, Level.SUM
         case "/":
             return rf"\frac{{{latex(first)}}}{{{latex(rest[0])}}}", Level.POWER
+        case "^" if isinstance(first, Call) and first.name in _OPERATORS and _is_natural(rest[0]):
+            operator = f"{_OPERATORS[first.name]}^{{{latex(rest[0])}}}"
+            return operator + _fenced(_listed(*first.args)), Level.POWER
         case "^":
             return f"{_at(Level.ATOM, first)}^{{{_script(rest[0])}}}", Level.POWER
     return _product(node.args), Level.PRODUCT
+
+
+def _is_natural(node: Node) -> bool:
+    return isinstance(node, Number) and node.value.denominator == 1 and node.value > 0
 
 
 def _reaches_right(node: Node) -> bool:
@@ -190,9 +197,10 @@ def _product(factors: tuple[Node, ...]) -> str:
         if (shown and part[0] == "-") or (position < len(factors) and _reaches_right(factor)):
             part = _fenced(part)
         numeric = re.match(r"\d|\\frac\{\d+\}\{\d+\}", part)
-        shown += (r" \cdot " if numeric else r" \, " if len(shown) > 2 else " ") * bool(
-            shown
-        ) + part
+        # A thin space keeps `c (1 - t)` from looking like a function's value.
+        thin = re.match(r"(\\left)?\(", part) and shown[-1:] != ")" and not shown.isdigit()
+        joint = r" \cdot " if numeric else r" \, " if thin or shown.endswith("Delta") else " "
+        shown += joint + part if shown else part
     return shown
 
 
@@ -231,7 +239,7 @@ def _function(node: Call) -> Printed:
             matrix = _fenced(matrix) if "_" in matrix and isinstance(first, Named) else matrix
             return f"{matrix}_{{{','.join(map(_script, rest))}}}", Level.ATOM
     operator = _OPERATORS.get(name, rf"\operatorname{{{name}}}")
-    return operator + _fenced(_listed(*node.args)), Level.ATOM
+    return operator + _fenced(_listed(*node.args)), Level.POWER
 
 
 def _condition(node: Node) -> Printed:

@@ -1,32 +1,19 @@
-"""Sums, products written side by side, brackets, bars and fractions."""
+"""Sums, and products written side by side."""
 
 from __future__ import annotations
 
 import re
 from dataclasses import dataclass
 
-from ..clauses import conditions
-from ..limits import decimal
-from ..syntax import Group, Member, Operand, Prime, Subscript, Word, conjunction, joined, ungrouped
-from ..tree import INFINITY, Binder, Call, Logic, Node, Number, Relation, call, children, number
-from . import calculus, functions, integrals, relations, symbols
+from ..syntax import Group, Operand, Subscript, Word, joined
+from ..tree import Binder, Call, Node, Number, call, children, number
+from . import atoms, calculus, functions, integrals, symbols
 from .cursor import Cursor
-from .layout import CASES, EVALUATED, RELATIONS
-from .tokens import END, Token, closing, is_digit, spelling
+from .tokens import BRACKETS, END, RELATIONS, Token, closing, is_digit, spelling
 
 _MAX_NESTING = 30
-BRACKETS = {"(": ")", "[": "]", r"\{": r"\}"}
-_ROUNDING = {r"\lfloor": (r"\rfloor", "floor"), r"\lceil": (r"\rceil", "ceiling")}
-_BARS = ("|", r"\|")
-_MATRICES = (r"\begin{pmatrix}", r"\begin{bmatrix}", r"\begin{vmatrix}")
 _APART = ("", "+", "&", ",", END, *RELATIONS)
 _LATTICE = {r"\wedge": "Min", r"\vee": "Max"}
-_OPENERS = frozenset((*BRACKETS, *_ROUNDING, *CASES, *_MATRICES, EVALUATED, "{")) | {
-    r"\frac",
-    r"\sqrt",
-    r"\binom",
-    r"\infty",
-}
 
 
 @dataclass(frozen=True)
@@ -129,7 +116,7 @@ def _check_neighbours(found: list[Factor], cursor: Cursor) -> None:
     ahead = spelling(cursor.tokens[cursor.position : cursor.position + 12])
     if last.joint == "/":
         cursor.refuse(r"is this above or below the `/`? Add brackets, or use \frac")
-    if _starts_number(cursor):
+    if atoms.starts_number(cursor):
         attached = token.glued and before.text.isalnum() and not re.match(r"\d+\^", ahead)
         if isinstance(last.node, Number) or attached or (token.glued and is_digit(before)):
             cursor.refuse(r"does this digit belong to what is before it? Add braces or \cdot")
@@ -145,7 +132,7 @@ def _check_neighbours(found: list[Factor], cursor: Cursor) -> None:
 
 
 def _is_plain_bar(token: Token) -> bool:
-    return token.text in _BARS and not token.side
+    return token.text in atoms.BARS and not token.side
 
 
 def _open_braces(cursor: Cursor) -> None:
@@ -175,20 +162,15 @@ def top_level(tokens: list[Token]) -> list[str]:
     return outer
 
 
-def _starts_number(cursor: Cursor) -> bool:
-    point = cursor.at(".") and is_digit(cursor.peek(1)) and cursor.peek(1).glued
-    return point or is_digit(cursor.peek())
-
-
 def starts_factor(cursor: Cursor) -> bool:
     token = cursor.peek()
-    if token.text in _BARS:
+    if token.text in atoms.BARS:
         closes = token.side == "right" or (token.text == cursor.bar and not token.side)
         return not closes and cursor.peek(1).text != "_"
     if integrals.at_differential(cursor):
         return False
     named = symbols.starts_symbol(token) or functions.is_function(token)
-    return named or token.text in _OPENERS | calculus.OPERATORS or _starts_number(cursor)
+    return named or token.text in atoms.OPENERS | calculus.OPERATORS or atoms.starts_number(cursor)
 
 
 def factor(cursor: Cursor) -> Node:
@@ -196,55 +178,9 @@ def factor(cursor: Cursor) -> Node:
     cursor.depth += 1
     if cursor.depth > _MAX_NESTING:
         cursor.refuse(f"the formula is nested too deeply: the limit is {_MAX_NESTING} levels")
-    node = _scripted(_atom(cursor), cursor)
+    node = atoms.scripted(atoms.atom(cursor), cursor)
     cursor.depth -= 1
     return node
-
-
-def _atom(cursor: Cursor) -> Node:
-    token = cursor.peek()
-    if functions.at_indicator(cursor):
-        return functions.indicator(cursor)
-    if _starts_number(cursor):
-        return _number(cursor)
-    if functions.is_function(token):
-        return functions.function(cursor)
-    if token.text in calculus.OPERATORS or calculus.at_derivative(cursor):
-        return calculus.operator(cursor)
-    if symbols.starts_symbol(token) and not integrals.at_differential(cursor):
-        return symbols.symbol(cursor)
-    if token.text == r"\{" and cursor.peek(1).text in (r"\begin{array}", r"\begin{matrix}"):
-        cursor.take()
-    if cursor.at(*CASES) or cursor.peek() is not token:
-        return Group(cursor.enclosed(relations.cases))
-    if token.text in _MATRICES:
-        return Group(cursor.enclosed(relations.matrix))
-    if token.text in BRACKETS:
-        return _bracket(cursor)
-    if token.text in _BARS and token.side != "right":
-        return _bars(cursor)
-    if token.text == "{":
-        return cursor.within(cursor.argument(), _braced)
-    if token.text not in _OPENERS:
-        cursor.unexpected()
-    return _command(cursor)
-
-
-def _command(cursor: Cursor) -> Node:
-    match cursor.take().text:
-        case r"\frac":
-            return Group(call("/", integrals.numerator(cursor), argument(cursor)))
-        case r"\binom":
-            return call("binomial", argument(cursor), argument(cursor))
-        case r"\sqrt":
-            return _root(cursor)
-        case r"\infty":
-            return INFINITY
-        case opening if opening in _ROUNDING:
-            inner = cursor.enclosed(total)
-            cursor.expect(_ROUNDING[opening][0])
-            return call(_ROUNDING[opening][1], inner)
-    return calculus.evaluated(cursor.enclosed(total), cursor)
 
 
 def argument(cursor: Cursor) -> Node:
@@ -257,76 +193,3 @@ def group(cursor: Cursor) -> Node:
     if cursor.at(r"\over", r"\choose"):
         inner = call("/" if cursor.take().text == r"\over" else "binomial", inner, total(cursor))
     return Group(inner)
-
-
-def _braced(cursor: Cursor) -> Node:
-    """Braces before a script, or after `/`. They may hold one factor, or a fraction."""
-    if {r"\over", r"\choose"}.intersection(top_level(cursor.tokens)):
-        return group(cursor)
-    node = factor(cursor)
-    if not cursor.at(END):
-        cursor.refuse("braces do not print as brackets: write ( and )")
-    return node if isinstance(node, Word) else Group(Operand(node))
-
-
-def _number(cursor: Cursor) -> Node:
-    first = cursor.take()
-    digits = first.text
-    while cursor.peek().glued and _starts_number(cursor):
-        if cursor.at(".") and "." in digits:
-            cursor.unexpected()
-        digits += cursor.take().text
-    return decimal(digits, first.place)
-
-
-def _bracket(cursor: Cursor) -> Node:
-    opening = cursor.take()
-    inner = cursor.enclosed(relations.clauses)
-    tests = all(isinstance(part, Relation | Logic) for part in inner)
-    if len(inner) > 1 and not isinstance(inner[-1], Relation | Logic | Member):
-        opening.place.refuse("a list cannot stand here")
-    cursor.expect(BRACKETS[opening.text])
-    if len(inner) > 1:
-        return conjunction(conditions(inner, opening.place))
-    return relations.indicator(inner[0]) if tests and opening.text == "[" else Group(inner[0])
-
-
-def _bars(cursor: Cursor) -> Node:
-    opening = cursor.take()
-    inner = cursor.enclosed(total, bar="" if opening.side else opening.text)
-    cursor.expect(opening.text)
-    if opening.text == r"\|" and getattr(inner, "name", "") in ("f", "g", "h"):
-        opening.place.refuse("write the norm of a function as its integral or its sum")
-    return call("Abs", inner)
-
-
-def _root(cursor: Cursor) -> Node:
-    if not cursor.skip("["):
-        return call("sqrt", argument(cursor))
-    degree = cursor.enclosed(total)
-    cursor.expect("]")
-    radicand, exponent = argument(cursor), call("/", number(1), degree)
-    if isinstance(degree, Number) and degree.value % 2 == 1:  # an odd root keeps the sign
-        return Group(call("*", call("sign", radicand), call("^", call("Abs", radicand), exponent)))
-    return Group(call("^", radicand, exponent))
-
-
-def _scripted(node: Node, cursor: Cursor) -> Node:
-    scripts = symbols.scripts(cursor)
-    place = scripts.place
-    if spelling(scripts.below) == "+":
-        node = call("positive_power", node)
-    elif scripts.below:
-        node = Subscript(place, node, symbols.indices(scripts.below, cursor))
-    if scripts.primes:
-        node = Prime(place, node, scripts.primes)
-    if spelling(scripts.above) == "+" and not isinstance(ungrouped(node), Number):
-        node = call("positive_power", node)
-    elif scripts.above:
-        node = symbols.raised(node, scripts.above, cursor)
-    if cursor.skip("!"):
-        if cursor.at("!"):
-            cursor.refuse("the double factorial is not supported")
-        node = call("factorial", node)
-        return call("^", node, argument(cursor)) if cursor.skip("^") else node
-    return node

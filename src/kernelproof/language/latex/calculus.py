@@ -21,12 +21,12 @@ from ..syntax import (
     Substitution,
     Word,
     plain_name,
+    ungrouped,
 )
 from ..tree import INFINITY, Derivative, Limit, Logic, Node, Number, Ranged, Relation, call, number
 from . import arithmetic, functions, integrals, relations, symbols
 from .cursor import Cursor
-from .layout import RELATIONS
-from .tokens import DIFFERENTIAL, END, Token, argument, spelling
+from .tokens import DIFFERENTIAL, END, RELATIONS, Token, argument, spelling
 
 OPERATORS = frozenset(r"\int \iint \iiint \sum \prod \lim \partial".split())
 _DS = ("d", DIFFERENTIAL, r"\partial")
@@ -130,7 +130,7 @@ def _approach(cursor: Cursor) -> Limit:
     if re.search(r"[-+]0$", spelling(cursor.tokens[:-1])):
         cursor.peek(-1).place.refuse(r"write a one-sided limit as x \to a^+ or x \to a^-")
     if not mark or point in (INFINITY, call("-", INFINITY)):
-        return Limit(_ONE, name, point)
+        return Limit(_ONE, name, point, integer=name in ("n", "N"))
     return Limit(_ONE, name, point, "+" if mark == "+" else "-")
 
 
@@ -224,25 +224,26 @@ def _differentiated(names: list[str], start: int, cursor: Cursor) -> Node:
 
 
 def evaluated(body: Node, cursor: Cursor) -> Node:
-    """The bar of `body |_{x=0}`, or of `body |_{x=a}^{b}`."""
-    cursor.expect("|")
+    """The scripts of `body |_{x=0}`, or of `[body]_a^b` after an integral over x."""
     scripts = symbols.scripts(cursor)
     name, lower = cursor.within(scripts.below, integrals.bound)
+    also, upper = cursor.within(scripts.above, integrals.bound) if scripts.above else (None, None)
+    candidates = [each for each in cursor.integrated if arithmetic.mentions(body, each)]
+    if not name and upper and len(candidates) == 1:
+        name = also = candidates[0]
     if not name or scripts.primes:
-        scripts.place.refuse("name the variable, as in |_{x=0}")
-    if not scripts.above:
+        scripts.place.refuse("name the variable, as in |_{x=0} or ]_{x=a}^{x=b}")
+    if not upper:
         return Substitution(body, name, lower)
-    also, upper = cursor.within(scripts.above, integrals.bound)
-    if also != name:
+    if also != name and (also or ungrouped(upper) == number(2)):
         scripts.place.refuse("this may be a power or an upper limit: write |_{x=a}^{x=b}")
-    return Group(
-        call("+", Substitution(body, name, upper), call("-", Substitution(body, name, lower)))
-    )
+    ends = Substitution(body, name, upper), call("-", Substitution(body, name, lower))
+    return Group(call("+", *ends))
 
 
 def evaluated_term(found: list[arithmetic.Factor], cursor: Cursor) -> Node:
     r"""A bar with no `\left.` is certain only where nothing before its derivative varies."""
-    place = cursor.peek().place
+    place = cursor.take().place
     *constants, last = found
     value = evaluated(last.node, cursor)
     names = [value.variable] if isinstance(value, Substitution) else []

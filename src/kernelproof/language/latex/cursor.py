@@ -30,6 +30,7 @@ class Cursor:
     depth: int = 0
     bar: str = ""  # the bar that would close the innermost bracket
     integrals: list[OpenIntegral] = field(default_factory=list)  # those at this bracket level
+    integrated: set[str] = field(default_factory=set)  # the variables of integrals so far
     sign_end: int = -1  # the position after the limits of the last integral sign
     loose: list[tuple[str, Place]] = field(default_factory=list)  # bound to the end of a term
 
@@ -70,7 +71,9 @@ class Cursor:
     def within(self, tokens: list[Token], rule: Callable[[Cursor], T]) -> T:
         """Read all of these tokens, the last ones taken, by one rule."""
         last = self.tokens[self.position - 1]
-        inner = Cursor([*tokens, Token(END, last.place)], depth=self.depth)
+        inner = Cursor(
+            [*tokens, Token(END, last.place)], depth=self.depth, integrated=self.integrated
+        )
         result = rule(inner)
         if not inner.at(END):
             inner.unexpected()

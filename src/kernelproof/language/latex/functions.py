@@ -9,7 +9,7 @@ from ..syntax import Apply, Group, Member, Operand, Word, joined
 from ..tree import Call, Node, call, walk
 from . import arithmetic, calculus, relations, symbols
 from .cursor import Cursor
-from .tokens import Token, closing, is_digit, spelling
+from .tokens import BRACKETS, Token, closing, is_digit, spelling
 
 _WAVES = frozenset("sin cos tan cot sec csc sinh cosh tanh coth sech csch".split())
 _NOT_FUNCTIONS = GREEK | {"sqrt"}
@@ -45,20 +45,21 @@ def _arguments(name: str, cursor: Cursor) -> tuple[Node, ...]:
     if cursor.at("{"):
         start, end = cursor.position, closing(cursor.tokens, cursor.position)
         outer = arithmetic.top_level(cursor.tokens[start + 1 : end])
-        bracketed = len(outer) == 2 and outer[0] in arithmetic.BRACKETS
+        bracketed = len(outer) == 2 and outer[0] in BRACKETS
         if not bracketed:
             return _in_braces(name, cursor)
         del cursor.tokens[end], cursor.tokens[start]
     opening = cursor.peek()
-    if not cursor.skip(*arithmetic.BRACKETS):
+    if not cursor.skip(*BRACKETS):
         return (_bare(name, cursor),)
     args = cursor.enclosed(symbols.listed)
-    cursor.expect(arithmetic.BRACKETS[opening.text])
+    cursor.expect(BRACKETS[opening.text])
     summed = isinstance(args[0], Call) and args[0].name == "+"
     runs_on = not cursor.peek().spaced and not opening.side
     if name == "log" and (cursor.at("^", "!") or (summed and runs_on and cursor.at("("))):
         cursor.refuse("is this inside the logarithm or outside it? Add brackets")
-    if name in _WAVES and summed and _at_plain_name(cursor) and not cursor.peek().spaced:
+    more = _at_plain_name(cursor) or (cursor.at(r"\frac") and _are_constants(list(args)))
+    if name in _WAVES and summed and more and not cursor.peek().spaced:
         cursor.refuse(rf"is this inside \{name}, as in \sin(n+1)x, or outside it? Add brackets")
     return args
 
@@ -68,7 +69,8 @@ def _in_braces(name: str, cursor: Cursor) -> tuple[Node, ...]:
     opening = cursor.peek()
     args = cursor.within(cursor.argument(), symbols.listed)
     summed = isinstance(args[0], Call) and args[0].name == "+" and len(args) == 1
-    if (summed and name != "exp") or cursor.at("^", "!") or not _argument_ends(cursor):
+    phase = name in _WAVES and _are_constants(list(args))
+    if (summed and name != "exp") or cursor.at("^", "!") or not _argument_ends(cursor, phase):
         opening.place.refuse("braces do not print as brackets: write ( and )")
     return args
 
@@ -83,47 +85,45 @@ def _at_plain_name(cursor: Cursor) -> bool:
     return bool(named) and not called and not _at_exponential(cursor)
 
 
-def _argument_ends(cursor: Cursor) -> bool:
-    """Whether what comes next is, to every reader, outside the argument."""
-    if cursor.at(r"\cdot"):
-        after = cursor.peek(1)
-        plain = (
-            symbols.letter(after) and cursor.peek(2).text not in ("(", "'") and after.text != "e"
-        )
-        return not plain and not is_digit(after)
-    if not arithmetic.starts_factor(cursor):
+def _argument_ends(cursor: Cursor, phase: bool) -> bool:
+    """Whether what comes next is outside the argument, to every reader.
+
+    After the constants of a `phase`, as in `sin(pi e^t)`, only another wave or a space ends it.
+    """
+    dotted = cursor.at(r"\cdot")
+    if not dotted and not arithmetic.starts_factor(cursor):
         return not cursor.at("/", r"\wedge", r"\vee")
-    token = cursor.peek()
-    called = token.spaced and token.text in ("f", "g") and cursor.peek(1).text in ("(", "'")
-    return (
-        is_function(token) or _at_exponential(cursor) or called or token.text in calculus.OPERATORS
-    )
+    token, after = cursor.peek(dotted), cursor.peek(dotted + 1)
+    if phase and not token.spaced:
+        return token.text[1:] in _WAVES or token.text in calculus.OPERATORS
+    if is_function(token) or token.text + after.text == "e^" or token.text in calculus.OPERATORS:
+        return True
+    called = after.text in ("(", "'")
+    if dotted:
+        return (called or not symbols.letter(token)) and not is_digit(token) and not phase
+    return token.spaced and called and token.text in ("f", "g")
 
 
 def _bare(name: str, cursor: Cursor) -> Node:
     """An argument without brackets: one factor, or a run of plain ones such as `2 pi t`."""
     if name in ("Min", "Max"):
         cursor.refuse(rf"write \{name.lower()}\{{a, b\}}")
-    start = cursor.position
+    unclear = f"is this inside the argument of {name} or outside it? Add brackets"
+    closed = is_function(cursor.peek()) or cursor.at("|", r"\|") or name not in (*_WAVES, "log")
     parts = [arithmetic.factor(cursor)]
-    plain = not is_function(cursor.tokens[start]) and cursor.tokens[start].text not in ("|", r"\|")
-    while not _argument_ends(cursor):
-        phase = name in _WAVES and (cursor.at("(", r"\frac", r"\sqrt") or is_digit(cursor.peek(-1)))
-        follows = symbols.letter(cursor.peek()) or (phase and cursor.at("(", r"\frac", r"\sqrt"))
-        closed = isinstance(parts[-1], Apply) or (name == "log" and isinstance(parts[-1], Group))
-        if not plain or not follows or closed or cursor.peek().spaced:
-            cursor.refuse(f"is this inside the argument of {name} or outside it? Add brackets")
-        if not symbols.letter(cursor.peek()) and not _are_constants(parts):
-            cursor.refuse(f"is this inside the argument of {name} or outside it? Add brackets")
+    while not _argument_ends(cursor, phase := name in _WAVES and _are_constants(parts)):
+        closed |= isinstance(parts[-1], Apply) or (name == "log" and isinstance(parts[-1], Group))
+        plain = symbols.letter(cursor.peek()) and not _at_exponential(cursor)
+        inside = plain or (phase and cursor.at("(", "|", r"\frac", r"\sqrt"))
+        if closed or not inside or cursor.peek().spaced or cursor.peek().text in _names(*parts):
+            cursor.refuse(unclear)
         parts.append(arithmetic.factor(cursor))
-    last = parts[-1]
-    if name in _WAVES and isinstance(last, Apply) and _is_phase([*parts[:-1], last.head], last):
-        parts[-1] = Group(last)
-        if isinstance(last.head, Word) and last.head.name not in ("f", "g", "h"):
+    if isinstance(last := parts[-1], Apply):
+        if name in _WAVES and _is_phase([*parts[:-1], last.head], last):
             return joined("*", parts)
-    if len(parts) > 1 and isinstance(parts[-1], Apply):
-        parts[-1].place.refuse(f"is this inside the argument of {name} or outside it? Add brackets")
-    return joined("*", parts) if isinstance(parts[-1], Group) else Operand(joined("*", parts))
+        if len(parts) > 1:
+            last.place.refuse(unclear)
+    return Operand(joined("*", parts))
 
 
 def _names(*nodes: Node) -> set[str]:
@@ -137,14 +137,13 @@ def _are_constants(parts: list[Node]) -> bool:
 def _is_phase(before: list[Node], last: Apply) -> bool:
     inside = _names(*last.args)
     clear = not inside & (_names(*before) | SPELLINGS.keys() - GREEK)
-    return clear and not last.spaced and _are_constants(before)
+    summed = len(last.args) == 1 and getattr(last.args[0], "name", "") in ("+", "Min", "Max")
+    return clear and summed and not last.spaced and _are_constants(before)
 
 
 def at_indicator(cursor: Cursor) -> bool:
     ahead = spelling(cursor.tokens[cursor.position : cursor.position + 5])
-    return bool(re.match(r"\\math(bb|bf)1|\\mathbbI|(1|I|\\chi)_\{(\\\{|\[|\()", ahead)) or (
-        ahead.startswith("1_{")
-    )
+    return bool(re.match(r"\\math(bb|bf)1|\\mathbbI|1_\{|(I|\\chi)_\{(\\\{|\[|\()", ahead))
 
 
 def indicator(cursor: Cursor) -> Node:
@@ -164,12 +163,12 @@ def indicator(cursor: Cursor) -> Node:
 
 
 def _enclosed_condition(cursor: Cursor) -> Node:
-    opening = cursor.expect(*arithmetic.BRACKETS)
+    opening = cursor.expect(*BRACKETS)
     test = cursor.enclosed(relations.condition)
-    cursor.expect(arithmetic.BRACKETS[opening.text])
+    cursor.expect(BRACKETS[opening.text])
     return test
 
 
 def _subscript_condition(cursor: Cursor) -> Node:
-    wrapped = len(arithmetic.top_level(cursor.tokens)) == 3 and cursor.at(*arithmetic.BRACKETS)
+    wrapped = len(arithmetic.top_level(cursor.tokens)) == 3 and cursor.at(*BRACKETS)
     return _enclosed_condition(cursor) if wrapped else relations.condition(cursor)

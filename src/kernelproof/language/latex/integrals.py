@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass
 
 from ..syntax import Bracketed, Group, Place
@@ -11,6 +12,7 @@ from .cursor import Cursor, OpenIntegral
 from .tokens import DIFFERENTIAL, Token
 
 _ONE = number(1)
+_MEASURES = ("mu", "nu", "lambda", "pi", "P", "F", "G", "W", "B", "f", "g")
 
 
 def at_differential(cursor: Cursor) -> bool:
@@ -40,6 +42,9 @@ def _take_differential(cursor: Cursor) -> None:
     name = integral.variable = symbols.variable_name(cursor)
     if cursor.at("^", "(") and not cursor.peek().spaced:
         cursor.refuse("write this measure as a density times dx")
+    if re.search(r"_[st]$", name):
+        place.refuse("stochastic integrals are not supported")
+    cursor.integrated.add(name)
     limits = call("+", integral.lower, integral.upper)
     if integral.named not in (None, name) or (waiting[:-1] and arithmetic.mentions(limits, name)):
         place.refuse("the differentials must follow the integral signs from the inside out")
@@ -123,6 +128,8 @@ def integral(token: Token, cursor: Cursor) -> Node:
         _take_differential(cursor)
     del cursor.integrals[-len(signs) :]
     for sign in reversed(signs):
+        if sign.variable in _MEASURES and not arithmetic.mentions(body, sign.variable):
+            token.place.refuse(f"is `{sign.variable}` a measure? Write it as a density times dx")
         body = Ranged(body, sign.variable or "", "Integral", sign.lower, sign.upper)
         cursor.loose += [(body.variable, token.place)] * (not closed)
     if closed and cursor.at("d") and not at_differential(cursor) and symbols.letter(cursor.peek(1)):

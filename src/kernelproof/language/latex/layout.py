@@ -4,13 +4,12 @@ from __future__ import annotations
 
 import re
 from dataclasses import replace
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from typing import Literal
 
-from .tokens import Token, argument, closing, spelling
+from .tokens import RELATIONS, Token, closing, spelling
 from .words import BREAK, OTHERWISE, WITH
 
-RELATIONS = ("=", "!=", "<", "<=", ">", ">=")
 CASES = (r"\begin{cases}", r"\begin{dcases}")
 EVALUATED = r"\left."
 
@@ -52,11 +51,7 @@ def _without_spaces(tokens: list[Token]) -> list[Token]:
         ahead = spelling(tokens[position : position + 12])
         if token.text == BREAK and re.match(r"\[-?[\d.]+(pt|mm|cm|ex|em)\]", ahead):
             position = closing(tokens, position, "[]") + 1
-        if token.text in (r"\stackrel", r"\overset"):
-            below, end = argument(tokens, argument(tokens, position)[1])
-            if spelling(below) in RELATIONS:
-                token, position = below[0], end
-        elif token.text == r"\not" and ahead[:1] == "=":
+        if token.text == r"\not" and ahead[:1] == "=":
             token, position = replace(token, text="!="), position + 1
         if token.text in _SPACES or token.text in _INVISIBLE or _DISPLAY.fullmatch(token.text):
             spaced, glued = spaced or token.text in _SPACES, False
@@ -87,10 +82,8 @@ def _without_sizes(tokens: list[Token]) -> list[Token]:
                 opened.append(len(done))
             elif size.text == r"\right" and opened:
                 start = opened.pop()
-                if not done[start].text and spelling(tokens[position : position + 2]) in (
-                    "|_",
-                    "|^",
-                ):
+                ahead = spelling(tokens[position : position + 2])
+                if not done[start].text and ahead in ("|_", "|^"):
                     done[start] = replace(done[start], text=EVALUATED)
         done.append(token)
         size = None
@@ -103,8 +96,8 @@ def _without_lone_braces(tokens: list[Token]) -> list[Token]:
     unwrapped = False
     for token in tokens:
         texts = [before.text for before in done[-2:]]
-        taken = len(texts) == 2 and (texts[0] in ("^", "_", "}") or texts[0][0] == "\\")
-        if token.text == "}" and texts[-1:] == ["{"] and (not taken or texts[0] == BREAK):
+        taken = {"^", "_", "}", r"\frac", r"\sqrt", r"\binom"}.intersection(texts[:-1])
+        if token.text == "}" and texts[-1:] == ["{"] and not taken:
             done.pop()
         elif token.text == "}" and texts[:-1] == ["{"] and texts[1] not in (",", "{", "}"):
             inner = done.pop()
@@ -137,7 +130,7 @@ def _without_gaps(tokens: list[Token]) -> list[Token]:
             t.text for t in tokens[position + 1 :] if tables or t.text not in ("&", r"\quad", BREAK)
         )
         before, after = spelling(done[-1:]), next(rest, ",")
-        if token.text == BREAK and done and not _runs_on(before, after, tokens[position + 1 :]):
+        if token.text == BREAK and done and not _runs_on(done, after, tokens[position + 1 :]):
             token.place.refuse("a new formula seems to start here: give one claim or one chain")
         joined = not done or {before, after} & _JOINERS or after.startswith(r"\end")
         if not joined and (token.text == r"\quad" or columns > 1):
@@ -145,9 +138,13 @@ def _without_gaps(tokens: list[Token]) -> list[Token]:
     return done
 
 
-def _runs_on(before: str, after: str, rest: list[Token]) -> bool:
-    """After a comma and a line break come conditions, unless they are aligned as a formula is."""
+def _runs_on(done: list[Token], after: str, rest: list[Token]) -> bool:
+    """Whether the next line goes on with the formula, or holds its conditions."""
+    before = done[-1].text
+    row = list(takewhile(lambda text: text != BREAK, (token.text for token in rest)))
     if before in _PUNCTUATION and after not in _JOINERS:
-        pairs = pairwise(rest)
-        return not any(a.text == "&" and b.text in RELATIONS for a, b in pairs)
+        return not any(a == "&" and b in RELATIONS for a, b in pairwise(row))
+    related = any(token.text in RELATIONS for token in done) and set(row).intersection(RELATIONS)
+    if related and row[0] in ("+", "-"):
+        return False  # `-c = d` may be an equation of its own
     return bool({before, after} & _JOINERS)

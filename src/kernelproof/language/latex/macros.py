@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from ..limits import MAX_LENGTH
-from .tokens import Token, argument, canonical, closing, scan, spelling
+from .tokens import RELATIONS, Token, argument, canonical, closing, scan, spelling
 
 _DEFINERS = (r"\newcommand", r"\renewcommand", r"\providecommand", r"\def", r"\DeclareMathOperator")
 _MAX_EXPANSIONS = 2_000
@@ -14,7 +14,7 @@ _MAX_EXPANSIONS = 2_000
 # Commands of LaTeX and its usual packages that amount to macros.
 _BUILT_IN = r"""
 \def\abs#1{\left|#1\right|} \def\underset#1#2{#2_{#1}} \def\boxed#1{#1} \def\ensuremath#1{#1}
-\def\mathop#1{#1} \def\mathrel#1{#1} \def\mathbin#1{#1} \def\smash#1{{#1}} \def\lefteqn#1{#1}
+\def\mathop#1{{#1}} \def\mathrel#1{#1} \def\mathbin#1{#1} \def\smash#1{{#1}} \def\lefteqn#1{#1}
 \def\textcolor#1#2{{#2}} \def\color#1{} \def\label#1{} \def\tag#1{} \def\tag*#1{}
 \def\phantom#1{} \def\vphantom#1{} \def\hphantom#1{} \def\hspace#1{\quad} \def\hspace*#1{\quad}
 \def\vspace#1{} \def\imath{\mathrm{i}} \def\jmath{\mathrm{j}}
@@ -92,4 +92,23 @@ def expanded(tokens: list[Token], preamble: tuple[str, ...]) -> list[Token]:
         expansions += 1
         if expansions > _MAX_EXPANSIONS or len(tokens) > MAX_LENGTH:
             use.place.refuse("this macro expands without end, or past the limit on length")
-    return [replace(token, text=canonical(token.text)) for token in tokens]
+    return _without_notes([replace(token, text=canonical(token.text)) for token in tokens])
+
+
+def _without_notes(tokens: list[Token]) -> list[Token]:
+    r"""Drop what is written over a relation, and under or over a brace."""
+    position = 0
+    while position < len(tokens):
+        if tokens[position].text in (r"\stackrel", r"\overset"):
+            below, end = argument(tokens, argument(tokens, position + 1)[1])
+            if spelling(below) in RELATIONS:
+                tokens[position:end] = below
+        elif tokens[position].text in (r"\underbrace", r"\overbrace"):
+            end = argument(tokens, position + 1)[1]
+            if spelling(tokens[end : end + 1]) == (
+                "_" if "under" in tokens[position].text else "^"
+            ):
+                del tokens[end : argument(tokens, end + 1)[1]]
+            del tokens[position]
+        position += 1
+    return tokens

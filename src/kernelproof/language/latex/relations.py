@@ -14,8 +14,7 @@ from ..tree import INFINITY, TRUE, Call, Logic, Node, Number, Piecewise, Predica
 from ..tree import number as integer
 from . import arithmetic
 from .cursor import Cursor
-from .layout import RELATIONS
-from .tokens import END, spelling
+from .tokens import END, RELATIONS, spelling
 from .words import BREAK, OTHERWISE, WITH
 
 _KEYWORDS = {r"\forall": "for all", WITH: "with"}

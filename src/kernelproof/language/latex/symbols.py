@@ -18,13 +18,14 @@ from ..syntax import (
     conjunction,
     plain_name,
 )
-from ..tree import Node, call
+from ..tree import Call, Node, call
 from . import arithmetic, relations
 from .cursor import Cursor
-from .tokens import Token, closing, is_digit, is_letter, spelling
+from .tokens import BRACKETS, Token, closing, is_digit, is_letter, spelling
 
 _DOTS = {r"\dot": 1, r"\ddot": 2}
 _MARKS = frozenset({*(f"\\{accent}" for accent in ACCENTS), r"\mathcal", r"\mathbf", *_DOTS})
+_STEPPED = frozenset("t s x y z u f tau omega".split())  # as in `\Delta t`
 _LABELS = {r"\min": "min", r"\max": "max", "*": "star", r"\infty": "infty"}
 
 
@@ -124,6 +125,9 @@ def _subscripted(word: Word, below: list[Token], cursor: Cursor) -> Node:
     if text.isdigit() or len(below) == len(letters) == 1:
         index = cursor.within(below, arithmetic.total)
         return Subscript(word.place, word, (index,), f"{word.name}_{''.join(letters) or text}")
+    if re.fullmatch(r"\d+/\d+", text):
+        ratio = cursor.within(below, arithmetic.total)
+        return Subscript(word.place, word, (ratio,), f"{word.name}_{text.replace('/', 'by')}")
     if all(map(is_letter, below)) and len(below) == 2:
         pair = Word(below[0].place, text, latex=True)
         return Subscript(word.place, word, (pair,), f"{word.name}_{text}")
@@ -169,7 +173,7 @@ def symbol(cursor: Cursor) -> Node:
     if dots:
         cursor.take()
     word = cursor.within(cursor.argument(), _word) if dots else _word(cursor)
-    if word.name == "Delta" and letter(cursor.peek()) and not cursor.peek().spaced:
+    if word.name == "Delta" and letter(cursor.peek()) in _STEPPED and not cursor.peek().spaced:
         word = replace(word, name=f"Delta_{_word(cursor).name}")
     found = scripts(cursor)
     above = spelling(found.above)
@@ -178,7 +182,7 @@ def symbol(cursor: Cursor) -> Node:
         pair = indices(found.below, cursor)
         if len(pair) == 2 and not found.primes and not above:
             return call("KroneckerDelta", *pair)
-    label = _label(found.above) if above not in ("T", "i", "j", r"\infty") else None
+    label = _label(found.above) if above not in ("T", "e", "i", "j", r"\infty") else None
     if word.name != "e" and (label or (called and re.fullmatch("[A-Z]{2,}", above))):
         word, found.above = replace(word, name=f"{word.name}_{label or above}"), []
     elif word.name != "e" and (order := _order(found.above, called)) is not None:
@@ -192,11 +196,8 @@ def symbol(cursor: Cursor) -> Node:
     head = Prime(word.place, head, found.primes + dots) if found.primes + dots else head
     head = raised(head, found.above, cursor) if found.above else head
     exponential = word.name == "e" and bool(found.above)
-    return _applied(head, word.place, cursor) if not exponential and _is_head(head) else head
-
-
-def _is_head(node: Node) -> bool:
-    return getattr(node, "name", "") != "transpose"
+    transposed = isinstance(head, Call) and head.name == "transpose"
+    return head if exponential or transposed else _applied(head, word.place, cursor)
 
 
 def _is_compound(cursor: Cursor) -> bool:
@@ -211,7 +212,7 @@ def _order(above: list[Token], called: bool) -> int | None:
     inside = spelling(above[1:-1])
     if called and inside.isdigit() and len(inside) < 3:
         return int(inside)
-    if called or len(above) == 3:
+    if len(above) == 3:
         above[0].place.refuse("this may be a power, a label, or a derivative of symbolic order")
     return None
 
@@ -221,7 +222,7 @@ def _applied(head: Node, place: Place, cursor: Cursor) -> Node:
     if not cursor.skip("(", "["):
         return head
     args = cursor.enclosed(listed)
-    cursor.expect(arithmetic.BRACKETS[opening.text])
+    cursor.expect(BRACKETS[opening.text])
     if opening.text == "[" and getattr(args[0], "operator", None):
         return Group(call("*", head, relations.indicator(conjunction(args))))
     return Apply(place, head, args, opening.spaced)

@@ -11,6 +11,8 @@ from ..syntax import Place
 
 END = "the end"
 DIFFERENTIAL = r"\mathrm d"
+BRACKETS = {"(": ")", "[": "]", r"\{": r"\}"}
+RELATIONS = ("=", "!=", "<", "<=", ">", ">=")
 
 _TOKEN = re.compile(r"%[^\n]*|\\[A-Za-z]+\*?|\\.|\$\$|\.\.\.|:=|=:|<=|>=|==|#\d|.", re.DOTALL)
 _SPELLINGS = {

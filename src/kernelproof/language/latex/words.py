@@ -42,7 +42,7 @@ def with_words(tokens: list[Token]) -> list[Token]:
 
 def _maths(tokens: list[Token]) -> list[Token]:
     done: list[Token] = []
-    position = 0
+    position, braced = 0, False
     while position < len(tokens):
         token = tokens[position]
         position += 1
@@ -51,8 +51,11 @@ def _maths(tokens: list[Token]) -> list[Token]:
             rest = [replace(token, text="{"), *tokens[position : end + 1], *tokens[end:]]
             tokens = [*tokens[:position], replace(token, text=_SWITCHES[token.text]), *rest]
         elif token.text in (r"\begin", r"\end"):
-            name, position = argument(tokens, position)
-            done.append(replace(token, text=f"{token.text}{{{spelling(name).rstrip('*')}}}"))
+            inside, position = argument(tokens, position)
+            name = spelling(inside).rstrip("*")
+            if name == "aligned" and (braced or spelling(done[-1:]) == r"\{"):
+                name, braced = "matrix", token.text == r"\begin"  # a table of cases
+            done.append(replace(token, text=f"{token.text}{{{name}}}"))
             if done[-1].text in (r"\begin{array}", r"\begin{alignat}", r"\begin{alignedat}"):
                 if spelling(tokens[position : position + 1]) == "[":
                     position = closing(tokens, position, "[]") + 1
@@ -65,18 +68,19 @@ def _maths(tokens: list[Token]) -> list[Token]:
             start = position - 1
             while position < len(tokens) and is_letter(tokens[position]) and tokens[position].glued:
                 position += 1
-            done += _italic(tokens[start:position], spelling(done[-2:]) == "_{")
+            done += _italic(tokens[start:position], [each.text for each in done[-2:]])
         else:
             done.append(token)
     return done
 
 
-def _italic(letters: list[Token], in_subscript: bool) -> list[Token]:
+def _italic(letters: list[Token], earlier: list[str]) -> list[Token]:
     """A run of letters is a product, unless it spells a word whose backslash was forgotten."""
     word, first = spelling(letters), letters[0]
-    if len(word) == 1 or in_subscript:
+    if len(word) == 1 or earlier == ["_", "{"]:
         return letters
-    if word in _PHRASES or (word in SPELLINGS and (len(word) > 2 or word == "ln")):
+    opens = word in _PHRASES and earlier[-1:] in (["&"], [r"\quad"])
+    if word in _PHRASES | SPELLINGS and (len(word) > 2 or word == "ln" or opens):
         return [replace(first, text=_PHRASES.get(word, "\\" + word))]
     known = len(word) > 2 and word in GREEK | UNSUPPORTED | {"lam", "ell"}
     if known or word == "pi" or len(word) > 4 or _FUNCTION_INSIDE.search(word):
@@ -105,19 +109,24 @@ def _roman(command: Token, inside: list[Token], in_script: bool) -> list[Token]:
 
 def _prose(tokens: list[Token]) -> list[Token]:
     """Words, with mathematics between delimiters."""
-    done: list[Token] = []
-    start, depth, in_maths = 0, 0, False
-    for position, token in enumerate(tokens):
+    parts: list[list[Token]] = [[]]
+    depth = 0
+    for token in tokens:
         depth += (token.text == "{") - (token.text == "}")
         if token.text in _MATH_DELIMITERS and not depth:
-            part = tokens[start:position]
-            done += _maths(part) if in_maths else _keywords(part)
-            if in_maths and position + 1 < len(tokens):
-                done.append(replace(token, text=BREAK))
-            start, in_maths = position + 1, not in_maths
-    if in_maths:
-        tokens[start - 1].place.refuse("this formula is not closed")
-    return done + _keywords(tokens[start:])
+            parts.append([])
+            last = token
+        else:
+            parts[-1].append(token)
+    if len(parts) % 2 == 0:
+        last.place.refuse("this formula is not closed")
+    done: list[Token] = []
+    for position, part in enumerate(parts):
+        read = _maths(part) if position % 2 else _keywords(part)
+        if done and read and not {done[-1].text, read[0].text}.intersection(_PHRASES.values()):
+            done.append(replace(read[0], text=BREAK))
+        done += read
+    return done
 
 
 def _keywords(tokens: list[Token]) -> list[Token]:
