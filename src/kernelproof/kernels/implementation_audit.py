@@ -52,7 +52,7 @@ class Audit:
         sizes = [abs(x) for x in map(self._expected, points[ORDINARY]) if math.isfinite(x)]
         if not sizes:
             return Result("undecided", what, detail=f"the formula for {what} cannot be evaluated")
-        steps = []
+        steps: list[Step] = []
         for kind, some in points.items():
             trials = [t for point in some if (t := self._trial(point, _NEGLIGIBLE * median(sizes)))]
             if failed := [trial for trial in trials if not trial.passed]:

@@ -52,7 +52,7 @@ def plain_code(
     def shaped(shape: tuple[int, ...]) -> Code:
         def code(point: Point) -> Any:
             x, y = (np.reshape(each, shape)[()] for each in _points(domain, point))
-            given = dict(zip(slots, (x, y), strict=False))
+            given: dict[str, Any] = dict(zip(slots, (x, y), strict=False))
             if (
                 len(domain.first) == 1
                 and DISTANCE not in keywords

@@ -67,7 +67,7 @@ def run(function: Callable[..., Any] | str, *args: object, timeout: float) -> An
 
 
 def checked_timeout(timeout: object) -> float:
-    seconds = float(timeout) if isinstance(timeout, Real) and timeout is not True else 0
+    seconds = float(timeout) if isinstance(timeout, Real) and type(timeout) is not bool else 0
     if 0 < seconds <= LONGEST_TIMEOUT:
         return seconds
     raise InputError(
@@ -86,7 +86,7 @@ class _Worker:
     def __init__(self, group: execnet.Group) -> None:
         # A fixed hash seed fixes the order of sets, so that proofs and witnesses repeat.
         seeded = ["env", "PYTHONHASHSEED=0"] if os.name == "posix" else []
-        spec = execnet.XSpec("popen//env:OMP_NUM_THREADS=1//env:OPENBLAS_NUM_THREADS=1")
+        spec = execnet.XSpec("popen//execmodel=main_thread_only")
         spec.python = shlex.join([*seeded, sys.executable, "-P"])
         self.gateway = group.makegateway(spec)
         self.channel = self.gateway.remote_exec(_SERVE)
@@ -147,6 +147,7 @@ if hasattr(os, "register_at_fork"):
 def serve(channel: execnet.Channel) -> None:
     """A worker's life: an empty message as each job's clock starts, then the job's answer."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent decides what Ctrl-C stops
+    os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")  # there is a worker a core
     threading.Thread(target=_exit_when_closed, args=(channel,), daemon=True).start()
     channel.send(os.getpid())
     with open(os.devnull, "w") as nowhere:

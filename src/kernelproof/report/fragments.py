@@ -66,7 +66,8 @@ def for_jupyter(shown: Result | Findings) -> str:
         totals = paragraph(f"{wording.tally(shown)}. {wording.conclusion(shown)}")
         blocks = [totals, *(card for _, card in claim_cards(shown, {}))]
     style = (ASSETS / "cards.css").read_text(encoding="utf-8")
-    return f'<div class="kp tex2jax_ignore mathjax_ignore"><style>{style}</style>{"".join(blocks)}</div>'
+    content = f"<style>{style}</style>{''.join(blocks)}"
+    return f'<div class="kp tex2jax_ignore mathjax_ignore">{content}</div>'
 
 
 def render(macro: str, *args: object) -> Markup:

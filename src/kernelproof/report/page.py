@@ -32,7 +32,7 @@ def page(title: str, blocks: Iterable[Heading | Markup]) -> str:
         else:
             cells[-1].append(block)
     notebook = v4.new_notebook(cells=[v4.new_raw_cell(str(Markup("\n").join(c))) for c in cells])
-    exporter = TemplateExporter(  # type: ignore[no-untyped-call]
+    exporter = TemplateExporter(
         template_file="page.html.j2", extra_template_paths=[str(ASSETS)], template_name="base"
     )
     font = b64encode((ASSETS / "maths.woff2").read_bytes()).decode()
