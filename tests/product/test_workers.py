@@ -1,0 +1,135 @@
+"""Limits hold wherever `prove` is called from, and no worker outlives its parent."""
+
+import os
+import signal
+import subprocess
+import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+import psutil
+import pytest
+
+from kernelproof import InputError, prove
+from kernelproof.referee import workers
+from kernelproof.referee.workers import Crashed, Stopped, run
+
+LIMITED = """
+from kernelproof.referee.workers import Stopped, run
+
+def limited():
+    try:
+        run("time:sleep", 600, timeout=0.1)
+    except Stopped as stop:
+        print(stop, run(pow, 2, 5, timeout=30), flush=True)
+"""
+IN_A_DAEMON = """
+import multiprocessing
+if __name__ == "__main__":
+    run(pow, 2, 5, timeout=30)
+    process = multiprocessing.get_context({!r}).Process(target=limited, daemon=True)
+    process.start()
+    process.join()
+    assert run(pow, 2, 6, timeout=30) == 64
+"""
+BUSY = """
+import os, time
+from kernelproof.referee.workers import run
+
+def work():
+    os.write(2, b"%d\\n" % os.getpid())
+    time.sleep(600)
+
+run(work, timeout=600)
+"""
+
+
+class Misbehaving:
+    """A higher claim that does as it is told."""
+
+    def __init__(self, function, *args):
+        self.function, self.args = function, args
+
+    def decide(self, scope, seconds):
+        return self.function(*self.args)
+
+
+@pytest.fixture(autouse=True)
+def send_this_module_by_value():
+    workers.cloudpickle.register_pickle_by_value(sys.modules[__name__])
+
+
+def test_a_worker_is_reused_and_repeats_itself():
+    assert run(os.getpid, timeout=30) == run("os:getpid", timeout=30) != os.getpid()
+    first = run(hash, "kernel", timeout=30)
+    workers.stop_all()
+    assert run(hash, "kernel", timeout=30) == first
+
+
+def test_the_time_limit_kills_compiled_code_called_from_a_thread():
+    worker = psutil.Process(run(os.getpid, timeout=30))
+    with ThreadPoolExecutor(1) as threads, pytest.raises(Stopped, match="time limit"):
+        threads.submit(run, pow, 9, 9**9, timeout=0.1).result()
+    assert not worker.is_running()
+
+
+def test_the_memory_limit_kills(monkeypatch):
+    def hoard():
+        held = b"x" * (400 << 20)
+        time.sleep(600)
+        return held
+
+    monkeypatch.setattr(workers, "MEMORY_LIMIT", 300 << 20)
+    with pytest.raises(Stopped, match="memory limit"):
+        run(hoard, timeout=60)
+
+
+def test_start_up_is_not_charged_to_the_job():
+    class SlowToLoad:
+        def __reduce__(self):
+            return time.sleep, (1.2,)
+
+    assert run(str, SlowToLoad(), timeout=1) == "None"
+
+
+def test_an_exception_is_a_crash_but_keeps_the_worker():
+    pid = run(os.getpid, timeout=30)
+    with pytest.raises(Crashed, match="ZeroDivisionError"):
+        run(divmod, 1, 0, timeout=30)
+    assert run(os.getpid, timeout=30) == pid
+
+
+def test_a_crash_or_an_overrun_costs_one_claim():
+    crashed = prove(Misbehaving(os._exit, 9))
+    assert (crashed.verdict, crashed.internal_error) == ("undecided", True)
+    late = prove(Misbehaving(time.sleep, 600), timeout=0.01)
+    assert (late.verdict, late.internal_error) == ("undecided", False)
+    assert "time limit" in late.detail
+    assert prove("x + x == 2*x").verdict == "proved"
+
+
+@pytest.mark.parametrize("timeout", [0, -1, float("nan"), float("inf"), "10", None, True])
+def test_a_bad_timeout_is_refused(timeout):
+    with pytest.raises(InputError, match="timeout"):
+        prove("x == x", timeout=timeout)
+
+
+@pytest.mark.parametrize("how", ["-c", "stdin", "script", "spawn", "fork"])
+def test_limits_hold_however_python_was_started(how, tmp_path):
+    code = LIMITED + (IN_A_DAEMON.format(how) if how in ("spawn", "fork") else "limited()")
+    script = tmp_path / "script.py"
+    script.write_text(code)
+    words = {"-c": ["-c", code], "stdin": ["-"]}.get(how, [script])
+    command = [sys.executable, "-W", "ignore::DeprecationWarning", *words]
+    done = subprocess.run(command, input=code, capture_output=True, text=True, timeout=120)
+    assert (done.stdout, done.stderr) == ("the time limit was reached 32\n", "")
+
+
+@pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGKILL])
+def test_no_worker_outlives_its_parent(ending):
+    code = f"import signal; signal.signal(signal.SIGINT, signal.default_int_handler)\n{BUSY}"
+    with subprocess.Popen([sys.executable, "-c", code], stderr=subprocess.PIPE) as parent:
+        assert int(parent.stderr.readline()) != parent.pid
+        parent.send_signal(ending)
+        parent.communicate(timeout=60)  # the pipe stays open for as long as the worker lives
+    assert parent.returncode == -ending
