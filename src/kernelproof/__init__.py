@@ -15,6 +15,11 @@ if TYPE_CHECKING:
     from .referee.paper import Paper as Paper
     from .referee.requests import prove as prove
     from .referee.result import Result as Result
+    from .referee.rules.norms import RKHSNorm as RKHSNorm
+    from .referee.rules.processes import Covariance as Covariance
+    from .referee.rules.processes import MaximumEntropy as MaximumEntropy
+    from .referee.rules.spectra import Eigenpairs as Eigenpairs
+    from .referee.rules.spectra import MercerExpansion as MercerExpansion
     from .referee.studies import Measurement as Measurement
     from .referee.studies import Output as Output
     from .referee.studies import experiment as experiment
@@ -32,6 +37,11 @@ _HOMES = {
     "SplineRegressor": "identify.spline",
     "observable_reduction": "identify.observable",
     "bracket_rank": "identify.observable",
+    "Eigenpairs": "referee.rules.spectra",
+    "MercerExpansion": "referee.rules.spectra",
+    "RKHSNorm": "referee.rules.norms",
+    "Covariance": "referee.rules.processes",
+    "MaximumEntropy": "referee.rules.processes",
     "Measurement": "referee.studies",
     "Output": "referee.studies",
     "experiment": "referee.studies",

@@ -1,0 +1,150 @@
+"""Gaussian processes on the integers: those driven by white noise, and those of most entropy."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import KW_ONLY, dataclass
+
+from ...errors import InputError
+from ...language.scope import Scope
+from ..result import Result
+from .argument import Argument, Interval
+
+BILINEARITY = (
+    "Finite linear combinations of Gaussian white noise are jointly Gaussian with mean 0, and "
+    "their covariance is the noise variance times the inner product of their coefficients."
+)
+MAXIMUM_ENTROPY = (
+    "At a given covariance the Gaussian law has the most entropy, and at a given diagonal a "
+    "diagonal covariance has the largest determinant (Hadamard), each strictly; an invertible "
+    "linear change of variables shifts every entropy by the same constant."
+)
+RATE = (
+    "Under triangular constraints the Gaussian process has the most entropy on every initial "
+    "segment, so no process has a larger upper entropy rate."
+)
+
+Constraint = tuple[object, object] | tuple[object, object, Interval]
+
+
+@dataclass(frozen=True)
+class Covariance:
+    """A process that is linear in the white noise w[...] has this covariance.
+
+    `process` is a formula in the first of `indices` and `covariance` in both; each index runs
+    `over` a range of integers. With `other`, it is the covariance of `process` at the first index
+    with `other` at the second (`other` too is written in the first).
+    """
+
+    process: object
+    covariance: object
+    _: KW_ONLY
+    over: Interval
+    other: object = None
+    variance: object = "1"
+    indices: tuple[str, str] = ("i", "j")
+    noise: str = "w"
+
+    def decide(self, scope: Scope, seconds: float) -> Result:
+        i, j = self.indices
+        argument = Argument(scope, seconds, {"i": i, "j": j, "g": self.noise})
+        argument.let("X", self.process, "i", operand="g")
+        argument.let("Y", self.process if self.other is None else self.other, "i", operand="g")
+        argument.let("C", self.covariance, "i", "j")
+        argument.let("Variance", self.variance)
+        argument.let_interval(self.over, strict=False)
+        argument.require("The noise variance is positive", "Variance > 0")
+        argument.check(
+            "The coefficients have this inner product",
+            "Variance*X(Y(KroneckerDelta(x, y), y, j), x, i) == C(i, j)",
+            "Lower <= i <= Upper",
+            "Lower <= j <= Upper",
+            reasons=("false", "undefined"),
+        )
+        return argument.conclude(
+            "For white noise of variance $Variance$, the covariance of $X(g[x], x, i)$ and "
+            "$Y(g[x], x, j)$ is $C(i, j)$, where $Lower <= i <= Upper$ and $Lower <= j <= Upper$",
+            BILINEARITY,
+        )
+
+
+@dataclass(frozen=True)
+class MaximumEntropy:
+    """Of all zero-mean h[i], for i `over` a range, the Gaussian of this covariance has most entropy.
+
+    Each constraint is (a linear combination of h[...], its variance), for every i; or has a range
+    of i as its third item, and these ranges follow one another. Outside `over`, h is 0.
+    With `rate`, the range is endless and the claim is of the entropy rate, whose value that is.
+    """
+
+    covariance: object
+    constraints: Sequence[Constraint]
+    _: KW_ONLY
+    over: Interval
+    rate: object = None
+    indices: tuple[str, str] = ("i", "j")
+    process: str = "h"
+
+    def decide(self, scope: Scope, seconds: float) -> Result:
+        i, j = self.indices
+        argument = Argument(scope, seconds, {"i": i, "j": j, "g": self.process})
+        argument.let("C", self.covariance, "i", "j")
+        if self.rate is not None:
+            argument.let("Rate", self.rate)
+        shown = self._let_constraints(argument)
+        if argument.is_infinite("Upper") != (self.rate is not None):
+            raise InputError("an endless range needs `rate`, and `rate` an endless range")
+        rows, columns = "Lower <= i <= Upper", "Lower <= j <= Upper"
+        argument.require("The variances are positive", "V(i) > 0", rows)
+        if self.rate is not None:
+            argument.require("The constraints are triangular", "B(i, j) == 0", rows, "j > i")
+        argument.check(
+            "The combinations are uncorrelated and have the given variances",
+            "Mixed(i, j) == V(i)*KroneckerDelta(i, j)",
+            rows,
+            columns,
+        )
+        head = f"With mean 0 and {shown}, the Gaussian law of covariance $C(i, j)$"
+        if self.rate is None:
+            return argument.conclude(f"{head} alone has the most entropy", MAXIMUM_ENTROPY)
+        entropy = "Sum(log(2*pi*exp(1)*V(i)/B(i, i)^2)/2, (i, Lower, l))"
+        argument.check("The rate has this value", f"Limit({entropy}/l, l, oo, integer) == Rate")
+        return argument.conclude(
+            f"{head} has the largest entropy rate, $Rate$", MAXIMUM_ENTROPY, RATE
+        )
+
+    def _let_constraints(self, argument: Argument) -> str:
+        """Fill V (the variances), B (the coefficients) and Mixed (B C B'); say the constraints."""
+        if not self.constraints or any(
+            isinstance(each, str) or len(each) not in (2, 3) for each in self.constraints
+        ):
+            raise InputError("give constraints as a list of (combination, variance[, range])")
+        pieces = range(len(self.constraints))
+        for k, (combination, variance, *span) in enumerate(self.constraints):
+            argument.let(f"Row{k}", combination, "i", operand="g")
+            argument.let(f"V{k}", variance, "i")
+            argument.let_ends(f"First{k}", f"Last{k}", span[0] if span else self.over)
+        argument.let_interval(self.over, strict=False)
+        for k in pieces:
+            start = f"Last{k - 1} + 1" if k else "Lower"
+            argument.require("Each index has one constraint", f"First{k} == {start}")
+            if not argument.is_infinite(f"Last{k}"):
+                argument.require("The ranges go upwards", f"First{k} <= Last{k} + 1")
+        argument.require("The last index has its constraint", f"Last{pieces[-1]} == Upper")
+
+        def by_piece(template: str, index: str) -> str:
+            *bounded, last = (template.format(k) for k in pieces)
+            branches = "".join(f"({v}, {index} <= Last{k}), " for k, v in enumerate(bounded))
+            return f"Piecewise({branches}({last}, True))" if bounded else last
+
+        def row(operand: str, variable: str, index: str) -> str:
+            inside = f"Piecewise(({operand}, Lower <= {variable} <= Upper), (0, True))"
+            return by_piece(f"Row{{}}({inside}, {variable}, {index})", index)
+
+        argument.define("V", by_piece("V{}(i)", "i"), "i")
+        argument.define("B", row("KroneckerDelta(x, j)", "x", "i"), "i", "j")
+        argument.define("Half", row("C(i, y)", "y", "j"), "i", "j")
+        argument.define("Mixed", row("Half(x, j)", "x", "i"), "i", "j")
+        return ", ".join(
+            f"Var($Row{k}(g[x], x, i)$) = $V{k}(i)$ for $First{k} <= i <= Last{k}$" for k in pieces
+        )
