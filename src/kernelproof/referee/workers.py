@@ -150,7 +150,7 @@ def serve(channel: execnet.Channel) -> None:
     os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")  # there is a worker a core
     threading.Thread(target=_exit_when_closed, args=(channel,), daemon=True).start()
     channel.send(os.getpid())
-    with open(os.devnull, "w") as nowhere:
+    with open(os.devnull, "w") as nowhere, suppress(EOFError, OSError):
         for job in channel:
             try:
                 function, args, timeout = cloudpickle.loads(job)
@@ -164,6 +164,7 @@ def serve(channel: execnet.Channel) -> None:
                 answer = cloudpickle.dumps((None, _portable(error)))
             faulthandler.cancel_dump_traceback_later()
             channel.send(answer)
+    _exit_when_closed(channel)  # execnet would complain that it cannot say goodbye
 
 
 def _exit_when_closed(channel: execnet.Channel) -> None:

@@ -34,9 +34,9 @@ def _overview(findings: Findings, anchors: dict[int, str]) -> Blocks:
     if not findings.as_expected:
         yield render("surprises", findings, [(o, anchors[id(o)]) for o in findings.surprises])
     for source, part in sources.items():
-        failures = [o for o in part.outcomes if o.result.verdict == "refuted" and o.as_expected]
-        if source.summary or failures:
-            yield render("source_summary", source, [(o, anchors[id(o)]) for o in failures])
+        unproved = [o for o in part.outcomes if o.result.verdict != "proved" and o.as_expected]
+        if source.summary or unproved:
+            yield render("source_summary", source, [(o, anchors[id(o)]) for o in unproved])
     yield render("legend")
 
 

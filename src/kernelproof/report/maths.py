@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import replace
 from functools import lru_cache
 from html import unescape
@@ -12,7 +13,7 @@ from markupsafe import Markup
 
 from ..errors import InputError
 from ..language import typeset
-from ..language.reader import read, read_assumptions
+from ..language.reader import read, read_assumptions, read_expression
 from ..language.scope import Scope
 
 _BREAKS = set("=≠<>≤≥+−⟺⟹⇔⇒")
@@ -24,7 +25,9 @@ def maths(latex: str, text: str = "") -> Markup:
     """The formula typeset; or `text`, if there is no LaTeX that can be shown."""
     try:
         if 0 < len(latex) <= _LONGEST:
-            return Markup("<wbr>").join(map(_markup, _pieces(convert_to_element(latex)[0])))
+            row = convert_to_element(latex)[0]
+            _space_function_names(row)
+            return Markup("<wbr>").join(map(_markup, _pieces(row)))
     except Exception:  # latex2mathml's errors have no common base, and the text says as much
         pass
     return Markup("<code>{}</code>").format(text or latex)
@@ -41,13 +44,32 @@ def assumption(text: str, scope: Scope | None = None) -> Markup:
 
 
 @lru_cache(maxsize=4096)
-def definition(text: str, scope: Scope) -> Markup:
-    """A definition reads as a statement in any scope that holds it."""
+def equation(text: str, scope: Scope | None = None) -> Markup:
+    """A value of a witness, or a definition, which reads as a statement in its own scope."""
     try:
-        statement = read(text, scope)
+        statement = read(text, scope or Scope())
     except InputError:
         return maths("", text)
     return maths(typeset.latex(statement.written or statement.claim), text)
+
+
+def value(text: str) -> Markup:
+    """An exact value. A decimal keeps its digits."""
+    try:
+        return maths("" if "." in text else typeset.latex(read_expression(text, Scope())), text)
+    except InputError:
+        return maths("", text)
+
+
+def _space_function_names(formula: Element) -> None:
+    """Without the thin space that TeX puts there, `a \\cos x` would read as acos x."""
+    for row in list(formula.iter("mrow")):
+        for place in range(len(row) - 1, 0, -1):
+            before, element = row[place - 1], row[place]
+            name = element[0] if element.tag in ("msup", "msub") else element
+            is_function = name.tag == "mi" and re.fullmatch("[a-z]{2,}", name.text or "")
+            if is_function and (before.tag != "mo" or unescape(before.text or "") in ")]}|!"):
+                row.insert(place, Element("mspace", width="0.17em"))
 
 
 def _pieces(row: Element) -> list[list[Element]]:

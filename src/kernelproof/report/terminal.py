@@ -51,7 +51,7 @@ def _evidence(result: Result) -> Iterator[tuple[str, list[str]]]:
     if wording.statement(result) != result.statement:
         yield "that is", [result.statement]
     yield "assuming", [", ".join(wording.conditions(result))]
-    yield "witness", [wording.equations(result.witness)]
+    yield "witness", [", ".join(f"{name} = {value}" for name, value in result.witness.items())]
     yield from ((side, [value]) for side, value in wording.values(result).items())
     yield wording.detail_label(result), [result.detail]
     yield "parts", list(_parts(result))

@@ -40,17 +40,14 @@ def detail_label(result: Result) -> str:
     return "note" if result.verdict == "proved" else "because"
 
 
-def equations(values: dict[str, str]) -> str:
-    return ", ".join(f"{name} = {value}" for name, value in values.items())
+def approximation(result: Result, side: str) -> str:
+    """A side's decimal expansion at the witness, where that says more than its value does."""
+    is_plain = re.fullmatch(r"-?[\d.]+(e[-+]?\d+|/\d)?", result.values[side])
+    return "" if is_plain or side not in result.decimals else f" ≈ {result.decimals[side]}"
 
 
 def values(result: Result) -> dict[str, str]:
-    """Each side at the witness, with its decimal expansion where that says more."""
-    shown = dict(result.values)
-    for side, decimal in result.decimals.items():
-        if side in shown and not re.fullmatch(r"-?[\d.]+(e.*)?", shown[side]):
-            shown[side] += f" ≈ {decimal}"
-    return shown
+    return {side: value + approximation(result, side) for side, value in result.values.items()}
 
 
 def cross_check(check: CrossCheck) -> str:
@@ -87,13 +84,15 @@ def definitions_used(outcome: Outcome) -> list[str]:
     """The definitions that a claim names, directly or through another."""
     result, scope = outcome.result, outcome.claim.scope
     named = set(_NAME.findall(" ".join([statement(result), *scope.assuming])))
-    used: list[str] = []
-    for definition in reversed(scope.definitions):
-        head = _NAME.search(definition)
-        if scope.latex or (head and head[0] in named):
-            named.update(_NAME.findall(definition))
-            used.insert(0, definition)
-    return used
+    used: set[str] = set()
+    while new := {text for text in scope.definitions if _head(text) in named} - used:
+        used |= new
+        named.update(_NAME.findall(" ".join(new)))
+    return [text for text in scope.definitions if text in used or scope.latex]
+
+
+def _head(definition: str) -> str:
+    return next(iter(_NAME.findall(definition)), "")
 
 
 def is_confirmed(sides: list[Outcome]) -> bool:
