@@ -11,6 +11,7 @@ from ..symbolic.outcomes import Exhausted, budget
 from ..symbolic.prover import Open, Proof, decide, refuted_at
 from ..symbolic.witnesses import Refutation
 from .evidence import as_read, proof_steps, refutation_fields
+from .matrices import decision as matrices
 from .result import CrossCheck, Result
 
 STEPS_A_SECOND = 20_000
@@ -19,18 +20,23 @@ SUPPORTING_POINTS = 3
 
 
 def judge(statement: Statement, seconds: float = 10) -> Result:
+    if has_matrices := matrices.holds_matrices(statement):
+        statement = matrices.with_sizes(statement)
     claim = statement.claim
     if isinstance(claim, tree.Logic) and claim.name in ("Chain", "And") and len(claim.args) > 1:
         return _link_by_link(statement, claim.args, seconds)
     deadline = time.monotonic() + seconds
     try:
         with budget(int(STEPS_A_SECOND * seconds), PROVER_SHARE * seconds):
-            outcome = decide(statement)
+            outcome = matrices.decide(statement) if has_matrices else decide(statement)
     except Exhausted as error:
         outcome = Open(str(error))
     if isinstance(outcome, Proof):
         proved = replace(as_read(statement, "proved"), steps=proof_steps(statement, outcome))
         return _checked(proved, cross_check_proof(statement))
+    if isinstance(outcome, matrices.Reduction):
+        reduced = replace(as_read(statement, "proved"), **outcome.fields("proved"))
+        return _checked(reduced, matrices.second_opinion(statement))
     if isinstance(outcome, Refutation):
         return _refuted(statement, outcome)
     return _surveyed(statement, outcome.obstacle, deadline)
@@ -54,7 +60,8 @@ def _surveyed(statement: Statement, obstacle: str, deadline: float) -> Result:
     found = survey(statement, max(deadline - time.monotonic(), 0) / 2)
     with suppress(Exhausted), budget(STEPS_A_SECOND, 0.8 * (deadline - time.monotonic())):
         for witness in found.suspects:
-            if refutation := refuted_at(statement, witness):
+            certify = matrices.refuted_at if matrices.holds_matrices(statement) else refuted_at
+            if refutation := certify(statement, witness):
                 return _refuted(statement, refutation)
     if found.suspects:
         doubt = f"{obstacle}; it seems to fail numerically, but that could not be certified"

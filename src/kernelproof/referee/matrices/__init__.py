@@ -1,0 +1,1 @@
+"""Statements about matrices of symbolic size, reduced to statements about scalars."""

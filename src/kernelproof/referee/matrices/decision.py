@@ -1,0 +1,159 @@
+"""Decide a statement that holds matrices: a reduction to proved scalars, or a certified witness."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from typing import Any
+
+from ...language import tree
+from ...language.tree import Formula, Node, Statement, Witness, number
+from ...numeric.opinion import survey
+from ...symbolic import prover
+from ...symbolic.outcomes import Exhausted, budget, spend
+from ...symbolic.prover import Open, Proof
+from ...symbolic.witnesses import Refutation
+from ..evidence import as_read, proof_steps, step
+from ..result import Verdict
+from .conditions import consequence, establish
+from .entries import ONE, ZERO, compare, has_matrices
+from .exact import admits, refuted_at
+from .inverses import MAX_EXPANDED
+from .obligations import Argument, Citation, Obligation, Unproved, second_opinion
+
+__all__ = ["Reduction", "decide", "holds_matrices", "refuted_at", "second_opinion", "with_sizes"]
+
+LOOK_SECONDS = 0.3
+WITNESS_STEPS = 8000
+
+
+@dataclass(frozen=True)
+class Reduction:
+    """The claim follows from these theorems and proved obligations, and admits some value."""
+
+    citations: tuple[Citation, ...]
+    obligations: tuple[Obligation, ...]
+
+    def fields(self, verdict: Verdict) -> dict[str, Any]:
+        """The evidence, as fields of a result. Each obligation is a part with this verdict."""
+        steps = [step(citation.words, citation.formula) for citation in self.citations]
+        shown = "; ".join(dict.fromkeys(obligation.words for obligation in self.obligations))
+        if shown:
+            steps.append(step(f"Proved as statements about scalars, for every size: {shown}."))
+        parts = (
+            replace(
+                as_read(o.statement, verdict),
+                detail=o.words,
+                steps=proof_steps(o.statement, o.proof),
+            )
+            for o in self.obligations
+            if o.proof
+        )
+        theorems = dict.fromkeys(citation.theorem for citation in self.citations)
+        return {"steps": tuple(steps), "theorems": tuple(theorems), "parts": tuple(parts)}
+
+
+def holds_matrices(statement: Statement) -> bool:
+    return has_matrices(statement.claim, *statement.assumptions)
+
+
+def _size_names(statement: Statement) -> list[str]:
+    nodes = (statement.claim, *statement.assumptions)
+    sizes = [
+        part.size for node in nodes for part in tree.walk(node) if isinstance(part, tree.Indexed)
+    ]
+    return sorted(tree.free_names(*sizes) & statement.integers)
+
+
+def with_sizes(statement: Statement) -> Statement:
+    """A name in a size is at least 1, unless the assumptions already keep it from being negative."""
+    plain = _argument(statement).about(set(statement.integers))
+    unsaid = []
+    for name in map(tree.Symbol, _size_names(statement)):
+        try:
+            with budget(WITNESS_STEPS):
+                plain.require("a size is not negative", compare(name, ">=", ZERO))
+        except (Unproved, Exhausted):
+            unsaid.append(compare(name, ">=", ONE))
+    return replace(statement, assumptions=tuple(dict.fromkeys((*statement.assumptions, *unsaid))))
+
+
+def _argument(statement: Statement) -> Argument:
+    plain = tuple(node for node in statement.assumptions if not has_matrices(node))
+    taken = tree.free_names(statement.claim, *statement.assumptions)
+    return Argument(plain, statement.integers, frozenset(taken))
+
+
+def decide(statement: Statement) -> Reduction | Refutation | Open:
+    """Raises `InputError` if nothing is admitted or shapes differ, and `Exhausted` as it runs out."""
+    argument = _argument(statement)
+    admission = prover.decide(argument.statement(tree.TRUE))
+    if second_opinion(statement).outcome == "disagrees":
+        if refutation := _among(statement, survey(statement, LOOK_SECONDS).suspects):
+            return refutation
+    try:
+        _reduce(argument, statement)
+    except Unproved as failure:
+        return (
+            _among(statement, argument.suspects)
+            or _among(statement, _small_sizes(statement))
+            or Open(failure.obstacle)
+        )
+    if not isinstance(admission, Proof) or not _admits_something(statement):
+        return Open("no value that satisfies the assumptions could be certified")
+    record = list(dict.fromkeys(argument.record))
+    return Reduction(
+        tuple(x for x in record if isinstance(x, Citation)),
+        tuple(x for x in record if isinstance(x, Obligation)),
+    )
+
+
+def _reduce(argument: Argument, statement: Statement) -> None:
+    for assumption in filter(has_matrices, statement.assumptions):
+        with argument.attempt():  # an assumption that is not used loses no soundness
+            argument = argument.given(consequence(argument, assumption))
+    establish(argument, statement.claim)
+
+
+def _admits_something(statement: Statement) -> bool:
+    if not has_matrices(*statement.assumptions):
+        return True
+    points = survey(replace(statement, claim=tree.FALSE), LOOK_SECONDS).suspects
+    return any(admits(statement, point) for point in points)
+
+
+def _among(statement: Statement, suspects: Iterable[Witness]) -> Refutation | None:
+    free = sorted(tree.free_names(statement.claim, *statement.assumptions))
+    terms = {
+        n.name: n
+        for part in (statement.claim, *statement.assumptions)
+        for n in tree.walk(part)
+        if isinstance(n, tree.Term)
+    }
+    for suspect in suspects:
+        witness = {name: suspect.get(name, Formula(ONE)) for name in free}
+        witness |= {name: formula for name, formula in suspect.items() if formula.parameters}
+        for name in terms.keys() - witness.keys():
+            witness[name] = Formula(ONE, tuple("ijkl"[: len(terms[name].args)]))
+        with suppress(Exhausted), budget(WITNESS_STEPS):
+            if refutation := refuted_at(statement, witness):
+                return refutation
+        spend(0)
+    return None
+
+
+def _small_sizes(statement: Statement) -> Iterator[Witness]:
+    """Where the claim is not proved once every name in a size is 1, 2, 3 or 4."""
+    names = _size_names(statement)
+    for size in range(1, MAX_EXPANDED + 1 if names else 0):
+        values = {name: Formula(number(size)) for name in names}
+        claim, *assumptions = (
+            tree.instantiate(n, values) for n in (statement.claim, *statement.assumptions)
+        )
+        small = Statement(claim, tuple(assumptions), statement.integers)
+        argument = _argument(small)
+        with suppress(Unproved, Exhausted), budget(WITNESS_STEPS):
+            _reduce(argument, small)
+        spend(0)
+        yield from ({**suspect, **values} for suspect in argument.suspects)

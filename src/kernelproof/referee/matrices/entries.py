@@ -1,0 +1,146 @@
+"""A matrix as a formula for its entries, and the algebra of such formulas."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from ...language import tree
+from ...language.tree import Node, Number, Symbol, call, number
+
+ZERO, ONE = number(0), number(1)
+# No user can type these names, so they capture nothing.
+ROW, COLUMN = Symbol("#row"), Symbol("#column")
+
+
+def has_matrices(*nodes: Node) -> bool:
+    return any(isinstance(part, tree.Indexed) for node in nodes for part in tree.walk(node))
+
+
+def compare(left: Node, operator: Any, right: Node) -> Node:
+    return tree.Relation(operator, left, right)
+
+
+def both(*conditions: Node) -> Node:
+    return conditions[0] if len(conditions) == 1 else tree.Logic("And", conditions)
+
+
+def negation(condition: Node) -> Node:
+    return tree.Logic("Not", (condition,))
+
+
+def within(index: Node, size: Node) -> tuple[Node, Node]:
+    return compare(ONE, "<=", index), compare(index, "<=", size)
+
+
+def cases(*branches: tuple[Node, Node], otherwise: Node) -> Node:
+    """The value of the first (value, condition) whose condition holds."""
+    if all(value == otherwise for value, _ in branches):
+        return otherwise
+    values, conditions = zip(*branches, (otherwise, tree.TRUE), strict=True)
+    return tree.Piecewise(values, conditions)
+
+
+def added(terms: Iterable[Node]) -> Node:
+    kept = [term for term in terms if term != ZERO]
+    return call("+", *kept) if len(kept) > 1 else kept[0] if kept else ZERO
+
+
+def multiplied(*factors: Node) -> Node:
+    """A zero swallows the other factors, so they must be known to exist."""
+    kept = [factor for factor in factors if factor != ONE]
+    if ZERO in kept:
+        return ZERO
+    return call("*", *kept) if len(kept) > 1 else kept[0] if kept else ONE
+
+
+def negative(node: Node) -> Node:
+    if isinstance(node, tree.Call) and node.name == "-":
+        return node.args[0]
+    return node if node == ZERO else call("-", node)
+
+
+def shifted(index: Node, by: int) -> Node:
+    if isinstance(index, Number) and index.value + by >= 0:
+        return number(index.value + by)
+    return added([index, number(by) if by >= 0 else negative(number(-by))])
+
+
+def expansion(rows: Sequence[Sequence[Node]]) -> Node:
+    """The determinant, by Laplace's expansion along the first row."""
+    if not rows:
+        return ONE
+    return added(multiplied(x, cofactor(rows, 0, k)) for k, x in enumerate(rows[0]) if x != ZERO)
+
+
+def cofactor(rows: Sequence[Sequence[Node]], i: int, j: int) -> Node:
+    minor = expansion([[*row[:j], *row[j + 1 :]] for k, row in enumerate(rows) if k != i])
+    return negative(minor) if (i + j) % 2 else minor
+
+
+@dataclass(frozen=True)
+class Matrix:
+    """`body` exists, and is the entry, for each ROW and COLUMN within the shape."""
+
+    body: Node
+    rows: Node
+    columns: Node
+    diagonals: frozenset[int] | None = None  # of a square matrix: the j - i of its nonzero entries
+
+    def __call__(self, i: Node, j: Node) -> Node:
+        return tree.substitute(self.body, {ROW.name: i, COLUMN.name: j})
+
+    def names(self) -> set[str]:
+        return tree.free_names(self.body, self.rows, self.columns) - {ROW.name, COLUMN.name}
+
+    def block(self, indices: Sequence[Node]) -> list[list[Node]]:
+        return [[self(i, j) for j in indices] for i in indices]
+
+    def transposed(self) -> Matrix:
+        diagonals = self.diagonals and frozenset(-k for k in self.diagonals)
+        return Matrix(self(COLUMN, ROW), self.columns, self.rows, diagonals)
+
+    def scaled(self, factor: Node) -> Matrix:
+        return replace(self, body=multiplied(factor, self.body))
+
+
+def of_diagonals(size: Node, diagonals: dict[int, Node]) -> Matrix:
+    """A square matrix from the formula, in ROW, of each diagonal j - i that is not zero."""
+    branches = ((x, compare(COLUMN, "==", shifted(ROW, k))) for k, x in diagonals.items())
+    return Matrix(cases(*branches, otherwise=ZERO), size, size, frozenset(diagonals))
+
+
+def of_table(rows: Sequence[Sequence[Node]]) -> Matrix:
+    def listed(values: Sequence[Node], index: Node) -> Node:
+        branches = ((x, compare(index, "==", number(k))) for k, x in enumerate(values[:-1], 1))
+        return cases(*branches, otherwise=values[-1])
+
+    body = listed([listed(row, COLUMN) for row in rows], ROW)
+    return Matrix(body, number(len(rows)), number(len(rows[0])))
+
+
+def times(a: Matrix, b: Matrix) -> Matrix:
+    """The product of two matrices whose inner sizes agree. A banded factor needs no sum."""
+    if a.diagonals is None and b.diagonals is not None:
+        return times(b.transposed(), a.transposed()).transposed()
+    if a.diagonals is None:
+        k = Symbol(tree.fresh_name("k", a.names() | b.names()))
+        body = tree.Ranged(multiplied(a(ROW, k), b(k, COLUMN)), k.name, "Sum", ONE, a.columns)
+        return Matrix(body, a.rows, b.columns)
+
+    def term(offset: int) -> Node:
+        k = shifted(ROW, offset)
+        value = multiplied(a(ROW, k), b(k, COLUMN))
+        return cases((value, within(k, a.columns)[offset > 0]), otherwise=ZERO) if offset else value
+
+    diagonals = b.diagonals and frozenset(j + k for j in a.diagonals for k in b.diagonals)
+    return Matrix(added(map(term, sorted(a.diagonals))), a.rows, b.columns, diagonals)
+
+
+def product(factors: Sequence[Matrix]) -> Matrix:
+    """By halves, so that y' B' D B y becomes one sum of squares."""
+    if len(factors) == 1:
+        return factors[0]
+    half = len(factors) // 2
+    return times(product(factors[:half]), product(factors[half:]))

@@ -1,0 +1,140 @@
+"""The scalar statements that a matrix claim rests on, each proved as soon as it is needed."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
+
+from ...errors import InputError
+from ...language import tree
+from ...language.tree import Node, Statement, Symbol, Witness
+from ...numeric.opinion import Opinion, cross_check_proof
+from ...symbolic.prover import Open, Proof, decide
+from ...symbolic.witnesses import Refutation
+from .entries import Matrix, compare, within
+
+REMEMBERED = 1024
+
+
+@dataclass
+class Unproved(Exception):
+    """An obligation was not met. That refutes nothing, but says where to look."""
+
+    obstacle: str
+    refutation: Refutation | None = None
+
+
+@dataclass(frozen=True)
+class Obligation:
+    words: str
+    statement: Statement
+    proof: Proof | None  # None if nothing satisfies its assumptions
+
+
+@dataclass(frozen=True)
+class Citation:
+    """A use of a theorem, and the formula that it gave."""
+
+    theorem: str
+    words: str
+    formula: Node | None = None
+
+
+@dataclass(frozen=True)
+class Argument:
+    """What has been shown so far, and the values for which the next obligation must hold."""
+
+    assumptions: tuple[Node, ...]
+    integers: frozenset[str]
+    taken: frozenset[str]
+    record: list[Obligation | Citation] = field(default_factory=list, compare=False)
+    suspects: list[Witness] = field(default_factory=list, compare=False)
+
+    def given(self, *conditions: Node) -> Argument:
+        return replace(self, assumptions=(*self.assumptions, *conditions))
+
+    def fresh(self, stem: str, *, integer: bool = True) -> tuple[Symbol, Argument]:
+        name = tree.fresh_name(stem, set(self.taken))
+        integers = self.integers | {name} if integer else self.integers
+        return Symbol(name), replace(self, integers=integers, taken=self.taken | {name})
+
+    def index(self, stem: str, size: Node) -> tuple[Symbol, Argument]:
+        i, inside = self.fresh(stem)
+        return i, inside.given(*within(i, size))
+
+    def entry(self, matrix: Matrix) -> tuple[Symbol, Symbol, Argument]:
+        i, inside = self.index("i", matrix.rows)
+        return i, *inside.index("j", matrix.columns)
+
+    def about(self, names: set[str]) -> Argument:
+        """With only the assumptions on these names, so that other claims can share the work."""
+        kept = tuple(a for a in self.assumptions if tree.free_names(a) <= names)
+        return replace(
+            self, assumptions=kept, integers=self.integers & names, taken=frozenset(names)
+        )
+
+    def statement(self, claim: Node) -> Statement:
+        integers = self.integers & tree.free_names(claim, *self.assumptions)
+        return Statement(claim, tuple(dict.fromkeys(self.assumptions)), integers)
+
+    def is_plausible(self, claim: Node) -> bool:
+        return second_opinion(self.statement(claim)).outcome != "disagrees"
+
+    def require(self, words: str, claim: Node) -> None:
+        statement = self.statement(claim)
+        match outcome := _decided(statement):
+            case Open(obstacle):
+                raise Unproved(f"it was not shown that {words}: {obstacle}")
+            case Refutation():
+                self.suspects.append(outcome.witness)
+                raise Unproved(f"it was not shown that {words}", outcome)
+        self.record.append(Obligation(words, statement, outcome))
+
+    def guess(self, words: str, claim: Node) -> None:
+        """Like `require`, but a claim that fails numerically costs no attempt at a proof."""
+        if not self.is_plausible(claim):
+            raise Unproved(f"it was not shown that {words}")
+        self.require(words, claim)
+
+    def exists(self, words: str, value: Node) -> None:
+        if not _is_total(value):
+            self.require(words, compare(value, "==", value))
+
+    def cite(self, theorem: str, words: str, formula: Node | None = None) -> None:
+        self.record.append(Citation(theorem, words, formula))
+
+    @contextmanager
+    def attempt(self) -> Iterator[None]:
+        """One way among several: if it fails, it leaves no trace in the record."""
+        length = len(self.record)
+        try:
+            yield
+        except Unproved:
+            del self.record[length:]
+
+
+def _is_total(value: Node) -> bool:
+    """Whether the value is built only from operations that exist for all real numbers."""
+    match value:
+        case tree.Number() | tree.Symbol() | tree.Constant("pi"):
+            return True
+        case tree.Term(_, args) | tree.Call(
+            "+" | "-" | "*" | "exp" | "Abs" | "Min" | "Max" | "KroneckerDelta", args
+        ):
+            return all(map(_is_total, args))
+    return False
+
+
+@lru_cache(REMEMBERED)
+def _decided(statement: Statement) -> Proof | Refutation | Open | None:
+    try:
+        return decide(statement)
+    except InputError:  # the case is empty, as that of two distinct rows is when n is 1
+        return None
+
+
+@lru_cache(REMEMBERED)
+def second_opinion(statement: Statement) -> Opinion:
+    return cross_check_proof(statement)
