@@ -20,8 +20,8 @@ from kernelproof.language.typeset import latex
 
 ROUNDS = 1500
 DEFINITIONS = ["k(t, s) = t*s", "d[i] = t[i]", "K = diag(i, (i, 1, n))", "rho = 1/2", "p_i(t) = i"]
-EXTRA = """K K[1,2] d[i] k(t,s) p_1(t) t[i] eye(n) for all i in Z [0,1) True not iff with ' _{ } ²
-det(K) banded(K,1) Subs( Matrix( Piecewise( "+" oo 1j e^ # ; é ½ ٣ \x00"""
+EXTRA = """K K[1,2] d[i] k(t,s) p_1(t) t[i] eye(n) for all i in Z [0,1) True not iff with
+' _{ } ² det(K) banded(K,1) Subs( Matrix( Piecewise( "+" oo 1j e^ # ; é ½ ٣ \x00"""
 
 
 def pieces(source):

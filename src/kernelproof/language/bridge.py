@@ -70,7 +70,7 @@ _SIGNS = {
 
 
 def to_sympy(node: Node, integers: Set[str] = frozenset()) -> Any:
-    """A scalar or a condition, in real symbols. SymPy cancels as it builds: check existence first."""
+    """A scalar or a condition, in real symbols. SymPy cancels x/x as it builds."""
 
     def convert(*parts: Node) -> list[Any]:
         return [to_sympy(part, integers) for part in parts]

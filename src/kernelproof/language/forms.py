@@ -64,7 +64,8 @@ def _ranged(kind: Any) -> Callable[[Args], Node]:
 
 def derivative(body: Node, variable: Node, order: int) -> Node:
     for _ in range(order):
-        body = Derivative(body, _variable(variable), variable)
+        name = variable.name if isinstance(variable, Symbol) else _variable(variable)
+        body = Derivative(body, name, variable)
     return body
 
 

@@ -157,7 +157,7 @@ def _reading(scope: Scope, head: Node, ranges: list[Node]) -> _Reading:
         trees = [resolve.expander.expand(part) for part in written]
     except RecursionError:
         raise InputError("the definitions are nested too deeply") from None
-    trees = agreeing_shapes(trees)
+    trees = agreeing_shapes(trees) if scope.latex else trees
     integers = (words.declared | needed_integers(*written, *trees)) & free_names(*trees)
     for tree in trees:
         check_shape(tree)

@@ -11,6 +11,7 @@ from .calls import resolve_call
 from .clauses import conditions, membership
 from .definitions import RESERVED, Definition
 from .expansion import Expander
+from .forms import derivative
 from .imaginary import check_exponent, check_product
 from .limits import MAX_ORDER, rational
 from .roles import ARBITRARY, core, role
@@ -51,8 +52,10 @@ from .tree import (
     Symbol,
     Unknown,
     call,
+    free_names,
     number,
     rebuild,
+    walk,
 )
 from .vocabulary import Vocabulary
 
@@ -166,9 +169,18 @@ class Resolver:
         base = self(node.base)
         if self.is_matrix(base):
             return call("transpose", base) if node.order % 2 else base
+        if not name and node.order <= MAX_ORDER and (variable := self.sole_variable(base)):
+            return derivative(base, variable, node.order)
         if not name or not isinstance(base, Symbol) or base.name in ARBITRARY:
             node.place.refuse("a prime marks a transpose, a name x', or a derivative such as g'(t)")
         return Symbol(name)
+
+    def sole_variable(self, node: Node) -> Symbol | None:
+        """What the prime of `(x*g(x))'` varies: the one argument of its functions, or one name."""
+        node = self.expander.expand(node)
+        args = [arg for part in walk(node) if isinstance(part, Unknown) for arg in part.args]
+        names = free_names(*args or [node]) & free_names(node)
+        return Symbol(min(names)) if len(names) == 1 and not names & {"f", "g"} else None
 
     def factors(self, node: Node) -> tuple[Node, Node] | None:
         """`a(b + c)^2` as its two factors, if `a` is a number."""

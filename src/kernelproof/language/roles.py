@@ -8,15 +8,16 @@ from typing import Literal, NoReturn
 from .forms import FORMS
 from .names import GREEK, SPELLINGS, UNSUPPORTED, suggestion
 from .syntax import Apply, Prime, Subscript, Word, plain_name
-from .tree import Call, Node, Number
+from .tree import Call, Node, Number, walk
 from .vocabulary import Vocabulary
 
 Role = Literal["defined", "standard", "bessel", "arbitrary", "factor"]
 
 ARBITRARY = ("f", "g", "h")
+_ORDERS = ("nu", "mu", "alpha", "rho", "k", "m", "n", "p")
 BESSEL = {"J": "besselj", "I": "besseli", "K": "besselk"}
-# Greek letters that more often name a function: Dirac's, the normal law, a feature.
-_FUNCTION_LETTERS = ("delta", "Phi", "Theta", "Psi", "phi", "varphi", "psi", "chi")
+# Greek letters that more often name a function: Dirac's, the step, the normal law, a feature.
+_FUNCTION_LETTERS = ("delta", "Phi", "theta", "Theta", "Psi", "phi", "varphi", "psi", "chi")
 
 
 def core(head: Node) -> Node:
@@ -54,7 +55,7 @@ def role(node: Apply, words: Vocabulary, bound: Collection[str]) -> Role:
             )
         return "standard"
     if len(node.args) == 1:
-        if latex and stem in BESSEL and not scalar:
+        if latex and stem in BESSEL and not scalar and _is_order(head):
             return "bessel"
         letter = (stem or name).partition("_")[0]
         greek = letter in GREEK and letter not in _FUNCTION_LETTERS and not primed
@@ -62,6 +63,12 @@ def role(node: Apply, words: Vocabulary, bound: Collection[str]) -> Role:
         if (scalar and not (lone and latex)) or ((greek or node.spaced) and not lone):
             return "factor"
     _refuse_unknown(node, spelling or f"{stem}[...]", words)
+
+
+def _is_order(head: Node) -> bool:
+    """`K_nu(x)` is Bessel's function, but `K_t(s)` is a section of a kernel."""
+    index = (part for each in getattr(head, "indices", ()) for part in walk(each))
+    return all(part.name in _ORDERS for part in index if isinstance(part, Word))
 
 
 def _is_lone(argument: Node) -> bool:

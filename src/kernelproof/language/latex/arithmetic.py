@@ -13,6 +13,7 @@ from .tokens import BRACKETS, END, RELATIONS, Token, closing, is_digit, spelling
 
 _MAX_NESTING = 30
 _APART = ("", "+", "&", ",", END, *RELATIONS)
+_FENCES = ("|", r"\|", r"\lfloor", r"\rfloor", r"\lceil", r"\rceil")
 _LATTICE = {r"\wedge": "Min", r"\vee": "Max"}
 
 
@@ -47,6 +48,7 @@ def total(cursor: Cursor) -> Node:
     terms: list[Node] = []
     while not terms or (cursor.at("+", "-") and not integrals.differential_met(cursor)):
         earlier = list(cursor.loose)
+        open_braces(cursor, first=True)
         cursor.skip("+")
         negative = cursor.skip("-")
         node = term(cursor)
@@ -86,7 +88,7 @@ def factors(cursor: Cursor) -> list[Factor]:
     found: list[Factor] = []
     while True:
         joint = cursor.take().text if found and cursor.at("/", r"\cdot") else ""
-        _open_braces(cursor)
+        open_braces(cursor, first=not found)
         if found and not joint and not starts_factor(cursor):
             break
         first = cursor.peek()
@@ -125,6 +127,8 @@ def _check_neighbours(found: list[Factor], cursor: Cursor) -> None:
             cursor.refuse(r"this may be a mixed number: write `+` or \cdot")
         if re.match(r"[eE][-+]?\d", ahead) and all(cursor.peek(n).glued for n in range(3)):
             cursor.refuse(r"write a power of ten as \times 10^{-3}")
+    if re.match(r"\((\w|\\[a-z]+)(,|\)(?![_^]))", ahead):
+        cursor.refuse(r"is this an argument or a factor? Write f(t) + g(t), or \cdot")
     if _is_plain_bar(token) and not _is_plain_bar(last.first):
         bars = [n for n, each in enumerate(found) if _is_plain_bar(each.first)]
         if bars and getattr(found[bars[-1]].node, "name", "") == "Abs":
@@ -135,7 +139,7 @@ def _is_plain_bar(token: Token) -> bool:
     return token.text in atoms.BARS and not token.side
 
 
-def _open_braces(cursor: Cursor) -> None:
+def open_braces(cursor: Cursor, first: bool) -> None:
     """Braces print as nothing, so drop those that group nothing; refuse those that mislead."""
     while cursor.at("{"):
         start, end = cursor.position, closing(cursor.tokens, cursor.position)
@@ -144,6 +148,7 @@ def _open_braces(cursor: Cursor) -> None:
             return
         before, after = cursor.tokens[start - 1].text if start else "", cursor.tokens[end + 1].text
         alone = before in (*_APART, *BRACKETS) and after in (*_APART, *BRACKETS.values(), "-")
+        alone |= first and before in _FENCES and after in _FENCES
         summed = {"+", "-"}.intersection(outer)
         if summed and not alone and not integrals.is_integrand(cursor, start, end):
             cursor.refuse("braces do not print as brackets: write ( and )")

@@ -15,6 +15,7 @@ from .tokens import BRACKETS, END, is_digit, spelling
 
 _ROUNDING = {r"\lfloor": (r"\rfloor", "floor"), r"\lceil": (r"\rceil", "ceiling")}
 BARS = ("|", r"\|")
+_TABLES = (r"\begin{array}", r"\begin{matrix}")
 _MATRICES = (r"\begin{pmatrix}", r"\begin{bmatrix}", r"\begin{vmatrix}")
 _COMMANDS = (r"\frac", r"\sqrt", r"\binom", r"\infty", EVALUATED, *_ROUNDING)
 OPENERS = frozenset((*_COMMANDS, *BRACKETS, *CASES, *_MATRICES, "{"))
@@ -37,11 +38,11 @@ def atom(cursor: Cursor) -> Node:
         return calculus.operator(cursor)
     if symbols.starts_symbol(token) and not integrals.at_differential(cursor):
         return symbols.symbol(cursor)
-    if token.text == r"\{" and cursor.peek(1).text in (r"\begin{array}", r"\begin{matrix}"):
+    if token.text == r"\{" and cursor.peek(1).text in _TABLES:
         cursor.take()
     if cursor.at(*CASES) or cursor.peek() is not token:
         return Group(cursor.enclosed(relations.cases))
-    if token.text in _MATRICES:
+    if token.text in _MATRICES or (cursor.at(*_TABLES) and cursor.peek(-1).text in ("(", "[")):
         return Group(cursor.enclosed(relations.matrix))
     if token.text in BRACKETS:
         return _bracket(cursor)

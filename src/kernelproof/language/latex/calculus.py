@@ -26,7 +26,7 @@ from ..syntax import (
 from ..tree import INFINITY, Derivative, Limit, Logic, Node, Number, Ranged, Relation, call, number
 from . import arithmetic, functions, integrals, relations, symbols
 from .cursor import Cursor
-from .tokens import DIFFERENTIAL, END, RELATIONS, Token, argument, spelling
+from .tokens import BRACKETS, DIFFERENTIAL, END, RELATIONS, Token, argument, spelling
 
 OPERATORS = frozenset(r"\int \iint \iiint \sum \prod \lim \partial".split())
 _DS = ("d", DIFFERENTIAL, r"\partial")
@@ -214,6 +214,7 @@ def _differentiated(names: list[str], start: int, cursor: Cursor) -> Node:
     varying = [each for each in found if any(arithmetic.mentions(each.node, n) for n in names)]
     before = cursor.tokens[start - 1].text if start else "="
     whole_side = before in RELATIONS and cursor.at(END, ",", *RELATIONS)
+    whole_side |= before in BRACKETS and cursor.at(*BRACKETS.values())
     closed = isinstance(found[0].node, Group | Apply) and found[0].first.text != r"\frac"
     closed &= not functions.is_function(found[0].first)
     apart = any(each.first.spaced or each.joint == r"\cdot" for each in found[1:])

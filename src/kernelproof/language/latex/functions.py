@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 
 from ..names import GREEK, SPELLINGS
-from ..syntax import Apply, Group, Member, Operand, Word, joined
-from ..tree import Call, Node, call, walk
+from ..syntax import Apply, Group, Member, Operand, Word, joined, ungrouped
+from ..tree import Call, Node, Number, call, walk
 from . import arithmetic, calculus, relations, symbols
 from .cursor import Cursor
 from .tokens import BRACKETS, Token, closing, is_digit, spelling
@@ -55,8 +55,9 @@ def _arguments(name: str, cursor: Cursor) -> tuple[Node, ...]:
     args = cursor.enclosed(symbols.listed)
     cursor.expect(BRACKETS[opening.text])
     summed = isinstance(args[0], Call) and args[0].name == "+"
+    raised, lone = cursor.at("^", "!"), isinstance(args[0], Word | Number)
     runs_on = not cursor.peek().spaced and not opening.side
-    if name == "log" and (cursor.at("^", "!") or (summed and runs_on and cursor.at("("))):
+    if name == "log" and ((raised and not lone) or (summed and runs_on and cursor.at("("))):
         cursor.refuse("is this inside the logarithm or outside it? Add brackets")
     more = _at_plain_name(cursor) or (cursor.at(r"\frac") and _are_constants(list(args)))
     if name in _WAVES and summed and more and not cursor.peek().spaced:
@@ -117,9 +118,12 @@ def _bare(name: str, cursor: Cursor) -> Node:
         inside = plain or (phase and cursor.at("(", "|", r"\frac", r"\sqrt"))
         if closed or not inside or cursor.peek().spaced or cursor.peek().text in _names(*parts):
             cursor.refuse(unclear)
+        opening = cursor.peek()
         parts.append(arithmetic.factor(cursor))
+        if opening.text == "(" and not _is_phase(parts[:-1], (ungrouped(parts[-1]),)):
+            opening.place.refuse(unclear)
     if isinstance(last := parts[-1], Apply):
-        if name in _WAVES and _is_phase([*parts[:-1], last.head], last):
+        if name in _WAVES and not last.spaced and _is_phase([*parts[:-1], last.head], last.args):
             return joined("*", parts)
         if len(parts) > 1:
             last.place.refuse(unclear)
@@ -134,11 +138,12 @@ def _are_constants(parts: list[Node]) -> bool:
     return not _names(*parts) & _USUAL_VARIABLES
 
 
-def _is_phase(before: list[Node], last: Apply) -> bool:
-    inside = _names(*last.args)
-    clear = not inside & (_names(*before) | SPELLINGS.keys() - GREEK)
-    summed = len(last.args) == 1 and getattr(last.args[0], "name", "") in ("+", "Min", "Max")
-    return clear and summed and not last.spaced and _are_constants(before)
+def _is_phase(before: list[Node], inside: tuple[Node, ...]) -> bool:
+    """Constants, then a bracket that holds a variable and no wave: `omega (t - s)`."""
+    names = _names(*inside)
+    clear = not names & (_names(*before) | _WAVES) and names & {*_USUAL_VARIABLES, *"ijkmn"}
+    summed = len(inside) == 1 and getattr(inside[0], "name", "") in ("+", "Min", "Max")
+    return bool(clear) and summed and _are_constants(before)
 
 
 def at_indicator(cursor: Cursor) -> bool:

@@ -7,8 +7,8 @@ from dataclasses import replace
 from itertools import pairwise, takewhile
 from typing import Literal
 
-from .tokens import RELATIONS, Token, closing, spelling
-from .words import BREAK, OTHERWISE, WITH
+from .tokens import BREAK, RELATIONS, Token, closing, spelling
+from .words import OTHERWISE, WITH
 
 CASES = (r"\begin{cases}", r"\begin{dcases}")
 EVALUATED = r"\left."

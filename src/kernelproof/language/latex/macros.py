@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from ..limits import MAX_LENGTH
-from .tokens import RELATIONS, Token, argument, canonical, closing, scan, spelling
+from .tokens import BREAK, RELATIONS, Token, argument, canonical, closing, scan, spelling
 
 _DEFINERS = (r"\newcommand", r"\renewcommand", r"\providecommand", r"\def", r"\DeclareMathOperator")
 _MAX_EXPANSIONS = 2_000
@@ -17,6 +17,7 @@ _BUILT_IN = r"""
 \def\mathop#1{{#1}} \def\mathrel#1{#1} \def\mathbin#1{#1} \def\smash#1{{#1}} \def\lefteqn#1{#1}
 \def\textcolor#1#2{{#2}} \def\color#1{} \def\label#1{} \def\tag#1{} \def\tag*#1{}
 \def\phantom#1{} \def\vphantom#1{} \def\hphantom#1{} \def\hspace#1{\quad} \def\hspace*#1{\quad}
+\def\mathopen#1{#1} \def\mathclose#1{#1} \def\mleft{\left} \def\mright{\right}
 \def\vspace#1{} \def\imath{\mathrm{i}} \def\jmath{\mathrm{j}}
 """
 
@@ -96,7 +97,7 @@ def expanded(tokens: list[Token], preamble: tuple[str, ...]) -> list[Token]:
 
 
 def _without_notes(tokens: list[Token]) -> list[Token]:
-    r"""Drop what is written over a relation, and under or over a brace."""
+    r"""Drop what is written over a relation, and under or over a brace; unstack a list."""
     position = 0
     while position < len(tokens):
         if tokens[position].text in (r"\stackrel", r"\overset"):
@@ -110,5 +111,8 @@ def _without_notes(tokens: list[Token]) -> list[Token]:
             ):
                 del tokens[end : argument(tokens, end + 1)[1]]
             del tokens[position]
+        elif tokens[position].text == r"\substack":
+            rows, end = argument(tokens, position + 1)
+            tokens[position:end] = [replace(t, text=",") if t.text == BREAK else t for t in rows]
         position += 1
     return tokens

@@ -8,14 +8,14 @@ from typing import Any
 
 from ..clauses import conditions
 from ..forms import explicit_matrix
-from ..syntax import Bracketed, Keyword, Member, chain, conjunction, ungrouped
+from ..syntax import Bracketed, Keyword, Member, Operator, chain, conjunction, ungrouped
 from ..text_parser import OPERATORS
 from ..tree import INFINITY, TRUE, Call, Logic, Node, Number, Piecewise, Predicate, Relation, call
 from ..tree import number as integer
 from . import arithmetic
 from .cursor import Cursor
-from .tokens import END, RELATIONS, spelling
-from .words import BREAK, OTHERWISE, WITH
+from .tokens import BREAK, END, RELATIONS, spelling
+from .words import OTHERWISE, WITH
 
 _KEYWORDS = {r"\forall": "for all", WITH: "with"}
 _ZERO, _ONE = integer(0), integer(1)
@@ -104,7 +104,8 @@ def _disjunction(cursor: Cursor) -> Node:
 def _relation(cursor: Cursor) -> Node:
     if cursor.skip(r"\neg"):
         return Logic("Not", (arithmetic.factor(cursor),))
-    sides, signs = [arithmetic.total(cursor)], []
+    sides = [arithmetic.total(cursor)]
+    signs: list[Operator] = []
     if cursor.at(r"\in"):
         return Member(cursor.take().place, sides[0], domain(cursor))
     if cursor.skip(r"\text{converges}"):

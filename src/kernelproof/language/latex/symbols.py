@@ -133,6 +133,8 @@ def _subscripted(word: Word, below: list[Token], cursor: Cursor) -> Node:
         return Subscript(word.place, word, (pair,), f"{word.name}_{text}")
     if all(map(is_letter, below)) and (text == "min" or not set(text) <= set("ijklmn")):
         return replace(word, name=f"{word.name}_{text}")
+    if re.fullmatch("[01][a-z]", text):
+        below[0].place.refuse("write two indices with a comma")
     if len(letters) == len(below):
         each = tuple(cursor.within([token], arithmetic.total) for token in below)
         return Subscript(word.place, word, each)
@@ -177,6 +179,8 @@ def symbol(cursor: Cursor) -> Node:
         word = replace(word, name=f"Delta_{_word(cursor).name}")
     found = scripts(cursor)
     above = spelling(found.above)
+    if cursor.at("{") and cursor.peek(1).text in BRACKETS:
+        arithmetic.open_braces(cursor, first=False)
     called = cursor.at("(")
     if word.name == "delta" and len(found.below) > 1 and not spelling(found.below).isdigit():
         pair = indices(found.below, cursor)
@@ -217,12 +221,27 @@ def _order(above: list[Token], called: bool) -> int | None:
     return None
 
 
+def _separate_at_bar(cursor: Cursor) -> None:
+    """A lone bar among arguments, as in `N(x | m, v)`, is a comma."""
+    depth, bars = 0, []
+    for position in range(cursor.position, len(cursor.tokens)):
+        token = cursor.tokens[position]
+        depth += (token.text in ("(", "{")) - (token.text in (")", "}"))
+        if depth < 0:
+            break
+        bars += [position] * (token.text == "|" and not depth)
+    if len(bars) == 1 and cursor.tokens[bars[0] + 1].text not in ("_", "^"):
+        cursor.tokens[bars[0]] = replace(cursor.tokens[bars[0]], text=",")
+
+
 def _applied(head: Node, place: Place, cursor: Cursor) -> Node:
     opening = cursor.peek()
-    if not cursor.skip("(", "["):
+    if not cursor.skip(*BRACKETS):
         return head
+    if opening.text == "(":
+        _separate_at_bar(cursor)
     args = cursor.enclosed(listed)
     cursor.expect(BRACKETS[opening.text])
     if opening.text == "[" and getattr(args[0], "operator", None):
         return Group(call("*", head, relations.indicator(conjunction(args))))
-    return Apply(place, head, args, opening.spaced)
+    return Apply(place, head, args, opening.spaced or opening.text == r"\{")

@@ -11,6 +11,7 @@ from ..syntax import Place
 
 END = "the end"
 DIFFERENTIAL = r"\mathrm d"
+BREAK = r"\\"
 BRACKETS = {"(": ")", "[": "]", r"\{": r"\}"}
 RELATIONS = ("=", "!=", "<", "<=", ">", ">=")
 

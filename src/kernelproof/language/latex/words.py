@@ -1,4 +1,4 @@
-r"""Words among the symbols: `\text{for all}`, `\operatorname{erf}`, `{\rm d}`, prose outside `$`."""
+r"""Words among symbols: `\text{for all}`, `\operatorname{erf}`, `{\rm d}`, prose outside `$`."""
 
 from __future__ import annotations
 
@@ -6,10 +6,9 @@ import re
 from dataclasses import replace
 
 from ..names import GREEK, SPELLINGS, UNSUPPORTED
-from .tokens import DIFFERENTIAL, Token, argument, closing, is_letter, spelling
+from .tokens import BREAK, DIFFERENTIAL, Token, argument, closing, is_letter, spelling
 
 WITH, OTHERWISE = r"\text{with}", r"\text{otherwise}"
-BREAK = r"\\"
 _PHRASES = {
     "if and only if": r"\iff",
     "iff": r"\iff",
@@ -92,6 +91,8 @@ def _roman(command: Token, inside: list[Token], in_script: bool) -> list[Token]:
     bare = [token for token in inside if token.text not in ("{", "}", *_SPACES)]
     word = spelling(bare)
     first = replace(command, glued=False)
+    if re.match(r"\(?[Bb]y", word) and command.text == r"\text" and not in_script:
+        return []  # a reason beside a step, such as "by parts"
     if word in ("d", "e") and not in_script:
         return [replace(first, text=DIFFERENTIAL if word == "d" else word)]
     if re.fullmatch(r"d([a-z]|\\[a-z]+)", word) and not in_script:
@@ -123,7 +124,7 @@ def _prose(tokens: list[Token]) -> list[Token]:
     done: list[Token] = []
     for position, part in enumerate(parts):
         read = _maths(part) if position % 2 else _keywords(part)
-        if done and read and not {done[-1].text, read[0].text}.intersection(_PHRASES.values()):
+        if done and read and not {done[-1].text, read[0].text} & {*_PHRASES.values(), *",.;"}:
             done.append(replace(read[0], text=BREAK))
         done += read
     return done
