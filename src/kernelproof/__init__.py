@@ -16,10 +16,14 @@ if TYPE_CHECKING:
     from .referee.requests import prove as prove
     from .referee.result import Result as Result
     from .referee.rules.norms import RKHSNorm as RKHSNorm
+    from .referee.rules.optima import ConstrainedMaximum as ConstrainedMaximum
+    from .referee.rules.optima import Representer as Representer
     from .referee.rules.processes import Covariance as Covariance
     from .referee.rules.processes import MaximumEntropy as MaximumEntropy
     from .referee.rules.spectra import Eigenpairs as Eigenpairs
     from .referee.rules.spectra import MercerExpansion as MercerExpansion
+    from .referee.rules.sums import PoissonSummation as PoissonSummation
+    from .referee.rules.sums import SeparableIntegral as SeparableIntegral
     from .referee.studies import Measurement as Measurement
     from .referee.studies import Output as Output
     from .referee.studies import experiment as experiment
@@ -42,6 +46,10 @@ _HOMES = {
     "RKHSNorm": "referee.rules.norms",
     "Covariance": "referee.rules.processes",
     "MaximumEntropy": "referee.rules.processes",
+    "ConstrainedMaximum": "referee.rules.optima",
+    "Representer": "referee.rules.optima",
+    "PoissonSummation": "referee.rules.sums",
+    "SeparableIntegral": "referee.rules.sums",
     "Measurement": "referee.studies",
     "Output": "referee.studies",
     "experiment": "referee.studies",

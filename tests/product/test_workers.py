@@ -5,7 +5,7 @@ import signal
 import subprocess
 import sys
 import time
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import CancelledError, ThreadPoolExecutor
 
 import psutil
 import pytest
@@ -82,6 +82,16 @@ def test_the_memory_limit_kills(monkeypatch):
     monkeypatch.setattr(workers, "MEMORY_LIMIT", 300 << 20)
     with pytest.raises(Stopped, match="memory limit"):
         run(hoard, timeout=60)
+
+
+def test_stopping_the_workers_cancels_the_calls_that_wait(tmp_path):
+    started = tmp_path / "started"
+    with ThreadPoolExecutor(1) as threads:
+        call = threads.submit(prove, Misbehaving(lambda: started.touch() or time.sleep(600)))
+        while not (started.exists() or call.done()):
+            time.sleep(0.01)
+        workers.stop_all()
+        assert isinstance(call.exception(), CancelledError)
 
 
 def test_start_up_is_not_charged_to_the_job():

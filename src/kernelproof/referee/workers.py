@@ -11,12 +11,12 @@ import faulthandler
 import os
 import pkgutil
 import shlex
-import signal
 import sys
 import threading
 import time
 import traceback
 from collections.abc import Callable
+from concurrent.futures import CancelledError
 from contextlib import suppress
 from numbers import Real
 from typing import Any
@@ -34,6 +34,8 @@ _POLL_SECONDS = 0.05
 _SERVE = (
     f"import sys; sys.path[:] = channel.receive(); from {__name__} import serve; serve(channel)"
 )
+# The parent decides what Ctrl-C stops. A fixed order of sets makes proofs and witnesses repeat.
+_LAUNCHER = ("sh", "-c", 'trap "" INT; export PYTHONHASHSEED=0; exec "$@"', "sh")
 
 
 class Stopped(Exception):
@@ -51,15 +53,16 @@ def run(function: Callable[..., Any] | str, *args: object, timeout: float) -> An
     An InputError passes through; any other failure raises Stopped.
     """
     job = cloudpickle.dumps((function, args, timeout))
-    with _pool.seats:
-        worker = _pool.take()
+    pool = _pool
+    with pool.seats:
+        worker = pool.take()
         try:
-            worker.channel.send(job)
-            answer = worker.receive(_START_SECONDS) or worker.receive(timeout)
+            answer = worker.answer(job, timeout)
         except BaseException:
-            _pool.stop(worker)
+            pool.stop(worker)
+            pool.require_open()
             raise
-        _pool.idle.append(worker)
+        pool.idle.append(worker)
     value, error = cloudpickle.loads(answer)
     if error:
         raise error
@@ -67,9 +70,9 @@ def run(function: Callable[..., Any] | str, *args: object, timeout: float) -> An
 
 
 def checked_timeout(timeout: object) -> float:
-    seconds = float(timeout) if isinstance(timeout, Real) and type(timeout) is not bool else 0
-    if 0 < seconds <= LONGEST_TIMEOUT:
-        return seconds
+    is_flag = isinstance(timeout, bool)
+    if not is_flag and isinstance(timeout, Real) and 0 < float(timeout) <= LONGEST_TIMEOUT:
+        return float(timeout)
     raise InputError(
         f"the timeout must be a number of seconds above 0 and at most {LONGEST_TIMEOUT}, "
         f"not {timeout!r}"
@@ -77,32 +80,35 @@ def checked_timeout(timeout: object) -> float:
 
 
 def stop_all() -> None:
-    """Kill every worker, busy or not."""
-    for worker in list(_pool.alive):
-        _pool.stop(worker)
+    """Kill every worker. The calls that are waiting for one raise CancelledError."""
+    pool = _pool
+    _start_afresh()
+    pool.close()
 
 
 class _Worker:
     def __init__(self, group: execnet.Group) -> None:
-        # A fixed hash seed fixes the order of sets, so that proofs and witnesses repeat.
-        seeded = ["env", "PYTHONHASHSEED=0"] if os.name == "posix" else []
         spec = execnet.XSpec("popen//execmodel=main_thread_only")
-        spec.python = shlex.join([*seeded, sys.executable, "-P"])
+        spec.python = shlex.join([*(_LAUNCHER if os.name == "posix" else ()), sys.executable, "-P"])
         self.gateway = group.makegateway(spec)
         self.channel = self.gateway.remote_exec(_SERVE)
         self.channel.send([str(entry) for entry in sys.path])
         self.process = psutil.Process(self.channel.receive())
 
-    def receive(self, seconds: float) -> bytes:
-        deadline = time.monotonic() + seconds
+    def answer(self, job: bytes, seconds: float) -> bytes:
         try:
-            while (left := deadline - time.monotonic()) > 0:
-                with suppress(execnet.TimeoutError):
-                    return bytes(self.channel.receive(min(left, _POLL_SECONDS)))
-                if self.process.memory_info().rss > MEMORY_LIMIT:
-                    raise Stopped(f"the memory limit of {MEMORY_LIMIT / 2**30:g} GB was reached")
-        except (EOFError, execnet.RemoteError, psutil.Error):
+            self.channel.send(job)
+            return self._receive(_START_SECONDS) or self._receive(seconds)
+        except (EOFError, OSError, execnet.RemoteError, psutil.Error):
             raise Crashed("the worker process died") from None
+
+    def _receive(self, seconds: float) -> bytes:
+        deadline = time.monotonic() + seconds
+        while (left := deadline - time.monotonic()) > 0:
+            with suppress(execnet.TimeoutError):
+                return bytes(self.channel.receive(min(left, _POLL_SECONDS)))
+            if self.process.memory_info().rss > MEMORY_LIMIT:
+                raise Stopped(f"the memory limit of {MEMORY_LIMIT / 2**30:g} GB was reached")
         raise Stopped("the time limit was reached")
 
 
@@ -114,15 +120,28 @@ class _Pool:
         # Callers queue, since a crowd of workers would spend each other's time limits.
         self.seats = threading.Semaphore(max(4, os.cpu_count() or 1))
         self.lock = threading.Lock()
+        self.is_closed = False
+        atexit.unregister(self.group._cleanup_atexit)  # it would run in forked children too
 
     def take(self) -> _Worker:
         with suppress(IndexError):
-            while (worker := self.idle.pop()) not in self.alive or worker.channel.isclosed():
+            while (worker := self.idle.pop()).channel.isclosed():
                 self.stop(worker)
             return worker
         worker = _Worker(self.group)
         self.alive.add(worker)
+        if self.is_closed:
+            self.stop(worker)
         return worker
+
+    def require_open(self) -> None:
+        if self.is_closed:
+            raise CancelledError from None
+
+    def close(self) -> None:
+        self.is_closed = True
+        for worker in list(self.alive):
+            self.stop(worker)
 
     def stop(self, worker: _Worker) -> None:
         with self.lock, suppress(KeyError, psutil.Error):
@@ -133,7 +152,6 @@ class _Pool:
 
 
 def _start_afresh() -> None:
-    """A forked child must not share its parent's workers."""
     global _pool
     _pool = _Pool()
 
@@ -141,12 +159,11 @@ def _start_afresh() -> None:
 _pool = _Pool()
 atexit.register(stop_all)
 if hasattr(os, "register_at_fork"):
-    os.register_at_fork(after_in_child=_start_afresh)
+    os.register_at_fork(after_in_child=_start_afresh)  # a child must not share its parent's workers
 
 
 def serve(channel: execnet.Channel) -> None:
     """A worker's life: an empty message as each job's clock starts, then the job's answer."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent decides what Ctrl-C stops
     os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")  # there is a worker a core
     threading.Thread(target=_exit_when_closed, args=(channel,), daemon=True).start()
     channel.send(os.getpid())

@@ -26,7 +26,7 @@ def maths(latex: str, text: str = "") -> Markup:
     try:
         if 0 < len(latex) <= _LONGEST:
             row = convert_to_element(latex)[0]
-            _space_function_names(row)
+            _space_as_tex_does(row)
             return Markup("<wbr>").join(map(_markup, _pieces(row)))
     except Exception:  # latex2mathml's errors have no common base, and the text says as much
         pass
@@ -61,22 +61,25 @@ def value(text: str) -> Markup:
         return maths("", text)
 
 
-def _space_function_names(formula: Element) -> None:
-    """Without the thin space that TeX puts there, `a \\cos x` would read as acos x."""
+def _space_as_tex_does(formula: Element) -> None:
+    """Otherwise `a \\cos x` reads as acos x, and the sign of (-1) as a subtraction."""
     for row in list(formula.iter("mrow")):
         for place in range(len(row) - 1, 0, -1):
             before, element = row[place - 1], row[place]
             name = element[0] if element.tag in ("msup", "msub") else element
-            is_function = name.tag == "mi" and re.fullmatch("[a-z]{2,}", name.text or "")
-            if is_function and (before.tag != "mo" or unescape(before.text or "") in ")]}|!"):
+            follows_value = before.tag != "mo" or unescape(before.text or "") in ")]}|!∞"
+            text = unescape(name.text or "")
+            if name.tag == "mi" and re.fullmatch("[a-z]{2,}", text) and follows_value:
                 row.insert(place, Element("mspace", width="0.17em"))
+            elif text in ("/", "∞") or (text == "−" and not follows_value):
+                name.attrib.update(lspace="0", rspace="0")
 
 
 def _pieces(row: Element) -> list[list[Element]]:
     """Browsers never break a formula, so it is cut after each outermost relation and sign."""
     pieces: list[list[Element]] = [[]]
     for element in row:
-        is_binary = bool(pieces[-1]) and element.tag == "mo"
+        is_binary = bool(pieces[-1]) and element.tag == "mo" and "lspace" not in element.attrib
         pieces[-1].append(element)
         if is_binary and unescape(element.text or "") in _BREAKS:
             element.set("form", "infix")
