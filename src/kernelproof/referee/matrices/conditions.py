@@ -21,6 +21,7 @@ from .entries import (
 from .inverses import require_invertible, require_positive_definite
 from .lowering import coefficient, factors, is_matrix, matrix, same_shape, same_size, scalar, square
 from .obligations import Argument, Unproved
+from .patterns import with_band
 
 CORNER = 3  # the entries of a condition that are tried when it is to be contradicted
 
@@ -43,7 +44,9 @@ def establish(argument: Argument, claim: Node) -> None:
                 establish(argument, arg)
         case _ if not is_entrywise(claim):
             argument.require(
-                "the claim holds with its matrices written out", scalar(argument, claim)
+                "the claim holds with its matrices written out",
+                scalar(argument, claim),
+                decisive=True,
             )
         case Relation("==", left, right):
             _equation(argument, left, right)
@@ -138,11 +141,7 @@ def _outside(i: Node, j: Node, width: Node) -> Node:
 
 
 def _banded(argument: Argument, a: Matrix, width: Node) -> None:
-    if (
-        a.diagonals is not None
-        and isinstance(width, tree.Number)
-        and max(map(abs, a.diagonals)) <= width.value
-    ):
+    if isinstance(width, tree.Number) and max(a.below, a.above) <= width.value:
         argument.cite(
             "Product of banded matrices",
             "The bandwidths of the factors add up to no more than is claimed.",
@@ -150,7 +149,7 @@ def _banded(argument: Argument, a: Matrix, width: Node) -> None:
         return
     i, j, inside = argument.entry(a)
     inside.given(_outside(i, j, width)).require(
-        "each entry outside the band is zero", compare(a(i, j), "==", ZERO)
+        "each entry outside the band is zero", compare(a(i, j), "==", ZERO), decisive=True
     )
 
 
@@ -185,7 +184,9 @@ def _sides(argument: Argument, left: Node, right: Node) -> tuple[Matrix, Matrix]
 def _entrywise(argument: Argument, a: Matrix, b: Matrix) -> None:
     i, j, inside = argument.entry(a)
     inside.require(
-        f"entry ({i.name}, {j.name}) of the two sides agrees", compare(a(i, j), "==", b(i, j))
+        f"entry ({i.name}, {j.name}) of the two sides agrees",
+        compare(a(i, j), "==", b(i, j)),
+        decisive=True,
     )
 
 
@@ -208,7 +209,11 @@ def _without_inverse(argument: Argument, left: Node, right: Node) -> None:
             a, b = square(argument, inner), square(argument, right)
             same_size(argument, a.rows, b.rows, "the sides of an equation have one shape")
             reciprocal = coefficient(argument, [call("/", ONE, x) for x in scalars])
-            _entrywise(argument, times(a, b).scaled(reciprocal), of_diagonals(a.rows, {0: ONE}))
+            _entrywise(
+                argument,
+                times(with_band(argument, a), with_band(argument, b)).scaled(reciprocal),
+                of_diagonals(a.rows, {0: ONE}),
+            )
             argument.cite(
                 "Inverse by multiplication",
                 "A square matrix with a right inverse has it as its inverse.",

@@ -18,7 +18,7 @@ from ..evidence import as_read, proof_steps, step
 from ..result import Verdict
 from .conditions import consequence, establish
 from .entries import ONE, ZERO, compare, has_matrices
-from .exact import admits, refuted_at
+from .exact import admits, placed, refuted_at
 from .inverses import MAX_EXPANDED
 from .obligations import Argument, Citation, Obligation, Unproved, second_opinion
 
@@ -97,6 +97,7 @@ def decide(statement: Statement) -> Reduction | Refutation | Open:
     except Unproved as failure:
         return (
             _among(statement, argument.suspects)
+            or _as_written_out(statement, failure)
             or _among(statement, _small_sizes(statement))
             or Open(failure.obstacle)
         )
@@ -123,19 +124,30 @@ def _admits_something(statement: Statement) -> bool:
     return any(admits(statement, point) for point in points)
 
 
+def _completed(statement: Statement, suspect: Witness) -> Witness:
+    """The statement's own names. An obligation lacks only those that it leaves arbitrary."""
+    nodes = (statement.claim, *statement.assumptions)
+    witness = dict.fromkeys(sorted(tree.free_names(*nodes)), Formula(ONE))
+    for part in (part for node in nodes for part in tree.walk(node)):
+        if isinstance(part, tree.Term | tree.Unknown):
+            witness[part.name] = Formula(ONE, tuple(f"x{k + 1}" for k in range(len(part.args))))
+    return {name: suspect.get(name, formula) for name, formula in witness.items()}
+
+
+def _as_written_out(statement: Statement, failure: Unproved) -> Refutation | None:
+    """For a size too large to evaluate: every step so far was proved, and was an equivalence."""
+    if isinstance(statement.claim, tree.Logic) or has_matrices(*statement.assumptions):
+        return None
+    if not failure.decisive or failure.refutation is None:
+        return None
+    found = failure.refutation.witness
+    witness = _completed(statement, found)
+    indices = [found[name] for name in sorted(found.keys() - witness.keys())]
+    return replace(failure.refutation, witness=placed(witness, indices))
+
+
 def _among(statement: Statement, suspects: Iterable[Witness]) -> Refutation | None:
-    free = sorted(tree.free_names(statement.claim, *statement.assumptions))
-    terms = {
-        n.name: n
-        for part in (statement.claim, *statement.assumptions)
-        for n in tree.walk(part)
-        if isinstance(n, tree.Term)
-    }
-    for suspect in suspects:
-        witness = {name: suspect.get(name, Formula(ONE)) for name in free}
-        witness |= {name: formula for name, formula in suspect.items() if formula.parameters}
-        for name in terms.keys() - witness.keys():
-            witness[name] = Formula(ONE, tuple("ijkl"[: len(terms[name].args)]))
+    for witness in (_completed(statement, suspect) for suspect in suspects):
         with suppress(Exhausted), budget(WITNESS_STEPS):
             if refutation := refuted_at(statement, witness):
                 return refutation

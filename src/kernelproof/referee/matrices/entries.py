@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from math import inf
 from typing import Any
 
 from ...language import tree
@@ -86,7 +87,8 @@ class Matrix:
     body: Node
     rows: Node
     columns: Node
-    diagonals: frozenset[int] | None = None  # of a square matrix: the j - i of its nonzero entries
+    below: float = inf  # the diagonals under the main one that may hold more than zeros
+    above: float = inf
 
     def __call__(self, i: Node, j: Node) -> Node:
         return tree.substitute(self.body, {ROW.name: i, COLUMN.name: j})
@@ -98,8 +100,7 @@ class Matrix:
         return [[self(i, j) for j in indices] for i in indices]
 
     def transposed(self) -> Matrix:
-        diagonals = self.diagonals and frozenset(-k for k in self.diagonals)
-        return Matrix(self(COLUMN, ROW), self.columns, self.rows, diagonals)
+        return Matrix(self(COLUMN, ROW), self.columns, self.rows, self.above, self.below)
 
     def scaled(self, factor: Node) -> Matrix:
         return replace(self, body=multiplied(factor, self.body))
@@ -108,7 +109,7 @@ class Matrix:
 def of_diagonals(size: Node, diagonals: dict[int, Node]) -> Matrix:
     """A square matrix from the formula, in ROW, of each diagonal j - i that is not zero."""
     branches = ((x, compare(COLUMN, "==", shifted(ROW, k))) for k, x in diagonals.items())
-    return Matrix(cases(*branches, otherwise=ZERO), size, size, frozenset(diagonals))
+    return Matrix(cases(*branches, otherwise=ZERO), size, size, -min(diagonals), max(diagonals))
 
 
 def of_table(rows: Sequence[Sequence[Node]]) -> Matrix:
@@ -122,20 +123,31 @@ def of_table(rows: Sequence[Sequence[Node]]) -> Matrix:
 
 def times(a: Matrix, b: Matrix) -> Matrix:
     """The product of two matrices whose inner sizes agree. A banded factor needs no sum."""
-    if a.diagonals is None and b.diagonals is not None:
+    if b.below + b.above < a.below + a.above:
         return times(b.transposed(), a.transposed()).transposed()
-    if a.diagonals is None:
-        k = Symbol(tree.fresh_name("k", a.names() | b.names()))
-        body = tree.Ranged(multiplied(a(ROW, k), b(k, COLUMN)), k.name, "Sum", ONE, a.columns)
-        return Matrix(body, a.rows, b.columns)
+    band = a.below + b.below, a.above + b.above
+    if a.below + a.above < inf:
+        terms = (_term(a, b, offset) for offset in range(-int(a.below), int(a.above) + 1))
+        return Matrix(added(terms), a.rows, b.columns, *band)
+    k = Symbol(tree.fresh_name("k", a.names() | b.names()))
+    first = _end("Max", ONE, (ROW, -a.below), (COLUMN, -b.above))
+    last = _end("Min", a.columns, (ROW, a.above), (COLUMN, b.below))
+    body = tree.Ranged(multiplied(a(ROW, k), b(k, COLUMN)), k.name, "Sum", first, last)
+    return Matrix(body, a.rows, b.columns, *band)
 
-    def term(offset: int) -> Node:
-        k = shifted(ROW, offset)
-        value = multiplied(a(ROW, k), b(k, COLUMN))
-        return cases((value, within(k, a.columns)[offset > 0]), otherwise=ZERO) if offset else value
 
-    diagonals = b.diagonals and frozenset(j + k for j in a.diagonals for k in b.diagonals)
-    return Matrix(added(map(term, sorted(a.diagonals))), a.rows, b.columns, diagonals)
+def _term(a: Matrix, b: Matrix, offset: int) -> Node:
+    k = shifted(ROW, offset)
+    low, high = within(k, a.columns)
+    guards = [low] * (offset < 0) + [high] * (offset > 0 or a.rows != a.columns)
+    value = multiplied(a(ROW, k), b(k, COLUMN))
+    return cases((value, both(*guards)), otherwise=ZERO) if guards else value
+
+
+def _end(extreme: str, edge: Node, *reaches: tuple[Node, float]) -> Node:
+    """Where the terms of a product that may be nonzero start or stop."""
+    ends = [shifted(index, int(reach)) for index, reach in reaches if abs(reach) < inf]
+    return call(extreme, edge, *ends) if ends else edge
 
 
 def product(factors: Sequence[Matrix]) -> Matrix:

@@ -45,12 +45,16 @@ def refuted_at(statement: Statement, witness: Witness) -> Refutation | None:
         return Refutation(witness, "undefined", why=error.why, culprit=error.node)
     except UNSURE:
         return None
-    return failure and Refutation(placed(witness, failure.place), "false", failure.sides)
+    if failure is None:
+        return None
+    indices = [Formula(number(k)) for k in failure.place]
+    return Refutation(placed(witness, indices), "false", failure.sides)
 
 
-def placed(witness: Witness, place: tuple[int, ...]) -> Witness:
+def placed(witness: Witness, indices: list[Formula]) -> Witness:
+    """With the row and the column of the entry that fails, if it is an entry."""
     names = (tree.fresh_name(stem, set(witness)) for stem in ("row", "column"))
-    return {**witness, **{name: Formula(number(k)) for name, k in zip(names, place, strict=False)}}
+    return {**witness, **dict(zip(names, indices, strict=False))}
 
 
 def admits(statement: Statement, witness: Witness) -> bool:

@@ -56,9 +56,7 @@ def factorised(
     argument: Argument, *spellings: Matrix, directions: tuple[int, ...] = (1, -1)
 ) -> Factorisation:
     """The factorisation of least order, of whichever of the matrices has one."""
-    shared = argument.about(spellings[0].names())
-    contexts = [shared] if shared.assumptions == argument.assumptions else [shared, argument]
-    for context in contexts:
+    for context in argument.contexts(spellings[0]):
         for order in range(MAX_ORDER + 1):
             for matrix, direction in ((m, d) for d in directions for m in spellings):
                 with argument.attempt():
@@ -105,32 +103,35 @@ class _Regression:
         for k in range(self.order):
             yield self.start(k), k, argument.given(compare(tree.number(k), "<", self.matrix.rows))
 
-    def proved(self, argument: Argument) -> Factorisation:
-        weights: list[list[Node]] = []
-        pivots: list[Node] = []
-        for i, count, inside in self.rows(argument):
-            j, before = inside.index("j", self.matrix.columns)
-            before = before.given(self.precedes(j, i))
-            found = self.weights(i, count)
-            if not before.is_plausible(compare(self.residual(i, j, found), "==", ZERO)):
-                tidy = self.order == 1 and [tidied(inside, weight) for weight in found]
-                if not tidy or not before.is_plausible(
-                    compare(self.residual(i, j, tidy), "==", ZERO)
-                ):
-                    raise Unproved("the regression leaves a residual")
-            found = [tidied(inside, weight) for weight in found]
-            if count or not self.order:
-                before.require(
-                    "the elimination clears a row on one side of the diagonal",
-                    compare(self.residual(i, j, found), "==", ZERO),
-                )
-            pivot = tidied(inside, diagonal := self.residual(i, i, found))
-            if pivot != diagonal or count:
-                inside.require("the elimination leaves this pivot", compare(diagonal, "==", pivot))
-            as_row = {i.name: ROW} if count == self.order and isinstance(i, tree.Symbol) else {}
-            weights.append(
-                [tree.substitute(w, as_row) for w in found] + [ZERO] * (self.order - count)
+    def seems_to_work(self, argument: Argument) -> bool:
+        """Whether a row, in a column beyond its neighbours, seems to be a combination of theirs."""
+        i, j, inside = argument.entry(self.matrix)
+        near = self.neighbours(i, self.order)
+        minor = expansion([[self.matrix(a, b) for b in (j, *near)] for a in (i, *near)])
+        beyond = self.precedes(j, near[-1] if near else i)
+        return inside.given(beyond).is_plausible(compare(minor, "==", ZERO))
+
+    def cleared(self, argument: Argument, i: Node, count: int) -> tuple[list[Node], Node]:
+        """The weights that clear row i on one side of the diagonal, and the pivot that is left."""
+        weights = [tidied(argument, weight) for weight in self.weights(i, count)]
+        if count or not self.order:
+            j, inside = argument.index("j", self.matrix.columns)
+            zero = compare(self.residual(i, j, weights), "==", ZERO)
+            inside.given(self.precedes(j, i)).require(
+                "each row is cleared up to the diagonal", zero
             )
+        pivot = tidied(argument, diagonal := self.residual(i, i, weights))
+        argument.require("these are the pivots", compare(diagonal, "==", pivot))
+        return weights + [ZERO] * (self.order - count), pivot
+
+    def proved(self, argument: Argument) -> Factorisation:
+        if not self.seems_to_work(argument):
+            raise Unproved("the regression leaves a residual")
+        weights, pivots = [], []
+        for i, count, inside in self.rows(argument):
+            found, pivot = self.cleared(inside, i, count)
+            as_row = {i.name: ROW} if count == self.order and isinstance(i, tree.Symbol) else {}
+            weights.append([tree.substitute(weight, as_row) for weight in found])
             pivots.append(tree.substitute(pivot, as_row))
         diagonals = {
             -self.direction * k: self.by_row(list(column))

@@ -16,6 +16,7 @@ from .entries import (
 )
 from .factorisation import ELIMINATION, Factorisation, factorised
 from .obligations import Argument, Unproved
+from .patterns import is_symmetric
 
 MAX_EXPANDED = 4
 LAPLACE = "Laplace's expansion"
@@ -30,7 +31,7 @@ def _table(argument: Argument, matrix: Matrix) -> list[list[Node]] | None:
 
 def _cite(argument: Argument, found: Factorisation, size: Node, consequence: str) -> None:
     i, _ = argument.fresh("i")
-    order = len(found.whitening.diagonals or ()) - 1
+    order = int(found.whitening.below + found.whitening.above)
     side = "above" if found.direction > 0 else "below"
     rows = "the row" if order == 1 else f"the {order} rows"
     how = (
@@ -64,7 +65,7 @@ def inverse(argument: Argument, matrix: Matrix) -> list[Matrix]:
         adjugate = of_table([[cofactor(table, j, i) for j in places] for i in places])
         return [adjugate.scaled(call("/", ONE, expansion(table)))]
     rows = columns = factorised(argument, matrix)
-    if not _is_symmetric(argument, matrix):
+    if not is_symmetric(argument, matrix):
         columns = factorised(argument, matrix.transposed(), directions=(rows.direction,))
     _require_pivots(argument, matrix, rows, "!=", "no pivot is zero")
     _cite(
@@ -86,7 +87,7 @@ def require_invertible(argument: Argument, matrix: Matrix) -> None:
 def require_positive_definite(argument: Argument, matrix: Matrix) -> None:
     if tree.Constant("imaginary") in tree.walk(matrix.body):
         raise Unproved("definiteness is only decided for real matrices")
-    if not _is_symmetric(argument, matrix):
+    if not is_symmetric(argument, matrix):
         raise Unproved("the matrix was not shown to be symmetric")
     if table := _table(argument, matrix):
         for size in range(1, len(table) + 1):
@@ -111,14 +112,3 @@ def _require_pivots(
 ) -> None:
     i, inside = argument.index("i", matrix.rows)
     inside.require(words, compare(found.pivot_at(i), operator, ZERO))
-
-
-def _is_symmetric(argument: Argument, matrix: Matrix) -> bool:
-    for context in dict.fromkeys((argument.about(matrix.names()), argument)):
-        with argument.attempt():
-            i, j, inside = context.entry(matrix)
-            inside.given(compare(j, "<", i)).guess(
-                "the matrix is symmetric", compare(matrix(i, j), "==", matrix(j, i))
-            )
-            return True
-    return False

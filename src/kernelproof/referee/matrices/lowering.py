@@ -27,6 +27,7 @@ from .entries import (
 )
 from .inverses import determinant, inverse
 from .obligations import Argument, Unproved
+from .patterns import with_band
 
 
 def is_matrix(node: Node) -> bool:
@@ -71,6 +72,8 @@ def matrix(argument: Argument, node: Node) -> Matrix:
     found = [factor for part in parts for factor in _factor(argument, part)]
     for a, b in zip(found, found[1:], strict=False):
         same_size(argument, a.columns, b.rows, "the inner sizes of a product must agree")
+    if len(found) > 1:
+        found = [with_band(argument, factor) for factor in found]
     return product(found).scaled(coefficient(argument, scalars))
 
 

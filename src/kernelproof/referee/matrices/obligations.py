@@ -20,10 +20,11 @@ REMEMBERED = 1024
 
 @dataclass
 class Unproved(Exception):
-    """An obligation was not met. That refutes nothing, but says where to look."""
+    """An obligation was not met. That alone refutes nothing, but says where to look."""
 
     obstacle: str
     refutation: Refutation | None = None
+    decisive: bool = False  # the obligation was the claim itself, with its matrices written out
 
 
 @dataclass(frozen=True)
@@ -75,6 +76,11 @@ class Argument:
             self, assumptions=kept, integers=self.integers & names, taken=frozenset(names)
         )
 
+    def contexts(self, matrix: Matrix) -> list[Argument]:
+        """The assumptions on the matrix alone; then, if there are others, all of them."""
+        shared = self.about(matrix.names())
+        return [shared] if shared.assumptions == self.assumptions else [shared, self]
+
     def statement(self, claim: Node) -> Statement:
         integers = self.integers & tree.free_names(claim, *self.assumptions)
         return Statement(claim, tuple(dict.fromkeys(self.assumptions)), integers)
@@ -82,14 +88,14 @@ class Argument:
     def is_plausible(self, claim: Node) -> bool:
         return second_opinion(self.statement(claim)).outcome != "disagrees"
 
-    def require(self, words: str, claim: Node) -> None:
+    def require(self, words: str, claim: Node, *, decisive: bool = False) -> None:
         statement = self.statement(claim)
         match outcome := _decided(statement):
             case Open(obstacle):
                 raise Unproved(f"it was not shown that {words}: {obstacle}")
             case Refutation():
                 self.suspects.append(outcome.witness)
-                raise Unproved(f"it was not shown that {words}", outcome)
+                raise Unproved(f"it was not shown that {words}", outcome, decisive)
         self.record.append(Obligation(words, statement, outcome))
 
     def guess(self, words: str, claim: Node) -> None:
