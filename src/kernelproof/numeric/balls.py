@@ -109,7 +109,7 @@ def rational(x: Value) -> Fraction:
     centre = real(x).value
     if not abs(centre) < 1e300:
         raise Unsure("a number is out of range")
-    if isinstance(centre, float):
+    if isinstance(centre, int | float):
         return Fraction(centre)
     if abs(centre) < 1e-300:
         return Fraction(0)

@@ -210,7 +210,7 @@ def instances(evaluator: Evaluator, node: tree.ForAll, values: Values) -> list[V
     thorough = evaluator.precision.level.tolerance < 1e-10
     if node.integer:
         near = range(-12, 40) if thorough else range(-2, 9)
-        return [*near, *((-200, 200, 1001) if thorough else (-30, 31))]
+        return [*near, *((-200, 200, 301) if thorough else (-30, 31))]
     steps = 16 if thorough else 1
     sizes = [Fraction(1, 50), 20, *(Fraction(5 * k, 7 * steps) for k in range(1, 7 * steps))]
     marks = Curve(evaluator, node, values).landmarks(*map(evaluator.precision.context.mpf, (-9, 9)))

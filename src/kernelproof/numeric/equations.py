@@ -14,8 +14,6 @@ from .landmarks import difference
 from .points import Point
 
 
-
-
 def cases(condition: Node, places: Sequence[int]) -> list[Node]:
     """What a condition "for all" says at a few places, leaving aside its range."""
     if not isinstance(condition, tree.ForAll):
@@ -82,5 +80,9 @@ def solve(evaluator: Evaluator, point: Point, equations: list[Node], names: Sequ
         if all(sign(x) == 0 for x in heights(exact)):
             return replace(point, numbers=exact, errors={})
     noise = max(float(ball(x, evaluator.precision).error) for x in here)
-    error = 1e-33 + 1e3 * noise + 4 * float(max(map(abs, moves.values()), default=0)) * any(map(sign, here))
+    error = (
+        1e-33
+        + 1e3 * noise
+        + 4 * float(max(map(abs, moves.values()), default=0)) * any(map(sign, here))
+    )
     return replace(point, numbers=numbers, errors=dict.fromkeys(moves, error))

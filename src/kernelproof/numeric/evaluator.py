@@ -33,24 +33,11 @@ def _times(a: Value, b: Value) -> Value:
 
 
 def _over(a: Value, b: Value) -> Value:
-    if type(b) is Matrix and b.shape == (1, 1):
-        b = b.rows[0][0]
     return a * divide(1, b) if type(a) is Matrix else divide(a, b)
 
 
 def _power(precision: Precision, a: Value, b: Value) -> Value:
     return matrices.matrix_power(precision, a, b) if type(a) is Matrix else power(precision, a, b)
-
-
-def _on_scalars(operation: Operation) -> Operation:
-    """A standard function takes a 1 by 1 matrix as its entry, and no larger one."""
-
-    def apply(precision: Precision, *args: Value) -> Value:
-        if any(type(x) is Matrix and x.shape != (1, 1) for x in args):
-            raise Unsure("a number is needed here")
-        return operation(precision, *(x.rows[0][0] if type(x) is Matrix else x for x in args))
-
-    return apply
 
 
 OPERATORS: dict[str, Callable[..., Value]] = {
@@ -89,8 +76,6 @@ class Evaluator:
                 operands = [self.value(arg, values) for arg in args]
                 if name in ("+", "*"):
                     return tidy(reduce(OPERATORS[name], operands), precision)
-                if name in STANDARD and Matrix in map(type, operands):
-                    return _on_scalars(STANDARD[name])(precision, *operands)
                 return tidy(self._operation(name)(*operands), precision)
             case tree.Constant("pi"):
                 return Ball(+precision.context.pi, 4 * precision.eps, precision)
@@ -122,13 +107,13 @@ class Evaluator:
                 return place
         raise Undefined("no branch applies")
 
-    def _matrix(self, node: tree.Indexed, values: Values) -> Matrix:
+    def _matrix(self, node: tree.Indexed, values: Values) -> Value:
         size = index(self.value(node.size, values))
         if not 1 <= size <= matrices.LARGEST:
             raise Unsure(f"a matrix of size {size}")
         part = self.function(node.body, node.variable, values, exact=True)
         parts = [part(k) for k in range(1, size + 1)]
-        return Matrix([matrices.transpose(x).rows[0] for x in parts])
+        return matrices.built([[x for _, _, x in matrices.matrix(row).entries()] for row in parts])
 
     def truth(self, node: Node, values: Values) -> Truth:
         match node:
@@ -162,7 +147,7 @@ class Evaluator:
         if name == "Or":
             return some(truths)
         first = next(truths)
-        if name == "Not" or (name == "Implies" and first == Truth(False)):
+        if name == "Not" or (name == "Implies" and not first.holds):
             return first.negated()
         second = next(truths)
         if name == "Implies":
@@ -200,7 +185,7 @@ class Evaluator:
                 return lambda x: constant
             if type(node) is tree.Symbol:
                 return lambda x: x
-            if type(node) is tree.Call and not self._has_matrices(node):
+            if type(node) is tree.Call:
                 return _composed(
                     node.name, self._operation(node.name), list(map(compiled, node.args))
                 )
@@ -265,12 +250,6 @@ class Evaluator:
             return tree.free_names(node)
 
         return self._remember("names", node, collect)
-
-    def _has_matrices(self, node: tree.Call) -> bool:
-        """Whether a standard function may be handed a matrix, which only `value` unpacks."""
-        return node.name in STANDARD and self._remember(
-            "matrices", node, lambda: tree.Indexed in map(type, tree.walk(node))
-        )
 
     def _remember(self, what: str, node: Node, compute: Callable[[], T]) -> T:
         key = (what, id(node))

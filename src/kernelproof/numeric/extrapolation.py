@@ -60,7 +60,9 @@ class Extrapolator:
             # The algorithm gives divergent sequences a value too, so forget what it said.
             self.best = Ball(0, math.inf, self.precision)
             if len(self.terms) > 3:
-                self.diagonals = [diagonal[:depth] for depth, diagonal in enumerate(self.diagonals, 1)]
+                self.diagonals = [
+                    diagonal[:depth] for depth, diagonal in enumerate(self.diagonals, 1)
+                ]
             return
         reach = 20 * (max(map(abs, self.steps(2))) + noise)  # of steps that keep shrinking
         if abs(self.best.value - term) > reach + self.best.error:

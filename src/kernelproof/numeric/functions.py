@@ -25,7 +25,16 @@ from .balls import (
     vanishing,
     whole,
 )
-from .precision import HIGHEST, Exhausted, Precision, Raw, Singular, Undefined, Unsure, multiprecision
+from .precision import (
+    HIGHEST,
+    Exhausted,
+    Precision,
+    Raw,
+    Singular,
+    Undefined,
+    Unsure,
+    multiprecision,
+)
 
 Operation = Callable[..., Value]  # takes the precision, then the arguments
 
@@ -33,18 +42,30 @@ AT_ZERO = {
     **dict.fromkeys("sin sinh tanh asin atan asinh atanh erf".split(), 0),
     **dict.fromkeys("cos cosh erfc".split(), 1),
 }
-SLOW = {"besselj": 600, "besseli": 600, "besselk": 2000, "zeta": 600}  # cost in operations
+BESSEL = {"besselj": "jv", "besseli": "iv", "besselk": "kv"}  # and their names in SciPy
+COST = {"besselj": 40, "besseli": 40, "besselk": 1500, "zeta": 100, "gamma": 20}  # in operations
+
+
+def _in_doubles(name: str, *args: float) -> float:
+    if name not in BESSEL:
+        return float(getattr(math, name)(*args))
+    from scipy import special  # slow to import, but mpmath's Bessel functions are slower to run
+
+    value = float(getattr(special, BESSEL[name])(*args))
+    if not math.isfinite(value):
+        raise OverflowError
+    return value
 
 
 def _raw(precision: Precision, name: str, *args: Raw) -> Raw:
-    """mpmath's doubles are loose on special functions, so those go through multiprecision."""
     doubles = precision.level.doubles
-    if precision.level is HIGHEST and name in (*SLOW, "gamma"):
+    if precision.level is HIGHEST and name in COST:
         raise Exhausted(f"{name} is too slow at this precision")
     try:
-        if doubles and name not in SLOW and type(args[0]) is float:
-            return getattr(math, name)(*args)
-        precision.spend(SLOW.get(name, 60 if doubles else 6))
+        if doubles and name != "zeta" and all(type(x) is float for x in args):
+            precision.spend(5 if name in BESSEL else 1)
+            return _in_doubles(name, *args)
+        precision.spend(COST.get(name, 6) * (10 if doubles else 1))
         value = getattr(multiprecision(precision.level.digits), name)(*args)
     except (ValueError, NoConvergence) as error:
         raise Unsure(f"{name} cannot be evaluated here") from error
@@ -60,7 +81,7 @@ def _probed(name: str, precision: Precision, *args: Value) -> Value:
     if any(abs(x.value) > 1e9 for x in balls) and not precision.level.doubles:
         raise Unsure(f"an argument of {name} is too large")
     value = _raw(precision, name, *centres)
-    error = 16 * precision.eps * abs(value) + precision.tiny
+    error = (400 if name in BESSEL else 16) * precision.eps * abs(value) + precision.tiny
     for place, x in enumerate(balls):
         if x.error > 1e-3 * (1 + abs(x.value)):
             raise Unsure(f"an argument of {name} is too uncertain")
@@ -244,7 +265,7 @@ def _ratio(top: str | None, bottom: str) -> Operation:
 STANDARD: dict[str, Operation] = {
     **{name: partial(_probed, name) for name in "sinh cosh tanh atan asinh erf erfc".split()},
     **{name: partial(_wave, name) for name in ("sin", "cos")},
-    **{name: partial(_bessel, name) for name in ("besselj", "besseli", "besselk")},
+    **{name: partial(_bessel, name) for name in BESSEL},
     "tan": _ratio("sin", "cos"),
     "cot": _ratio("cos", "sin"),
     "sec": _ratio(None, "cos"),

@@ -95,7 +95,7 @@ def is_linear(node: Node, variable: str) -> bool:
 
 
 def roots(precision: Precision, f: Function, linear: bool, grid: Sequence[Raw]) -> list[Raw]:
-    """The root of a linear function, wherever it is; else those where the sign changes on a grid."""
+    """The root of a linear function, wherever it is; else the changes of sign on a grid."""
 
     def height(x: Raw) -> Raw:
         y = ball(f(Ball(x, 0, precision)), precision)

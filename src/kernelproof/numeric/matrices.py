@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from math import prod
 
@@ -29,7 +29,7 @@ class Matrix:
     def entries(self) -> Iterator[tuple[int, int, Value]]:
         return ((i, j, x) for i, row in enumerate(self.rows) for j, x in enumerate(row))
 
-    def __neg__(self) -> Matrix:
+    def __neg__(self) -> Value:
         return self * -1
 
     def __add__(self, other: Value) -> Matrix:
@@ -39,28 +39,33 @@ class Matrix:
         pairs = zip(self.rows, other.rows, strict=True)
         return Matrix([[x + y for x, y in zip(a, b, strict=True)] for a, b in pairs])
 
-    def __mul__(self, other: Value) -> Matrix:
+    def __mul__(self, other: Value) -> Value:
         if not isinstance(other, Matrix):
             return Matrix([[x * other for x in row] for row in self.rows])
         if self.shape[1] != other.shape[0]:
             raise Unsure("the sizes of two matrices do not match")
-        columns = transpose(other).rows
-        return Matrix([[_dot(row, column) for column in columns] for row in self.rows])
+        columns = list(zip(*other.rows, strict=True))
+        return built([[_dot(row, column) for column in columns] for row in self.rows])
 
     __radd__ = __add__
     __rmul__ = __mul__
+
+
+def built(rows: list[list[Value]]) -> Value:
+    """A matrix; but one of size 1 by 1, such as a quadratic form, is just its entry."""
+    return rows[0][0] if len(rows) == len(rows[0]) == 1 else Matrix(rows)
 
 
 def matrix(x: Value) -> Matrix:
     return x if isinstance(x, Matrix) else Matrix([[x]])
 
 
-def _dot(a: list[Value], b: list[Value]) -> Value:
+def _dot(a: list[Value], b: Sequence[Value]) -> Value:
     return sum(x * y for x, y in zip(a, b, strict=True))
 
 
-def transpose(m: Value) -> Matrix:
-    return Matrix([list(column) for column in zip(*matrix(m).rows, strict=True)])
+def transpose(m: Value) -> Value:
+    return built([list(column) for column in zip(*matrix(m).rows, strict=True)])
 
 
 def identity(size: int) -> Matrix:
@@ -105,11 +110,11 @@ def determinant(precision: Precision, m: Value) -> Value:
     return prod(pivots)
 
 
-def inverse(precision: Precision, m: Value) -> Matrix:
+def inverse(precision: Precision, m: Value) -> Value:
     size = matrix(m).size
     rows = [a + b for a, b in zip(matrix(m).rows, identity(size).rows, strict=True)]
     list(_eliminate(precision, rows))
-    return Matrix([row[size:] for row in rows])
+    return built([row[size:] for row in rows])
 
 
 def matrix_power(precision: Precision, m: Matrix, exponent: Value) -> Value:

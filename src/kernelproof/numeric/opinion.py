@@ -163,7 +163,7 @@ def _check_undefined(point: Point, budget: Budget, memo: Memo) -> Opinion:
             opinion = Opinion("agrees", 1, 0, str(finding))
             if isinstance(finding, Undefined | Diverges) or level is HIGH:
                 break
-        elif isinstance(finding, Truth) and _rational(point.claim):
+        elif isinstance(finding, Truth) and _plain(point.claim):
             return Opinion("disagrees", 1, 0, "both sides exist at the witness")
         else:
             detail = "both sides seem to exist" if isinstance(finding, Truth) else str(finding)
@@ -171,8 +171,8 @@ def _check_undefined(point: Point, budget: Budget, memo: Memo) -> Opinion:
     return opinion
 
 
-def _rational(claim: tree.Node) -> bool:
-    """Whether existence is decided by exact arithmetic, with no limit that sampling may misjudge."""
+def _plain(claim: tree.Node) -> bool:
+    """Whether existence hangs on no limit and no edge of a domain, which rounding may misjudge."""
     return not any(
         isinstance(node, tree.Binder | tree.Logic | tree.Predicate)
         or (isinstance(node, tree.Call) and node.name in ("sqrt", "asin", "acos", "acosh"))

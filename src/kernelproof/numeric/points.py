@@ -36,10 +36,9 @@ class Point:
 
     def witness(self) -> tree.Witness:
         numbers = {name: tree.number(x) for name, x in sorted(self.numbers.items())}
+        coefficients = {name: x for name, x in numbers.items() if "#" in name}
         return {name: Formula(x) for name, x in numbers.items() if "#" not in name} | {
-            name: Formula(
-                tree.substitute(formula.body, numbers_of(name, numbers)), formula.parameters
-            )
+            name: Formula(tree.substitute(formula.body, coefficients), formula.parameters)
             for name, formula in self.formulas.items()
         }
 
@@ -51,17 +50,13 @@ class Point:
         return ", ".join(parts) or "the only point"
 
 
-def numbers_of(name: str, numbers: Mapping[str, Node]) -> dict[str, Node]:
-    return {key: x for key, x in numbers.items() if key.startswith(f"{name}#")}
-
-
 def examine(condition: Node, point: Point, level: Level, budget: Budget, memo: Memo) -> Finding:
     precision = Precision(level, budget)
     try:
         return Evaluator(precision, memo).truth(condition, point.values(precision))
     except NoValue as failure:
         return failure
-    except (OverflowError, ZeroDivisionError):
+    except ArithmeticError:
         return Unsure("a number is out of range")
 
 

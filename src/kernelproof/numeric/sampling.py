@@ -27,7 +27,7 @@ Numbers = dict[str, Fraction]
 
 SIMPLE = [Fraction(x) for x in "1 2 1/2 0 -1 3 1/3 3/2 2/3 -2 1/4 3/4 -1/2 5".split()]
 SIZES = (0.001, 0.03, 0.2, 0.55, 0.9, 1.4, 2.2, 3.5, 6, 12, 40, 300)
-GRID = sorted(side * size for size in SIZES for side in (-1, 1))
+GRID = sorted(float(side * size) for size in SIZES for side in (-1, 1))
 
 
 def _conjuncts(nodes: Sequence[Node]) -> Iterator[Node]:
@@ -247,7 +247,9 @@ class Sampler:
             first = self.random.choice([7, 10, 17, 30, -5])
         elif style != "generic" or self.drawn > 2:
             first = self.random.randint(-2, 6)
-        near = sorted({math.floor(x) + k for x in [0, *edges] for k in (-3, -1, 0, 1, 2, 4)})
+        near = sorted(
+            {math.floor(x) + k for x in [Fraction(0), *edges] for k in (-3, -1, 0, 1, 2, 4)}
+        )
         near.sort(key=lambda k: self.random.random() + (k < 1) / 2 + (k in edges) / 2)
         return [Fraction(k) for k in (first, *near)]
 

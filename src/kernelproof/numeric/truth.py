@@ -7,7 +7,7 @@ import operator
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from .balls import MARGIN, Ball, Value, ball, is_exact, sign, underflowed
+from .balls import MARGIN, Ball, Value, ball, clear_sign, is_exact, underflowed
 from .matrices import Matrix, matrix
 from .precision import Precision, Unsure
 
@@ -75,7 +75,7 @@ def compare(precision: Precision, relation: str, left: Value, right: Value) -> T
         raise Unsure("a number is out of range")
     if abs(gap.value) <= MARGIN * gap.error:
         return Truth(test(0, 0), _shared_digits(sides, gap))
-    return Truth(test(1 if relation in ("==", "!=") else sign(gap), 0))
+    return Truth(test(1 if relation in ("==", "!=") else clear_sign(gap), 0))
 
 
 def _shared_digits(sides: tuple[Ball, Ball], gap: Ball) -> float:
@@ -94,7 +94,7 @@ def _shared_digits(sides: tuple[Ball, Ball], gap: Ball) -> float:
 def _compare_matrices(precision: Precision, relation: str, left: Matrix, right: Matrix) -> Truth:
     if relation == "!=":
         return _compare_matrices(precision, "==", left, right).negated()
-    if left.shape == right.shape and (relation == "==" or left.shape == (1, 1)):
+    if left.shape == right.shape and relation == "==":
         pairs = ((x, right.rows[i][j]) for i, j, x in left.entries())
     elif relation == "==" and right.rows == [[0]]:
         pairs = ((x, 0) for _, _, x in left.entries())

@@ -1,0 +1,1 @@
+"""Numerical checks of the paper on the continuous-time DC kernel."""

@@ -1,0 +1,1 @@
+"""Numerical checks of the note on infinite bases for the EQ kernel."""

@@ -1,0 +1,1 @@
+"""Numerical checks of the paper on maximum entropy and the discrete stable spline kernel."""

@@ -1,0 +1,1 @@
+"""Numerical checks of the paper on spline kernels with dimensionality reduction."""
