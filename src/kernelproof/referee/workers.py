@@ -156,10 +156,19 @@ def _start_afresh() -> None:
     _pool = _Pool()
 
 
+def _disown() -> None:
+    """A forked child must neither write to its parent's workers nor hold their pipes open."""
+    with open(os.devnull, "wb") as nowhere:
+        for gateway in _pool.group:
+            pipes: Any = gateway._io
+            os.dup2(nowhere.fileno(), pipes.outfile.fileno())
+    _start_afresh()
+
+
 _pool = _Pool()
 atexit.register(stop_all)
 if hasattr(os, "register_at_fork"):
-    os.register_at_fork(after_in_child=_start_afresh)  # a child must not share its parent's workers
+    os.register_at_fork(after_in_child=_disown)
 
 
 def serve(channel: execnet.Channel) -> None:
