@@ -34,6 +34,7 @@ from .templates import (
 Interval = tuple[object, object]
 Judge = Callable[[Statement, float], Result]
 
+EITHER: tuple[Reason, ...] = ("false", "undefined")
 _INDICES = ("i", "j", "l")  # in a template these are integers
 
 
@@ -67,12 +68,12 @@ class Argument:
         indices = [name for key, name in self.variables.items() if key in _INDICES]
         self.scope = self.scope.extended(integers=indices)
 
-    def let(self, role: str, given: object, *variables: str, operand: str = "") -> Node:
-        """Fill a role with a user's formula in `variables`; linear in `operand`, if one is named."""
-        names = tuple(self.variables[key] for key in variables)
+    def let(self, role: str, given: object, *variables: str, operand: str = "") -> None:
+        """Fill a role with a user's formula in `variables`, and linear in `operand` if named."""
+        names = tuple(self.variables[key] for key in variables if key != "g")
         body, written = self._read(given, operand)
         require("scalar", body)
-        allowed = {*names, self.variables.get(operand)}
+        allowed = {self.variables.get(key) for key in (*variables, operand)}
         used = tree.free_names(body) | (unknowns(body) & self._operands)
         if stray := sorted(used.intersection(self.variables.values()) - allowed):
             raise InputError(f"`{text(written)}` must not depend on `{stray[0]}` in this claim")
@@ -84,7 +85,6 @@ class Argument:
             self._written[role] = Operator(shown, names, name)
         else:
             raise InputError(f"`{text(written)}` must be a finite linear combination of `{name}`")
-        return body
 
     def let_ends(self, lower: str, upper: str, ends: object) -> None:
         if not isinstance(ends, tuple | list) or len(ends) != 2:

@@ -8,7 +8,7 @@ from dataclasses import KW_ONLY, dataclass
 from ...errors import InputError
 from ...language.scope import Scope
 from ..result import Result
-from .argument import Argument, Interval
+from .argument import EITHER, Argument, Interval
 
 BILINEARITY = (
     "Finite linear combinations of Gaussian white noise are jointly Gaussian with mean 0, and "
@@ -59,7 +59,7 @@ class Covariance:
             "Variance*X(Y(KroneckerDelta(x, y), y, j), x, i) == C(i, j)",
             "Lower <= i <= Upper",
             "Lower <= j <= Upper",
-            reasons=("false", "undefined"),
+            reasons=EITHER,
         )
         return argument.conclude(
             "For white noise of variance $Variance$, the covariance of $X(g[x], x, i)$ and "
@@ -70,7 +70,7 @@ class Covariance:
 
 @dataclass(frozen=True)
 class MaximumEntropy:
-    """Of all zero-mean h[i], for i `over` a range, the Gaussian of this covariance has most entropy.
+    """Of all zero-mean h[i], i `over` a range, the Gaussian of this covariance has most entropy.
 
     Each constraint is (a linear combination of h[...], its variance), for every i; or has a range
     of i as its third item, and these ranges follow one another. Outside `over`, h is 0.
@@ -98,7 +98,8 @@ class MaximumEntropy:
         argument.require("The variances are positive", "V(i) > 0", rows)
         if self.rate is not None:
             argument.require("The constraints are triangular", "B(i, j) == 0", rows, "j > i")
-        argument.check(
+        # Other processes may share the largest rate, so there a correlation refutes nothing.
+        (argument.check if self.rate is None else argument.require)(
             "The combinations are uncorrelated and have the given variances",
             "Mixed(i, j) == V(i)*KroneckerDelta(i, j)",
             rows,
@@ -108,7 +109,7 @@ class MaximumEntropy:
         if self.rate is None:
             return argument.conclude(f"{head} alone has the most entropy", MAXIMUM_ENTROPY)
         entropy = "Sum(log(2*pi*exp(1)*V(i)/B(i, i)^2)/2, (i, Lower, l))"
-        argument.check("The rate has this value", f"Limit({entropy}/l, l, oo, integer) == Rate")
+        argument.check("The rate has this value", f'Limit({entropy}/l, l, oo, "integer") == Rate')
         return argument.conclude(
             f"{head} has the largest entropy rate, $Rate$", MAXIMUM_ENTROPY, RATE
         )

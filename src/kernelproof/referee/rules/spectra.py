@@ -6,7 +6,7 @@ from dataclasses import KW_ONLY, dataclass
 
 from ...language.scope import Scope
 from ..result import Result
-from .argument import Argument, Interval
+from .argument import EITHER, Argument, Interval
 from .kernel_hypotheses import ENDS, require_continuous_kernel, require_markov, require_valid
 
 MERCER = (
@@ -59,14 +59,13 @@ class Eigenpairs:
         argument.let("M", self.measure, "t")
         argument.let_interval(self.on)
         argument.require("The density is positive", "M(t) > 0", _INSIDE)
-        either = ("false", "undefined")
         equation = _EIGEN_EQUATION.format("t")
-        argument.check("The eigen-equation holds", equation, _INSIDE, "i >= 1", reasons=either)
+        argument.check("The eigen-equation holds", equation, _INSIDE, "i >= 1", reasons=EITHER)
         argument.check(
             "The eigenfunctions are orthonormal",
             "Integral(F(t, i)*F(t, j)*M(t), (t, Lower, Upper)) == KroneckerDelta(i, j)",
             "1 <= i <= j",
-            reasons=either,
+            reasons=EITHER,
         )
         return argument
 
