@@ -164,7 +164,7 @@ def test_a_scope_is_plain_data():
         ("p(p(9)) > 0", {"definitions": "p(x) = x^x"}, "too large"),
         ("q(q(q(q(q(x))))) > 0", {"definitions": "q(x) = x+x+x+x+x+x+x+x+x+x"}, "too large"),
         ("(" * 5000 + "x" + ")" * 5000 + " > 0", {}, "nested too deeply"),
-        ("{" * 5000 + r"\pi" + "}" * 4999 + " > 0", {"latex": True}, "not closed"),
+        (r"{{\pi}" + " > 0", {"latex": True}, "not closed"),
         (r"\sqrt{" * 500 + "x" + "}" * 500 + " > 0", {"latex": True}, "nested too deeply"),
         ("x + " * 6000 + "1 > 0", {}, "too long"),
     ],

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Set
 
 from ..errors import InputError
-from .tree import Call, Node, Symbol
+from .tree import Call, Node, Symbol, free_names, walk
 
 _UNITS = frozenset("ij")
 
@@ -29,13 +29,15 @@ def _refuse_any(names: Set[str]) -> None:
 
 def check_exponent(exponent: Node, real: Set[str], scalars: Set[str]) -> None:
     """`exp(j*w)`. Where both `i` and `j` are in use, they are a pair of indices."""
-    terms = exponent.args if isinstance(exponent, Call) and exponent.name == "+" else (exponent,)
+    products = (part for part in walk(exponent) if isinstance(part, Call) and part.name == "*")
+    terms = [exponent, *products]
     if not scalars - real >= _UNITS:
-        _refuse_any({name for term in terms for name in _factors(term)} - real)
+        names = {name for term in terms for name in _factors(term)}
+        _refuse_any((names & free_names(exponent)) - real)
 
 
 def check_product(product: Node, real: Set[str]) -> None:
     """`a + j*omega`."""
     names = set(_factors(product))
-    if "omega" in names:
+    if names & {"omega", "w"}:
         _refuse_any(names - real)

@@ -13,7 +13,7 @@ from .definitions import RESERVED, Definition
 from .expansion import Expander
 from .forms import derivative
 from .imaginary import check_exponent, check_product
-from .limits import MAX_ORDER, rational
+from .limits import MAX_ORDER, check_shape, rational
 from .roles import ARBITRARY, core, role
 from .sorts import sort_of
 from .subscripts import resolve_subscript
@@ -231,7 +231,9 @@ class Resolver:
         count = rational(self(raw))
         if not count or abs(count) not in range(MAX_ORDER + 1):
             raise InputError(f"a power of a matrix is a whole number from 1 to {MAX_ORDER}, or -1")
-        return joined("*", [base if count > 0 else call("inv", base)] * abs(int(count)))
+        product = joined("*", [base if count > 0 else call("inv", base)] * abs(int(count)))
+        check_shape(product)
+        return product
 
 
 def _check_spelling(word: Word, words: Vocabulary, bound: Mapping[str, bool]) -> None:

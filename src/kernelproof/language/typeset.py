@@ -43,7 +43,12 @@ from .tree import (
 
 _RELATIONS = {"==": "=", "!=": r"\neq", "<=": r"\leq", ">=": r"\geq", "<": r"\lt", ">": r"\gt"}
 _CONSTANTS = {"pi": r"\pi", "oo": r"\infty", "imaginary": r"\mathrm{i}"}
-_JOINERS = {"Iff": r"\iff", "Implies": r"\implies", "Or": r"\text{ or }", "And": r"\text{ and }"}
+_JOINERS = {
+    "Iff": r"\;\iff\;",
+    "Implies": r"\;\implies\;",
+    "Or": r"\text{ or }",
+    "And": r"\text{ and }",
+}
 _BIG = {"Integral": r"\int", "Sum": r"\sum", "Product": r"\prod"}
 _OPERATORS = {
     **{name: "\\" + name for name in "exp log sin cos tan cot sec csc sinh cosh tanh".split()},

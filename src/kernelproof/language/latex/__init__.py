@@ -8,12 +8,18 @@ from .cursor import Cursor
 from .layout import without_layout
 from .macros import expanded
 from .relations import statement
-from .tokens import END, Token, scan
+from .tokens import END, TOO_DEEP, Token, scan
 from .words import with_words
 
 
 def parse_latex(source: str, preamble: tuple[str, ...] = ()) -> tuple[Node, ...]:
     """The clauses of the source, as `parse_text` gives them. `preamble` defines its macros."""
-    tokens = without_layout(with_words(expanded(scan(source), preamble)))
     end = Token(END, Place(source, len(source.rstrip())))
-    return statement(Cursor([*tokens, end])) if tokens else ()
+    try:
+        tokens = without_layout(with_words(expanded(scan(source), preamble)))
+        for token in tokens:
+            if not token.text.isascii():
+                token.place.refuse("cannot read this character: write it as a LaTeX command")
+        return statement(Cursor([*tokens, end])) if tokens else ()
+    except RecursionError:
+        end.place.refuse(TOO_DEEP)

@@ -9,9 +9,18 @@ from ..syntax import Group, Operand, Subscript, Word, joined
 from ..tree import Binder, Call, Node, Number, call, children, number
 from . import atoms, calculus, functions, integrals, symbols
 from .cursor import Cursor
-from .tokens import BRACKETS, END, RELATIONS, Token, closing, is_digit, spelling
+from .tokens import (
+    BRACKETS,
+    END,
+    MAX_NESTING,
+    RELATIONS,
+    TOO_DEEP,
+    Token,
+    closing,
+    is_digit,
+    spelling,
+)
 
-_MAX_NESTING = 30
 _APART = ("", "+", "&", ",", END, *RELATIONS)
 _FENCES = ("|", r"\|", r"\lfloor", r"\rfloor", r"\lceil", r"\rceil")
 _LATTICE = {r"\wedge": "Min", r"\vee": "Max"}
@@ -181,8 +190,8 @@ def starts_factor(cursor: Cursor) -> bool:
 def factor(cursor: Cursor) -> Node:
     """An atom with its scripts."""
     cursor.depth += 1
-    if cursor.depth > _MAX_NESTING:
-        cursor.refuse(f"the formula is nested too deeply: the limit is {_MAX_NESTING} levels")
+    if cursor.depth > MAX_NESTING:
+        cursor.refuse(TOO_DEEP)
     node = atoms.scripted(atoms.atom(cursor), cursor)
     cursor.depth -= 1
     return node

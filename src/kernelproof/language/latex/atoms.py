@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from ..clauses import conditions
 from ..limits import decimal
+from ..names import GREEK
 from ..syntax import Group, Member, Operand, Prime, Subscript, Word, conjunction, ungrouped
 from ..tree import INFINITY, Logic, Node, Number, Relation, call, number
 from . import arithmetic, calculus, functions, integrals, relations, symbols
@@ -149,6 +150,8 @@ def scripted(node: Node, cursor: Cursor) -> Node:
     elif scripts.above:
         node = symbols.raised(node, scripts.above, cursor)
     if cursor.skip("!"):
+        if cursor.at("=") and cursor.peek().glued and cursor.peek(-2).text[1:] in GREEK:
+            cursor.refuse(r"this may be a factorial: write \neq, or `! =`")
         if cursor.at("!"):
             cursor.refuse("the double factorial is not supported")
         node = call("factorial", node)

@@ -249,6 +249,6 @@ def evaluated_term(found: list[arithmetic.Factor], cursor: Cursor) -> Node:
     value = evaluated(last.node, cursor)
     names = [value.variable] if isinstance(value, Substitution) else []
     varies = any(arithmetic.mentions(each.node, name) for each in constants for name in names)
-    if not isinstance(last.node, Derivative | Group) or varies or not names:
+    if not isinstance(last.node, Derivative | Group | Apply) or varies or not names:
         place.refuse(r"how far back does this bar reach? Use \left. and \right|")
     return arithmetic.product([*constants, replace(last, node=value)])

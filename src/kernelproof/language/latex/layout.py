@@ -126,6 +126,8 @@ def _without_gaps(tokens: list[Token]) -> list[Token]:
             done.append(token)
             continue
         columns = 0 if token.text == BREAK else columns + (token.text == "&")
+        if position > 1 and tokens[position - 2].text == tokens[position - 1].text == token.text:
+            continue  # a third gap in a row adds nothing
         rest = (
             t.text for t in tokens[position + 1 :] if tables or t.text not in ("&", r"\quad", BREAK)
         )

@@ -48,6 +48,17 @@ def starts_symbol(token: Token) -> bool:
     return bool(letter(token)) or token.text in _MARKS or token.text == r"\mathbb"
 
 
+def _script(cursor: Cursor) -> list[Token]:
+    r"""TeX lets `x^\frac12` and `\int_\mathbb{R}` go without braces."""
+    count = 2 if cursor.at(r"\frac") else cursor.at(r"\sqrt", r"\mathbb", *_MARKS)
+    if not count:
+        return cursor.argument()
+    start = cursor.position
+    for _ in range(count + 1):
+        cursor.argument()
+    return cursor.tokens[start : cursor.position]
+
+
 def scripts(cursor: Cursor) -> Scripts:
     found = Scripts(cursor.peek().place)
     while cursor.at("_", "^", "'"):
@@ -58,7 +69,7 @@ def scripts(cursor: Cursor) -> Scripts:
         script = found.below if mark.text == "_" else found.above
         if script:
             mark.place.refuse("a double script: add braces")
-        script += cursor.argument()
+        script += _script(cursor)
         if not script:
             mark.place.refuse("this script is empty")
         while found.above and found.above[0].text == r"\prime":

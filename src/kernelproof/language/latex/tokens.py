@@ -9,13 +9,17 @@ from typing import Literal
 from ..names import GREEK, ascii_name
 from ..syntax import Place
 
+MAX_NESTING = 30
+TOO_DEEP = f"the formula is nested too deeply: the limit is {MAX_NESTING} levels"
 END = "the end"
 DIFFERENTIAL = r"\mathrm d"
 BREAK = r"\\"
 BRACKETS = {"(": ")", "[": "]", r"\{": r"\}"}
 RELATIONS = ("=", "!=", "<", "<=", ">", ">=")
 
-_TOKEN = re.compile(r"%[^\n]*|\\[A-Za-z]+\*?|\\.|\$\$|\.\.\.|:=|=:|<=|>=|==|#\d|.", re.DOTALL)
+_TOKEN = re.compile(
+    r"%[^\n]*|\\[A-Za-z]+\*?|\\.|\$\$|\.\.\.|:=|=:|<=|>=|==|(?<=\s)!=|#\d|.", re.DOTALL
+)
 _SPELLINGS = {
     "=": r"== := =: \coloneqq \eqqcolon \triangleq \equiv \defeq ≔ ≜ ≡",
     "<=": r"\le \leq \leqslant \leqq ≤ ⩽",
@@ -83,9 +87,12 @@ class Token:
 
 def scan(source: str) -> list[Token]:
     tokens = []
-    glued = False
+    glued, depth = False, 0
     for match in _TOKEN.finditer(source):
         text = match[0]
+        depth += (text == "{") - (text == "}")
+        if depth > MAX_NESTING:
+            Place(source, match.start()).refuse(TOO_DEEP)
         blank = text.isspace() or text[0] in "%\ufeff\u200b"
         if not blank:
             if not text.isascii() and (name := ascii_name(text)) in GREEK | {"ell"}:
