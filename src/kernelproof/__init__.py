@@ -28,8 +28,10 @@ if TYPE_CHECKING:
     from .referee.studies import Output as Output
     from .referee.studies import experiment as experiment
     from .referee.studies import numerical_check as numerical_check
+    from .referee.validity.claim import PositiveSemidefinite as PositiveSemidefinite
 
 _HOMES = {
+    "PositiveSemidefinite": "referee.validity.claim",
     "check_implementation": "kernels.implementation",
     "Result": "referee.result",
     "prove": "referee.requests",

@@ -1,0 +1,65 @@
+"""Theorems of validity that rest on derivatives: clocks, and integrated processes."""
+
+from ...language import tree
+from ...language.tree import Node, call
+from ..rules.templates import is_infinite
+from .closure import Valid, Variogram, on_a_line, require
+from .domain import Domain, S, T, at, form, is_constant, limit, slope
+
+
+def _on_an_interval(domain: Domain, *functions_of_t: Node) -> None:
+    on_a_line(domain, *functions_of_t)
+    require(not domain.discrete)
+
+
+def monotone_clock(clock: Node, rising: bool, domain: Domain) -> Valid:
+    """min(c(t), c(s)), which is c at the earlier time if c rises, and else at the later."""
+    _on_an_interval(domain, clock)
+    conditions = form("c >= 0", c=clock), form("d >= 0" if rising else "d <= 0", d=slope(clock))
+    theorem = "Brownian motion on a monotone, nonnegative clock"
+    obligations = tuple(domain.always(condition, T) for condition in conditions)
+    return Valid(at(clock, S) if rising else clock, domain, theorem, obligations)
+
+
+def integrated(formula: Node, inner: Valid) -> Variogram:
+    """Minus the covariance of a process whose derivative is white noise plus `inner`.
+
+    The formula is twice differentiable up to the diagonal and across it. The kink that the
+    symmetric kernel has there is the intensity of the white noise.
+    """
+    domain = inner.domain
+    _on_an_interval(domain)
+    names = {node.name for node in tree.walk(formula) if isinstance(node, tree.Call)}
+    require(
+        not names & _ROUGH
+        and not any(isinstance(n, tree.Piecewise | tree.Binder) for n in tree.walk(formula))
+    )
+    kink = at(form("a - b", a=slope(formula, "s"), b=slope(formula, "t")), T, T)
+    obligations = (
+        domain.pairs(form("a == b", a=slope(slope(formula, "s")), b=inner.formula)),
+        domain.always(form("j >= 0", j=kink), T),
+    )
+    theorem = "a kernel whose mixed derivative is valid has valid increments"
+    return Variogram(call("-", formula), domain, theorem, obligations, (inner,))
+
+
+_ROUGH = set("Abs Min Max sign Heaviside floor ceiling KroneckerDelta positive_power".split())
+
+
+def anchored(inner: Variogram, point: Node) -> Valid:
+    """v(t, c) + v(c, s) - v(t, s) - v(c, c) is valid for each c. Let c tend to the point."""
+    domain, v = inner.domain, inner.formula
+    _on_an_interval(domain)
+    require(
+        is_constant(point) and (point in (domain.lower, domain.upper) or not is_infinite(point))
+    )
+    side = -1 if point == domain.upper else 1
+    inside = () if point in (domain.lower, domain.upper) else domain.inside(point)
+    row = at(v, form("Max(t, s)"), form("Min(t, s)"))
+    obligations = (
+        *map(domain.always, inside),
+        domain.always(form("x == 0", x=limit(row, point, side, "s")), T),
+        domain.always(form("x == 0", x=limit(at(v, T, T), point, side))),
+    )
+    theorem = "a kernel with valid increments that vanishes at one point is valid"
+    return Valid(call("-", v), domain, theorem, obligations, (inner,))

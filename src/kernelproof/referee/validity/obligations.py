@@ -1,0 +1,90 @@
+"""Judge a list of obligations, and say what follows from them."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+
+from ...errors import InputError
+from ...language import tree
+from ...language.printer import text
+from ...language.tree import Node, Statement
+from ...language.typeset import latex
+from ..result import Result, Step
+from ..rules.argument import _pooled
+from ..verdicts import judge
+from .domain import Domain
+
+_WEAKEST_FIRST = ("undecided", "supported", "proved")
+
+
+@dataclass(frozen=True)
+class Clock:
+    seconds: float
+    started: float = field(default_factory=time.monotonic)
+
+    @property
+    def left(self) -> float:
+        return max(self.seconds - (time.monotonic() - self.started), 0)
+
+
+def heading(before: str, formula: Node, after: str, domain: Domain) -> Result:
+    """A claim in words, still undecided."""
+    lower, upper = domain.lower, domain.upper
+    place = (
+        f"in {domain.dimension} dimensions"
+        if domain.dimension > 1
+        else "on the integers in"
+        if domain.discrete
+        else "on"
+    )
+    words = f"{before}{text(formula)} {after} {place}"
+    typeset = rf"\text{{{before}}}{latex(formula)}\text{{ {after} {place} }}"
+    if domain.dimension == 1:
+        words += f" ({text(lower)}, {text(upper)})"
+        typeset += f"({latex(lower)}, {latex(upper)})"
+    assuming = tuple(map(text, domain.assumptions))
+    return Result("undecided", words, words, typeset, assuming, tuple(sorted(domain.integers)))
+
+
+def judged(statement: Statement, domain: Domain, clock: Clock) -> Result:
+    """An obligation over an empty range holds; the parameters' own assumptions must not be empty."""
+    try:
+        return judge(statement, clock.left * 0.8)
+    except InputError:
+        ranges = tree.Logic(
+            "And", tuple(a for a in statement.assumptions if a not in domain.assumptions)
+        )
+        claim = tree.Logic("Implies", (ranges, statement.claim))
+        return judge(Statement(claim, domain.assumptions, statement.integers), clock.left * 0.8)
+
+
+def following(
+    claim: Result, parts: Iterable[Result], steps: Iterable[Step] = (), theorems: Iterable[str] = ()
+) -> Result:
+    """The claim follows from the parts: it is proved if all of them are, and never refuted."""
+    parts = tuple(parts)
+    verdicts = ["undecided" if part.verdict == "refuted" else part.verdict for part in parts]
+    verdict = min(verdicts, key=_WEAKEST_FIRST.index)
+    weak = parts[verdicts.index(verdict)]
+    return replace(
+        claim,
+        verdict=verdict,  # type: ignore[arg-type]
+        detail="" if verdict == "proved" else f"this is {weak.verdict}: {weak.written}",
+        steps=tuple(steps),
+        theorems=tuple(dict.fromkeys([*theorems, *(t for part in parts for t in part.theorems)])),
+        parts=parts,
+        cross_check=_pooled(parts),
+        internal_error=any(part.internal_error for part in parts),
+    )
+
+
+def failing(claim: Result, consequence: Result, why: str) -> Result:
+    """The claim implies a statement that is refuted."""
+    assert consequence.verdict == "refuted"
+    detail = "; ".join(filter(None, (why, consequence.detail)))
+    names = {"statement": claim.statement, "written": claim.written, "latex": claim.latex}
+    return replace(
+        consequence, **names, assuming=claim.assuming, detail=detail, parts=(consequence,)
+    )  # type: ignore[arg-type]

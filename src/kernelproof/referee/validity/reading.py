@@ -1,0 +1,78 @@
+"""Read a kernel and its domain. Bad input raises InputError."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from ...errors import InputError
+from ...language import tree
+from ...language.printer import text
+from ...language.scope import Scope
+from ...language.tree import Node
+from ...symbolic.witnesses import Refutation
+from ..evidence import witness_text
+from ..rules.argument import Argument
+from ..rules.templates import is_infinite
+from .algebra import is_true, outcome
+from .domain import MINUS_INFINITY, Domain, S, T, form
+
+MAX_DIMENSION = 1000
+
+
+def read_kernel(
+    kernel: object, on: object, discrete: bool, dimension: int, scope: Scope
+) -> tuple[Node, Domain]:
+    if type(dimension) is not int or not 1 <= dimension <= MAX_DIMENSION:
+        raise InputError(
+            f"the dimension is a whole number from 1 to {MAX_DIMENSION}, not {dimension!r}"
+        )
+    reading = Argument(
+        scope.extended(integers=("t", "s") if discrete else ()), 0, {"t": "t", "s": "s"}
+    )
+    reading.let("K", kernel, "t", "s")
+    reading.let_ends("Lower", "Upper", on)
+    formula, lower, upper = (reading.formula(role).body for role in ("K", "Lower", "Upper"))
+    premises = reading.statement("K(t, s) + Lower + Upper == 0")
+    parameters = tree.free_names(premises.claim, *premises.assumptions) - {"t", "s"}
+    domain = Domain(
+        lower,
+        upper,
+        bool(discrete),
+        1,
+        premises.assumptions,
+        premises.integers - {"t", "s"},
+        frozenset(parameters),
+    )
+    _check_interval(domain)
+    for assumption in reading._unused:
+        if not is_true(domain.always(assumption, T, S)):
+            raise InputError(
+                f"the assumption `{text(assumption)}` restricts t or s: give their range as the interval"
+            )
+    if dimension == 1:
+        return formula, domain
+    if discrete or not (is_infinite(lower) or is_infinite(upper)):
+        raise InputError(
+            "in more than one dimension the points fill the space: give no interval, and not `discrete`"
+        )
+    return formula, replace(domain.over(), dimension=dimension)
+
+
+def where(refutation: Refutation) -> str:
+    values = (" = ".join(witness_text(*pair)) for pair in sorted(refutation.witness.items()))
+    return f" at {', '.join(values)}" if refutation.witness else ""
+
+
+def _check_interval(domain: Domain) -> None:
+    lower, upper = domain.lower, domain.upper
+    interval = f"the interval ({text(lower)}, {text(upper)})"
+    if lower == tree.INFINITY or upper == MINUS_INFINITY:
+        raise InputError(f"{interval} is empty")
+    if any(tree.INFINITY in tree.walk(end) and not is_infinite(end) for end in (lower, upper)):
+        raise InputError(f"{interval}: write an infinite end as oo or -oo")
+    if not is_infinite(lower) and not is_infinite(upper):
+        filled = form("floor(a) + 1 < b" if domain.discrete else "a < b", a=lower, b=upper)
+        if isinstance(found := outcome(domain.always(filled)), Refutation):
+            raise InputError(
+                f"{interval} {'holds no integer' if domain.discrete else 'is empty'}{where(found)}"
+            )

@@ -1,0 +1,186 @@
+"""The verdict on a kernel's validity: a judged derivation, or a certified counterexample."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from fractions import Fraction
+
+from ...errors import InputError
+from ...language import tree
+from ...language.tree import Node, Statement, Witness
+from ...numeric.opinion import cross_check_witness
+from ...symbolic.outcomes import Exhausted, budget
+from ...symbolic.witnesses import Refutation
+from ..evidence import step, witness_text
+from ..result import Result, Step
+from ..verdicts import STEPS_A_SECOND, _checked
+from . import closure, profiles, strategies, variograms
+from .algebra import below_diagonal, outcome
+from .closure import Derivation, Valid, Variogram
+from .counterexamples import Found, in_balls, in_doubles
+from .domain import Domain, S, T, at, form
+from .obligations import Clock, failing, following, heading, judged
+from .samples import doubles, parameter_values
+from .search import Missing, Search
+from .shapes import Goal
+
+STRATEGIES = (
+    strategies.constant,
+    strategies.separable,
+    strategies.terms,
+    strategies.outer_function,
+    profiles.bessel,
+    strategies.gibbs,
+    strategies.factors,
+    strategies.finite_rank,
+    strategies.respelt,
+    profiles.stationary,
+    strategies.images,
+    strategies.grouped_terms,
+    strategies.changed_time,
+    strategies.increments,
+    strategies.markov_chain,
+    strategies.normalised,
+    strategies.multiplied_out,
+)
+
+
+def symmetry(kernel: Node, domain: Domain) -> Statement:
+    return domain.pairs(form("a == b", a=kernel, b=at(kernel, S, T)))
+
+
+def stationarity(kernel: Node, domain: Domain) -> Statement:
+    shift = domain.fresh("d")
+    moved = at(kernel, form("t + d", d=shift), form("s + d", d=shift))
+    inside = (*domain.inside(form("t + d", d=shift)), form("d > 0", d=shift), form("s <= t"))
+    statement = domain.always(form("a == b", a=moved, b=kernel), S, T, given=inside)
+    return replace(
+        statement, integers=statement.integers | ({shift.name} if domain.discrete else set())
+    )
+
+
+def judge_validity(kernel: Node, domain: Domain, seconds: float) -> Result:
+    clock, claim = Clock(seconds), heading("", kernel, "is positive semidefinite", domain)
+    grounds = [judged(symmetry(kernel, domain), domain, Clock(seconds / 3))]
+    if grounds[0].verdict == "refuted":
+        return failing(claim, grounds[0], "it is not symmetric" * (grounds[0].reason == "false"))
+    if domain.dimension > 1:
+        grounds.append(judged(stationarity(kernel, domain), domain, clock))
+        if grounds[1].verdict != "proved":
+            raise InputError(
+                "in more than one dimension the kernel must be a function of Abs(t - s)"
+            )
+    search, found, surveyed = Search(STRATEGIES, variograms.STRATEGIES), None, False
+    formula = kernel
+    with suppress(Exhausted), budget(int(STEPS_A_SECOND * seconds), clock.left * 0.55):
+        formula = evaluable(kernel, domain)
+        found = in_doubles(kernel, formula, domain, parameter_values(domain, 5), (4, 12))
+        if not found and (derivation := _derived(search, kernel, domain)):
+            return _proved(claim, derivation, grounds, clock)
+    with suppress(Exhausted), budget(int(STEPS_A_SECOND * seconds), clock.left * 0.8):
+        found = found or _harder_counterexample(kernel, formula, domain, search.hints)
+        surveyed = True
+    # Entries reads one triangle only, so a counterexample needs the symmetry too.
+    if found and grounds[0].verdict == "proved":
+        return _refuted(claim, found, kernel, domain)
+    obstacle = "no theorem was found that applies, and no counterexample"
+    if surveyed and not found and parameter_values(domain, 5):
+        return replace(claim, verdict="supported", detail=obstacle)
+    return replace(claim, detail=obstacle)
+
+
+def evaluable(kernel: Node, domain: Domain) -> Node:
+    """The kernel for s <= t, without integrals and series where they have closed forms."""
+    if not any(isinstance(part, tree.Binder) for part in tree.walk(kernel)):
+        return kernel
+    return below_diagonal(kernel, domain)
+
+
+def _derived(search: Search, kernel: Node, domain: Domain) -> Valid | None:
+    worked_out = below_diagonal(kernel, domain)
+    for formula in dict.fromkeys((kernel, worked_out)):
+        with suppress(Missing, ValueError):
+            if search.accepts(
+                whole := closure.matching(kernel, search.valid(Goal.of(formula, domain)))
+            ):
+                return whole
+    with suppress(closure.Inapplicable):
+        if search.accepts(chain := closure.markov_chain(kernel, domain)):
+            return chain
+    return None
+
+
+def _harder_counterexample(
+    kernel: Node, formula: Node, domain: Domain, hints: Sequence[Witness]
+) -> Found | None:
+    values = parameter_values(domain, 24)
+    minor = form("a*b >= c^2", a=at(kernel, T, T), b=at(kernel, S, S), c=kernel)
+    if isinstance(refutation := outcome(domain.pairs(minor)), Refutation):
+        hints = [refutation.witness, *hints]
+    suspects = [
+        {name: hint.get(name, value) for name, value in first.items()}
+        for hint in hints[:6]
+        for first in values[:1]
+    ]
+    suspects = [each for k, each in enumerate(suspects) if each not in suspects[:k]]
+    # A refuted spectrum names a frequency s, which points half a period apart pick out.
+    waves = [abs(float(doubles(hint["s"].body, {}))) for hint in hints[:6] if "s" in hint]
+    steps = list(
+        dict.fromkeys(
+            Fraction(3 / w / n).limit_denominator(int(10 + 10 * w))
+            for w in waves
+            if w > 0
+            for n in (1, 2)
+        )
+    )
+    return (
+        in_doubles(kernel, formula, domain, [*suspects, *values], (16,))
+        or in_balls(kernel, domain, [*suspects[:2], *values[:1]], 24)
+        or in_doubles(kernel, formula, domain, [*suspects[:2], *values[:5]], (64,))
+        or in_balls(kernel, domain, suspects[:2], 48, steps)
+        or in_balls(kernel, domain, values[1:8], 12)
+        or in_doubles(kernel, formula, domain, values[:1], (128,))
+        or in_balls(kernel, domain, values[:1], 64, [Fraction(1, 8)])
+    )
+
+
+def _in_order(derivation: Derivation) -> Iterator[Derivation]:
+    for premise in derivation.premises:
+        yield from _in_order(premise)
+    yield derivation
+
+
+def _proved(claim: Result, whole: Valid, grounds: list[Result], clock: Clock) -> Result:
+    lemmas = list(dict.fromkeys(_in_order(whole)))
+    obligations = {o: lemma.domain for lemma in lemmas for o in lemma.obligations}
+    parts = [*grounds, *(judged(o, domain, clock) for o, domain in obligations.items())]
+    steps = [Step("The kernel is symmetric, so each formula below is given for s <= t.")]
+    for lemma in lemmas[:-1] or lemmas:
+        kind = "a variogram" if isinstance(lemma, Variogram) else "valid"
+        steps.append(
+            step(
+                f"{lemma.theorem[0].upper()}{lemma.theorem[1:]}. So this is {kind}:", lemma.formula
+            )
+        )
+    return following(claim, parts, steps, (lemma.theorem for lemma in lemmas))
+
+
+def _refuted(claim: Result, found: Found, kernel: Node, domain: Domain) -> Result:
+    example, value = found
+    places = (str(x[0]) if len(x) == 1 else f"({', '.join(map(str, x))})" for x in example.points)
+    witness = dict(witness_text(*pair) for pair in sorted(example.parameters.items()))
+    witness |= {
+        "points": f"[{', '.join(places)}]",
+        "vector": f"[{', '.join(map(str, example.weights))}]",
+    }
+    refuted = replace(
+        claim,
+        verdict="refuted",
+        reason="false",
+        witness=witness,
+        detail=f"with K the Gram matrix on the points and v the vector, v' K v = {value} < 0",
+    )
+    nonnegative = Statement(form("q >= 0", q=example.quadratic_form(kernel)), domain.assumptions)
+    return _checked(refuted, cross_check_witness(nonnegative, example.parameters, "false"))
