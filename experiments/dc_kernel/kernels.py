@@ -47,7 +47,7 @@ def coordinate_change(out: Output) -> None:
 @experiment(SOURCE)
 def sample_paths(out: Output) -> None:
     t = np.linspace(0, 8, 400)
-    noise = np.random.default_rng(1).standard_normal((len(t), 3))
+    noise = np.random.default_rng(3).standard_normal((len(t), 3))
     figure = Figure(figsize=(7, 2.5))
     for ax, k in zip(
         figure.subplots(1, 3, sharey=True), (DC(0.4, 2), DC(0.4, 0.4), DC(0.4, 0.05)), strict=True

@@ -6,7 +6,7 @@ import math
 import operator
 from collections.abc import Iterator
 from fractions import Fraction
-from functools import reduce
+from functools import partial, reduce
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
@@ -67,7 +67,7 @@ class Curve:
                 atoms = [(float(abs(x - start)), term) for x, term in block.atoms]
                 yield far, Block(block.value, block.error, block.mass, atoms)
 
-        return sum_of(self.precision, blocks(), self.horizon(start, direction))
+        return self._summed(blocks(), start, direction)
 
     def series(self, start: int, direction: int) -> Ball:
         def blocks() -> Iterator[tuple[float, Block]]:
@@ -77,8 +77,21 @@ class Curve:
                 atoms = [(near + k, term.value) for k, term in enumerate(terms)]
                 yield far, Block(total.value, total.error, mass, atoms)
 
-        horizon = self.horizon(self.precision.context.mpf(start), direction)
-        return sum_of(self.precision, blocks(), horizon)
+        return self._summed(blocks(), self.precision.context.mpf(start), direction)
+
+    def _summed(self, blocks: Iterator[tuple[float, Block]], start: Raw, direction: int) -> Ball:
+        fades = partial(self._fades_far_out, int(start), direction)
+        return sum_of(self.precision, blocks, self.horizon(start, direction), fades)
+
+    def _fades_far_out(self, start: int, direction: int) -> bool:
+        def weight(distance: int) -> Raw:  # roughly, of the stretch from there to twice as far
+            terms = (self.term(start + direction * (distance + k)) for k in range(3))
+            return distance * max(abs(term.value) + term.error for term in terms)
+
+        try:
+            return bool(weight(10**15) < weight(1000) / 1000)
+        except (NoValue, OverflowError):
+            return False
 
     def term(self, x: Value) -> Ball:
         return ball(self.at(x), self.precision)

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from itertools import pairwise
 
 from .balls import Ball
-from .precision import Diverges, Exhausted, Precision, Raw, Unsure
+from .precision import Diverges, Exhausted, Precision, Raw, Singular, Unsure
 
 USABLE = 1e-5  # a limit with a larger relative error is not trusted at all
 
@@ -123,16 +123,22 @@ def _windowed(precision: Precision, whole: Block, reach: float) -> Raw:
     )
 
 
-def sum_of(precision: Precision, blocks: Iterable[tuple[float, Block]], horizon: float) -> Ball:
+def sum_of(
+    precision: Precision,
+    blocks: Iterable[tuple[float, Block]],
+    horizon: float,
+    fades_far_out: Callable[[], bool],
+) -> Ball:
     """The sum of blocks, each given with the distance that it reaches, which doubles.
 
     The function has a known feature at `horizon`, so what comes before predicts nothing.
+    A sum whose terms fade beyond our reach is slow, and is not taken to diverge.
     """
     tolerance = precision.level.tolerance
     plain, smooth = Extrapolator(precision), Extrapolator(precision)
     whole = Block()
     masses: list[Raw] = []
-    best = plain.best
+    best, fading, slow = plain.best, True, False
     try:
         for reach, block in blocks:
             whole += block
@@ -143,6 +149,7 @@ def sum_of(precision: Precision, blocks: Iterable[tuple[float, Block]], horizon:
             masses.append(block.mass)
             if len(masses) > 1 and block.mass <= min(10 * tolerance * whole.mass, masses[-2] / 8):
                 return Ball(whole.value, whole.error + block.mass, precision)
+            slow = slow or (len(masses) == 8 and fades_far_out())
             plain.add(whole.value, whole.error)
             fading = len(masses) > 2 and block.mass < 3.6 * masses[-3]  # the terms tend to zero
             if fading and block.mass > masses[-2] / 100:
@@ -155,8 +162,16 @@ def sum_of(precision: Precision, blocks: Iterable[tuple[float, Block]], horizon:
             elif best.error <= 10 * (tolerance * whole.mass + whole.error):
                 return best
     except (Unsure, OverflowError) as error:
-        if len(masses) < 5 or (isinstance(error, Exhausted) and best.error > USABLE * whole.mass):
+        cut_short = isinstance(error, Exhausted) and best.error > USABLE * whole.mass
+        if (
+            isinstance(error, Singular)
+            or len(masses) < 5
+            or (cut_short and (fading or len(masses) < 9))
+        ):
             raise
     if best.error <= USABLE * whole.mass < math.inf:
         return best
-    raise plain.failure()
+    if slow:
+        raise Unsure("convergence is too slow")
+    failure = plain.failure()
+    raise failure if fading or isinstance(failure, Diverges) else Diverges("the tail does not fade")

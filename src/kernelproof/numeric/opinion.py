@@ -28,7 +28,7 @@ __all__ = ["Opinion", "Survey", "cross_check_proof", "cross_check_witness", "sur
 # Budgets, in operations on doubles.
 CHECK = 500_000
 ENOUGH = 20_000  # once this is spent, two points will do; once four times this, one
-SAMPLING = 300_000
+SAMPLING = 400_000
 MOST_POINTS = 10
 STYLES: tuple[Style, ...] = ("generic", "generic", "special", "generic", "special")
 

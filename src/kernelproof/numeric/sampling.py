@@ -25,6 +25,7 @@ from .truth import Truth
 Style = Literal["generic", "simple", "special", "extreme"]
 Numbers = dict[str, Fraction]
 
+ATTEMPT = 50_000  # operations, so that one hopeless family of functions does not use up all
 SIMPLE = [Fraction(x) for x in "1 2 1/2 0 -1 3 1/3 3/2 2/3 -2 1/4 3/4 -1/2 5".split()]
 SIZES = (0.001, 0.03, 0.2, 0.55, 0.9, 1.4, 2.2, 3.5, 6, 12, 40, 300)
 GRID = sorted(float(side * size) for size in SIZES for side in (-1, 1))
@@ -36,6 +37,15 @@ def _conjuncts(nodes: Sequence[Node]) -> Iterator[Node]:
             yield from _conjuncts(node.args)
         else:
             yield node
+
+
+def _slow(node: Node) -> bool:
+    return any(
+        isinstance(part, tree.Limit)
+        or (isinstance(part, tree.Ranged) and part.kind == "Integral")
+        or part == tree.INFINITY
+        for part in tree.walk(node)
+    )
 
 
 def _implied_orders(conditions: Sequence[Node]) -> list[Node]:
@@ -59,7 +69,7 @@ class Problem:
 
     point: Point
     names: list[str]
-    conditions: list[Node]  # all but the equations
+    conditions: list[Node]  # those that guide the choice of a value: quick, and not equations
     equations: list[Node]
     borders: dict[int, list[Node]]  # for the claim and each condition, where its truth may change
 
@@ -69,7 +79,7 @@ def _problem(statement: tree.Statement, formulas: tree.Witness) -> Problem:
         tree.instantiate(node, formulas) if formulas else node
         for node in (statement.claim, *_conjuncts(statement.assumptions))
     )
-    conditions = [node for node in assumptions if not equations.residuals(node)]
+    conditions = [node for node in assumptions if not equations.residuals(node) and not _slow(node)]
     conditions += _implied_orders(conditions)
     return Problem(
         Point(claim, tuple(assumptions), formulas),
@@ -96,15 +106,14 @@ class Sampler:
         """An admitted point. Every second one mirrors the one before, to reach the other region."""
         self.drawn += 1
         self.shares = {name: 1 - u for name, u in self.shares.items() if self.drawn % 2 == 0}
-        self.budget.left = budget.left
-        point = None
-        while point is None and self.budget.left > 0:
-            self.budget.left -= 200
+        while budget.left > 0:
+            self.budget.left = allowed = min(budget.left, ATTEMPT)
             point = self._attempt(style)
-            if point is None:
-                self.shares = {}
-        budget.left = self.budget.left
-        return point
+            budget.left -= allowed - max(self.budget.left, 0) + 200
+            if point is not None:
+                return point
+            self.shares = {}
+        return None
 
     def vary_functions(self, names: Sequence[str]) -> None:
         for name in names:
@@ -140,7 +149,7 @@ class Sampler:
             ):
                 return point
             involved = sorted(self.evaluator.names(broken or tree.TRUE))
-            if not involved:
+            if not involved or _slow(broken or tree.TRUE):
                 break
             moved = self.random.choice(involved)
             self.shares.pop(moved, None)
@@ -162,8 +171,7 @@ class Sampler:
         names.sort(
             key=lambda name: (name in self.statement.integers, name == fixed, "#" not in name)
         )
-        parts = (part for equation in problem.equations for part in tree.walk(equation))
-        slow = any(isinstance(part, tree.Limit | tree.Ranged) for part in parts)
+        slow = any(map(_slow, problem.equations))
         evaluator = Evaluator(Precision(CAREFUL if slow else HIGH, self.budget), self.memo)
         with suppress(NoValue, OverflowError):
             return equations.solve(evaluator, point, problem.equations, names)

@@ -8,9 +8,10 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import chain, cycle, islice
+from typing import TypeGuard
 
 from ..language import tree
-from .balls import ball, real
+from .balls import MARGIN, ball, real
 from .evaluator import Evaluator, Memo
 from .points import Finding, Point, examine, fails, holds
 from .precision import (
@@ -30,10 +31,8 @@ from .precision import (
 from .sampling import Sampler, Style
 from .truth import Truth
 
-PER_SECOND = (
-    500_000  # operations on doubles; cautious, so that the count ends a survey, not the clock
-)
-MOST_SECONDS = 4
+PER_SECOND = 1_000_000  # operations; so few that the count ends a survey, and not the clock
+MOST_SECONDS = 3
 MOST_POINTS = 240
 MOST_SUSPECTS = 6
 OPENING: tuple[Style, ...] = ("simple", "simple", "generic", "generic", "simple", "special")
@@ -74,17 +73,21 @@ def _look(point: Point, budget: Budget, memo: Memo, deep: bool) -> Finding:
     return finding
 
 
+def _is_inequality(claim: tree.Node) -> TypeGuard[tree.Relation]:
+    return isinstance(claim, tree.Relation) and claim.operator[0] in "<>"
+
+
 def _slack(point: Point, budget: Budget, memo: Memo) -> float:
     """How far an inequality is from failing, relative to its sides; 2 if that is not known."""
     claim, precision = point.claim, Precision(QUICK, budget)
-    if isinstance(claim, tree.Relation) and claim.operator[0] in "<>":
-        with suppress(NoValue, OverflowError, AttributeError):
+    if _is_inequality(claim):
+        with suppress(NoValue, OverflowError):
             sides = Evaluator(precision, memo).sides(
                 claim.left, claim.right, point.values(precision)
             )
             left, right = (real(ball(side, precision)) for side in sides)
             gap = right - left if claim.operator[0] == "<" else left - right
-            if abs(gap.value) > 30 * gap.error:
+            if abs(gap.value) > MARGIN * gap.error:
                 scale = abs(left.value) + abs(right.value) if left.value and right.value else 1
                 return float(min(gap.value / scale, 1))
     return 2
@@ -122,9 +125,9 @@ def _complexity(point: Point) -> int:
 def _candidates(sampler: Sampler, budget: Budget) -> Iterator[tuple[Point, Style]]:
     """New points in every style; then, for an inequality, the tightest ones made tighter."""
     seen: list[Point] = []
-    reserve = budget.left / 4
+    reserve = budget.left / 4 if _is_inequality(sampler.statement.claim) else 0
     for count, style in enumerate(islice(chain(OPENING, cycle(ROUND)), MOST_POINTS)):
-        if budget.left < reserve:
+        if budget.left <= reserve:
             break
         if count % 4 == 3:
             sampler.vary_functions(list(sampler.arbitrary))
@@ -155,7 +158,7 @@ def survey(statement: tree.Statement, seconds: float) -> Survey:
             digits.append(finding.digits)
         elif _suspicious(finding, style):
             admitted = tree.Logic("And", point.assumptions)
-            if holds(examine(admitted, point, CAREFUL, Budget(PER_SECOND / 4), memo)):
+            if holds(examine(admitted, point, CAREFUL, Budget(PER_SECOND / 8), memo)):
                 suspects.append(point)
         if len(suspects) >= MOST_SUSPECTS or time.monotonic() > deadline:
             break

@@ -31,6 +31,7 @@ FUNCTION_FAMILIES: tuple[tuple[Node, ...], ...] = (
     (ONE, X, call("sin", _times(Fraction(4, 3))), call("exp", _times(Fraction(-1, 3)))),
     tuple(call("*", _power(X, k), BELL) for k in range(4)),  # decays against any exponential
     (ONE, X, _power(X, 2), _power(X, 3), _power(X, 4)),
+    tuple(call("*", _power(X, k), BELL) for k in (4, 5)),  # flat at 0 as well
     (ONE, call("exp", call("*", RATE, X))),  # monotone and convex or concave
     (ONE, call("atan", X)),  # monotone and bounded
     (call("exp", call("*", RATE, X)),),
