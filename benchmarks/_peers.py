@@ -136,8 +136,8 @@ display2d: false$ linel: 100000$ load(abs_integrate)$ load(simplify_sum)$
 start: elapsed_real_time()$
 evaluated(e) := if freeof(nounify(sum), e) then e else simplify_sum(e)$
 sides: errcatch(map(evaluated, [{left}, {right}]))$
-for point in {points} do
-  print("VALUES", errcatch(float(ev(subst(point, sides[1]), nouns))))$
+for point in {points} do print("VALUES", errcatch(float(map(evaluated,
+  ev(subst(point, if sides = [] then '([{left}, {right}]) else sides[1]), nouns, eval)))))$
 vanishes(e) := some(lambda([f], is(errcatch(f(e)) = [0])), [ratsimp, radcan, trigsimp,
   lambda([x], radcan(exponentialize(x))), lambda([x], radcan(convert_to_signum(x)))])$
 print("HOLDS", errcatch(block([gap: sides[1][1] - sides[1][2]], {test})))$
@@ -166,12 +166,14 @@ def maxima_verdict(case, points, seconds):
             input=session,
             capture_output=True,
             text=True,
-            timeout=seconds + 1,
+            timeout=seconds + 2,  # its start-up is not charged
         ).stdout
     except subprocess.TimeoutExpired:
         return "undecided", seconds
     clock = re.search(r"^SECONDS (\S+)", output, re.MULTILINE)
     taken = float(clock[1]) if clock else time.perf_counter() - start
+    if taken > seconds:
+        return "undecided", seconds
     for values in re.findall(r"^VALUES \[\[\[?([-+\d.eE]+), ?([-+\d.eE]+)\]", output, re.MULTILINE):
         if is_violated(relation, *map(float, values)):
             return "refuted", taken

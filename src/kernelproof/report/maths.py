@@ -25,7 +25,7 @@ def maths(latex: str, text: str = "") -> Markup:
     """The formula typeset; or `text`, if there is no LaTeX that can be shown."""
     try:
         if 0 < len(latex) <= _LONGEST:
-            row = convert_to_element(latex)[0]
+            row = convert_to_element(latex, display="block")[0]
             _space_as_tex_does(row)
             return Markup("<wbr>").join(map(_markup, _pieces(row)))
     except Exception:  # latex2mathml's errors have no common base, and the text says as much
@@ -76,7 +76,7 @@ def _space_as_tex_does(formula: Element) -> None:
 
 
 def _pieces(row: Element) -> list[list[Element]]:
-    """Browsers never break a formula, so it is cut after each outermost relation and sign."""
+    """Browsers never break a formula, so it is cut at its outermost relations, signs and words."""
     pieces: list[list[Element]] = [[]]
     for element in row:
         is_binary = bool(pieces[-1]) and element.tag == "mo" and "lspace" not in element.attrib
@@ -84,7 +84,9 @@ def _pieces(row: Element) -> list[list[Element]]:
         if is_binary and unescape(element.text or "") in _BREAKS:
             element.set("form", "infix")
             pieces.append([])
-    return pieces
+        elif element.tag == "mtext":
+            pieces[-1:] = [pieces[-1][:-1], [element], []]
+    return [piece for piece in pieces if piece]
 
 
 def _markup(elements: list[Element]) -> Markup:

@@ -5,12 +5,13 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING
 
-from ..referee.result import CrossCheck, Result
+from ..referee.result import CrossCheck, Result, Step
 
 if TYPE_CHECKING:
     from ..referee.claims import Outcome
     from ..referee.findings import Findings
 
+_CITES_PART = re.compile(r"(.+): part (\d+)\.")
 _NAME = re.compile(r"[^\W\d]\w*")
 
 
@@ -55,6 +56,20 @@ def cross_check(check: CrossCheck) -> str:
     digits = f" to {check.digits} digits" if check.digits else ""
     outcome = "is inconclusive" if check.outcome == "inconclusive" else check.outcome
     return f"mpmath {outcome}{points}{digits}" + (f": {check.detail}" if check.detail else "")
+
+
+def part_titles(result: Result) -> dict[int, str]:
+    """What each part is for, by its number, where a step says only that."""
+    found = (_CITES_PART.fullmatch(step.words) for step in result.steps)
+    return {int(match[2]): match[1] for match in found if match}
+
+
+def own_steps(result: Result) -> list[Step]:
+    return [step for step in result.steps if not _CITES_PART.fullmatch(step.words)]
+
+
+def added_assumptions(part: Result, whole: Result) -> list[str]:
+    return [text for text in part.assuming if text not in whole.assuming]
 
 
 def first_failure(result: Result) -> Result | None:
