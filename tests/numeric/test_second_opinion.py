@@ -16,6 +16,7 @@ from kernelproof.numeric.functions import STANDARD
 from kernelproof.numeric.opinion import cross_check_proof, cross_check_witness, survey
 
 HERE = Path(__file__).parent
+LISTS = ("assuming", "integers", "definitions", "functions")
 
 
 def cases(*paths):
@@ -29,7 +30,7 @@ HARD = cases(HERE / "true_statements.jsonl")  # model-labelled
 
 
 def statement_of(case):
-    lists = {key: tuple(case.get(key, ())) for key in ("assuming", "integers", "definitions")}
+    lists = {key: tuple(case.get(key, ())) for key in LISTS}
     return read(case["statement"], Scope(**lists, imaginary=case.get("imaginary")))
 
 

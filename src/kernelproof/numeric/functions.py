@@ -78,7 +78,7 @@ def _probed(name: str, precision: Precision, *args: Value) -> Value:
         return AT_ZERO[name]
     balls = [ball(x, precision) for x in args]
     centres = [x.value for x in balls]
-    if any(abs(x.value) > 1e9 for x in balls) and not precision.level.doubles:
+    if any(abs(x.value) > 1e18 for x in balls) and not precision.level.doubles:
         raise Unsure(f"an argument of {name} is too large")
     value = _raw(precision, name, *centres)
     error = (400 if name in BESSEL else 16) * precision.eps * abs(value) + precision.tiny
