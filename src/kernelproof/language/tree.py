@@ -248,7 +248,7 @@ class Formula:
         return substitute(self.body, dict(zip(self.parameters, args, strict=True)))
 
 
-Witness = Mapping[str, Formula]
+Witness = Mapping[str, Formula]  # a sequence that shares its name with a symbol is keyed "t[]"
 
 
 def instantiate(node: Node, witness: Witness) -> Node:
@@ -256,9 +256,9 @@ def instantiate(node: Node, witness: Witness) -> Node:
 
     def concrete(node: Node) -> Node:
         node = rebuild(node, concrete)
-        if isinstance(node, Unknown | Term) and node.name in witness:
-            formula = witness[node.name]
-            return formula(*node.args) if formula.parameters else node
+        if isinstance(node, Unknown | Term):
+            formula = witness.get(f"{node.name}[]") or witness.get(node.name)
+            return formula(*node.args) if formula and formula.parameters else node
         return node
 
     values = {name: value.body for name, value in witness.items() if not value.parameters}
