@@ -11,7 +11,7 @@ from ...language import tree
 from ...language.tree import Formula, Node, Statement, Witness, number
 from ...numeric.opinion import survey
 from ...symbolic import prover
-from ...symbolic.outcomes import Exhausted, budget, spend
+from ...symbolic.outcomes import Exhausted, Stuck, budget, spend
 from ...symbolic.prover import Open, Proof
 from ...symbolic.witnesses import Refutation
 from ..evidence import as_read, proof_steps, step
@@ -20,6 +20,7 @@ from .conditions import consequence, establish
 from .entries import ONE, ZERO, compare, has_matrices
 from .exact import admits, placed, refuted_at
 from .inverses import MAX_EXPANDED
+from .lowering import scalar
 from .obligations import Argument, Citation, Obligation, Unproved, second_opinion
 
 __all__ = ["Reduction", "decide", "holds_matrices", "refuted_at", "second_opinion", "with_sizes"]
@@ -108,6 +109,25 @@ def decide(statement: Statement) -> Reduction | Refutation | Open:
         tuple(x for x in record if isinstance(x, Citation)),
         tuple(x for x in record if isinstance(x, Obligation)),
     )
+
+
+def written_out(statement: Statement) -> Statement:
+    """A claim on values with its matrices written out. Raises `Stuck` if they cannot be."""
+    argument = _argument(statement)
+    try:
+        return argument.statement(scalar(argument, statement.claim))
+    except Unproved as failure:
+        raise Stuck(failure.obstacle) from failure
+
+
+def stumbling_block(statement: Statement) -> Statement:
+    """The obligation at which the reduction stops. Raises `Stuck` if it does not stop at one."""
+    try:
+        _reduce(_argument(statement), statement)
+    except Unproved as failure:
+        if failure.statement:
+            return failure.statement
+    raise Stuck("no single obligation fails")
 
 
 def _reduce(argument: Argument, statement: Statement) -> None:

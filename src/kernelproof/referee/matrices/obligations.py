@@ -23,6 +23,7 @@ class Unproved(Exception):
     """An obligation was not met. That alone refutes nothing, but says where to look."""
 
     obstacle: str
+    statement: Statement | None = None
     refutation: Refutation | None = None
     decisive: bool = False  # the obligation was the claim itself, with its matrices written out
 
@@ -92,10 +93,10 @@ class Argument:
         statement = self.statement(claim)
         match outcome := _decided(statement):
             case Open(obstacle):
-                raise Unproved(f"it was not shown that {words}: {obstacle}")
+                raise Unproved(f"it was not shown that {words}: {obstacle}", statement)
             case Refutation():
                 self.suspects.append(outcome.witness)
-                raise Unproved(f"it was not shown that {words}", outcome, decisive)
+                raise Unproved(f"it was not shown that {words}", statement, outcome, decisive)
         self.record.append(Obligation(words, statement, outcome))
 
     def guess(self, words: str, claim: Node) -> None:

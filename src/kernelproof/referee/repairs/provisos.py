@@ -1,0 +1,199 @@
+"""Repairs that add a missing assumption: the weakest simple one that excludes every failure."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import combinations
+
+from sympy import Expr
+
+from ...language import tree
+from ...language.printer import text
+from ...language.tree import Node, Statement, Symbol
+from ...symbolic.atoms import symbols_of
+from ...symbolic.facts import Fact
+from ...symbolic.normal import factors, normal
+from ...symbolic.outcomes import Exhausted, Stuck, budget
+from ...symbolic.readable import relation, size
+from ...symbolic.signs import NONZERO
+from ..matrices.entries import ONE, ZERO, compare, negative
+from .candidates import Candidate, operations
+from .edits import LOOSENED, spelling
+from .regions import STEPS, Piece
+from .trials import Probe, Trials
+
+MAX_BORDER = 16  # nodes
+MAX_ROUNDS = 10
+SURVEYING = 400_000  # operations on doubles
+Border = tuple[Node, Node]  # two values whose order may matter
+
+
+@dataclass(frozen=True)
+class _Proviso:
+    """A condition, with the points that satisfy it and those that do so strictly, as bits."""
+
+    conditions: tuple[Node, ...]
+    admits: int
+    interior: int
+    cost: float
+
+
+def provisos(trials: Trials, claim: Node, pieces: list[Piece]) -> Iterator[Candidate]:
+    """Each candidate that is refuted leaves a witness in the trials, which the next must exclude."""
+    limit, probes = trials.spent + SURVEYING, list(trials.generic())
+    outcomes = [
+        p.holds(claim) if k < 4 or trials.spent < limit else None for k, p in enumerate(probes)
+    ]
+    good = _bits(
+        [
+            outcome is not False and not _is_void(p, claim, outcome)
+            for p, outcome in zip(probes, outcomes, strict=True)
+        ]
+    )
+    if not any(outcomes) and False in outcomes:
+        return
+    borders = _borders(trials.statement, claim, pieces)
+    tried: set[tuple[Node, ...]] = set()
+    for _ in range(MAX_ROUNDS):
+        points = [*probes, *trials.witnesses]
+        bad = _bits([outcome is False for outcome in outcomes] + [True] * len(trials.witnesses))
+        atoms = [
+            atom
+            for border, cost in borders.items()
+            for atom in _atoms(trials.statement, border, cost, points)
+        ]
+        options = [p for p in _combined(atoms, bad) if p.conditions not in tried]
+        options = [p for p in options if _is_roomy(p.interior & good, probes)]
+        if not options:
+            return
+        best = max(options, key=lambda p: (p.admits & good).bit_count() - p.cost)
+        tried.add(best.conditions)
+        yield Candidate(_words(best.conditions), claim, best.conditions)
+
+
+def _bits(flags: list[bool]) -> int:
+    return sum(flag << k for k, flag in enumerate(flags))
+
+
+def _is_roomy(kept: int, probes: list[Probe]) -> bool:
+    """Whether the points that are kept let every name vary that varies among them all."""
+    points = [probe.witness for k, probe in enumerate(probes) if kept >> k & 1]
+    return bool(points) and all(
+        len({point.get(name) for point in points}) > 1
+        for name in points[0]
+        if len({probe.witness.get(name) for probe in probes}) > 1
+    )
+
+
+def _is_void(probe: Probe, claim: Node, outcome: bool | None) -> bool:
+    """Whether an equation holds here only because both sides vanish."""
+    if not outcome or not isinstance(claim, tree.Relation) or claim.operator != "==":
+        return False
+    return ZERO not in (claim.left, claim.right) and not any(probe.floats(claim.right))
+
+
+def _words(conditions: tuple[Node, ...]) -> str:
+    relations = [c for c in conditions if isinstance(c, tree.Relation) and c.operator == "!="]
+    if len(relations) == len(conditions):
+        return "holds except at " + " and at ".join(
+            f"{text(r.left)} = {text(r.right)}" for r in relations
+        )
+    return "holds if " + " and ".join(map(text, conditions))
+
+
+def _borders(statement: Statement, claim: Node, pieces: list[Piece]) -> dict[Border, float]:
+    """Each with its cost: those that the prover met are likelier than those that are only simple."""
+    found: dict[Border, float] = {}
+    with suppress(Stuck, Exhausted, KeyError), budget(STEPS):
+        for expr in dict.fromkeys(expr for piece in pieces for expr in _deciding(piece)):
+            border = relation(Fact(expr, NONZERO))
+            if isinstance(border, tree.Relation) and size(border) <= MAX_BORDER:
+                found.setdefault((border.left, border.right), size(border) / 100)
+    names = tree.free_names(claim, *statement.assumptions)
+    starts = {
+        tree.Term(n.name, (ONE,)): None
+        for n in tree.walk(claim)
+        if isinstance(n, tree.Term) and len(n.args) == 1
+    }
+    values = [*map(Symbol, sorted(tree.free_names(claim))), *starts]
+    divisors = (n.args[1] for n in tree.walk(claim) if isinstance(n, tree.Call) and n.name == "/")
+    whole = [x for x in values if isinstance(x, Symbol) and x.name in statement.integers]
+    simple = [
+        *((x, level) for level in (ZERO, ONE, negative(ONE)) for x in values),
+        *((x, tree.number(2)) for x in whole),
+        *((x, y) for x, y in combinations(values, 2) if (x in whole) == (y in whole)),
+        *((x, ZERO) for x in divisors if size(x) < MAX_BORDER),
+    ]
+    for rank, border in enumerate(simple):
+        if border[::-1] not in found:
+            found.setdefault(border, 1 + rank / 1000)
+    stated = {spelling(side) for side in tree.children(claim)}
+    return {
+        border: cost
+        for border, cost in found.items()
+        if set() < tree.free_names(*border) <= names or border[0] in starts
+        if not any(map(operations, border)) and set(map(spelling, border)) != stated
+    }
+
+
+def _deciding(piece: Piece) -> Iterator[Expr]:
+    """The values whose signs set the region apart, and the factors of the gap between the sides."""
+    yield from (fact.expr for fact in piece.cases)
+    left, right = piece.sides
+    if left is not None and right is not None and (gap := normal(left - right)) != 0:
+        found = [factor for factor, _ in factors(gap)[1] if symbols_of(factor)]
+        if len(found) > 1 or (found and not normal(gap / found[0]).is_Rational):
+            yield from found  # the whole gap would only restate the claim
+
+
+def _atoms(
+    statement: Statement, border: Border, cost: float, points: list[Probe]
+) -> Iterator[_Proviso]:
+    left, right = border
+    below, above = (_bits([bool(p.holds(compare(left, o, right))) for p in points]) for o in "<>")
+    level = _bits([bool(p.holds(compare(left, "==", right))) for p in points])
+    yield _Proviso((compare(left, "!=", right),), below | above, below | above, cost)
+    excluded = (
+        a for a in statement.assumptions if isinstance(a, tree.Relation) and a.operator == "!="
+    )
+    is_excluded = any(
+        {spelling(a.left), spelling(a.right)} == set(map(spelling, border)) for a in excluded
+    )
+    for operator, strictly in ((">", above), ("<", below)):
+        # To cap an integer leaves finitely many cases.
+        if (
+            operator == ">"
+            or tree.free_names(right)
+            or not tree.free_names(left) <= statement.integers
+        ):
+            if not is_excluded:
+                yield _Proviso(
+                    (compare(left, LOOSENED[operator], right),),
+                    strictly | level,
+                    strictly,
+                    cost + 0.01,
+                )
+            yield _Proviso((compare(left, operator, right),), strictly, strictly, cost + 0.02)
+
+
+def _is_sign(atom: _Proviso) -> bool:
+    return ZERO in tree.children(atom.conditions[0])
+
+
+def _combined(atoms: list[_Proviso], bad: int) -> Iterator[_Proviso]:
+    """The conditions of one or two atoms that admit no bad point."""
+    safe = [atom for atom in atoms if not atom.admits & bad]
+    yield from safe
+    for a, b in combinations([atom for atom in safe if atom.cost < 1], 2):
+        either = tree.Logic("Or", a.conditions + b.conditions)
+        yield _Proviso((either,), a.admits | b.admits, a.interior | b.interior, a.cost + b.cost + 2)
+    for a, b in combinations([atom for atom in atoms if 0 < atom.admits & bad < bad], 2):
+        if not a.admits & b.admits & bad and (
+            a.cost < 1 or b.cost < 1 or _is_sign(a) and _is_sign(b)
+        ):
+            conditions = a.conditions + b.conditions
+            yield _Proviso(
+                conditions, a.admits & b.admits, a.interior & b.interior, a.cost + b.cost + 2
+            )

@@ -1,0 +1,225 @@
+"""Try the candidates, the most informative first, and offer the first that is proved."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import islice
+
+from ...errors import InputError
+from ...language import tree
+from ...language.integers import check_integers
+from ...language.printer import text
+from ...language.tree import Node, Statement
+from ...symbolic.evaluation import Names
+from ..matrices.decision import holds_matrices, stumbling_block, with_sizes, written_out
+from ..matrices.entries import both, compare, negative, shifted
+from ..matrices.lowering import is_matrix
+from ..result import Repair, Result
+from ..verdicts import judge
+from .candidates import Candidate, operations, sides_of
+from .closed_forms import worked_out
+from .edits import FLIPPED, LOOSENED, common, rare, spelling
+from .provisos import provisos
+from .regions import Piece, pieces
+from .slips import constant_factor, edited, fitted, tightest
+from .trials import Trials
+
+ATTEMPTS = 3  # of one kind
+SHORT = 12  # nodes; a formula this short is clearer than an unusual edit
+SHARE = 0.4  # of the time that is left, for one proof
+
+
+def find_repair(statement: Statement, result: Result, seconds: float) -> Repair | None:
+    """A proved statement near the refuted one. In a chain it stands for the first link to fail."""
+    if result.verdict != "refuted":
+        return None
+    statement = with_sizes(statement) if holds_matrices(statement) else statement
+    claim, written = statement.claim, statement.written
+    if isinstance(claim, tree.Logic) and claim.name in ("Chain", "And") and result.parts:
+        k = [part.verdict for part in result.parts].index("refuted")
+        named = isinstance(written, tree.Logic) and len(written.args) == len(claim.args)
+        link = replace(
+            statement,
+            claim=claim.args[k],
+            written=list(tree.children(written or claim))[k] if named else None,
+        )
+        found = find_repair(link, result.parts[k], seconds)
+        return found and replace(found, description=f"link {k + 1}: {found.description}")
+    search = _Search(statement, Trials(statement, time.monotonic() + seconds))
+    search.trials.remember(result)
+    return search.first(search.candidates(undefined=result.reason == "undefined")) or (
+        search.where_defined() if result.reason == "undefined" else None
+    )
+
+
+@dataclass
+class _Search:
+    statement: Statement
+    trials: Trials
+
+    @cached_property
+    def _regions(self) -> tuple[list[Piece], Names]:
+        return pieces(self.statement, SHARE * self.trials.seconds, written_out)
+
+    def first(self, kinds: Iterable[Iterable[Candidate]]) -> Repair | None:
+        for candidates in kinds:
+            for candidate in candidates:
+                if self.trials.seconds > 0 and (repair := self._proved(candidate)):
+                    return repair
+            if self.trials.seconds <= 0:
+                break
+        return None
+
+    def _proved(self, candidate: Candidate) -> Repair | None:
+        if _restates(candidate.claim):
+            return None
+        with suppress(InputError):
+            check_integers(candidate.claim, self.statement.integers)
+            result = judge(self._amended(candidate), SHARE * self.trials.seconds)
+            if result.verdict == "proved":
+                return Repair(
+                    candidate.description, result.statement, result.latex, result.assuming
+                )
+            if result.verdict == "refuted":
+                self.trials.remember(result)
+        return None
+
+    def _amended(self, candidate: Candidate) -> Statement:
+        """A side that is unchanged is still shown with its definitions by name."""
+        old = self.statement
+        named = dict(
+            zip(tree.children(old.claim), tree.children(old.written or old.claim), strict=False)
+        )
+        written = tree.rebuild(candidate.claim, lambda side: named.get(side, side))
+        alike = type(old.written) is type(old.claim)
+        assumptions = (*old.assumptions, *candidate.conditions)
+        return Statement(candidate.claim, assumptions, old.integers, written if alike else None)
+
+    def candidates(self, *, undefined: bool) -> Iterator[Iterable[Candidate]]:
+        claim = self.statement.claim
+        # What fails only on a border, or does not exist, most likely lacks an assumption.
+        if narrow := undefined or all(p.holds(claim) for p in self.trials.generic(4)):
+            yield self._loosened()
+            yield from self._of_branches()
+            yield self._provisos(claim)
+        provisos = () if narrow else self._provisos(claim)
+        match claim:
+            case tree.Relation("=="):
+                yield from self._of_equation(claim, provisos)
+            case tree.Relation(operator) if operator != "!=":
+                yield from self._of_inequality(claim, provisos)
+            case tree.Predicate("banded", (inner, width)):
+                wider = (replace(claim, args=(inner, shifted(width, k))) for k in (1, 2, 3))
+                yield (
+                    Candidate(f"the bandwidth should be {text(c.args[1])}", c)
+                    for c in wider
+                    if self.trials.passes(c)
+                )
+                yield provisos
+            case tree.Logic("Iff" | "Implies"):
+                for side in sides_of(claim)[:1]:
+                    yield from (_few(edited(self.trials, side, edits)) for edits in (common, rare))
+                yield provisos
+            case _:
+                yield provisos
+
+    def _provisos(self, claim: Node) -> Iterator[Candidate]:
+        if holds_matrices(self.statement):
+            found, _ = pieces(self.statement, SHARE * self.trials.seconds, stumbling_block)
+        else:
+            found, _ = self._regions
+        yield from provisos(self.trials, claim, found)
+
+    def _related(self, *operators: str) -> Iterator[Candidate]:
+        claim = self.statement.claim
+        for operator in operators if isinstance(claim, tree.Relation) else ():
+            new = compare(claim.left, operator, claim.right)
+            # A gap that doubles cannot see may yet be proved.
+            if any(
+                self.trials.passes(replace(new, operator=o)) for o in (operator, operator[0] + "=")
+            ):
+                yield Candidate(f"holds with {operator} in place of {claim.operator}", new)
+
+    def _loosened(self) -> Iterator[Candidate]:
+        claim = self.statement.claim
+        if isinstance(claim, tree.Relation) and claim.operator in ("<", ">"):
+            yield from self._related(LOOSENED[claim.operator])
+
+    def _of_branches(self) -> Iterator[Iterable[Candidate]]:
+        """An author who lists cases has thought of the border, and slipped in stating it."""
+        for side in sides_of(self.statement.claim)[:1]:
+            if any(isinstance(part, tree.Piecewise) for part in tree.walk(side.node)):
+                yield from (_few(edited(self.trials, side, edits)) for edits in (common, rare))
+
+    def _of_equation(
+        self, claim: tree.Relation, provisos: Iterable[Candidate]
+    ) -> Iterator[Iterable[Candidate]]:
+        trials, (answer, question) = self.trials, sides_of(claim)
+        yield constant_factor(trials, answer)
+        yield _few(edited(trials, answer, common))
+        yield provisos
+        # To edit an integral is to ask another question, so that comes after its closed form.
+        if symmetric := not operations(question.node) or _is_matrix_equation(claim):
+            yield _few(edited(trials, question, common))
+        forms = [
+            pair for pair in worked_out(answer, *self._regions) if trials.passes(pair[1].claim)
+        ]
+        yield _few(form for effort, form in forms if effort <= SHORT)
+        yield _few(fitted(trials, answer))
+        if tree.free_names(answer.node):
+            yield _few(edited(trials, answer, rare))
+        yield _few(form for effort, form in forms if effort > SHORT)
+        yield _few(fitted(trials, question) if symmetric else edited(trials, question, common))
+        if tree.free_names(claim):
+            yield _few(edited(trials, question, rare))
+        if not _is_matrix_equation(claim):
+            yield self._related("<", ">", "<=", ">=")
+        if isinstance(question.node, tree.Ranged | tree.Limit):
+            ends = (tree.INFINITY, negative(tree.INFINITY))
+            yield (Candidate(f"{question.name} diverges to {text(x)}", answer.put(x)) for x in ends)
+
+    def _of_inequality(
+        self, claim: tree.Relation, provisos: Iterable[Candidate]
+    ) -> Iterator[Iterable[Candidate]]:
+        flipped = FLIPPED[claim.operator]
+        yield self._related(flipped, *[LOOSENED[flipped]] * (len(flipped) == 1))
+        yield provisos
+        for edits in (common, rare):
+            for side in sides_of(claim):
+                yield _few(tightest(self.trials, edited(self.trials, side, edits)))
+
+    def where_defined(self) -> Repair | None:
+        """For a claim that is false even where it exists: an assumption, and then an edit."""
+        claim = self.statement.claim
+        if not isinstance(claim, tree.Relation) or self.trials.seconds <= 0:
+            return None
+        exists = both(*(compare(side, "==", side) for side in (claim.left, claim.right)))
+        self.trials.witnesses[1:] = []
+        for candidate in self._provisos(exists):
+            narrower = self._amended(replace(candidate, claim=claim))
+            with suppress(InputError):
+                result = judge(narrower, SHARE * self.trials.seconds)
+                if result.reason == "undefined":
+                    self.trials.remember(result)
+                    continue
+                found = find_repair(narrower, result, self.trials.seconds)
+                where = " and ".join(map(text, candidate.conditions))
+                return found and replace(found, description=f"if {where}, {found.description}")
+        return None
+
+
+def _few(candidates: Iterable[Candidate]) -> Iterator[Candidate]:
+    return islice((c for c in candidates if not _restates(c.claim)), ATTEMPTS)
+
+
+def _restates(claim: Node) -> bool:
+    sides = [spelling(side) for side in tree.children(claim)]
+    return len(sides) == 2 and sides[0] == sides[1]
+
+
+def _is_matrix_equation(claim: tree.Relation) -> bool:
+    return is_matrix(claim.left)
