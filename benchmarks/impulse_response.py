@@ -18,10 +18,11 @@ def impulseest(u: Array, y: Array, order: int, kernel: str) -> Array:
     import impulseest as package
 
     module = sys.modules["impulseest.impulseest"]
-    flat = {
-        name: lambda x, *sizes, helper=getattr(module, name): helper(x.ravel(), *sizes)
-        for name in ("create_Phi", "create_Y")
-    }
+
+    def flattened(helper: Callable[..., Array]) -> Callable[..., Array]:
+        return lambda signal, *sizes: helper(signal.ravel(), *sizes)
+
+    flat = {name: flattened(getattr(module, name)) for name in ("create_Phi", "create_Y")}
     with patch.multiple(module, **flat), warnings.catch_warnings(action="ignore"):
         return np.ravel(package.impulseest(u, y, order, kernel.upper()))
 

@@ -69,21 +69,21 @@ def wind_tunnel(out: Output) -> None:
     out.figure(
         "simulated_loops",
         loops(runs),
-        "Simulated analogue of Fig. 2: 40° ± 40° at 30 m/s, sampled every 0.02 s. The state departs "
-        "from (26) in one entry: the angular acceleration is the input, and a lagging share of "
+        "Simulated analogue of Fig. 2: 40° ± 40° at 30 m/s, sampled every 0.02 s. The state "
+        "departs from (26) in one entry: angular acceleration is the input, and a lagging share of "
         "attached flow takes its place. The paper names no frequency but 0.8 Hz; these are ours.",
     )
     kept = ", ".join(map(str, coordinates))
     out.figure(
         "simulated_fits",
         figure,
-        "Simulated analogue of Fig. 3: cubic spline models, trained on the three other frequencies, "
+        "Simulated analogue of Fig. 3: cubic spline models, trained on three other frequencies, "
         f"with all seven states and with the {len(coordinates)} that the reduction keeps ({kept}).",
     )
     out.table(
         "simulated_objective",
         rows,
         f"Simulated analogue of Table 2, from {len(states)} training samples with noise 0.01, and "
-        "gamma by marginal likelihood. Each model has as many coefficients as samples. The objective "
+        "gamma by marginal likelihood. Each model has one coefficient a sample. The objective "
         "is a training value in each model's own norm; only the hold-out error compares them.",
     )

@@ -54,6 +54,13 @@ def test_the_printed_iteration_gets_the_double_integrator_wrong(h, printed, true
     assert observable_reduction(["x2", 0], [0, 1], h).rank == true
 
 
+def test_other_coordinates_are_tried_where_the_simplest_do_not_invert():
+    """A unicycle that measures its distance from a beacon cannot see a rotation about it."""
+    reduction = observable_reduction(["cos(x3)", "sin(x3)", 0], [0, 0, 1], "x1^2 + x2^2")
+    z1, z2 = reduction.coordinates
+    assert sympy.expand(4 * reduction.model.h[0]) == z1**2 + z2**2
+
+
 def test_a_tiny_coupling_is_still_seen():
     assert observable_reduction(["1e-40*x2", 0], [0, 0], "x1").rank == 2
 

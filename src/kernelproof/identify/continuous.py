@@ -28,6 +28,7 @@ from .regression import (
     offset_of,
     orders_to_try,
 )
+from .threads import one_thread
 
 _KNOTS = 800  # with more distinct lags than this, the step response is interpolated between knots
 _REACH = 20  # after this many time constants the prior has fallen by 2e-9
@@ -113,6 +114,7 @@ class _Tuning:
         return len(self.found.solution.g) * self.width
 
 
+@one_thread()
 def fit_continuous_response(
     t: ArrayLike,
     u: ArrayLike,
@@ -141,7 +143,7 @@ def fit_continuous_response(
     outputs = y_units.remove(outputs[by_time])
     record = _Record(switches, inputs, times[by_time], outputs, u_units.rest_levels(inputs))
     order, found = choose_order(orders, lambda n: _tune(record, prior, n * gap, _cells(n)).found)
-    tuning, lags = _Tuning(found, order * gap / _cells(order)), gap * np.arange(order)
+    tuning, lags = _Tuning(found, order * gap / _cells(order)), gap * np.arange(order, dtype=float)
     if tuning.rate * tuning.width > 0.2:  # the response is over within a few cells: look closer
         tuning = _tune(record, prior, tuning.delay + _REACH / 2 / tuning.rate, cells=100)
     return _solve(record, prior, tuning, lags, u_units, y_units)
@@ -179,7 +181,7 @@ def _tune(record: _Record, prior: Prior, horizon: float, cells: int) -> _Tuning:
             f"{early} outputs lie within the response's length of the start, and the limit is "
             f"{_MOST_EARLY}: shorten the order"
         )
-    head, body = record.split(early, width * np.arange(cells + 1))
+    head, body = record.split(early, width * np.arange(cells + 1, dtype=float))
     u, _ = record.resampled(width)
     autocovariance = np.correlate(np.append(u, np.zeros(cells - 1)), u) / len(u)
     known = np.maximum(record.times[:early], 0) / width

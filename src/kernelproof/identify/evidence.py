@@ -218,7 +218,7 @@ class _Markov(_Fit):
         super().__init__(moments, precision, moments.cross[:n], np.log(q).sum())
 
     def gradient(self, rho: float, decay: float) -> tuple[float, float, float]:
-        """The cost's derivatives by log scale, log lambda and rho, from the innovations' moments."""
+        """The cost's derivatives by log scale, log lambda and rho, through the innovations."""
         root, a = self.root(), self.a
         g = self.g * math.sqrt(self.moments.freedom / self.residual)
         square = np.einsum("ij,ij->i", root, root) + g * g

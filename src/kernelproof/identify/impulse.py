@@ -19,6 +19,7 @@ from .regression import (
     offset_of,
     orders_to_try,
 )
+from .threads import one_thread
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,6 +50,7 @@ def fit_percent(y: Array, predicted: Array) -> float:
     return 100 * (1 - math.sqrt(np.mean(((y - predicted) / units.spread) ** 2)))
 
 
+@one_thread()
 def fit_impulse_response(
     u: ArrayLike, y: ArrayLike, order: int | None = None, kernel: str = "dc"
 ) -> ImpulseResponse:

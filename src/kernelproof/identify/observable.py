@@ -1,13 +1,29 @@
 """Reduce x' = f(x) + g(x) u, y = h(x) to the coordinates that the output can see."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
-from itertools import combinations
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import combinations, product
+from math import comb
 
 import sympy
+from sympy.matrices.utilities import dotprodsimp
 
 from ..errors import InputError
-from .systems import Covector, Formula, Formulas, Span, System, read_system, text, vanishes
+from .systems import (
+    Covector,
+    Formula,
+    Formulas,
+    Span,
+    System,
+    factored_numerator,
+    read_system,
+    text,
+    vanishes,
+)
+
+_MOST_MINORS = 500
+_SMALL = 60  # operations in an expression that is worth simplifying
 
 
 @dataclass(frozen=True)
@@ -18,19 +34,27 @@ class Reduction:
     coordinates was found that can be inverted in closed form.
     """
 
-    states: tuple[sympy.Symbol, ...]
+    system: System
     codistribution: sympy.Matrix  # its rows are the differentials of h and its Lie derivatives
-    singular: tuple[sympy.Expr, ...]  # the rank drops where all of these vanish; nowhere if empty
     coordinates: dict[sympy.Symbol, sympy.Expr]  # each z as a function of the states
     model: System | None
+    _functions: tuple[sympy.Expr, ...] = field(repr=False)  # all that the iteration met
 
     @property
     def rank(self) -> int:
         return len(self.coordinates)
 
+    @cached_property
+    def singular(self) -> tuple[sympy.Expr, ...]:
+        """The iteration's covectors lose rank where all of these vanish; nowhere if it is empty."""
+        rows = [row for row in map(self.system.differential, self._functions) if any(row)]
+        return _minors(self.system, list(dict.fromkeys(rows)), self.rank)
+
     def __str__(self) -> str:
-        lines = [f"rank {self.rank} of {len(self.states)}"]
-        if self.singular:
+        lines = [f"rank {self.rank} of {len(self.system.states)}"]
+        if sympy.count_ops(self.singular) > _SMALL:
+            lines[0] += ", except where all of `singular` vanish"
+        elif self.singular:
             lines[0] += ", less where " + " and ".join(f"{text(m)} = 0" for m in self.singular)
         lines += [f"{z} = {text(value)}" for z, value in self.coordinates.items()]
         return "\n".join([*lines, str(self.model or "no reduced model in closed form")])
@@ -48,15 +72,16 @@ def observable_reduction(
     basis, tried = _closure(system.h, system.lie_derivatives, system.differential, span)
     if not basis:
         raise InputError("h does not depend on the states, so the output sees none of them")
-    chosen = _simplest(system, basis, span)
-    names = sympy.symbols(f"{_unused_stem(system)}1:{len(chosen) + 1}", real=True)
-    coordinates = dict(zip(names, chosen, strict=True))
+    names = sympy.symbols(f"{_unused_stem(system)}1:{len(basis) + 1}", real=True)
+    choices = [dict(zip(names, chosen, strict=True)) for chosen in _choices(system, tried, span)]
+    models = ((choice, _push_forward(system, choice)) for choice in choices)
+    coordinates, model = next((pair for pair in models if pair[1]), (choices[0], None))
     return Reduction(
-        states=system.states,
+        system=system,
         codistribution=sympy.Matrix([system.differential(function) for function in basis]),
-        singular=_singular(system, tried, len(basis)),
         coordinates=coordinates,
-        model=_push_forward(system, coordinates),
+        model=model,
+        _functions=(*basis, *tried),
     )
 
 
@@ -88,41 +113,62 @@ def _closure(
     return basis, queue
 
 
-def _simplest(system: System, basis: list[sympy.Expr], span: Span) -> list[sympy.Expr]:
-    """The simplest functions with this span: sin(x1 + x2) gives way to x1 + x2."""
+def _choices(system: System, functions: list[sympy.Expr], span: Span) -> list[list[sympy.Expr]]:
+    """The simplest functions with this span; then, should those not invert, each one replaced.
+
+    The candidates are the states and the parts of the functions: sin(x1 + x2) offers x1 + x2.
+    """
     candidates = [*system.states]
-    rows = sympy.Matrix([system.differential(function) for function in basis])
+    rows = sympy.Matrix([system.differential(function) for function in functions])
     if not rows.has(*system.states):
         candidates += list(rows.rref(simplify=True)[0] * sympy.Matrix(system.states))
-    for function in basis:
-        for part in sympy.preorder_traversal(function):
-            candidates.append(part.as_independent(*system.states)[1])
-    chosen = Span(system)
-    return [
-        candidate
+    if sum(span.contains(system.differential(x)) for x in system.states) < len(span):
+        parts = (part for function in functions for part in sympy.preorder_traversal(function))
+        candidates += [part.as_independent(*system.states, as_Add=False)[1] for part in parts]
+    inside = {
+        candidate: row
         for candidate in sorted(dict.fromkeys(candidates), key=sympy.count_ops)
-        if span.contains(row := system.differential(candidate)) and chosen.add(row)
-    ]
+        if span.contains(row := system.differential(candidate))
+    }
+
+    def simplest(banned: sympy.Expr | None = None) -> list[sympy.Expr]:
+        chosen = Span(system)
+        return [each for each, row in inside.items() if each != banned and chosen.add(row)]
+
+    first = simplest()
+    others = [simplest(banned) for banned in first if not banned.is_Symbol]
+    return [first, *(other for other in others if len(other) == len(first))]
 
 
-def _singular(system: System, tried: list[sympy.Expr], rank: int) -> tuple[sympy.Expr, ...]:
-    """The distinct minors of full size, without factors that never vanish."""
-    rows = [row for row in dict.fromkeys(map(system.differential, tried)) if any(row)]
+def _minors(system: System, rows: list[Covector], rank: int) -> tuple[sympy.Expr, ...]:
+    """The distinct minors of size `rank`, without the factors that never vanish."""
     columns = [j for j in range(len(system.states)) if any(row[j] for row in rows)]
-    minors: list[sympy.Expr] = []
-    for some in combinations(rows, rank):
-        for places in combinations(columns, rank):
-            minor = sympy.Matrix(some)[:, places].det(method="berkowitz")
-            if not vanishes(minor):
-                numerator = sympy.factor(sympy.trigsimp(minor)).as_numer_denom()[0]
-                bases = (part.as_base_exp() for part in sympy.Mul.make_args(numerator))
-                factors = [b for b, _ in bases if b.has(*system.states) and b.is_zero is not False]
-                if not factors:
-                    return ()
-                minors.append(sympy.Mul(*factors))
-    if all(minor.is_polynomial(*system.states) for minor in minors):
-        minors = [m.as_expr() for m in sympy.groebner(minors, *system.states, order="grevlex")]
+    if comb(len(rows), rank) * comb(len(columns), rank) > _MOST_MINORS:
+        rows = rows[:rank]  # the basis: it loses rank wherever all the rows do
+    found: set[frozenset[sympy.Expr]] = set()
+    for some, places in product(combinations(rows, rank), combinations(columns, rank)):
+        square, span = [tuple(row[j] for j in places) for row in some], Span(system)
+        if all(map(span.add, square)):
+            with dotprodsimp(False):  # simplifying each product can take minutes
+                minor = sympy.Matrix(square).det(method="berkowitz")
+            if not (factors := _factors(system, minor)):
+                return ()
+            found.add(frozenset(factors))
+    # A multiple of another minor adds no condition.
+    needed = (sympy.Mul(*each) for each in found if not any(other < each for other in found))
+    minors = list(sympy.ordered(needed))
+    if all(m.is_polynomial(*system.states) and sympy.count_ops(m) < _SMALL for m in minors):
+        basis = sympy.groebner(minors, *system.states, order="grevlex").exprs
+        minors = [sympy.Mul(*_factors(system, polynomial)) for polynomial in basis]
     return () if minors == [1] else tuple(dict.fromkeys(minors))
+
+
+def _factors(system: System, minor: sympy.Expr) -> list[sympy.Expr]:
+    """Those that may vanish."""
+    if minor.is_rational_function() or sympy.count_ops(minor) < _SMALL:
+        minor = factored_numerator(minor)
+    bases = (part.base if part.is_Pow else part for part in sympy.Mul.make_args(minor))
+    return [base for base in bases if base.has(*system.states) and base.is_zero is not False]
 
 
 def _unused_stem(system: System) -> str:
@@ -139,9 +185,11 @@ def _push_forward(system: System, coordinates: dict[sympy.Symbol, sympy.Expr]) -
     by_size = sorted(coordinates.items(), key=lambda pair: -sympy.count_ops(pair[1]))
     named = [original.subs([(value, z) for z, value in by_size]) for original in originals]
     equations = [value - z for z, value in reversed(by_size)]
-    reduced = tuple(map(_tidy, _eliminate(equations, named, system.states)))
+    reduced = tuple(
+        _on_slice(e, system.states) for e in _eliminate(equations, named, system.states)
+    )
     for original, candidate in zip(originals, reduced, strict=True):
-        if candidate.has(*system.states) or not vanishes(candidate.subs(coordinates) - original):
+        if not vanishes(candidate.subs(coordinates) - original):
             return None
     return System(tuple(coordinates), reduced[:rank], reduced[rank : 2 * rank], reduced[2 * rank :])
 
@@ -154,17 +202,28 @@ def _eliminate(
         equation, *equations = equations
         present = [x for x in states if equation.has(x)]
         present.sort(key=lambda x: (equation.diff(x).has(x), sympy.count_ops(equation.diff(x))))
-        try:
-            solution = {present[0]: sympy.solve(equation, present[0], check=False, cubics=False)[0]}
-        except (NotImplementedError, IndexError):
+        if not present or (root := _root(equation, present[0])) is None:
             continue
+        solution = {present[0]: root}
         equations = [other.subs(solution) for other in equations]
         targets = [target.subs(solution) for target in targets]
     return targets
 
 
-def _tidy(expression: sympy.Expr) -> sympy.Expr:
-    expanded = sympy.expand(expression)
-    if expanded.is_polynomial():
-        return expanded
-    return min(expanded, sympy.simplify(expression), key=sympy.count_ops)
+def _root(equation: sympy.Expr, x: sympy.Symbol) -> sympy.Expr | None:
+    if not (slope := equation.diff(x)).has(x):
+        return -equation.subs(x, 0) / slope
+    try:
+        return sympy.solve(equation, x, check=False, cubics=False, quartics=False)[0]
+    except (NotImplementedError, IndexError):
+        return None
+
+
+def _on_slice(expression: sympy.Expr, states: Sequence[sympy.Symbol]) -> sympy.Expr:
+    """The states that remain should cancel, so any value at which all is defined will do."""
+    for value in 0, 1, 2:
+        sliced = expression.xreplace(dict.fromkeys(states, sympy.Integer(value)))
+        if not sliced.has(sympy.nan, sympy.zoo):
+            break
+    sliced = sliced if sliced == expression else sympy.simplify(sliced)
+    return sympy.expand(sliced) if sliced.is_polynomial() else sliced

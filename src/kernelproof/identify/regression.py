@@ -65,7 +65,7 @@ class Regression:
 
     @property
     def count(self) -> int:
-        return round(self.body[-2, -2]) + len(self.head)
+        return int(self.body[-2, -2]) + len(self.head)
 
     def moments(self, products: Array, count: int) -> Moments:
         return moments_of(products, count, self.has_offset)
@@ -99,11 +99,11 @@ class Estimate:
         return self.solution.cost + self.start.logdet
 
     def has_decayed(self, share: float = 0.1) -> bool:
-        """Whether the last fifth of the lags adds at most this share to the output, or only noise."""
+        """Whether the last fifth of the lags adds at most this share of the output, or noise."""
         g, count = self.solution.g, math.ceil(len(self.solution.g) / 5)
         gram = moments_of(self.products, 0).gram
         tail = g[-count:] @ gram[-count:, -count:] @ g[-count:]
-        return bool(tail <= max(share**2 * (g @ gram @ g), 2 * count * self.solution.noise))
+        return bool(tail <= max(share**2 * float(g @ gram @ g), 2 * count * self.solution.noise))
 
     @property
     def explains_most(self) -> bool:

@@ -1,7 +1,7 @@
 """Spline-kernel regression, as a scikit-learn estimator."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from typing import Self
 
 import numpy as np
@@ -14,9 +14,11 @@ from ..kernels import catalogue
 from .arrays import Array, counting_number, number
 from .formulas import compile_definition
 from .ridge import Ridge, fit_ridge
+from .threads import one_thread
 
 MOST_SAMPLES = 10_000  # the Gram matrix is dense
 HIGHEST_ORDER = 20
+_THREADED = 2000  # samples, from which threads pay
 _ROWS = 32  # of the Gram matrix at a time, so that the formula's temporaries stay in the cache
 _WIDTHS = (1, 2.5, 6, 15)  # in standard deviations: a wider unit weakens the interactions
 
@@ -54,7 +56,8 @@ class SplineRegressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
         best: Ridge | None = None
         for width in _WIDTHS if tensor and isinstance(gamma, str) else _WIDTHS[:1]:
             matrix = np.concatenate([*self._sections(features, width)])
-            ridge = fit_ridge(matrix, targets - self.intercept_, gamma, folds)
+            with one_thread() if len(matrix) < _THREADED else nullcontext():
+                ridge = fit_ridge(matrix, targets - self.intercept_, gamma, folds)
             if best and ridge.cost >= best.cost:
                 break
             best, self.width_ = ridge, width

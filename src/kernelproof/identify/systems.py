@@ -4,7 +4,7 @@ import random
 from collections.abc import Iterable
 from dataclasses import dataclass
 from numbers import Real
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import sympy
 
@@ -18,6 +18,7 @@ Covector: TypeAlias = tuple[sympy.Expr, ...]
 
 MOST_STATES = 30
 _DIGITS = 120
+_FEW, _LARGE = 25, 200  # operations
 _ANALYTIC = {"+", "-", "*", "/", "^", "exp", "log", "sqrt", "erf", "erfc"} | {
     *"sin cos tan cot sec csc sinh cosh tanh coth sech csch".split(),
     *"asin acos atan asinh acosh atanh".split(),
@@ -63,12 +64,31 @@ def text(expression: sympy.Expr) -> str:
     return printer.text(bridge.from_sympy(expression))
 
 
+def factored_numerator(expression: sympy.Expr) -> sympy.Expr:
+    """With each function's value as an unknown, and cos^2 = 1 - sin^2. Large ones stay as they are.
+
+    SymPy's own `factor` and `trigsimp` look inside the functions, which can take hours.
+    """
+    if sympy.count_ops(expression) > _LARGE:
+        return expression
+    values = expression.atoms(sympy.Function) | {
+        power for power in expression.atoms(sympy.Pow) if not power.exp.is_Integer
+    }
+    values |= {sympy.sin(*cosine.args) for cosine in expression.atoms(sympy.cos)}
+    masks = {value: sympy.Dummy() for value in sympy.ordered(values)}
+    numerator = sympy.cancel(expression.xreplace(masks)).as_numer_denom()[0]
+    for cosine in sympy.ordered(expression.atoms(sympy.cos)):
+        circle = masks[cosine] ** 2 + masks[sympy.sin(*cosine.args)] ** 2 - 1
+        numerator = sympy.rem(numerator, circle, masks[cosine])
+    factor = sympy.factor if sympy.count_ops(numerator) < _FEW else sympy.factor_terms
+    return factor(numerator).xreplace({mask: value for value, mask in masks.items()})
+
+
 def vanishes(expression: sympy.Expr) -> bool:
     """True only where exact simplification reaches zero."""
-    expanded = sympy.expand(expression)
-    if expanded.is_polynomial():
-        return bool(expanded == 0)
-    return bool(sympy.simplify(expanded) == 0)
+    if expression.is_polynomial():
+        return bool(sympy.expand(expression) == 0)
+    return bool(factored_numerator(expression) == 0 or sympy.simplify(expression) == 0)
 
 
 def read_system(f: Formulas, g: Formulas, h: Formula | Formulas, states: Formulas | None) -> System:
@@ -97,8 +117,9 @@ def read_system(f: Formulas, g: Formulas, h: Formula | Formulas, states: Formula
 
 
 def _read(name: str, formulas: Formula | Formulas) -> tuple[sympy.Expr, ...]:
-    several = isinstance(formulas, Iterable | sympy.MatrixBase) and not isinstance(formulas, str)
-    nodes = [_node(name, formula) for formula in (formulas if several else [formulas])]
+    given: Any = formulas
+    several = isinstance(given, Iterable | sympy.MatrixBase) and not isinstance(given, str)
+    nodes = [_node(name, formula) for formula in (given if several else [given])]
     if not nodes:
         raise InputError(f"{name} is empty")
     for part in (part for node in nodes for part in tree.walk(node)):
@@ -129,6 +150,9 @@ class Span:
         draw = random.Random(0)
         self._point = {x: sympy.Float(draw.uniform(0.1, 0.9), _DIGITS) for x in system.symbols}
         self._rows: list[tuple[int, list[sympy.Expr]]] = []
+
+    def __len__(self) -> int:
+        return len(self._rows)
 
     def contains(self, covector: Covector) -> bool:
         return not any(self._remainder(covector))

@@ -173,7 +173,7 @@ def _table(rows: list[_Row], separator: str) -> Table:
     lines = [row.line for row in data]
     cells_by_column = [[row.cells[i] for row in data] for i in range(width)]
     used = max(i + 1 for i, cells in enumerate(cells_by_column) if any(cells))
-    headers = [names for row in above[-3:] if len(names := _names(row)) in range(used, width + 1)]
+    headers = [names for names in map(_names, above[-3:]) if used <= len(names) <= width]
     columns = [
         Column(i + 1, names, cells, lines, separator)
         for i, cells in enumerate(cells_by_column)

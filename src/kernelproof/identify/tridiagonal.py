@@ -50,7 +50,8 @@ def eliminate(diagonal: Array, beside: Array, z: Array) -> tuple[float, float, f
     while len(z) > _SHORT and len(z) % 2:
         pivots, odd = diagonal[1::2].copy(), z[1::2].copy()
         left, right = beside[::2].copy(), beside[1::2].copy()
-        total += np.log(pivots).sum() + odd @ (solved := odd / pivots)
+        solved = odd / pivots
+        total += (np.log(pivots) + odd * solved).sum()  # BLAS would start threads for a dot product
         diagonal, z = diagonal[::2].copy(), z[::2].copy()
         z[:-1] -= left * solved
         z[1:] -= right * solved
@@ -59,4 +60,4 @@ def eliminate(diagonal: Array, beside: Array, z: Array) -> tuple[float, float, f
         beside = -left * ratio
     factor = factorise(diagonal, beside)
     solved = factor.solve(z)
-    return total + np.log(factor.pivots).sum() + z @ solved, factor.pivots[-1], solved[-1]
+    return total + (np.log(factor.pivots) + z * solved).sum(), factor.pivots[-1], solved[-1]

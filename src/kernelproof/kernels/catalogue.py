@@ -64,7 +64,8 @@ class MarkovForm:
     """A Markov kernel k as a recursion from time s to time t >= s.
 
     The value at t is `transition` times the value at s, plus independent noise whose variance is
-    `innovation`. Growing and decaying exponentials have cancelled in each text.
+    `innovation`. Growing and decaying exponentials have cancelled in each text. An innovation
+    keeps its digits at nearly tied times if what vanishes there is a factor, as `1 - exp(x)` is.
     """
 
     variance: str  # k(t, t)
