@@ -32,7 +32,6 @@ from .templates import (
 )
 
 Interval = tuple[object, object]
-Judge = Callable[[Statement, float], Result]
 
 EITHER: tuple[Reason, ...] = ("false", "undefined")
 _INDICES = ("i", "j", "l")  # in a template these are integers
@@ -121,11 +120,14 @@ class Argument:
         written = self._filled(shape.claim, self._written)
         return Statement(claim, assumptions, frozenset(integers), written)
 
-    def require(self, words: str, template: str, *ranges: str, by: Judge | None = None) -> None:
+    def require(self, words: str, template: str, *ranges: str) -> None:
         """A hypothesis of the theorem. If it fails, nothing is known of the claim."""
+        self.require_result(words, lambda _: self._judged(self.statement(template, *ranges)))
+
+    def require_result(self, words: str, decide: Callable[[float], Result]) -> None:
+        """A hypothesis that another rule decides, in the seconds that it is given."""
         if not self._is_settled:
-            result = self._judged(self.statement(template, *ranges), by)
-            self._obligations.append(_Obligation(words, result, True, False))
+            self._obligations.append(_Obligation(words, decide(self._share), True, False))
 
     def check(
         self, words: str, template: str, *ranges: str, reasons: Sequence[Reason] = ("false",)
@@ -206,6 +208,11 @@ class Argument:
         return any(each.result.verdict == "refuted" for each in self._obligations)
 
     @property
+    def _share(self) -> float:
+        """Of the time that is left. The rest is for the obligations to come."""
+        return max(self.seconds - (time.monotonic() - self._started), 0) * 0.8
+
+    @property
     def _operands(self) -> set[str]:
         return {name for key, name in self.variables.items() if key == "g"}
 
@@ -226,7 +233,9 @@ class Argument:
 
     @property
     def _taken(self) -> set[str]:
-        return parameters(*self._roles.values()) | tree.free_names(*self._usable)
+        formulas, assumed = self._roles.values(), self._usable
+        functions = unknowns(*assumed, *(formula.body for formula in formulas))
+        return parameters(*formulas) | tree.free_names(*assumed) | functions
 
     def _read(self, given: object, operand: str) -> tuple[Node, Node]:
         """As one side of an equation, since only a statement brings its assumptions with it."""
@@ -265,12 +274,12 @@ class Argument:
         node = renamed(node, "#g", self.variables.get("g", "g"))
         return tree.substitute(node, {f"#{name}": body for name, body in constants.items()})
 
-    def _judged(self, statement: Statement, by: Judge | None = None) -> Result:
+    def _judged(self, statement: Statement) -> Result:
         from ..verdicts import judge  # only workers load the prover
 
-        seconds = max(self.seconds - (time.monotonic() - self._started), 0) * 0.8
+        seconds = self._share
         try:
-            return (by or judge)(statement, seconds)
+            return judge(statement, seconds)
         except InputError:
             # An empty range, as 1 <= i < n at n = 1; or contradictory assumptions, raised again.
             count = len(self._usable)

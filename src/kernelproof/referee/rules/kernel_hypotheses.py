@@ -1,5 +1,9 @@
 """Hypotheses that several rules make on the kernel K between Lower and Upper."""
 
+from collections.abc import Iterable
+from functools import partial
+
+from ...language import tree
 from .argument import Argument
 
 ENDS = {"Lower": "+", "Upper": "-"}  # each end, and the side from which it is approached
@@ -21,7 +25,29 @@ def require_markov(argument: Argument) -> None:
 
 
 def require_valid(argument: Argument) -> None:
-    require_markov(argument)
+    from ..validity.domain import Domain, S, T  # only workers load the prover
+    from ..validity.verdict import judge_validity
+
+    premises = argument.statement("K(Lower, Upper) == Lower + Upper")
+    names = tree.free_names(premises.claim, *premises.assumptions)
+    # The rules of validity keep t and s for themselves.
+    moved = {name: tree.Symbol(tree.fresh_name(name, names)) for name in names & {"t", "s"}}
+    kernel = argument.formula("K")
+    values = moved | dict(zip(kernel.parameters, (T, S), strict=True))
+    lower, upper = (tree.substitute(argument.formula(end).body, moved) for end in ENDS)
+
+    def renamed(names: Iterable[str]) -> frozenset[str]:
+        return frozenset(moved[name].name if name in moved else name for name in names)
+
+    domain = Domain(
+        lower,
+        upper,
+        assumptions=tuple(tree.substitute(each, moved) for each in premises.assumptions),
+        integers=renamed(premises.integers),
+        parameters=renamed(names),
+    )
+    decide = partial(judge_validity, tree.substitute(kernel.body, values), domain)
+    argument.require_result("The kernel is positive semidefinite", decide)
 
 
 def require_continuous_kernel(argument: Argument) -> None:

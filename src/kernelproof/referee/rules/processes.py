@@ -54,11 +54,15 @@ class Covariance:
         argument.let("Variance", self.variance)
         argument.let_interval(self.over, strict=False)
         argument.require("The noise variance is positive", "Variance > 0")
+        rows, columns = "Lower <= i <= Upper", "Lower <= j <= Upper"
+        if self.other is None:
+            columns = "i <= j <= Upper"
+            _check_symmetric(argument, rows, columns)
         argument.check(
             "The coefficients have this inner product",
             "Variance*X(Y(KroneckerDelta(x, y), y, j), x, i) == C(i, j)",
-            "Lower <= i <= Upper",
-            "Lower <= j <= Upper",
+            rows,
+            columns,
             reasons=EITHER,
         )
         return argument.conclude(
@@ -74,7 +78,7 @@ class MaximumEntropy:
 
     Each constraint is (a linear combination of h[...], its variance), for every i; or has a range
     of i as its third item, and these ranges follow one another. Outside `over`, h is 0.
-    With `rate`, the range is endless and the claim is of the entropy rate, whose value that is.
+    On an endless range the claim is of the entropy rate, whose value `rate` may state.
     """
 
     covariance: object
@@ -92,26 +96,31 @@ class MaximumEntropy:
         if self.rate is not None:
             argument.let("Rate", self.rate)
         shown = self._let_constraints(argument)
-        if argument.is_infinite("Upper") != (self.rate is not None):
-            raise InputError("an endless range needs `rate`, and `rate` an endless range")
-        rows, columns = "Lower <= i <= Upper", "Lower <= j <= Upper"
+        endless = argument.is_infinite("Upper")
+        if argument.is_infinite("Lower") or (self.rate is not None and not endless):
+            raise InputError("the range needs a first index; and for a rate, no last one")
+        rows, columns = "Lower <= i <= Upper", "i <= j <= Upper"
+        _check_symmetric(argument, rows, columns)
         argument.require("The variances are positive", "V(i) > 0", rows)
-        if self.rate is not None:
+        if endless:
             argument.require("The constraints are triangular", "B(i, j) == 0", rows, "j > i")
         # Other processes may share the largest rate, so there a correlation refutes nothing.
-        (argument.check if self.rate is None else argument.require)(
+        (argument.require if endless else argument.check)(
             "The combinations are uncorrelated and have the given variances",
             "Mixed(i, j) == V(i)*KroneckerDelta(i, j)",
             rows,
             columns,
         )
         head = f"With mean 0 and {shown}, the Gaussian law of covariance $C(i, j)$"
-        if self.rate is None:
+        if not endless:
             return argument.conclude(f"{head} alone has the most entropy", MAXIMUM_ENTROPY)
+        largest = f"{head} has the largest entropy rate"
+        if self.rate is None:
+            return argument.conclude(f"{largest}, if it has one", MAXIMUM_ENTROPY, RATE)
         entropy = "Sum(log(2*pi*exp(1)*V(i)/B(i, i)^2)/2, (i, Lower, l))"
         argument.check("The rate has this value", f'Limit({entropy}/l, l, oo, "integer") == Rate')
         return argument.conclude(
-            f"{head} has the largest entropy rate, $Rate$", MAXIMUM_ENTROPY, RATE
+            f"{largest}, $Rate$", MAXIMUM_ENTROPY, RATE
         )
 
     def _let_constraints(self, argument: Argument) -> str:
@@ -149,3 +158,8 @@ class MaximumEntropy:
         return ", ".join(
             f"Var($Row{k}(g[x], x, i)$) = $V{k}(i)$ for $First{k} <= i <= Last{k}$" for k in pieces
         )
+
+
+def _check_symmetric(argument: Argument, rows: str, columns: str) -> None:
+    """Then one triangle of the covariance decides the whole."""
+    argument.check("The covariance is symmetric", "C(i, j) == C(j, i)", rows, columns)

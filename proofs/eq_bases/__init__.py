@@ -1,0 +1,1 @@
+"""The claims of the post "Infinite Bases for EQ kernel"."""
