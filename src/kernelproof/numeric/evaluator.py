@@ -193,6 +193,10 @@ class Evaluator:
             def interpreted(x: Value) -> Value:
                 return self.value(node, {**values, variable: x})
 
+            if type(node) is tree.Piecewise:
+                with suppress(NoValue):  # a branch that is never chosen may not exist
+                    branches = list(map(compiled, node.values))
+                    return lambda x: branches[self._branch(node, {**values, variable: x})](x)
             if type(node) is tree.Derivative and (formula := self.slope(node)) is not None:
                 with suppress(NoValue):
                     return _with_fallback(compiled(formula), interpreted)

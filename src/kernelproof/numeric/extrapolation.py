@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from itertools import pairwise
 
-from .balls import Ball
+from .balls import MARGIN, Ball
 from .precision import Diverges, Exhausted, Precision, Raw, Singular, Unsure
 
 USABLE = 1e-5  # a limit with a larger relative error is not trusted at all
@@ -171,7 +171,7 @@ def sum_of(
             raise
     if best.error <= USABLE * whole.mass < math.inf:
         return best
-    if slow:
+    if slow or whole.mass <= MARGIN * whole.error < math.inf:  # or all that grows is rounding
         raise Unsure("convergence is too slow")
     failure = plain.failure()
     raise failure if fading or isinstance(failure, Diverges) else Diverges("the tail does not fade")

@@ -31,8 +31,11 @@ def switches(node: Node) -> Iterator[Node]:
     if isinstance(node, tree.Binder):
         for child in tree.children(replace(node, body=tree.TRUE)):
             yield from switches(child)
-        for switch in switches(node.body):
+        inner = list(dict.fromkeys(switches(node.body)))
+        for switch in inner:
             yield from _carried_out(node, switch)
+        if isinstance(node, tree.Ranged) and node.kind == "Integral":
+            yield from _crossings(inner, node.variable)
         return
     for child in tree.children(node):
         yield from switches(child)
@@ -81,6 +84,17 @@ def _carried_out(binder: tree.Binder, switch: Node) -> Iterator[Node]:
     for place in places:
         if tree.INFINITY not in tree.walk(place):
             yield tree.substitute(switch, {binder.variable: place})
+
+
+def _crossings(inner: list[Node], variable: str) -> Iterator[Node]:
+    """An integral also has a kink where two kinks of its integrand pass each other."""
+    lines = [
+        [tree.substitute(switch, {variable: tree.number(x)}) for x in (0, 1)]
+        for switch in inner
+        if variable in tree.free_names(switch) and is_linear(switch, variable)
+    ]
+    for (a0, a1), (b0, b1) in combinations(lines[:5], 2):
+        yield difference(call("*", a0, b1), call("*", a1, b0))
 
 
 def is_linear(node: Node, variable: str) -> bool:

@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import reduce
 
 from ..language import tree
 from ..language.tree import Call, Node, call, number
-from .landmarks import difference
+from .landmarks import difference, is_linear
 
 ZERO, ONE, TWO = number(0), number(1), number(2)
-JUMPS = ("sign", "Heaviside", "floor", "ceiling", "positive_power", "KroneckerDelta")
+STEPS = ("sign", "Heaviside", "positive_power")
 
 
 class NoRule(Exception):
@@ -63,9 +64,9 @@ def _outer_slope(node: Call) -> Node:
         "cosh": call("sinh", x),
         "erf": call("*", TWO, bell),
         "erfc": call("*", number(-2), bell),
-        "Abs": call("/", call("sign", x), call("Abs", call("sign", x))),
-        "sign": call("/", ZERO, x),
-        "Heaviside": call("/", ZERO, x),
+        "Abs": _branches(x, ONE, number(-1)),
+        "sign": _branches(x, ZERO, ZERO),
+        "Heaviside": _branches(x, ZERO, ZERO),
     }
     if node.name not in slopes:
         raise NoRule
@@ -90,7 +91,7 @@ def _call_slope(node: Call, variable: str) -> Node:
             lowered = _product(args[1], call("^", args[0], _less_one(args[1])), slopes[0])
             return _sum(lowered, _product(node, call("log", args[0]), slopes[1]))
         case "positive_power":
-            return _branches(difference(args[0], ZERO), slope(call("^", *args), variable), ZERO)
+            return _branches(args[0], slope(call("^", *args), variable), ZERO)
         case "Max":
             return _branches(difference(*args), slopes[0], slopes[1])
         case "Min":
@@ -103,25 +104,75 @@ def _branches(switch: Node, above: Node, below: Node) -> Node:
     return tree.Piecewise((above, below), conditions)
 
 
+def _jump_switch(node: Node) -> Node | None:
+    """The expression at whose zero this node may jump."""
+    if isinstance(node, tree.Relation):
+        return node.left if node.right == ZERO else difference(node.left, node.right)
+    return node.args[0] if isinstance(node, Call) and node.name in STEPS else None
+
+
+def _beside(node: Node, switch: Node, side: int) -> Node:
+    """A formula as `switch` tends to zero from one side; undefined where another step is hit."""
+    own = _jump_switch(node)
+    if own != switch:
+        inner = tree.rebuild(node, lambda child: _beside(child, switch, side))
+        guard = _branches(own, ZERO, ZERO) if own else ZERO
+        if isinstance(inner, tree.Relation):
+            return replace(inner, left=_sum(inner.left, guard))
+        return _sum(inner, guard)
+    if isinstance(node, tree.Relation):
+        return replace(node, left=number(side), right=ZERO)
+    assert isinstance(node, Call)
+    if node.name == "positive_power":
+        return call("^", ZERO, node.args[1]) if side > 0 else ZERO
+    return call(node.name, number(side))
+
+
+def _moving_jumps(node: tree.Ranged, variable: str) -> Iterator[Node]:
+    """What each jump of an integrand adds to the derivative: its height times its speed."""
+    parts = list(tree.walk(node.body))
+    both = {variable, node.variable}
+    for part in parts:  # a quotient can hide a jump, as x/sqrt(x^2) does
+        if isinstance(part, Call) and part.name == "/" and both <= tree.free_names(part.args[1]):
+            raise NoRule
+    for switch in dict.fromkeys(filter(None, map(_jump_switch, parts))):
+        if any(isinstance(part, tree.Binder) for part in parts):
+            raise NoRule
+        if not both <= tree.free_names(switch):
+            continue
+        if not is_linear(switch, node.variable):
+            raise NoRule
+        steepness = slope(switch, node.variable)
+        place = call("-", call("/", tree.substitute(switch, {node.variable: ZERO}), steepness))
+        height = difference(_beside(node.body, switch, 1), _beside(node.body, switch, -1))
+        flux = call("/", _product(height, slope(switch, variable)), call("Abs", steepness))
+        there = tree.substitute(flux, {node.variable: place})
+        for side, end in ((1, node.lower), (-1, node.upper)):
+            yield _branches(difference(place, end), _product(number(side), there), ZERO)
+
+
 def _ranged_slope(node: tree.Ranged, variable: str) -> Node:
-    """Term by term, or by Leibniz's rule; both need a finite range and no moving jump."""
-    parts = list(tree.walk(node))
-    jumps = any(
-        isinstance(part, tree.Piecewise | tree.Derivative)
-        or (isinstance(part, Call) and part.name in JUMPS)
-        for part in parts
-    )
-    if node.kind == "Product" or tree.INFINITY in parts or (jumps and node.kind == "Integral"):
+    """Term by term, or by Leibniz's rule; both need a finite range."""
+    if node.kind == "Product" or tree.INFINITY in tree.walk(node):
         raise NoRule
     terms: list[Node] = []
     if node.variable != variable:
         terms.append(replace(node, body=slope(node.body, variable)))
+        if node.kind == "Integral":
+            terms += _moving_jumps(node, variable)
     for side, end in ((-1, node.lower), (1, node.upper)):
-        if variable in tree.free_names(end) and node.kind == "Sum":
+        if variable not in tree.free_names(end):
+            continue
+        if node.kind == "Sum" or any(map(_jump_switch, tree.walk(node.body))):
             raise NoRule
         at_end = tree.substitute(node.body, {node.variable: end})
         terms.append(_product(number(side), at_end, slope(end, variable)))
     return _sum(*terms)
+
+
+def _without_derivatives(node: Node) -> Node:
+    node = tree.rebuild(node, _without_derivatives)
+    return expanded(node) if isinstance(node, tree.Derivative) else node
 
 
 def expanded(node: tree.Derivative) -> Node:
@@ -144,13 +195,17 @@ def slope(node: Node, variable: str) -> Node:
         case tree.Derivative():
             return slope(expanded(node), variable)
         case tree.Ranged():
-            return _ranged_slope(node, variable)
+            return _ranged_slope(replace(node, body=_without_derivatives(node.body)), variable)
+        case tree.Piecewise(values, (tree.Relation(">", switch, zero), below)) if (
+            zero == ZERO and below == tree.Relation("<", switch, ZERO)
+        ):
+            return _branches(switch, *(slope(value, variable) for value in values))
         case tree.Piecewise():
+            conditions = (part for each in node.conditions for part in tree.walk(each))
             borders = [
-                call("/", ZERO, difference(part.left, part.right))
-                for condition in node.conditions
-                for part in tree.walk(condition)
-                if isinstance(part, tree.Relation) and variable in tree.free_names(part)
+                _branches(switch, ZERO, ZERO)
+                for switch in dict.fromkeys(map(_jump_switch, conditions))
+                if switch and variable in tree.free_names(switch)
             ]
             values = tuple(slope(value, variable) for value in node.values)
             return _sum(replace(node, values=values), *borders)
