@@ -21,6 +21,7 @@ from ...language.tree import Formula, Node, Statement, Symbol
 from ...language.typeset import latex
 from ..result import CrossCheck, Reason, Result, Step, Verdict
 from .templates import (
+    Kind,
     Operator,
     is_infinite,
     is_linear,
@@ -32,6 +33,7 @@ from .templates import (
 )
 
 Interval = tuple[object, object]
+Judge = Callable[[Statement, float], Result]
 
 EITHER: tuple[Reason, ...] = ("false", "undefined")
 _INDICES = ("i", "j", "l")  # in a template these are integers
@@ -67,23 +69,29 @@ class Argument:
         indices = [name for key, name in self.variables.items() if key in _INDICES]
         self.scope = self.scope.extended(integers=indices)
 
-    def let(self, role: str, given: object, *variables: str, operand: str = "") -> None:
-        """Fill a role with a user's formula in `variables`, and linear in `operand` if named."""
+    def let(self, role: str, given: object, *variables: str, linear_in: Kind | None = None) -> None:
+        """Fill a role with a user's formula; an operator is linear in the function or sequence g."""
         names = tuple(self.variables[key] for key in variables if key != "g")
-        body, written = self._read(given, operand)
+        body, written = self._read(given, self._operands if linear_in is tree.Unknown else set())
         require("scalar", body)
-        allowed = {self.variables.get(key) for key in (*variables, operand)}
+        allowed = {
+            *(self.variables[key] for key in variables),
+            *(self._operands if linear_in else ()),
+        }
         used = tree.free_names(body) | (unknowns(body) & self._operands)
         if stray := sorted(used.intersection(self.variables.values()) - allowed):
             raise InputError(f"`{text(written)}` must not depend on `{stray[0]}` in this claim")
-        if not operand:
+        if linear_in is None:
             self._roles[role], self._written[role] = Formula(body, names), Formula(written, names)
-        elif is_linear(body, name := self.variables[operand]):
+        elif is_linear(body, name := self.variables["g"], linear_in):
             self._roles[role] = Operator(body, names, name)
-            shown = written if is_linear(written, name) else body  # a definition may hide it
+            shown = (
+                written if is_linear(written, name, linear_in) else body
+            )  # a definition may hide it
             self._written[role] = Operator(shown, names, name)
         else:
-            raise InputError(f"`{text(written)}` must be a finite linear combination of `{name}`")
+            values = f"{name}[...]" if linear_in is tree.Term else f"{name}(...)"
+            raise InputError(f"`{text(written)}` must be a finite linear combination of {values}")
 
     def let_ends(self, lower: str, upper: str, ends: object) -> None:
         if not isinstance(ends, tuple | list) or len(ends) != 2:
@@ -120,14 +128,11 @@ class Argument:
         written = self._filled(shape.claim, self._written)
         return Statement(claim, assumptions, frozenset(integers), written)
 
-    def require(self, words: str, template: str, *ranges: str) -> None:
-        """A hypothesis of the theorem. If it fails, nothing is known of the claim."""
-        self.require_result(words, lambda _: self._judged(self.statement(template, *ranges)))
-
-    def require_result(self, words: str, decide: Callable[[float], Result]) -> None:
-        """A hypothesis that another rule decides, in the seconds that it is given."""
+    def require(self, words: str, template: str, *ranges: str, by: Judge | None = None) -> None:
+        """A hypothesis, which `by` may decide. If it fails, nothing is known of the claim."""
         if not self._is_settled:
-            self._obligations.append(_Obligation(words, decide(self._share), True, False))
+            result = self._judged(self.statement(template, *ranges), by)
+            self._obligations.append(_Obligation(words, result, True, False))
 
     def check(
         self, words: str, template: str, *ranges: str, reasons: Sequence[Reason] = ("false",)
@@ -208,11 +213,6 @@ class Argument:
         return any(each.result.verdict == "refuted" for each in self._obligations)
 
     @property
-    def _share(self) -> float:
-        """Of the time that is left. The rest is for the obligations to come."""
-        return max(self.seconds - (time.monotonic() - self._started), 0) * 0.8
-
-    @property
     def _operands(self) -> set[str]:
         return {name for key, name in self.variables.items() if key == "g"}
 
@@ -237,9 +237,9 @@ class Argument:
         functions = unknowns(*assumed, *(formula.body for formula in formulas))
         return parameters(*formulas) | tree.free_names(*assumed) | functions
 
-    def _read(self, given: object, operand: str) -> tuple[Node, Node]:
+    def _read(self, given: object, functions: set[str]) -> tuple[Node, Node]:
         """As one side of an equation, since only a statement brings its assumptions with it."""
-        scope = self.scope.extended(functions=[self.variables[operand]] if operand else [])
+        scope = self.scope.extended(functions=functions)
         if not isinstance(given, str):
             given = repr(given) if isinstance(given, int | float) else given
             given = text(read_expression(given, scope))
@@ -274,12 +274,12 @@ class Argument:
         node = renamed(node, "#g", self.variables.get("g", "g"))
         return tree.substitute(node, {f"#{name}": body for name, body in constants.items()})
 
-    def _judged(self, statement: Statement) -> Result:
+    def _judged(self, statement: Statement, by: Judge | None = None) -> Result:
         from ..verdicts import judge  # only workers load the prover
 
-        seconds = self._share
+        seconds = max(self.seconds - (time.monotonic() - self._started), 0) * 0.8
         try:
-            return judge(statement, seconds)
+            return (by or judge)(statement, seconds)
         except InputError:
             # An empty range, as 1 <= i < n at n = 1; or contradictory assumptions, raised again.
             count = len(self._usable)

@@ -1,7 +1,6 @@
 """Hypotheses that several rules make on the kernel K between Lower and Upper."""
 
 from collections.abc import Iterable
-from functools import partial
 
 from ...language import tree
 from .argument import Argument
@@ -46,8 +45,11 @@ def require_valid(argument: Argument) -> None:
         integers=renamed(premises.integers),
         parameters=renamed(names),
     )
-    decide = partial(judge_validity, tree.substitute(kernel.body, values), domain)
-    argument.require_result("The kernel is positive semidefinite", decide)
+    argument.require(
+        "The kernel is positive semidefinite",
+        "K(t, t) >= 0",
+        by=lambda _, seconds: judge_validity(tree.substitute(kernel.body, values), domain, seconds),
+    )
 
 
 def require_continuous_kernel(argument: Argument) -> None:

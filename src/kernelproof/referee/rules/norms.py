@@ -7,6 +7,7 @@ from dataclasses import KW_ONLY, dataclass, field
 
 from ...errors import InputError
 from ...language.scope import Scope
+from ...language.tree import Unknown
 from ..result import Result
 from .argument import Argument, Interval
 from .kernel_hypotheses import ENDS
@@ -43,7 +44,7 @@ class RKHSNorm:
         argument = Argument(scope, seconds, {"t": t, "s": s, "g": self.function})
         argument.let("K", self.kernel, "t", "s")
         argument.let("W", self.weight, "t")
-        argument.let("L", self.operator, "t", operand="g")
+        argument.let("L", self.operator, "t", linear_in=Unknown)
         added = self._at_ends(argument, self.boundary)
         pinned = self._at_ends(argument, self.vanishing)
         if added & pinned:
@@ -69,7 +70,7 @@ class RKHSNorm:
         for place, term in terms.items():
             if str(place) not in ends:
                 raise InputError(f"`{place}` is not an end of the interval, as `on` spells them")
-            argument.let(f"At{ends[str(place)]}", term, "t", operand="g")
+            argument.let(f"At{ends[str(place)]}", term, "t", linear_in=Unknown)
         return {ends[str(place)] for place in terms}
 
 

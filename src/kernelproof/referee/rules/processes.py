@@ -7,6 +7,7 @@ from dataclasses import KW_ONLY, dataclass
 
 from ...errors import InputError
 from ...language.scope import Scope
+from ...language.tree import Term
 from ..result import Result
 from .argument import EITHER, Argument, Interval
 
@@ -48,8 +49,8 @@ class Covariance:
     def decide(self, scope: Scope, seconds: float) -> Result:
         i, j = self.indices
         argument = Argument(scope, seconds, {"i": i, "j": j, "g": self.noise})
-        argument.let("X", self.process, "i", operand="g")
-        argument.let("Y", self.process if self.other is None else self.other, "i", operand="g")
+        argument.let("X", self.process, "i", linear_in=Term)
+        argument.let("Y", self.process if self.other is None else self.other, "i", linear_in=Term)
         argument.let("C", self.covariance, "i", "j")
         argument.let("Variance", self.variance)
         argument.let_interval(self.over, strict=False)
@@ -119,9 +120,7 @@ class MaximumEntropy:
             return argument.conclude(f"{largest}, if it has one", MAXIMUM_ENTROPY, RATE)
         entropy = "Sum(log(2*pi*exp(1)*V(i)/B(i, i)^2)/2, (i, Lower, l))"
         argument.check("The rate has this value", f'Limit({entropy}/l, l, oo, "integer") == Rate')
-        return argument.conclude(
-            f"{largest}, $Rate$", MAXIMUM_ENTROPY, RATE
-        )
+        return argument.conclude(f"{largest}, $Rate$", MAXIMUM_ENTROPY, RATE)
 
     def _let_constraints(self, argument: Argument) -> str:
         """Fill V (the variances), B (the coefficients) and Mixed (B C B'); say the constraints."""
@@ -131,7 +130,7 @@ class MaximumEntropy:
             raise InputError("give constraints as a list of (combination, variance[, range])")
         pieces = range(len(self.constraints))
         for k, (combination, variance, *span) in enumerate(self.constraints):
-            argument.let(f"Row{k}", combination, "i", operand="g")
+            argument.let(f"Row{k}", combination, "i", linear_in=Term)
             argument.let(f"V{k}", variance, "i")
             argument.let_ends(f"First{k}", f"Last{k}", span[0] if span else self.over)
         argument.let_interval(self.over, strict=False)

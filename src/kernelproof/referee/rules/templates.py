@@ -8,6 +8,8 @@ from dataclasses import dataclass, replace
 from ...language import tree
 from ...language.tree import Binder, Call, Formula, Node, Symbol, Term, Unknown
 
+Kind = type[Unknown | Term]
+
 
 @dataclass(frozen=True)
 class Operator(Formula):
@@ -59,7 +61,7 @@ def unknowns(*nodes: Node) -> set[str]:
     return {n.name for node in nodes for n in tree.walk(node) if isinstance(n, Unknown | Term)}
 
 
-def is_linear(node: Node, operand: str) -> bool:
+def is_linear(node: Node, operand: str, kind: Kind) -> bool:
     """Whether the node is linear in the operand by its very shape. Series do not count."""
 
     def constant(*nodes: Node) -> bool:
@@ -67,21 +69,23 @@ def is_linear(node: Node, operand: str) -> bool:
 
     match node:
         case Unknown(name, args) | Term(name, args):
-            return name == operand and len(args) == 1 and constant(*args)
+            return type(node) is kind and name == operand and len(args) == 1 and constant(*args)
         case Call("+" | "-", args):
-            return all(is_linear(arg, operand) for arg in args)
+            return all(is_linear(arg, operand, kind) for arg in args)
         case Call("*", args):
             varying = [arg for arg in args if not constant(arg)]
-            return len(varying) == 1 and is_linear(varying[0], operand)
+            return len(varying) == 1 and is_linear(varying[0], operand, kind)
         case Call("/", (numerator, denominator)):
-            return constant(denominator) and is_linear(numerator, operand)
+            return constant(denominator) and is_linear(numerator, operand, kind)
         case tree.Piecewise(values, conditions):
-            return constant(*conditions) and all(is_linear(value, operand) for value in values)
+            return constant(*conditions) and all(
+                is_linear(value, operand, kind) for value in values
+            )
         case tree.Derivative(body, _, at):
-            return constant(at) and is_linear(body, operand)
-        case tree.Ranged(body, _, "Sum" | "Integral" as kind, lower, upper):
-            series = kind == "Sum" and (is_infinite(lower) or is_infinite(upper))
-            return not series and constant(lower, upper) and is_linear(body, operand)
+            return constant(at) and is_linear(body, operand, kind)
+        case tree.Ranged(body, _, "Sum" | "Integral" as operation, lower, upper):
+            series = operation == "Sum" and (is_infinite(lower) or is_infinite(upper))
+            return not series and constant(lower, upper) and is_linear(body, operand, kind)
     return node == tree.number(0)
 
 
