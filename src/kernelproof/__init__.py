@@ -11,7 +11,11 @@ if TYPE_CHECKING:
     from .identify.observable import bracket_rank as bracket_rank
     from .identify.observable import observable_reduction as observable_reduction
     from .identify.spline import SplineRegressor as SplineRegressor
+    from .kernels.derivation.properties import AbsolutelyIntegrable as AbsolutelyIntegrable
+    from .kernels.derivation.properties import Markov as Markov
+    from .kernels.derivation.request import derive as derive
     from .kernels.implementation import check_implementation as check_implementation
+    from .referee.matrices.completion import BandCompletion as BandCompletion
     from .referee.paper import Paper as Paper
     from .referee.requests import prove as prove
     from .referee.result import Result as Result
@@ -31,10 +35,14 @@ if TYPE_CHECKING:
     from .referee.validity.claim import PositiveSemidefinite as PositiveSemidefinite
 
 _HOMES = {
+    "derive": "kernels.derivation.request",
+    "Markov": "kernels.derivation.properties",
+    "AbsolutelyIntegrable": "kernels.derivation.properties",
     "PositiveSemidefinite": "referee.validity.claim",
     "check_implementation": "kernels.implementation",
     "Result": "referee.result",
     "prove": "referee.requests",
+    "BandCompletion": "referee.matrices.completion",
     "Paper": "referee.paper",
     "InputError": "errors",
     "gram": "identify.gram_matrix",

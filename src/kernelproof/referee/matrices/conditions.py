@@ -14,14 +14,12 @@ from .entries import (
     compare,
     expansion,
     negation,
-    of_diagonals,
-    times,
     within,
 )
 from .inverses import require_invertible, require_positive_definite
 from .lowering import coefficient, factors, is_matrix, matrix, same_shape, same_size, scalar, square
 from .obligations import Argument, Unproved
-from .patterns import with_band
+from .stated import MULTIPLICATION, require_inverse, require_value
 
 CORNER = 3  # the entries of a condition that are tried when it is to be contradicted
 
@@ -42,14 +40,10 @@ def establish(argument: Argument, claim: Node) -> None:
         case Logic("And" | "Chain", args):
             for arg in args:
                 establish(argument, arg)
-        case _ if not is_entrywise(claim):
-            argument.require(
-                "the claim holds with its matrices written out",
-                scalar(argument, claim),
-                decisive=True,
-            )
         case Relation("==", left, right):
             _equation(argument, left, right)
+        case _ if not is_entrywise(claim):
+            _written_out(argument, claim)
         case Relation("!=", left, right):
             establish(argument, negation(compare(left, "==", right)))
         case Predicate("banded", (inner, width)):
@@ -181,24 +175,28 @@ def _sides(argument: Argument, left: Node, right: Node) -> tuple[Matrix, Matrix]
     return a, b
 
 
+def _written_out(argument: Argument, claim: Node) -> None:
+    lowered = scalar(argument, claim)
+    argument.require("the claim holds with its matrices written out", lowered, decisive=True)
+
+
 def _entrywise(argument: Argument, a: Matrix, b: Matrix) -> None:
     i, j, inside = argument.entry(a)
-    inside.require(
-        f"entry ({i.name}, {j.name}) of the two sides agrees",
-        compare(a(i, j), "==", b(i, j)),
-        decisive=True,
-    )
+    words = f"the two sides agree in entry ({i.name}, {j.name})"
+    inside.require(words, compare(a(i, j), "==", b(i, j)), decisive=True)
 
 
 def _equation(argument: Argument, left: Node, right: Node) -> None:
     try:
-        sides = _sides(argument, left, right)
-    except Unproved:
-        for one, other in ((left, right), (right, left)):
+        if is_matrix(left):
+            return _entrywise(argument, *_sides(argument, left, right))
+        return _written_out(argument, compare(left, "==", right))
+    except Unproved as failure:
+        verify = _without_inverse if is_matrix(left) else require_value
+        for one, other in () if failure.decisive else ((left, right), (right, left)):
             with argument.attempt():
-                return _without_inverse(argument, one, other)
+                return verify(argument, one, other)
         raise
-    _entrywise(argument, *sides)
 
 
 def _without_inverse(argument: Argument, left: Node, right: Node) -> None:
@@ -209,16 +207,7 @@ def _without_inverse(argument: Argument, left: Node, right: Node) -> None:
             a, b = square(argument, inner), square(argument, right)
             same_size(argument, a.rows, b.rows, "the sides of an equation have one shape")
             reciprocal = coefficient(argument, [call("/", ONE, x) for x in scalars])
-            _entrywise(
-                argument,
-                times(with_band(argument, a), with_band(argument, b)).scaled(reciprocal),
-                of_diagonals(a.rows, {0: ONE}),
-            )
-            argument.cite(
-                "Inverse by multiplication",
-                "A square matrix with a right inverse has it as its inverse.",
-            )
-            return
+            return require_inverse(argument, a, b.scaled(reciprocal))
         case [Call("inv", (inner,)), *rest]:
             moved = call("*", inner, right)
         case [*rest, Call("inv", (inner,))]:
@@ -227,4 +216,4 @@ def _without_inverse(argument: Argument, left: Node, right: Node) -> None:
             raise Unproved("no inverse stands at an end of the product")
     require_invertible(argument, square(argument, inner))
     _equation(argument, call("*", ONE, *scalars, *rest), moved)
-    argument.cite("Inverse by multiplication", "Multiply both sides by the invertible matrix.")
+    argument.cite(MULTIPLICATION, "Multiply both sides by the invertible matrix.")

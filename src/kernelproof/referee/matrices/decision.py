@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from ...language import tree
-from ...language.tree import Formula, Node, Statement, Witness, number
+from ...language.tree import Formula, Statement, Witness, number
 from ...numeric.opinion import survey
 from ...symbolic import prover
 from ...symbolic.outcomes import Exhausted, Stuck, budget, spend
@@ -18,14 +18,14 @@ from ..evidence import as_read, proof_steps, step
 from ..result import Verdict
 from .conditions import consequence, establish
 from .entries import ONE, ZERO, compare, has_matrices
-from .exact import admits, placed, refuted_at
+from .exact import admits, is_true_as_it_stands, placed, refuted_at
 from .inverses import MAX_EXPANDED
 from .lowering import scalar
 from .obligations import Argument, Citation, Obligation, Unproved, second_opinion
+from .suspects import LOOK_SECONDS, completed, sampled
 
 __all__ = ["Reduction", "decide", "holds_matrices", "refuted_at", "second_opinion", "with_sizes"]
 
-LOOK_SECONDS = 0.3
 WITNESS_STEPS = 8000
 
 
@@ -90,9 +90,11 @@ def decide(statement: Statement) -> Reduction | Refutation | Open:
     """Raises `InputError` if nothing is admitted or shapes differ, and `Exhausted` as it runs out."""
     argument = _argument(statement)
     admission = prover.decide(argument.statement(tree.TRUE))
-    if second_opinion(statement).outcome == "disagrees":
-        if refutation := _among(statement, survey(statement, LOOK_SECONDS).suspects):
-            return refutation
+    if is_true_as_it_stands(statement):
+        return Reduction((Citation("Gaussian elimination", "Evaluate in exact arithmetic."),), ())
+    doubted = second_opinion(statement).outcome == "disagrees"
+    if doubted and (refutation := _among(statement, sampled(statement))):
+        return refutation
     try:
         _reduce(argument, statement)
     except Unproved as failure:
@@ -144,16 +146,6 @@ def _admits_something(statement: Statement) -> bool:
     return any(admits(statement, point) for point in points)
 
 
-def _completed(statement: Statement, suspect: Witness) -> Witness:
-    """The statement's own names. An obligation lacks only those that it leaves arbitrary."""
-    nodes = (statement.claim, *statement.assumptions)
-    witness = dict.fromkeys(sorted(tree.free_names(*nodes)), Formula(ONE))
-    for part in (part for node in nodes for part in tree.walk(node)):
-        if isinstance(part, tree.Term | tree.Unknown):
-            witness[part.name] = Formula(ONE, tuple(f"x{k + 1}" for k in range(len(part.args))))
-    return {name: suspect.get(name, formula) for name, formula in witness.items()}
-
-
 def _as_written_out(statement: Statement, failure: Unproved) -> Refutation | None:
     """For a size too large to evaluate: every step so far was proved, and was an equivalence."""
     if isinstance(statement.claim, tree.Logic) or has_matrices(*statement.assumptions):
@@ -161,13 +153,24 @@ def _as_written_out(statement: Statement, failure: Unproved) -> Refutation | Non
     if not failure.decisive or failure.refutation is None:
         return None
     found = failure.refutation.witness
-    witness = _completed(statement, found)
+    witness = completed(statement, found)
+    if failure.refutation.reason == "undefined":
+        excused = any(map(_excuses_points, tree.walk(statement.claim)))
+        return None if excused else replace(failure.refutation, witness=witness)
     indices = [found[name] for name in sorted(found.keys() - witness.keys())]
     return replace(failure.refutation, witness=placed(witness, indices))
 
 
+def _excuses_points(node: Node) -> bool:
+    """Whether the node may exist, or be decided, where a matrix inside it does not exist."""
+    if isinstance(node, tree.Ranged):
+        return node.kind == "Integral" and has_matrices(node)
+    is_limit = isinstance(node, tree.Limit | tree.Derivative)
+    return (is_limit or getattr(node, "name", "") == "converges") and has_matrices(node)
+
+
 def _among(statement: Statement, suspects: Iterable[Witness]) -> Refutation | None:
-    for witness in (_completed(statement, suspect) for suspect in suspects):
+    for witness in (completed(statement, suspect) for suspect in suspects):
         with suppress(Exhausted), budget(WITNESS_STEPS):
             if refutation := refuted_at(statement, witness):
                 return refutation

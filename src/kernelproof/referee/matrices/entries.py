@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from math import inf
-from typing import Any
+from typing import Any, Literal
 
 from ...language import tree
 from ...language.tree import Node, Number, Symbol, call, number
@@ -66,6 +66,15 @@ def shifted(index: Node, by: int) -> Node:
     if isinstance(index, Number) and index.value + by >= 0:
         return number(index.value + by)
     return added([index, number(by) if by >= 0 else negative(number(-by))])
+
+
+def at_row(formula: Node, i: Node) -> Node:
+    return tree.substitute(formula, {ROW.name: i})
+
+
+def over_rows(kind: Literal["Sum", "Product"], formula: Node, size: Node) -> Node:
+    k = Symbol(tree.fresh_name("k", tree.free_names(formula, size)))
+    return tree.Ranged(at_row(formula, k), k.name, kind, ONE, size)
 
 
 def expansion(rows: Sequence[Sequence[Node]]) -> Node:

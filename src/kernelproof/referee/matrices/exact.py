@@ -51,6 +51,16 @@ def refuted_at(statement: Statement, witness: Witness) -> Refutation | None:
     return Refutation(placed(witness, indices), "false", failure.sides)
 
 
+def is_true_as_it_stands(statement: Statement) -> bool:
+    """For a statement about numbers alone."""
+    if tree.free_names(statement.claim) or has_unknowns(statement.claim):
+        return False
+    try:
+        return admits(statement, {}) and _failure(statement.claim) is None
+    except (Undefined, *UNSURE):
+        return False
+
+
 def placed(witness: Witness, indices: list[Formula]) -> Witness:
     """With the row and the column of the entry that fails, if it is an entry."""
     names = (tree.fresh_name(stem, set(witness)) for stem in ("row", "column"))

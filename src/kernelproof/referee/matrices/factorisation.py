@@ -10,6 +10,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache, partial
 
+from sympy import Expr
+
 from ...language import tree
 from ...language.tree import Node, Statement, call
 from ...symbolic.cover import admitted
@@ -47,9 +49,6 @@ class Factorisation:
     whitening: Matrix
     pivot: Node
     direction: int  # 1 if each row is regressed on earlier ones, -1 if on later ones
-
-    def pivot_at(self, i: Node) -> Node:
-        return tree.substitute(self.pivot, {ROW.name: i})
 
 
 def factorised(
@@ -157,7 +156,7 @@ def tidied(argument: Argument, formula: Node) -> Node:
 def _tidied(statement: Statement) -> Node:
     names = names_of(statement)
 
-    def evaluated(formula: Node, region: Region) -> object:
+    def evaluated(formula: Node, region: Region) -> Expr | None:
         with suppress(Undefined):
             return region.resolved(value(formula, region, names))
         return None

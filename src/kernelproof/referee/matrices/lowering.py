@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from itertools import pairwise
 
 from ...errors import InputError
 from ...language import tree
@@ -22,11 +23,12 @@ from .entries import (
     multiplied,
     negation,
     negative,
+    over_rows,
     product,
     within,
 )
 from .inverses import determinant, inverse
-from .obligations import Argument, Unproved
+from .obligations import Argument, Unproved, existence_of
 from .patterns import with_band
 
 
@@ -70,7 +72,7 @@ def matrix(argument: Argument, node: Node) -> Matrix:
             return matrix(argument, inner).transposed()
     scalars, parts = factors(node)
     found = [factor for part in parts for factor in _factor(argument, part)]
-    for a, b in zip(found, found[1:], strict=False):
+    for a, b in pairwise(found):
         same_size(argument, a.columns, b.rows, "the inner sizes of a product must agree")
     if len(found) > 1:
         found = [with_band(argument, factor) for factor in found]
@@ -120,7 +122,8 @@ def _inverse(argument: Argument, node: Node) -> list[Matrix]:
             first, *rest = (f for part in reversed(split[1]) for f in _inverse(argument, part))
             argument.cite("Inverse of a product", "Invert the factors, in reverse order.")
             return [first.scaled(scale), *rest]
-    return inverse(argument, whole)
+    with existence_of(call("inv", node), "the matrix is singular"):
+        return inverse(argument, whole)
 
 
 def _square_factors(
@@ -168,7 +171,8 @@ def _given(argument: Argument, node: tree.Indexed, row: tree.Indexed) -> Matrix:
             return found
     i, j, inside = argument.entry(found)
     entry = scalar(inside, found(i, j))
-    inside.exists("every entry exists", entry)
+    with existence_of(node, "one of its entries does not"):
+        inside.exists("every entry exists", entry)
     return replace(found, body=tree.substitute(entry, {i.name: ROW, j.name: COLUMN}))
 
 
@@ -180,12 +184,13 @@ def scalar(argument: Argument, node: Node) -> Node:
         case Call("det", (inner,)):
             return _determinant(argument, inner)
         case Call("trace", (inner,)):
-            found, (k, _) = square(argument, inner), argument.fresh("k")
-            return tree.Ranged(found(k, k), k.name, "Sum", ONE, found.rows)
+            found = square(argument, inner)
+            return over_rows("Sum", found(ROW, ROW), found.rows)
         case Call("entry", (inner, *indices)):
             found, (i, j) = matrix(argument, inner), (scalar(argument, k) for k in indices)
             inside = both(*within(i, found.rows), *within(j, found.columns))
-            argument.require("the entry lies inside its matrix", inside)
+            with existence_of(node, "it lies outside the matrix"):
+                argument.require("the entry lies inside its matrix", inside)
             return found(i, j)
         case tree.Piecewise():
             return _piecewise(argument, node)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 
@@ -11,6 +11,9 @@ from ...errors import InputError
 from ...language import tree
 from ...language.tree import Node, Statement, Symbol, Witness
 from ...numeric.opinion import Opinion, cross_check_proof
+from ...symbolic.cover import admitted
+from ...symbolic.evaluation import names_of
+from ...symbolic.outcomes import Stuck
 from ...symbolic.prover import Open, Proof, decide
 from ...symbolic.witnesses import Refutation
 from .entries import Matrix, compare, within
@@ -25,7 +28,7 @@ class Unproved(Exception):
     obstacle: str
     statement: Statement | None = None
     refutation: Refutation | None = None
-    decisive: bool = False  # the obligation was the claim itself, with its matrices written out
+    decisive: bool = False  # the obligation was the claim written out, or that a part exists
 
 
 @dataclass(frozen=True)
@@ -87,7 +90,11 @@ class Argument:
         return Statement(claim, tuple(dict.fromkeys(self.assumptions)), integers)
 
     def is_plausible(self, claim: Node) -> bool:
-        return second_opinion(self.statement(claim)).outcome != "disagrees"
+        statement = self.statement(claim)
+        with suppress(Stuck):
+            if not admitted(statement, names_of(statement)):  # sampling would search in vain
+                return True
+        return second_opinion(statement).outcome != "disagrees"
 
     def require(self, words: str, claim: Node, *, decisive: bool = False) -> None:
         statement = self.statement(claim)
@@ -120,6 +127,20 @@ class Argument:
             yield
         except Unproved:
             del self.record[length:]
+
+
+@contextmanager
+def existence_of(part: Node, why: str) -> Iterator[None]:
+    """Where an obligation that is met inside fails, the part does not exist."""
+    try:
+        yield
+    except Unproved as failure:
+        if failure.refutation:
+            failure.refutation = Refutation(
+                failure.refutation.witness, "undefined", None, why, part
+            )
+            failure.decisive = True
+        raise
 
 
 def _is_total(value: Node) -> bool:

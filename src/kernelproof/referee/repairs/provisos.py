@@ -18,7 +18,7 @@ from ...symbolic.normal import factors, normal
 from ...symbolic.outcomes import Exhausted, Stuck, budget
 from ...symbolic.readable import relation, size
 from ...symbolic.signs import NONZERO
-from ..matrices.entries import ONE, ZERO, compare, negative
+from ..matrices.entries import ONE, ZERO, compare, has_matrices, negative
 from .candidates import Candidate, operations
 from .edits import LOOSENED, spelling
 from .regions import STEPS, Piece
@@ -107,7 +107,7 @@ def _borders(statement: Statement, claim: Node, pieces: list[Piece]) -> dict[Bor
     """Each with its cost: those that the prover met are likelier than those that are only simple."""
     found: dict[Border, float] = {}
     with suppress(Stuck, Exhausted, KeyError), budget(STEPS):
-        for expr in dict.fromkeys(expr for piece in pieces for expr in _deciding(piece)):
+        for expr in dict.fromkeys(expr for piece in pieces for expr in _deciding(piece, claim)):
             border = relation(Fact(expr, NONZERO))
             if isinstance(border, tree.Relation) and size(border) <= MAX_BORDER:
                 found.setdefault((border.left, border.right), size(border) / 100)
@@ -138,13 +138,17 @@ def _borders(statement: Statement, claim: Node, pieces: list[Piece]) -> dict[Bor
     }
 
 
-def _deciding(piece: Piece) -> Iterator[Expr]:
+def _deciding(piece: Piece, claim: Node) -> Iterator[Expr]:
     """The values whose signs set the region apart, and the factors of the gap between the sides."""
     yield from (fact.expr for fact in piece.cases)
     left, right = piece.sides
     if left is not None and right is not None and (gap := normal(left - right)) != 0:
         found = [factor for factor, _ in factors(gap)[1] if symbols_of(factor)]
-        if len(found) > 1 or (found and not normal(gap / found[0]).is_Rational):
+        if (
+            has_matrices(claim)
+            or len(found) > 1
+            or (found and not normal(gap / found[0]).is_Rational)
+        ):
             yield from found  # the whole gap would only restate the claim
 
 
@@ -191,7 +195,7 @@ def _combined(atoms: list[_Proviso], bad: int) -> Iterator[_Proviso]:
         yield _Proviso((either,), a.admits | b.admits, a.interior | b.interior, a.cost + b.cost + 2)
     for a, b in combinations([atom for atom in atoms if 0 < atom.admits & bad < bad], 2):
         if not a.admits & b.admits & bad and (
-            a.cost < 1 or b.cost < 1 or _is_sign(a) and _is_sign(b)
+            a.cost < 1 or b.cost < 1 or (_is_sign(a) and _is_sign(b))
         ):
             conditions = a.conditions + b.conditions
             yield _Proviso(
