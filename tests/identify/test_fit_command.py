@@ -96,6 +96,11 @@ def test_an_ambiguous_file_gets_a_message_that_names_the_cause(fit, content, opt
     assert status == 2 and message in answer["error"]
 
 
+def test_a_title_does_not_decide_the_separator_of_a_short_file(fit):
+    short = "".join(rows("{u} {y}").splitlines(keepends=True)[:20])
+    assert fit("Run 3, heater; test 2\n" + short)[1]["g"] == fit(short)[1]["g"]
+
+
 def test_irregular_times_go_to_the_continuous_estimator(fit):
     t = np.cumsum(np.random.default_rng(0).uniform(0.1, 0.3, 120))
     y = (1 - np.exp(-np.maximum(t[:, None] - t, 0) * 2)) @ np.diff(U, prepend=0)

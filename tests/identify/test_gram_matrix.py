@@ -3,7 +3,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
-from kernelproof import InputError, gram
+from kernelproof import InputError, derive, gram
 from kernelproof.identify import gram_matrix
 from kernelproof.kernels.catalogue import DISCRETE_DC_MARKOV, MarkovForm, MarkovKernel
 from kernelproof.language.scope import Scope
@@ -74,6 +74,12 @@ def test_every_operation_agrees_with_dense_algebra(case):
     mean, variance = matrix.posterior(y, new)
     close(mean, cross * weights)
     close(variance, (covariance[i, i] for i in range(len(new))))
+
+
+def test_a_derived_theory_gives_its_own_matrix():
+    t = np.array([0.5, 0.1, 0.9])
+    matrix = gram(derive("Min(t, s) - t*s", on=("0", "1")), t)
+    assert_allclose(matrix @ np.eye(3), np.minimum.outer(t, t) - np.outer(t, t))
 
 
 def test_the_determinant_has_its_reference_value():

@@ -1,5 +1,4 @@
 import numpy as np
-import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
 from scipy.optimize import approx_fprime
@@ -122,7 +121,7 @@ def test_an_integrator_or_a_short_order_is_reported(seed):
     assert not fit_impulse_response(u, y, 8).decayed
 
 
-@pytest.mark.parametrize("form", [list, pd.Series, pd.DataFrame, np.vstack, np.atleast_2d])
+@pytest.mark.parametrize("form", [list, lambda x: x.astype(object), np.vstack, np.atleast_2d])
 def test_any_container_of_one_signal_will_do(form):
     u, y = record(n=100)
     assert_allclose(fit_impulse_response(form(u), form(y), 20).g, fit_impulse_response(u, y, 20).g)

@@ -141,10 +141,10 @@ def _read_text(path: Path) -> Table:
     if text is None:
         raise InputError(f"{path} is not a text table or a MAT file: save it as CSV")
     lines = str(text).replace("\N{MINUS SIGN}", "-").splitlines()
-    filled = [line.strip() for line in lines if line.strip(' \t,;"')]
-    sample = "\n".join(filled[-_SAMPLE:])
+    filled = [line.strip().rstrip(",;") for line in lines if line.strip(' \t,;"')]
+    sample = "\n".join(filled[len(filled) // 2 :][-_SAMPLE:])
     dialect = Detector().detect(sample, delimiters=[",", ";", "\t", " ", "|"]) if sample else None
-    separator = (dialect and dialect.delimiter) or " "
+    separator = (dialect and dialect.delimiter) or ","
     if separator == " ":
         lines = [line.expandtabs(1).strip() for line in lines]
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
@@ -194,9 +194,11 @@ def _count_numbers(row: _Row) -> int:
 
 def _first_data_row(rows: list[_Row], width: int, numbers: int) -> int:
     """The first full row of numbers, or an earlier one that may be data with a fault in it."""
-    start = next(
-        i for i, row in enumerate(rows) if _count_numbers(row) >= numbers and not _is_comment(row)
-    )
+
+    def is_full(row: _Row) -> bool:
+        return _count_numbers(row) >= numbers and not any(row.cells[width:])
+
+    start = next((i for i, row in enumerate(rows) if is_full(row) and not _is_comment(row)), 0)
     while start and not _is_comment(row := rows[start - 1]):
         count = _count_numbers(row)
         if not count or (len(row.cells) != width and count < len(row.cells)):
