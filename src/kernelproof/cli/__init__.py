@@ -22,6 +22,7 @@ COMMANDS = (
     "prove",
     "check",
     "reproduce",
+    "derive",
     "fit",
 )
 

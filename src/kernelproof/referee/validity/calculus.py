@@ -21,6 +21,11 @@ def monotone_clock(clock: Node, rising: bool, domain: Domain) -> Valid:
     return Valid(at(clock, S) if rising else clock, domain, theorem, obligations)
 
 
+def kink(formula: Node) -> Node:
+    """How far the slope drops as one argument of the symmetric kernel passes the other, at t."""
+    return at(form("a - b", a=slope(formula, "s"), b=slope(formula, "t")), T, T)
+
+
 def integrated(formula: Node, inner: Valid) -> Variogram:
     """Minus the covariance of a process whose derivative is white noise plus `inner`.
 
@@ -34,10 +39,9 @@ def integrated(formula: Node, inner: Valid) -> Variogram:
         not names & _ROUGH
         and not any(isinstance(n, tree.Piecewise | tree.Binder) for n in tree.walk(formula))
     )
-    kink = at(form("a - b", a=slope(formula, "s"), b=slope(formula, "t")), T, T)
     obligations = (
         domain.pairs(form("a == b", a=slope(slope(formula, "s")), b=inner.formula)),
-        domain.always(form("j >= 0", j=kink), T),
+        domain.always(form("j >= 0", j=kink(formula)), T),
     )
     theorem = "a kernel whose mixed derivative is valid has valid increments"
     return Variogram(call("-", formula), domain, theorem, obligations, (inner,))

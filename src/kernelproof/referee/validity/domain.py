@@ -37,11 +37,11 @@ def slope(formula: Node, name: str = "t", order: int = 1) -> Node:
     return formula
 
 
-def limit(formula: Node, point: Node, side: int, name: str = "t") -> Node:
-    """From above (side 1) or from below (-1)."""
-    return tree.Limit(
-        formula, name, point, "both" if is_infinite(point) else "+" if side > 0 else "-"
-    )
+def limit(formula: Node, point: Node, side: int, name: str = "t", integer: bool = False) -> Node:
+    """From above (side 1), from below (-1) or from both sides (0)."""
+    if is_infinite(point) or not side:
+        return tree.Limit(formula, name, point, "both", integer)
+    return tree.Limit(formula, name, point, "+" if side > 0 else "-")
 
 
 def is_constant(*formulas: Node) -> bool:

@@ -14,7 +14,7 @@ from ...language.typeset import latex
 from ..result import Result, Step
 from ..rules.argument import _pooled
 from ..verdicts import judge
-from .domain import Domain
+from .domain import Domain, S, T, at, form
 
 _WEAKEST_FIRST = ("undecided", "supported", "proved")
 
@@ -27,6 +27,10 @@ class Clock:
     @property
     def left(self) -> float:
         return max(self.seconds - (time.monotonic() - self.started), 0)
+
+
+def symmetry(kernel: Node, domain: Domain) -> Statement:
+    return domain.pairs(form("a == b", a=kernel, b=at(kernel, S, T)))
 
 
 def heading(before: str, formula: Node, after: str, domain: Domain) -> Result:

@@ -8,13 +8,14 @@ from ...errors import InputError
 from ...language import tree
 from ...language.printer import text
 from ...language.scope import Scope
-from ...language.tree import Node
+from ...language.tree import Node, Statement
 from ...symbolic.witnesses import Refutation
 from ..evidence import witness_text
 from ..rules.argument import Argument
 from ..rules.templates import is_infinite
 from .algebra import is_true, outcome
-from .domain import MINUS_INFINITY, Domain, S, T, form
+from .domain import MINUS_INFINITY, Domain, S, T, at, form
+from .obligations import Clock, judged
 
 MAX_DIMENSION = 1000
 
@@ -56,6 +57,24 @@ def read_kernel(
             "in more than one dimension the points fill the space: give no interval, and not `discrete`"
         )
     return formula, replace(domain.over(), dimension=dimension)
+
+
+def stationarity(kernel: Node, domain: Domain) -> Statement:
+    shift = domain.fresh("d")
+    moved = at(kernel, form("t + d", d=shift), form("s + d", d=shift))
+    inside = (*domain.inside(form("t + d", d=shift)), form("d > 0", d=shift), form("s <= t"))
+    statement = domain.always(form("a == b", a=moved, b=kernel), S, T, given=inside)
+    return replace(
+        statement, integers=statement.integers | ({shift.name} if domain.discrete else set())
+    )
+
+
+def require_radial(kernel: Node, domain: Domain, clock: Clock) -> None:
+    if (
+        domain.dimension > 1
+        and judged(stationarity(kernel, domain), domain, clock).verdict != "proved"
+    ):
+        raise InputError("in more than one dimension the kernel must be a function of Abs(t - s)")
 
 
 def where(refutation: Refutation) -> str:

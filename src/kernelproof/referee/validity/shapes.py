@@ -104,7 +104,7 @@ def summands(expr: Expr) -> Iterator[Expr]:
             yield term
 
 
-def _multiplicands(expr: Expr, power: Expr = S.One) -> Iterator[tuple[Expr, Expr]]:
+def multiplicands(expr: Expr, power: Expr = S.One) -> Iterator[tuple[Expr, Expr]]:
     """(base, exponent), with powers of products and sums in exponents taken apart."""
     for factor in Mul.make_args(expr):
         base, exponent = factor.as_base_exp()
@@ -112,7 +112,7 @@ def _multiplicands(expr: Expr, power: Expr = S.One) -> Iterator[tuple[Expr, Expr
         if varies(exponent):
             yield from ((base, term) for term in summands(exponent))
         elif base != factor and varies(base) and not base.could_extract_minus_sign():
-            yield from _multiplicands(base, exponent)
+            yield from multiplicands(base, exponent)
         else:
             yield base, exponent
 
@@ -128,7 +128,7 @@ class Factors:
 
     @classmethod
     def of(cls, expr: Expr) -> Factors:
-        parts = [base**exponent for base, exponent in _multiplicands(expr)]
+        parts = [base**exponent for base, exponent in multiplicands(expr)]
         alone = [part for part in parts if not is_mixed(part)]
         return cls(
             Mul(*(part for part in alone if not varies(part))),
@@ -145,7 +145,7 @@ class Factors:
         """The geometric mean of the two separate parts, or what they share."""
         exponents: dict[Expr, list[Expr]] = defaultdict(lambda: [S.Zero, S.Zero])
         for side, part in enumerate((self.later, self.earlier)):
-            for base, exponent in _multiplicands(part):
+            for base, exponent in multiplicands(part):
                 exponents[base][side] += exponent
         return Mul(
             *(

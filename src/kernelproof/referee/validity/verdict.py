@@ -7,7 +7,6 @@ from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 
-from ...errors import InputError
 from ...language import tree
 from ...language.tree import Node, Statement, Witness
 from ...numeric.opinion import cross_check_witness
@@ -21,7 +20,8 @@ from .algebra import below_diagonal, outcome
 from .closure import Derivation, Valid, Variogram
 from .counterexamples import Found, in_balls, in_doubles
 from .domain import Domain, S, T, at, form
-from .obligations import Clock, failing, following, heading, judged
+from .obligations import Clock, failing, following, heading, judged, symmetry
+from .reading import require_radial
 from .samples import doubles, parameter_values
 from .search import Missing, Search
 from .shapes import Goal
@@ -47,31 +47,12 @@ STRATEGIES = (
 )
 
 
-def symmetry(kernel: Node, domain: Domain) -> Statement:
-    return domain.pairs(form("a == b", a=kernel, b=at(kernel, S, T)))
-
-
-def stationarity(kernel: Node, domain: Domain) -> Statement:
-    shift = domain.fresh("d")
-    moved = at(kernel, form("t + d", d=shift), form("s + d", d=shift))
-    inside = (*domain.inside(form("t + d", d=shift)), form("d > 0", d=shift), form("s <= t"))
-    statement = domain.always(form("a == b", a=moved, b=kernel), S, T, given=inside)
-    return replace(
-        statement, integers=statement.integers | ({shift.name} if domain.discrete else set())
-    )
-
-
 def judge_validity(kernel: Node, domain: Domain, seconds: float) -> Result:
     clock, claim = Clock(seconds), heading("", kernel, "is positive semidefinite", domain)
     grounds = [judged(symmetry(kernel, domain), domain, Clock(seconds / 3))]
     if grounds[0].verdict == "refuted":
         return failing(claim, grounds[0], "it is not symmetric" * (grounds[0].reason == "false"))
-    if domain.dimension > 1:
-        grounds.append(judged(stationarity(kernel, domain), domain, clock))
-        if grounds[1].verdict != "proved":
-            raise InputError(
-                "in more than one dimension the kernel must be a function of Abs(t - s)"
-            )
+    require_radial(kernel, domain, clock)
     search, found, surveyed = Search(STRATEGIES, variograms.STRATEGIES), None, False
     formula = kernel
     with suppress(Exhausted), budget(int(STEPS_A_SECOND * seconds), clock.left * 0.55):

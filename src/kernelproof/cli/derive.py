@@ -1,0 +1,98 @@
+"""Derive and prove the theory of one kernel in t and s.
+
+Example: kernelproof derive "exp(-a*(t + s) - b*Abs(t - s))" --assume "a > 0, b > 0"
+
+The exit status is that of the kernel's validity: to be neither Markov nor integrable is no fault.
+"""
+
+from __future__ import annotations
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from ..errors import InputError
+from .reply import Reply, Status
+
+_STATUS = {"proved": Status.DONE, "refuted": Status.REFUTED}
+# Each option that writes a file: its suffix, the theory's method, and its help.
+_OUTPUTS = {
+    "report": (".html", "html", "also write a report with plots"),
+    "tex": (".tex", "latex", "also write the results as LaTeX"),
+    "claims": (".py", "claim_file", "also write a claim file for `kernelproof check`"),
+}
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("kernel", metavar="KERNEL", help="a formula in t and s")
+    parser.add_argument(
+        "--on",
+        nargs=2,
+        default=("0", "oo"),
+        metavar=("A", "B"),
+        help="the open interval (default: 0 oo)",
+    )
+    parser.add_argument("--discrete", action="store_true", help="only the integers of the interval")
+    parser.add_argument(
+        "--dimension",
+        type=int,
+        default=1,
+        metavar="D",
+        help="take Abs(t - s) as the distance in D dimensions",
+    )
+    for flag, value, about in (
+        ("--assume", "A", 'an assumption on the parameters, as in "0 < rho < 1"'),
+        ("--integer", "NAME", "a parameter that is an integer; others are real"),
+        ("--define", "D", 'a definition, as in "r = Abs(t - s)/ell"'),
+    ):
+        parser.add_argument(
+            flag, action="append", default=[], metavar=value, help=f"{about} (may be repeated)"
+        )
+    parser.add_argument("--latex", action="store_true", help="kernel and definitions are LaTeX")
+    parser.add_argument(
+        "--timeout",
+        type=float,
+        default=10,
+        metavar="S",
+        help="in seconds, for each claim (default: %(default)s)",
+    )
+    for option, (suffix, _, about) in _OUTPUTS.items():
+        parser.add_argument(f"--{option}", type=Path, metavar=f"FILE{suffix}", help=about)
+
+
+def run(args: Namespace) -> Reply:
+    from ..kernels.derivation.request import derive
+    from ..report.files import publish, require_writable
+    from .progress import progress_display
+
+    methods = {}
+    for option, (suffix, method, _) in _OUTPUTS.items():
+        if path := getattr(args, option):
+            if path.suffix.lower() != suffix:
+                raise InputError(f"{path}: the name after --{option} must end in {suffix}")
+            require_writable(path)
+            methods[path] = method
+    with progress_display("Deriving") as progress:
+        theory = derive(
+            args.kernel,
+            tuple(args.on),
+            args.assume,
+            discrete=args.discrete,
+            dimension=args.dimension,
+            integers=args.integer,
+            define=args.define,
+            latex=args.latex,
+            timeout=args.timeout,
+            progress=progress,
+        )
+    contents = {path: getattr(theory, method)() for path, method in methods.items()}
+    for path, content in contents.items():
+        publish(path, content)
+    results = (
+        result for finding in (*theory.verdicts, *theory.findings) for result in finding.results
+    )
+    status = _STATUS.get(theory.properties["psd"].verdict, Status.UNSETTLED)
+    return Reply(
+        Status.INTERNAL_ERROR if any(result.internal_error for result in results) else status,
+        theory.to_dict(),
+        "\n\n".join([str(theory), *(f"Wrote {path}" for path in contents)]),
+    )

@@ -1,0 +1,68 @@
+"""What a worker does for `derive`. Only workers import this module, and with it SymPy."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from functools import partial
+
+from ...errors import InputError
+from ...language import tree
+from ...language.printer import text
+from ...language.scope import Scope
+from ...language.typeset import latex
+from ...referee.validity.obligations import Clock, judged, symmetry
+from ...referee.validity.reading import read_kernel, require_radial
+from ...referee.verdicts import STEPS_A_SECOND
+from ...symbolic.outcomes import Exhausted, budget
+from . import grids, ranges, spectra, timed
+from .notation import Notation
+from .theory import Proposal, Subject
+
+
+def subject(
+    kernel: object, on: object, discrete: bool, dimension: int, scope: Scope, seconds: float
+) -> Subject:
+    formula, domain = read_kernel(kernel, on, discrete, dimension, scope)
+    if missing := sorted({"t", "s"} - tree.free_names(formula), reverse=True):
+        raise InputError(
+            f"the kernel must be a formula in t and s, but `{text(formula)}` has no {' and no '.join(missing)}"
+        )
+    symmetric = judged(symmetry(formula, domain), domain, Clock(seconds / 2))
+    if symmetric.verdict == "refuted":
+        where = ", ".join(f"{name} = {value}" for name, value in symmetric.witness.items())
+        if symmetric.reason == "undefined":
+            hint = _hint(domain.parameters - tree.free_names(*domain.assumptions))
+            raise InputError(
+                f"the kernel is undefined inside the interval: at {where}, {symmetric.detail}{hint}"
+            )
+        values = "k(t, s) = {left} but k(s, t) = {right}".format_map(
+            {"left": "?", "right": "?"} | symmetric.values
+        )
+        raise InputError(f"the kernel is not symmetric in t and s: at {where}, {values}")
+    require_radial(formula, domain, Clock(seconds / 3))
+    plain = Scope(tuple(map(text, domain.assumptions)), tuple(sorted(domain.integers)))
+    ends = text(domain.lower), text(domain.upper)
+    return Subject(text(formula), latex(formula), ends, domain.discrete, dimension, plain)
+
+
+def _hint(unrestricted: frozenset[str]) -> str:
+    return f" (nothing is assumed of {', '.join(sorted(unrestricted))})" if unrestricted else ""
+
+
+def _proposed(
+    propose: Callable[[Notation], Iterable[Proposal]], subject: Subject, seconds: float
+) -> list[Proposal]:
+    kernel, domain = read_kernel(
+        subject.kernel, subject.on, subject.discrete, subject.dimension, subject.scope
+    )
+    try:
+        with budget(int(STEPS_A_SECOND * seconds), 0.9 * seconds):
+            return list(propose(Notation(kernel, domain, subject)))
+    except Exhausted as error:
+        raise InputError(str(error)) from None
+
+
+recursion = partial(_proposed, grids.proposals)
+clock = partial(_proposed, timed.proposals)
+spectrum = partial(_proposed, spectra.proposals)
+valid_range = partial(_proposed, ranges.proposals)

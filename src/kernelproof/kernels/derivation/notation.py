@@ -1,0 +1,62 @@
+"""Names that no parameter has taken, and formulas written out in them."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any
+
+from ...language import tree
+from ...language.bridge import from_sympy
+from ...language.printer import text
+from ...language.tree import Node
+from ...language.typeset import latex
+from ...referee.evidence import step
+from ...referee.result import Step
+from ...referee.rules.templates import unknowns
+from ...referee.validity.domain import Domain
+from .theory import Subject
+
+
+def written(formula: Any) -> Node:
+    """A tree, with the positive terms of each sum first."""
+
+    def ordered(node: Node) -> Node:
+        node = tree.rebuild(node, ordered)
+        if isinstance(node, tree.Call) and node.name == "+":
+            return tree.call("+", *sorted(node.args, key=lambda term: text(term).startswith("-")))
+        return node
+
+    return formula if isinstance(formula, Node) else ordered(from_sympy(formula))
+
+
+def spelt(formula: Any) -> str:
+    return text(written(formula))
+
+
+def defined(words: str, name: str, symbol: str, formula: Any) -> Step:
+    """The line `name = formula`; `symbol` is the name in LaTeX."""
+    return Step(words, f"{name} = {spelt(formula)}", f"{symbol} = {latex(written(formula))}")
+
+
+def stated(words: str, left: Any, right: Any) -> Step:
+    return step(words, tree.Relation("==", written(left), written(right)))
+
+
+@dataclass(frozen=True)
+class Notation:
+    kernel: Node
+    domain: Domain
+    subject: Subject
+
+    def name(self, stem: str) -> str:
+        taken = {*self.domain.parameters, *unknowns(self.kernel, *self.domain.assumptions)}
+        return tree.fresh_name(stem, taken)
+
+    def symbol(self, stem: str) -> tree.Symbol:
+        return tree.Symbol(self.name(stem))
+
+    def inside(self, *points: Node) -> tuple[str, ...]:
+        return tuple(text(bound) for point in points for bound in self.domain.inside(point))
+
+    def whole(self, *names: str) -> tuple[str, ...]:
+        return names if self.domain.discrete else ()

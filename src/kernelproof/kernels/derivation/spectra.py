@@ -1,0 +1,77 @@
+"""The spectral density of a stationary kernel."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from ...errors import InputError
+from ...language import tree
+from ...language.printer import text
+from ...language.tree import Node, Statement
+from ...language.typeset import latex
+from ...referee.validity.algebra import attempt, is_true, pieces, regions
+from ...referee.validity.domain import ZERO, T, at, form
+from ...referee.validity.radial import lattice_spectrum
+from ...referee.validity.reading import stationarity
+from ...symbolic.readable import neatest, relation
+from .notation import Notation, defined
+from .theory import Assertion, Proposal
+
+
+def proposals(notation: Notation) -> Iterator[Proposal]:
+    domain, omega = notation.domain, notation.symbol("omega")
+    if not is_true(
+        shifts := stationarity(notation.kernel, domain.over() if not domain.discrete else domain)
+    ):
+        return
+    shape = at(notation.kernel, T, ZERO)
+    if domain.discrete:
+        transform, band = at(lattice_spectrum(shape), T, omega), domain.over(ZERO, form("pi"))
+        words = f"The sum of k(t, 0) exp(-j {omega.name} t) over the integers is, for 0 < {omega.name} < pi,"
+    else:
+        half = tree.Ranged(
+            form("f*cos(w*t)", f=shape, w=omega), "t", "Integral", ZERO, tree.INFINITY
+        )
+        transform, band = form("2*x", x=half), domain.over(ZERO)
+        words = f"The integral of k(t, 0) exp(-j {omega.name} t) over the line is, for {omega.name} > 0,"
+    if (density := _cases(band.always(transform, omega))) is None:
+        raise InputError("the kernel is stationary, but no closed form of a density was found")
+    assertions = (
+        Assertion(
+            text(shifts.claim),
+            tuple(text(a) for a in shifts.assumptions if a not in domain.assumptions),
+            tuple(sorted(shifts.integers)),
+        ),
+        Assertion(
+            text(form("a == b", a=transform, b=density)), tuple(map(text, band.inside(omega)))
+        ),
+    )
+    line = defined(words, f"S({omega.name})", f"S({latex(omega)})", density)
+    yield Proposal(
+        "spectral_density",
+        "Spectral density",
+        assertions,
+        {"spectral_density": text(density)},
+        (line,),
+    )
+
+
+def _cases(statement: Statement) -> Node | None:
+    """The value of an expression: one formula if one will do, else a formula for each case."""
+    with attempt():
+        found = sorted(pieces(statement), key=lambda piece: len(piece[0].values))
+        values = tuple(neatest(value) for _, value in found)
+        if is_true(
+            Statement(
+                form("a == b", a=statement.claim, b=values[0]),
+                statement.assumptions,
+                statement.integers,
+            )
+        ):
+            return values[0]
+        shared = len(regions(statement)[0].trail) if len(regions(statement)) == 1 else 0
+        tests = [tuple(map(relation, region.trail[shared:])) for region, _ in found[:-1]]
+        return tree.Piecewise(
+            values, (*(t[0] if len(t) == 1 else tree.Logic("And", t) for t in tests), tree.TRUE)
+        )
+    return None

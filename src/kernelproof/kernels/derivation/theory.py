@@ -1,0 +1,143 @@
+"""What `derive` returns, as plain data."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from ...language.scope import Scope
+from ...referee.result import Result, Step
+from ..catalogue import MarkovForm
+
+
+@dataclass(frozen=True)
+class Assertion:
+    """A claim as a claim file makes it: text or a higher claim, and what it adds to the scope."""
+
+    statement: object
+    assuming: tuple[str, ...] = ()
+    integers: tuple[str, ...] = ()
+    definitions: tuple[str, ...] = ()
+
+    def within(self, scope: Scope) -> Scope:
+        return scope.extended(
+            assuming=self.assuming, integers=self.integers, definitions=self.definitions
+        )
+
+
+@dataclass(frozen=True)
+class Proposal:
+    """A piece of the theory: its formulas, how a reader sees them, and the claims behind them."""
+
+    name: str
+    title: str
+    assertions: tuple[Assertion, ...]
+    formulas: dict[str, str] = field(default_factory=dict)
+    lines: tuple[Step, ...] = ()
+
+
+@dataclass(frozen=True)
+class Finding:
+    proposal: Proposal
+    results: tuple[Result, ...]  # one for each assertion
+
+    @property
+    def weakest(self) -> Result:
+        order = ("refuted", "undecided", "supported", "proved")
+        return min(self.results, key=lambda result: order.index(result.verdict))
+
+
+@dataclass(frozen=True)
+class Subject:
+    """The kernel as read, in our syntax, with its definitions expanded."""
+
+    kernel: str
+    latex: str
+    on: tuple[str, str]
+    discrete: bool
+    dimension: int
+    scope: Scope
+
+
+@dataclass(frozen=True, repr=False)
+class Theory:
+    subject: Subject
+    verdicts: tuple[Finding, ...]  # on the three properties
+    findings: tuple[Finding, ...]
+    remarks: tuple[str, ...] = ()
+
+    @property
+    def properties(self) -> dict[str, Result]:
+        return {finding.proposal.name: finding.weakest for finding in self.verdicts}
+
+    @property
+    def formulas(self) -> dict[str, str]:
+        """Those that are proved or supported; `to_dict()["results"]` says which."""
+        kept = (f for f in self.findings if f.weakest.verdict in ("proved", "supported"))
+        return {name: text for finding in kept for name, text in finding.proposal.formulas.items()}
+
+    @property
+    def markov(self) -> MarkovForm | None:
+        """The recursion that `gram` runs, if it is proved."""
+        for finding in self.findings:
+            if finding.proposal.name == "recursion" and finding.weakest.verdict == "proved":
+                formulas = finding.proposal.formulas
+                return MarkovForm(
+                    *(formulas[name] for name in ("variance", "transition", "innovation"))
+                )
+        return None
+
+    @property
+    def scope(self) -> Scope:
+        return self.subject.scope.extended(integers=("t", "s") if self.discrete else ())
+
+    @property
+    def on(self) -> tuple[str, str]:
+        return self.subject.on
+
+    @property
+    def discrete(self) -> bool:
+        return self.subject.discrete
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "kernel": self.subject.kernel,
+            "on": list(self.on),
+            "discrete": self.discrete,
+            "dimension": self.subject.dimension,
+            "assuming": list(self.scope.assuming),
+            "properties": {name: result.to_dict() for name, result in self.properties.items()},
+            "formulas": self.formulas,
+            "results": {
+                finding.proposal.name: {
+                    "verdict": finding.weakest.verdict,
+                    "formulas": finding.proposal.formulas,
+                    "claims": [result.to_dict() for result in finding.results],
+                }
+                for finding in self.findings
+            },
+            "remarks": list(self.remarks),
+        }
+
+    def __repr__(self) -> str:
+        from .writing import as_text
+
+        return as_text(self)
+
+    def latex(self) -> str:
+        """To paste into a document that loads amsmath."""
+        from .writing import as_latex
+
+        return as_latex(self)
+
+    def claim_file(self) -> str:
+        """Python source for `kernelproof check`."""
+        from .writing import as_claim_file
+
+        return as_claim_file(self)
+
+    def html(self) -> str:
+        """A self-contained report, with plots."""
+        from .page import theory_page
+
+        return theory_page(self)
