@@ -50,7 +50,7 @@ class Representer:
         argument.let("K", self.kernel, "t", "s")
         argument.let("Section", self.section, "t", "i")
         argument.let("System", self.system, "i", "j")
-        argument.let("Size", self.size)
+        argument.let_whole("Size", self.size)
         argument.let("Penalty", self.penalty)
         if self.weight is None:
             argument.let("Point", self.points, "i")
@@ -106,7 +106,7 @@ class ConstrainedMaximum:
         argument.let("Cost", self.constraint, "x", "y", "i")
         argument.let("Price", self.multiplier, "i")
         argument.let("Best", self.maximiser, "x")
-        argument.let_ends("First", "Last", self.over)
+        argument.let_ends("First", "Last", self.over, whole=True)
         if argument.is_infinite("First") or argument.is_infinite("Last"):
             raise InputError("there must be finitely many constraints")
         argument.let_interval(self.on)

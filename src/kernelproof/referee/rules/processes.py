@@ -53,7 +53,7 @@ class Covariance:
         argument.let("Y", self.process if self.other is None else self.other, "i", linear_in=Term)
         argument.let("C", self.covariance, "i", "j")
         argument.let("Variance", self.variance)
-        argument.let_interval(self.over, strict=False)
+        argument.let_interval(self.over, whole=True)
         argument.require("The noise variance is positive", "Variance > 0")
         rows, columns = "Lower <= i <= Upper", "Lower <= j <= Upper"
         if self.other is None:
@@ -132,8 +132,8 @@ class MaximumEntropy:
         for k, (combination, variance, *span) in enumerate(self.constraints):
             argument.let(f"Row{k}", combination, "i", linear_in=Term)
             argument.let(f"V{k}", variance, "i")
-            argument.let_ends(f"First{k}", f"Last{k}", span[0] if span else self.over)
-        argument.let_interval(self.over, strict=False)
+            argument.let_ends(f"First{k}", f"Last{k}", span[0] if span else self.over, whole=True)
+        argument.let_interval(self.over, whole=True)
         for k in pieces:
             start = f"Last{k - 1} + 1" if k else "Lower"
             argument.require("Each index has one constraint", f"First{k} == {start}")

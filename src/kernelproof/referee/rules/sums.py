@@ -71,7 +71,7 @@ class SeparableIntegral:
         argument.let("Whole", self.integrand, "g")
         argument.let("Factor", self.factor, "x", "i")
         argument.let("Value", self.value)
-        argument.let("Size", self.dimension)
+        argument.let_whole("Size", self.dimension)
         argument.require("There is a dimension", "Size >= 1")
         separates = "Whole == Product(Factor(g[i], i), (i, 1, Size))"
         argument.require("The integrand is the product of the factors", separates)

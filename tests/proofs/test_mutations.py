@@ -1,0 +1,59 @@
+"""The checks can fail: no false mutant of a proved claim is proved.
+
+One seeded mutant of each claim is tried. KERNELPROOF_MUTANTS=5 tries five, and =all every one.
+"""
+
+import os
+import random
+from pathlib import Path
+
+import pytest
+from mutants import counterexample, decided, evaluable, mutants
+
+from kernelproof import Paper
+from kernelproof.referee import verdicts
+from kernelproof.referee.claims import Claim
+from kernelproof.referee.discovery import claim_files, load
+from kernelproof.symbolic.prover import Proof
+
+WANTED = os.environ.get("KERNELPROOF_MUTANTS", "1")
+FILES = claim_files([Path(__file__).parents[2] / "proofs"])
+PROVED = [
+    entry
+    for file in FILES
+    for entry in load(file)[0]
+    if isinstance(entry, Claim) and entry.expect == "proved"
+]
+
+
+def survivors(claim, chosen):
+    """The mutants that show a fault in the prover, each with what is wrong."""
+    for mutant in chosen:
+        result = decided(mutant, claim.scope, claim.timeout)
+        if result is None:
+            continue
+        if result.internal_error:
+            yield f"only the cross-check stopped {result.statement}: {result.detail}"
+        elif result.verdict == "proved":
+            for statement in evaluable(mutant, result, claim.scope):
+                if (point := counterexample(statement)) is not None:
+                    yield f"{result.statement} is proved, and is false at {point}"
+
+
+@pytest.mark.parametrize("claim", PROVED, ids=lambda c: f"{c.place.source.name} {c.label}")
+def test_no_false_mutant_is_proved(claim):
+    every = mutants(claim)
+    assert every
+    seed = f"{claim.place.source.name} {claim.label} {claim.about}"
+    count = len(every) if WANTED == "all" else min(int(WANTED), len(every))
+    assert not list(survivors(claim, random.Random(seed).sample(every, count)))
+
+
+@pytest.mark.parametrize("cross_checked", [True, False])
+def test_a_prover_that_proves_everything_is_caught(monkeypatch, cross_checked):
+    monkeypatch.setattr(verdicts, "decide", lambda statement: Proof(()))
+    if not cross_checked:
+        monkeypatch.setattr(verdicts, "cross_check_proof", lambda _: verdicts.Opinion("agrees"))
+    claim = Paper("toy").claim("(1)", "Min(t, s) + Max(t, s) == t + s")
+    every = mutants(claim)
+    assert len(list(survivors(claim, every))) == len(every) > 3
