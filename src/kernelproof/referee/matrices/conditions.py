@@ -17,7 +17,16 @@ from .entries import (
     within,
 )
 from .inverses import require_invertible, require_positive_definite
-from .lowering import coefficient, factors, is_matrix, matrix, same_shape, same_size, scalar, square
+from .lowering import (
+    coefficient,
+    factors,
+    matrix,
+    relates_matrices,
+    same_shape,
+    same_size,
+    scalar,
+    square,
+)
 from .obligations import Argument, Unproved
 from .stated import MULTIPLICATION, require_inverse, require_value
 
@@ -29,13 +38,13 @@ def is_entrywise(node: Node) -> bool:
     match node:
         case Logic(_, args):
             return any(map(is_entrywise, args))
-        case Relation(_, left, _):
-            return is_matrix(left)
+        case Relation():
+            return relates_matrices(node)
     return isinstance(node, Predicate) and node.name != "converges"
 
 
 def establish(argument: Argument, claim: Node) -> None:
-    """Raises `Unproved` unless the claim exists and holds wherever the argument's assumptions do."""
+    """Raises `Unproved` unless the claim exists and holds wherever the assumptions do."""
     match claim:
         case Logic("And" | "Chain", args):
             for arg in args:
@@ -58,9 +67,7 @@ def establish(argument: Argument, claim: Node) -> None:
                 negation(consequence(argument, inner)),
             )
         case Logic("Implies", (premise, conclusion)):
-            known = consequence(argument, premise)
-            argument.require("the premise has a meaning", Logic("Or", (known, tree.TRUE)))
-            establish(argument.given(known), conclusion)
+            establish(argument.given(_defined(argument, premise)), conclusion)
         case Logic("Iff", args):
             for way in (args, args[::-1]):
                 establish(argument, Logic("Implies", way))
@@ -70,9 +77,16 @@ def establish(argument: Argument, claim: Node) -> None:
             raise Unproved("no rule applies to this condition on matrices")
 
 
+def _defined(argument: Argument, condition: Node) -> Node:
+    """A consequence of the condition, which is shown to be either true or false throughout."""
+    known = consequence(argument, condition)
+    argument.require("a condition has a meaning", Logic("Or", (known, tree.TRUE)))
+    return known
+
+
 def _alternative(argument: Argument, first: Node, second: Node) -> None:
     if is_entrywise(first) and not is_entrywise(second):
-        consequence(argument, first)  # it is evaluated first, so it must exist throughout
+        _defined(argument, first)  # it is evaluated first, so it must exist throughout
         first, second = second, first
     establish(
         argument, first if is_entrywise(first) else Logic("Implies", (negation(first), second))
@@ -187,12 +201,13 @@ def _entrywise(argument: Argument, a: Matrix, b: Matrix) -> None:
 
 
 def _equation(argument: Argument, left: Node, right: Node) -> None:
+    entrywise = relates_matrices(claim := compare(left, "==", right))
     try:
-        if is_matrix(left):
+        if entrywise:
             return _entrywise(argument, *_sides(argument, left, right))
-        return _written_out(argument, compare(left, "==", right))
+        return _written_out(argument, claim)
     except Unproved as failure:
-        verify = _without_inverse if is_matrix(left) else require_value
+        verify = _without_inverse if entrywise else require_value
         for one, other in () if failure.decisive else ((left, right), (right, left)):
             with argument.attempt():
                 return verify(argument, one, other)

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from ...language import tree
-from ...language.tree import Formula, Statement, Witness, number
+from ...language.tree import Formula, Node, Statement, Witness, number
 from ...numeric.opinion import survey
 from ...symbolic import prover
 from ...symbolic.outcomes import Exhausted, Stuck, budget, spend
@@ -68,7 +68,7 @@ def _size_names(statement: Statement) -> list[str]:
 
 
 def with_sizes(statement: Statement) -> Statement:
-    """A name in a size is at least 1, unless the assumptions already keep it from being negative."""
+    """A name in a size is at least 1, unless the assumptions keep it from being negative."""
     plain = _argument(statement).about(set(statement.integers))
     unsaid = []
     for name in map(tree.Symbol, _size_names(statement)):
@@ -87,11 +87,12 @@ def _argument(statement: Statement) -> Argument:
 
 
 def decide(statement: Statement) -> Reduction | Refutation | Open:
-    """Raises `InputError` if nothing is admitted or shapes differ, and `Exhausted` as it runs out."""
+    """Raises `InputError` if nothing is admitted or shapes differ, and may raise `Exhausted`."""
     argument = _argument(statement)
     admission = prover.decide(argument.statement(tree.TRUE))
-    if is_true_as_it_stands(statement):
-        return Reduction((Citation("Gaussian elimination", "Evaluate in exact arithmetic."),), ())
+    with suppress(Exhausted), budget(WITNESS_STEPS // 4):
+        if is_true_as_it_stands(statement):
+            return Reduction((Citation("Gaussian elimination", "Evaluate exactly."),), ())
     doubted = second_opinion(statement).outcome == "disagrees"
     if doubted and (refutation := _among(statement, sampled(statement))):
         return refutation

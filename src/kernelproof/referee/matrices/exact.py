@@ -20,7 +20,7 @@ from ...symbolic.outcomes import Stuck, Undefined, spend
 from ...symbolic.region import Region
 from ...symbolic.witnesses import UNSURE, Refutation
 from .entries import compare, has_matrices
-from .lowering import factors, is_matrix
+from .lowering import factors, is_matrix, relates_matrices
 
 MAX_SIZE = 40
 Table = list[list[Expr]]
@@ -94,14 +94,16 @@ def _failure(node: Node) -> _Failure | None:
     match node:
         case tree.Logic("And" | "Chain", args):
             return _first(map(_failure, args))
-        case tree.Relation("==", left, right) if is_matrix(left):
+        case tree.Relation("==", left, right) if relates_matrices(node):
             a, b = _alike(_table(left), _table(right))
             return _first(
                 _Failure((x, b[i][j]), (i + 1, j + 1))
                 for i, j, x in _entries(a)
                 if not _holds(x, "==", b[i][j])
             )
-        case tree.Relation(operator, left, right) if has_matrices(node) and not is_matrix(left):
+        case tree.Relation(operator, left, right) if has_matrices(node) and not relates_matrices(
+            node
+        ):
             sides = _number(left), _number(right)
             return None if _holds(sides[0], operator, sides[1]) else _Failure(sides)
         case tree.Predicate("banded", (inner, width)):
@@ -162,6 +164,8 @@ def _number(node: Node) -> Expr:
     spend()
     if not has_matrices(node):
         return value(node, Region(), {})
+    if is_matrix(node):
+        return _alike(_table(node), [[S.One]])[0][0][0]
     match node:
         case Call("det", (inner,)):
             return _eliminated(_square(inner))
@@ -191,12 +195,8 @@ def _number(node: Node) -> Expr:
 def _table(node: Node) -> Table:
     match node:
         case tree.Indexed():
-            rows = [
-                row
-                for row in _instances(node, 1, _integer(node.size))
-                if isinstance(row, tree.Indexed)
-            ]
-            table = [list(map(_number, _instances(row, 1, _integer(row.size)))) for row in rows]
+            rows = _instances(node, 1, _integer(node.size))
+            table = [_row(row) for row in rows if isinstance(row, tree.Indexed)]
             if not table or not table[0]:
                 raise Stuck("the matrix is empty")
             return table
@@ -204,10 +204,10 @@ def _table(node: Node) -> Table:
             return _transposed(_table(inner))
         case Call("inv", (inner,)):
             a = _square(inner)
-            rows = [[*row, *(S(int(i == j)) for j in range(len(a)))] for i, row in enumerate(a)]
-            if _eliminated(rows) == 0:
+            both = [[*row, *(S(int(i == j)) for j in range(len(a)))] for i, row in enumerate(a)]
+            if _eliminated(both) == 0:
                 raise Undefined("the matrix is singular", node)
-            return [row[len(a) :] for row in rows]
+            return [row[len(a) :] for row in both]
         case Call("+", args):
             return [
                 [Add(*xs) for xs in zip(*rows, strict=True)]
@@ -216,6 +216,10 @@ def _table(node: Node) -> Table:
     scalars, parts = factors(node)
     scale = Mul(*map(_number, scalars))
     return [[scale * x for x in row] for row in reduce(_times, map(_table, parts))]
+
+
+def _row(node: tree.Indexed) -> list[Expr]:
+    return list(map(_number, _instances(node, 1, _integer(node.size))))
 
 
 def _entries(a: Table) -> Iterator[tuple[int, int, Expr]]:

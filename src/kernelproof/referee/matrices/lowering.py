@@ -36,6 +36,12 @@ def is_matrix(node: Node) -> bool:
     return has_matrices(node) and sort_of(node) == "matrix"
 
 
+def relates_matrices(node: Node) -> bool:
+    """Otherwise a matrix on one side of the relation is 1 by 1, and stands for its entry."""
+    is_equation = isinstance(node, tree.Relation) and node.operator in ("==", "!=")
+    return is_equation and all(map(is_matrix, tree.children(node)))
+
+
 def same_size(argument: Argument, first: Node, second: Node, why: str) -> None:
     if first != second:
         try:
@@ -204,8 +210,12 @@ def scalar(argument: Argument, node: Node) -> Node:
             return _bound(argument, node)
         case tree.ForAll() | tree.Predicate("banded" | "positive_definite"):
             raise Unproved("a condition on every entry stands where it cannot be reduced")
+    if relates_matrices(node):
+        raise Unproved("an equation of matrices stands where it cannot be reduced")
     if is_matrix(node):
-        raise Unproved("a matrix stands where it cannot be reduced")
+        found = matrix(argument, node)
+        same_shape(argument, found, Matrix(ONE, ONE, ONE), "only a 1 by 1 matrix is a number")
+        return found(ONE, ONE)
     return tree.rebuild(node, lambda child: scalar(argument, child))
 
 

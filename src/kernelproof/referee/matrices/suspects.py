@@ -4,16 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from fractions import Fraction
-from itertools import islice
 
 from ...language import tree
-from ...language.tree import Formula, Statement, Witness, number
+from ...language.tree import Formula, Statement, Witness, call, number
 from ...numeric.opinion import cross_check_witness, survey
-from ...symbolic.specimens import specimens
-from .entries import ONE
+from .entries import ONE, added, multiplied, shifted
 
 LOOK_SECONDS = 0.3
-SPECIMENS = 8
 SIMPLE_INTEGERS = range(1, 9)
 SIMPLE_NUMBERS = (
     Fraction(1),
@@ -49,11 +46,24 @@ def sampled(statement: Statement) -> Iterator[Witness]:
 
 
 def _simpler(statement: Statement, witness: Witness) -> Iterator[list[Witness]]:
-    yield list(islice(specimens(statement), SPECIMENS))
     for name in sorted(witness, key=lambda name: name not in statement.integers):
-        if not witness[name].parameters:
+        if count := len(witness[name].parameters):
+            yield [{name: formula} for formula in _formulas(count)]
+        else:
             values = SIMPLE_INTEGERS if name in statement.integers else SIMPLE_NUMBERS
             yield [{name: Formula(number(value))} for value in values]
+
+
+def _formulas(count: int) -> Iterator[Formula]:
+    parameters = tuple("ij"[k % 2] + "_" * (k // 2) for k in range(count))
+    x = added(multiplied(number(k), tree.Symbol(p)) for k, p in enumerate(parameters, 1))
+    for body in (
+        x,
+        shifted(x, -1),
+        call("^", number(2), x),
+        call("/", x, shifted(call("Abs", x), 1)),
+    ):
+        yield Formula(body, parameters)
 
 
 def _fails(statement: Statement, witness: Witness) -> bool:

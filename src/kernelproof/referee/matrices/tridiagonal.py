@@ -56,7 +56,7 @@ def _guesses(argument: Argument, matrix: Matrix) -> Iterator[tuple[int, Node]]:
         return tree.substitute(tidied(context, formula), {i.name: ROW})
 
     if isinstance(matrix.rows, tree.Symbol):
-        # In the precision of a Markov chain, each pivot from below is the last entry of a shorter one.
+        # In the precision of a Markov chain, a pivot from below is the corner of a shorter one.
         yield -1, in_row(inside, tree.substitute(matrix(i, i), {matrix.rows.name: i}))
     # For a second difference, the leading minors are root**i * (1 + slope*i).
     root = in_row(inside.given(compare(i, "<", matrix.rows)), call("/", matrix(i, i), number(2)))

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import partial
 from itertools import combinations
+from operator import sub, truediv
 
 from sympy import Expr, S
 
@@ -32,43 +33,43 @@ Conjunction = dict[Expr, Signs]
 
 def worked_out(side: Side, pieces: list[Piece], names: Names) -> list[tuple[float, Candidate]]:
     """Each with the effort of reading it, the least first."""
-    found = [
-        (size(form), Candidate(f"{side.name} should be {quoted(form)}", side.put(form)))
-        for form in (
-            *_corrections(side, pieces, lambda wanted, _: wanted),
-            *_piecewise(side, pieces, names),
-        )
-        if _is_news(form, side) and _is_answer(side)
-    ]
+    closed = _corrections(side, pieces, lambda wanted, _: wanted)
+    ways = [(1.0, _replaced, [*closed, *_piecewise(side, pieces, names)])] * _is_answer(side)
     if not isinstance(side.node, tree.Number):
-        factors = _corrections(side, pieces, lambda wanted, stated: wanted / stated)
-        terms = _corrections(side, pieces, lambda wanted, stated: wanted - stated)
-        found += [
-            (PATCH * size(x), _with_factor(side, x))
-            for x in factors
-            if x not in (ONE, ZERO) and _is_news(x, side)
-        ]
-        found += [
+        ways.append(
             (
-                PATCH * size(x),
-                Candidate(
-                    f"{side.name} lacks the term {quoted(x)}", side.put(added([side.node, x]))
-                ),
+                PATCH,
+                _with_factor,
+                [x for x in _corrections(side, pieces, truediv) if x not in (ONE, ZERO)],
             )
-            for x in terms
-            if x != ZERO and _is_news(x, side)
-        ]
+        )
+        ways.append((PATCH, _with_term, [x for x in _corrections(side, pieces, sub) if x != ZERO]))
+    found = [
+        (weight * size(formula), candidate(side, formula))
+        for weight, candidate, formulas in ways
+        for formula in formulas
+        if _is_news(formula, side)
+    ]
     kept = (pair for pair in found if pair[0] <= MAX_SIZE and not _is_respelt(pair[1].claim))
     return sorted(kept, key=lambda pair: pair[0])
 
 
-def _with_factor(side: Side, factor: Node) -> Candidate:
-    match factor:
+def _replaced(side: Side, formula: Node) -> Candidate:
+    return Candidate(f"{side.name} should be {quoted(formula)}", side.put(formula))
+
+
+def _with_factor(side: Side, formula: Node) -> Candidate:
+    match formula:
         case tree.Call("/", (top, divisor)) if top == ONE:
-            words, new = f"has a factor {quoted(divisor)} too many", call("/", side.node, divisor)
-        case _:
-            words, new = f"lacks a factor {quoted(factor)}", multiplied(factor, side.node)
-    return Candidate(f"{side.name} {words}", side.put(new))
+            words = f"{side.name} has a factor {quoted(divisor)} too many"
+            return Candidate(words, side.put(call("/", side.node, divisor)))
+    words = f"{side.name} lacks a factor {quoted(formula)}"
+    return Candidate(words, side.put(multiplied(formula, side.node)))
+
+
+def _with_term(side: Side, formula: Node) -> Candidate:
+    words = f"{side.name} lacks the term {quoted(formula)}"
+    return Candidate(words, side.put(added([side.node, formula])))
 
 
 def _is_answer(side: Side) -> bool:

@@ -11,7 +11,7 @@ from itertools import combinations, count
 from ...language import tree
 from ...language.tree import Call, Node, Number, Symbol, call, number
 from ...symbolic.readable import size
-from ..matrices.entries import ONE, added, multiplied, negative, shifted
+from ..matrices.entries import ONE, added, compare, multiplied, negative, shifted
 from ..matrices.lowering import is_matrix
 
 TWO = number(2)
@@ -138,12 +138,9 @@ def common(site: Site) -> Iterator[Node]:
     match node := site.node:
         case Call(name) if name in _TWINS:
             yield replace(node, name=_TWINS[name])
-        case tree.Relation(operator):
-            yield from (
-                replace(node, operator=table[operator])
-                for table in (LOOSENED, FLIPPED)
-                if operator in table
-            )  # type: ignore[arg-type]
+        case tree.Relation(operator, left, right):
+            others = (table[operator] for table in (LOOSENED, FLIPPED) if operator in table)
+            yield from (compare(left, other, right) for other in others)
         case Number(value) if not _is(site.parent, "*"):
             yield from (number(value + k) for k in (1, -1, 2) if value + k >= 0)
     if is_scalable(site):
@@ -214,7 +211,7 @@ def spelling(node: Node) -> object:
     """The same for formulas that differ only in the order and grouping of their operands."""
     if _is(node, "*", "/", "-") or isinstance(node, Number):
         coefficient, above, below = _parts(node)
-        if (coefficient, below, len(above)) == (1, [], 1) and above[0] != node:
+        if coefficient == len(above) == 1 and not below and above[0] != node:
             return spelling(above[0])
         if above != [node]:
             ordered = [spelling(x) for x in above if is_matrix(x)]

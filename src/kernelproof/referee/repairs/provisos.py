@@ -41,7 +41,7 @@ class _Proviso:
 
 
 def provisos(trials: Trials, claim: Node, pieces: list[Piece]) -> Iterator[Candidate]:
-    """Each candidate that is refuted leaves a witness in the trials, which the next must exclude."""
+    """Each candidate that is refuted leaves a witness in the trials, for the next to exclude."""
     limit, probes = trials.spent + SURVEYING, list(trials.generic())
     outcomes = [
         p.holds(claim) if k < 4 or trials.spent < limit else None for k, p in enumerate(probes)
@@ -104,13 +104,13 @@ def _words(conditions: tuple[Node, ...]) -> str:
 
 
 def _borders(statement: Statement, claim: Node, pieces: list[Piece]) -> dict[Border, float]:
-    """Each with its cost: those that the prover met are likelier than those that are only simple."""
+    """Each with its cost: those that the prover met are likelier than the merely simple."""
     found: dict[Border, float] = {}
     with suppress(Stuck, Exhausted, KeyError), budget(STEPS):
         for expr in dict.fromkeys(expr for piece in pieces for expr in _deciding(piece, claim)):
-            border = relation(Fact(expr, NONZERO))
-            if isinstance(border, tree.Relation) and size(border) <= MAX_BORDER:
-                found.setdefault((border.left, border.right), size(border) / 100)
+            left, right = tree.children(apart := relation(Fact(expr, NONZERO)))
+            if size(apart) <= MAX_BORDER:
+                found.setdefault((left, right), size(apart) / 100)
     names = tree.free_names(claim, *statement.assumptions)
     starts = {
         tree.Term(n.name, (ONE,)): None

@@ -17,7 +17,7 @@ from ...language.tree import Node, Statement
 from ...symbolic.evaluation import Names
 from ..matrices.decision import holds_matrices, stumbling_block, with_sizes, written_out
 from ..matrices.entries import both, compare, negative, shifted
-from ..matrices.lowering import is_matrix
+from ..matrices.lowering import relates_matrices
 from ..result import Repair, Result
 from ..verdicts import judge
 from .candidates import Candidate, operations, sides_of
@@ -134,20 +134,17 @@ class _Search:
             found, _ = self._regions
         yield from provisos(self.trials, claim, found)
 
-    def _related(self, *operators: str) -> Iterator[Candidate]:
-        claim = self.statement.claim
-        for operator in operators if isinstance(claim, tree.Relation) else ():
-            new = compare(claim.left, operator, claim.right)
+    def _related(self, claim: tree.Relation, *operators: str) -> Iterator[Candidate]:
+        for operator in operators:
             # A gap that doubles cannot see may yet be proved.
-            if any(
-                self.trials.passes(replace(new, operator=o)) for o in (operator, operator[0] + "=")
-            ):
-                yield Candidate(f"holds with {operator} in place of {claim.operator}", new)
+            if self.trials.passes(compare(claim.left, operator[0] + "=", claim.right)):
+                words = f"holds with {operator} in place of {claim.operator}"
+                yield Candidate(words, compare(claim.left, operator, claim.right))
 
     def _loosened(self) -> Iterator[Candidate]:
         claim = self.statement.claim
         if isinstance(claim, tree.Relation) and claim.operator in ("<", ">"):
-            yield from self._related(LOOSENED[claim.operator])
+            yield from self._related(claim, LOOSENED[claim.operator])
 
     def _of_branches(self) -> Iterator[Iterable[Candidate]]:
         """An author who lists cases has thought of the border, and slipped in stating it."""
@@ -163,7 +160,7 @@ class _Search:
         yield _few(edited(trials, answer, common))
         yield provisos
         # To edit an integral is to ask another question, so that comes after its closed form.
-        if symmetric := not operations(question.node) or _is_matrix_equation(claim):
+        if symmetric := not operations(question.node) or relates_matrices(claim):
             yield _few(edited(trials, question, common))
         forms = [
             pair for pair in worked_out(answer, *self._regions) if trials.passes(pair[1].claim)
@@ -176,8 +173,8 @@ class _Search:
         yield _few(fitted(trials, question) if symmetric else edited(trials, question, common))
         if tree.free_names(claim):
             yield _few(edited(trials, question, rare))
-        if not _is_matrix_equation(claim):
-            yield self._related("<", ">", "<=", ">=")
+        if not relates_matrices(claim):
+            yield self._related(claim, "<", ">", "<=", ">=")
         if isinstance(question.node, tree.Ranged | tree.Limit):
             ends = (tree.INFINITY, negative(tree.INFINITY))
             yield (Candidate(f"{question.name} diverges to {text(x)}", answer.put(x)) for x in ends)
@@ -186,7 +183,7 @@ class _Search:
         self, claim: tree.Relation, provisos: Iterable[Candidate]
     ) -> Iterator[Iterable[Candidate]]:
         flipped = FLIPPED[claim.operator]
-        yield self._related(flipped, *[LOOSENED[flipped]] * (len(flipped) == 1))
+        yield self._related(claim, flipped, *[LOOSENED[flipped]] * (len(flipped) == 1))
         yield provisos
         for edits in (common, rare):
             for side in sides_of(claim):
@@ -219,7 +216,3 @@ def _few(candidates: Iterable[Candidate]) -> Iterator[Candidate]:
 def _restates(claim: Node) -> bool:
     sides = [spelling(side) for side in tree.children(claim)]
     return len(sides) == 2 and sides[0] == sides[1]
-
-
-def _is_matrix_equation(claim: tree.Relation) -> bool:
-    return is_matrix(claim.left)
