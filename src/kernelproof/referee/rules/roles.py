@@ -57,8 +57,8 @@ class Roles:
             raise InputError(f"`{text(written)}` must be a finite linear combination of {values}")
         # A definition may hide the operand, and then cannot be shown by name.
         shown = written if is_linear(written, operand, linear_in) else body
-        self._roles[role] = Operator(body, names, operand)
-        self._written[role] = Operator(shown, names, operand)
+        self._roles[role] = Operator(body, names, operand=operand)
+        self._written[role] = Operator(shown, names, operand=operand)
 
     def let_whole(self, role: str, given: object) -> None:
         """Fill a role with a size or an index. Its names are integers, as in a limit of a sum."""

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from ...language import tree
 from ...language.tree import Binder, Call, Formula, Node, Symbol, Term, Unknown
@@ -18,7 +18,7 @@ class Operator(Formula):
     A template writes `L(f(x), x, t)` for its value at `t` when the operand is x -> f(x).
     """
 
-    operand: str = "g"
+    operand: str = field(kw_only=True)
 
     def __call__(self, *args: Node) -> Node:
         body, variable, *places = args
