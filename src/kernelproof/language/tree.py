@@ -243,6 +243,7 @@ class Formula:
 
     body: Node
     parameters: tuple[str, ...] = ()
+    is_sequence: bool = False
 
     def __call__(self, *args: Node) -> Node:
         return substitute(self.body, dict(zip(self.parameters, args, strict=True)))

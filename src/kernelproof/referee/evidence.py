@@ -46,20 +46,40 @@ def proof_steps(statement: Statement, proof: Proof) -> tuple[Step, ...]:
     nodes = list(tree.walk(statement.claim))
     steps = []
     if functions := sorted({node.name for node in nodes if isinstance(node, tree.Unknown)}):
-        steps.append(step(f"Let {', '.join(functions)} be smooth, and otherwise arbitrary within the assumptions."))
+        steps.append(
+            step(
+                f"Let {', '.join(functions)} be smooth, and otherwise arbitrary within the assumptions."
+            )
+        )
     methods = sorted({_METHODS[node.kind] for node in nodes if isinstance(node, tree.Ranged)})
-    cover = "throughout" if len(proof.cases) == 1 else f"in each of {len(proof.cases)} cases, which cover the admitted values"
-    steps.append(step(f"Both sides exist {cover}" + (f"; {' and '.join(methods)}." if methods else ".")))
-    cases = sorted(proof.cases, key=lambda case: sum(0 in f.signs and len(f.signs) == 1 for f in case.conditions))
+    cover = (
+        "throughout"
+        if len(proof.cases) == 1
+        else f"in each of {len(proof.cases)} cases, which cover the admitted values"
+    )
+    steps.append(
+        step(f"Both sides exist {cover}" + (f"; {' and '.join(methods)}." if methods else "."))
+    )
+    cases = sorted(
+        proof.cases,
+        key=lambda case: sum(0 in f.signs and len(f.signs) == 1 for f in case.conditions),
+    )
     steps += [_case_step(case, statement.claim) for case in cases[:MAX_SHOWN_CASES]]
     if others := len(cases) - len(cases[:MAX_SHOWN_CASES]):
-        steps.append(step(f"The other {others} cases go alike." if others > 1 else "The last case goes alike."))
+        steps.append(
+            step(
+                f"The other {others} cases go alike." if others > 1 else "The last case goes alike."
+            )
+        )
     return tuple(steps)
 
 
 def _shown(expr: Expr) -> Node | None:
     with suppress(Stuck):
-        if len(normal(expr).args) < MAX_SHOWN_SIZE / 4 and size(node := neatest(expr)) <= MAX_SHOWN_SIZE:
+        if (
+            len(normal(expr).args) < MAX_SHOWN_SIZE / 4
+            and size(node := neatest(expr)) <= MAX_SHOWN_SIZE
+        ):
             return node
     return None
 
@@ -86,7 +106,10 @@ def _case_step(case: Case, claim: Node) -> Step:
 
 
 def witness_text(name: str, formula: Formula) -> tuple[str, str]:
-    return (f"{name}({', '.join(formula.parameters)})" if formula.parameters else name), text(formula.body)
+    """(what is given a value, the value)."""
+    kind = tree.Term if formula.is_sequence else tree.Unknown
+    given = kind(name.removesuffix("[]"), tuple(map(tree.Symbol, formula.parameters)))
+    return text(given) if formula.parameters else name, text(formula.body)
 
 
 def refutation_fields(refutation: Refutation) -> dict[str, Any]:

@@ -14,7 +14,7 @@ from .evidence import as_read, proof_steps, refutation_fields
 from .matrices import decision as matrices
 from .result import CrossCheck, Result
 
-STEPS_A_SECOND = 20_000
+STEPS_A_SECOND = 15_000
 PROVER_SHARE = 0.7  # of the time limit; the rest is for the numerical survey
 SUPPORTING_POINTS = 3
 
@@ -75,7 +75,11 @@ def _surveyed(statement: Statement, obstacle: str, deadline: float) -> Result:
 def _link_by_link(statement: Statement, links: tuple[tree.Node, ...], seconds: float) -> Result:
     deadline, parts = time.monotonic() + seconds, []
     written = statement.written
-    shown = written.args if isinstance(written, tree.Logic) and len(written.args) == len(links) else links
+    shown = (
+        written.args
+        if isinstance(written, tree.Logic) and len(written.args) == len(links)
+        else links
+    )
     for k, (link, as_written) in enumerate(zip(links, shown, strict=True)):
         share = (deadline - time.monotonic()) / min(len(links) - k, 2)
         parts.append(judge(replace(statement, claim=link, written=as_written), share))

@@ -9,21 +9,22 @@ from .atoms import (
     Arbitrary,
     Area,
     Atan,
+    Atom,
     Erf,
     Exp,
     Log,
-    Atom,
     arbitrary,
-    mapped,
     depends,
     derivative,
     is_complex,
+    mapped,
     outer_atoms,
 )
 from .elementary import absolute, at, log, sqrt
 from .normal import coefficients, known_real, normal, real_and_imaginary, separated
 from .outcomes import Stuck, Undefined, spend
 from .region import Region
+from .ring import ordered
 from .roots import is_rational, partial_fractions, polynomial_part
 from .shapes import shapes
 
@@ -74,7 +75,9 @@ def _exponential(region: Region, degree: int, rate: Expr, x: Symbol) -> Expr:
     if region.is_zero(rate):
         return x ** (degree + 1) / (degree + 1)
     steps = range(degree + 1)
-    return Add(*(ff(degree, k) * x ** (degree - k) * (-rate) ** -k / rate * Exp(rate * x) for k in steps))
+    return Add(
+        *(ff(degree, k) * x ** (degree - k) * (-rate) ** -k / rate * Exp(rate * x) for k in steps)
+    )
 
 
 def _gaussian(region: Region, degree: int, a: Expr, b: Expr, x: Symbol) -> Expr:
@@ -152,17 +155,16 @@ def _lowered(monomial: Expr, x: Symbol) -> tuple[tuple[int, str], Expr] | None:
     unknowns = [a for a in monomial.atoms(Arbitrary) if depends(a, x)]
     if not unknowns or any(len(a.args) != 1 for a in unknowns):
         return None
-    top = max(unknowns, key=lambda atom: (_rank(atom), str(atom.args)))
     powers = monomial.as_powers_dict()
-    if top.orders == (0,) or powers.get(top) != 1:
-        return None
-    below = arbitrary(top.label, (top.orders[0] - 1,))(*top.args)
-    times = powers.get(below, 0)
-    rest = monomial / (top * below**times)
-    others = [a for a in rest.atoms(Arbitrary) if depends(a, x)]
-    if times == -1 or any(_rank(a) >= _rank(below) for a in others):
-        return None
-    return _rank(top), rest * below ** (times + 1) / ((times + 1) * derivative(top.args[0], x))
+    for top in sorted(unknowns, key=lambda atom: (_rank(atom), ordered(atom)), reverse=True):
+        if top.orders != (0,) and powers.get(top) == 1:
+            below = arbitrary(top.label, (top.orders[0] - 1,))(*top.args)
+            times = powers.get(below, 0)
+            rest = monomial / (top * below**times * derivative(top.args[0], x))
+            others = [atom for atom in rest.atoms(Arbitrary) if depends(atom, x)]
+            if times != -1 and all(_rank(atom) < _rank(below) for atom in others):
+                return _rank(top), rest * below ** (times + 1) / (times + 1)
+    return None
 
 
 def _parts(region: Region, f: Expr, x: Symbol, depth: int) -> Expr:
@@ -181,7 +183,9 @@ def _parts(region: Region, f: Expr, x: Symbol, depth: int) -> Expr:
                 found = share[0] + share[1] * atom / (degree + 1)
             elif len(share) > 1:
                 continue
-            if rest == 0 and not any(isinstance(a, Erf) and depends(a, x) for a in outer_atoms(share[0])):
+            if rest == 0 and not any(
+                isinstance(a, Erf) and depends(a, x) for a in outer_atoms(share[0])
+            ):
                 return found * atom**degree
     return S.Zero
 

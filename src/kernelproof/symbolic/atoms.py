@@ -151,7 +151,16 @@ class Total(Opaque):
     """A sum over a range that is not empty."""
 
 
+class Repeated(Opaque):
+    """A product over a finite range that is not empty, of factors of unknown sign."""
+
+
 ROOT_PI = Exp(Log(pi) / 2)
+
+
+def infinite(expr: Expr) -> bool:
+    """Infinity stands only alone, as the end of a range. SymPy's own test is slow."""
+    return expr is S.Infinity or expr is S.NegativeInfinity
 
 
 @remembered
@@ -230,7 +239,9 @@ def derivative(expr: Expr, x: Symbol) -> Expr:
 
 def _leibniz(expr: Opaque, x: Symbol) -> Expr:
     body, slot, lower, upper = expr.args
-    if depends(body, x) and (lower.is_infinite or upper.is_infinite):
+    if isinstance(expr, Repeated):
+        raise Stuck("no rule differentiates a product of unknown length")
+    if depends(body, x) and (infinite(lower) or infinite(upper)):
         raise Stuck("differentiating under an infinite range needs a bound on the tail")
     total = expr.func(derivative(body, x), slot, lower, upper) if depends(body, x) else S.Zero
     for sign, end in ((1, upper), (-1, lower)):

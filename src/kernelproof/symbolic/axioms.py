@@ -5,8 +5,9 @@ Each axiom is an implication between signs. All are checked numerically in the t
 
 from collections.abc import Iterator, Sequence
 from itertools import combinations, permutations
+from math import lcm
 
-from sympy import Expr, Rational, S, pi
+from sympy import Add, Expr, Mul, Rational, S, pi
 
 from ..enclosure.balls import bounds
 from .atoms import (
@@ -69,7 +70,10 @@ def _wave(angle: Expr) -> Axioms:
     place, unit = (angle, pi) if ratio.has(pi) else (ratio, S.One)
     for k in range(-3, 5):
         for wave, start in ((sin, S(k)), (cos, k - S.Half)):
-            inside = Fact(place - start * unit, POSITIVE), Fact((start + 1) * unit - place, POSITIVE)
+            inside = (
+                Fact(place - start * unit, POSITIVE),
+                Fact((start + 1) * unit - place, POSITIVE),
+            )
             yield _positive((-1) ** (k % 2) * wave, *inside)
             yield _zero(wave, Fact(place - start * unit, ZERO))
     yield from _same_sign(angle, angle - sin)
@@ -93,10 +97,11 @@ def _single(atom: Expr) -> Axioms:
         return
     x = atom.args[-1]
     if isinstance(atom, Exp):
-        share, basis = x.as_coeff_Mul()
-        if isinstance(basis, Log) and share.q <= 6 and abs(share.p) <= 12:
+        terms = [term.as_coeff_Mul() for term in Add.make_args(x)]
+        degree = lcm(*(share.q for share, _ in terms))
+        if degree <= 6 and all(isinstance(log, Log) and abs(share) <= 6 for share, log in terms):
             yield _positive(atom)
-            yield _zero(atom**share.q - basis.args[0] ** share.p)
+            yield _zero(atom**degree - Mul(*(log.args[0] ** (c * degree) for c, log in terms)))
         else:
             yield from _exponential(x, atom)
     elif isinstance(atom, Log):

@@ -33,7 +33,7 @@ def sign_on_box(region: Region, expr: Expr) -> int | None:
     if len(box) < len(names):
         return None
     facts = [(fact, signs) for fact, signs in region.facts.items() if symbols_of(fact) <= set(box)]
-    found, pending = set(), [box]
+    found, pending = set[int](), [box]
     try:
         with ctx.workprec(80):
             for _ in range(MAX_BOXES):
@@ -49,7 +49,9 @@ def sign_on_box(region: Region, expr: Expr) -> int | None:
                     continue
                 x = max(names, key=lambda x: box[x][1] - box[x][0])
                 low, high = box[x]
-                pending += [{**box, x: half} for half in ((low, (low + high) / 2), ((low + high) / 2, high))]
+                pending += [
+                    {**box, x: half} for half in ((low, (low + high) / 2), ((low + high) / 2, high))
+                ]
     except (NoEnclosure, Stuck):
         pass
     return None

@@ -7,25 +7,26 @@ from functools import partial
 
 from sympy import Add, Expr, S, Symbol, pi
 
-from ..language import tree
 from ..language.tree import Node, Statement
-from .atoms import Cos, Floor, Sin, atoms_of, depends, is_complex, is_whole, symbols_of
+from .atoms import Cos, Floor, Sin, atoms_of, is_complex, is_whole, symbols_of
 from .elementary import at
-from .evaluation import Names, holds, infinity, value
+from .evaluation import Names, holds, is_comparison, value
 from .facts import Fact
 from .hypotheses import assumed
 from .inequalities import establish
 from .normal import is_multiple, normal, real_and_imaginary, vanishes
 from .outcomes import Empty, Exhausted, Split, Stuck, Undefined, budget, spend
+from .paths import Attempt, Reasons, all_of
 from .region import Region, by_cases
 from .ring import ordered
 from .roots import zeros
-from .signs import ANY, NEGATIVE, NONNEGATIVE, NONZERO, OF_RELATION, POSITIVE, ZERO, Signs
+from .signs import ANY, NONNEGATIVE, NONZERO, OF_RELATION, POSITIVE, ZERO, Signs
 from .solver import is_linear
+from .squares import cauchy_schwarz
 
 FEW_VALUES = 8
 MAX_RESIDUES = 4
-SEARCH_STEPS = 6000
+SEARCH_STEPS = 45_000
 
 
 @dataclass(frozen=True)
@@ -50,15 +51,22 @@ def admitted(statement: Statement, names: Names) -> list[Region]:
 
 def examined(region: Region, claim: Node, names: Names) -> Finding:
     try:
-        if not isinstance(claim, tree.Relation) or infinity(claim.left) or infinity(claim.right):
+        if not is_comparison(claim):
             return Finding(holds(claim, region, names))
-        left, right = (region.resolved(value(side, region, names)) for side in (claim.left, claim.right))
+        left, right = (
+            region.resolved(value(side, region, names)) for side in (claim.left, claim.right)
+        )
         gap, wanted = left - right, OF_RELATION[claim.operator]
-        if vanishes(gap):
+        equations = (expr for expr, signs in region.facts.items() if signs == ZERO)
+        if vanishes(gap) or any(is_multiple(gap, equation) for equation in equations):
             return Finding(0 in wanted, (left, right))
         if is_complex(gap) and wanted != ZERO:
             return Finding(holds(claim, region, names))
-        needs = tuple(Fact(normal(part) if wanted == ZERO else part, wanted) for part in real_and_imaginary(gap) if part != 0)
+        needs = tuple(
+            Fact(normal(part) if wanted == ZERO else part, wanted)
+            for part in real_and_imaginary(gap)
+            if part != 0
+        )
         return Finding(wanted != ZERO and region.surely(gap, wanted), (left, right), needs)
     except Undefined:
         return Finding(False)
@@ -82,7 +90,10 @@ def narrowed(region: Region) -> list[Region]:
         if is_whole(expr) and is_linear(expr) and len(signs - ZERO) == 1:
             distance = max(signs, key=abs) * expr
             least = next((k for k in range(FEW_VALUES) if 0 in region.signs(distance - k)), 0)
-            if region.surely(FEW_VALUES - distance, POSITIVE) and region.solved(distance - least) is not region:
+            if (
+                region.surely(FEW_VALUES - distance, POSITIVE)
+                and region.solved(distance - least) is not region
+            ):
                 return _cases(region, distance - least, ZERO, NONZERO)
     return []
 
@@ -103,7 +114,9 @@ def _root_gaps(region: Region) -> Iterator[Expr]:
     for equation in (expr for expr, signs in region.facts.items() if signs == ZERO):
         for x in sorted(symbols_of(equation), key=ordered):
             with suppress(Split, Stuck, Undefined):
-                yield from [x - root for root in zeros(region, equation, x, -S.Infinity, S.Infinity)]
+                yield from [
+                    x - root for root in zeros(region, equation, x, -S.Infinity, S.Infinity)
+                ]
 
 
 def by_residues(region: Region, needs: tuple[Fact, ...]) -> list[Region]:
@@ -125,23 +138,40 @@ def by_residues(region: Region, needs: tuple[Fact, ...]) -> list[Region]:
     return []
 
 
-def argued(region: Region, finding: Finding) -> tuple[str, ...] | None:
+def argued(region: Region, finding: Finding) -> Reasons | None:
     """Reasons why the claim holds here after all, if a longer search finds them."""
-    reasons: list[str] = []
-    equations = [expr for expr, signs in region.facts.items() if signs == ZERO]
+    attempts: list[Attempt] = []
+    if finding.needs:
+        needs = [partial(establish, region, *need) for need in finding.needs]
+        attempts += [partial(_by_squares, region, finding), partial(all_of, *needs)]
+    attempts.append(
+        lambda: ("no admitted value falls in this case",) if _is_empty(region) else None
+    )
+    for attempt in attempts:
+        with suppress(Exhausted, Stuck, Undefined, RecursionError), budget(SEARCH_STEPS):
+            if (reasons := attempt()) is not None:
+                return tuple(dict.fromkeys(reasons))
+        spend(0)
+    return None
 
-    def met(need: Fact) -> bool:
-        if 0 in need.signs and any(is_multiple(need.expr, equation) for equation in equations):
-            return True
-        return establish(region, *need, reasons)
 
-    with suppress(Exhausted, Stuck, RecursionError), budget(SEARCH_STEPS):
-        if finding.needs and all(map(met, finding.needs)):
-            return tuple(dict.fromkeys(reasons))
-    with suppress(Exhausted, Stuck, RecursionError), budget(SEARCH_STEPS // 2):
-        if _is_empty(region):
-            return ("no admitted value falls in this case",)
-    spend(0)
+def _by_squares(region: Region, finding: Finding) -> Reasons | None:
+    assert finding.sides
+    (left, right), (gap, wanted) = finding.sides, finding.needs[0]
+
+    def same_size(case: Region) -> bool:
+        return vanishes(left**2 - right**2) and case.surely(left * right, NONNEGATIVE)
+
+    def bounded(case: Region) -> bool:
+        lemmas = cauchy_schwarz(case, case.resolved(gap))
+        signs = [lemma for lemma in lemmas if not lemma.expr.is_Add]
+        trials = [*([*signs, lemma] for lemma in lemmas if lemma not in signs), lemmas]
+        return any(case.changed(lemmas=[*case.lemmas, *t]).surely(gap, wanted) for t in trials)
+
+    if is_complex(left - right):
+        return None
+    if all(shown for _, shown in by_cases(region, same_size if wanted == ZERO else bounded)):
+        return ("by comparing squares" if wanted == ZERO else "by the Cauchy-Schwarz inequality",)
     return None
 
 
@@ -157,6 +187,6 @@ def _is_empty(region: Region) -> bool:
                 for expr, signs in (*later, *facts[:k]):
                     wider = wider.knowing(at(wider, expr, None, S.Zero), signs)
                 expr, signs = facts[k]
-                if establish(wider, at(wider, expr, None, S.Zero), ANY - signs, []):
+                if establish(wider, at(wider, expr, None, S.Zero), ANY - signs) is not None:
                     return True
     return False

@@ -25,6 +25,7 @@ from .atoms import (
     Zeta,
     atoms_of,
     depends,
+    infinite,
     is_complex,
     is_whole,
     replaced,
@@ -34,7 +35,7 @@ from .identities import leads_negative
 from .normal import factors, normal, real_and_imaginary, vanishes, whole
 from .outcomes import Split, Stuck, Undefined
 from .region import Region
-from .signs import NEGATIVE, NONNEGATIVE, NONPOSITIVE, POSITIVE, ZERO
+from .signs import NEGATIVE, NONNEGATIVE, NONPOSITIVE, NONZERO, POSITIVE, ZERO
 
 MAX_POWER = 100_000
 
@@ -71,6 +72,13 @@ def log(region: Region, x: Expr) -> Expr:
         else:
             unsigned *= factor**times
     return normal(total + Log(abs(constant)) + Log(unsigned * constant / abs(constant)))
+
+
+def right_log(region: Region, z: Expr) -> Expr:
+    """The principal logarithm, where the real part is known not to be negative."""
+    x, y = real_and_imaginary(normal(z))
+    angle = region.sign(y) * pi / 2 if region.is_zero(x) else Atan(y / x)
+    return log(region, x**2 + y**2) / 2 + I * angle
 
 
 def is_integer(region: Region, x: Expr) -> bool:
@@ -174,12 +182,23 @@ def floor(region: Region, x: Expr) -> Expr:
 
 
 def gamma(region: Region, x: Expr) -> Expr:
+    """By reflection and shifts, to a positive argument that leads with a plus where it can."""
     x = normal(region.resolved(real(x)))
-    if region.holds(x, POSITIVE):
-        return Gamma(x)
-    if is_integer(region, x):
+    positive = region.holds(x, POSITIVE)
+    if not positive and is_integer(region, x):
         raise Undefined("a pole of the gamma function")
-    return pi / (Sin(pi * x) * Gamma(1 - x))
+    if leads_negative(x.as_coeff_Add()[1]) and not whole(2 * x):
+        if not positive or region.surely(Sin(pi * x), NONZERO):
+            return pi / (Sin(pi * x) * _shifted_gamma(region, 1 - x))
+    return _shifted_gamma(region, x)
+
+
+def _shifted_gamma(region: Region, x: Expr) -> Expr:
+    """For an x that is no pole."""
+    for shift in range(5):
+        if region.surely(x + shift, POSITIVE):
+            return Gamma(x + shift) / Mul(*(x + k for k in range(shift)))
+    return Gamma(x) if region.holds(x, POSITIVE) else pi / (Sin(pi * x) * Gamma(1 - x))
 
 
 def _inverse_gamma(region: Region, x: Expr) -> Expr:
@@ -345,7 +364,7 @@ def _opaque_at(region: Region, expr: Opaque, x: Symbol | None, point: Expr) -> E
     """An integral or a sum is smooth in all else if its body is so on the closed range."""
     body, slot, *ends = expr.args
     lower, upper = (at(region, end, x, point) for end in ends)
-    unbounded = lower.is_infinite or upper.is_infinite
+    unbounded = infinite(lower) or infinite(upper)
     if unbounded and (x is None or depends(body, x)):
         raise Stuck("a limit may not pass into an infinite range without a bound on the tail")
     forwards = unbounded or region.holds(upper - lower, NONNEGATIVE)

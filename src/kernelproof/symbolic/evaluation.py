@@ -3,13 +3,14 @@
 Every operation checks that it exists before SymPy sees it, so nothing undefined can cancel.
 """
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from typing import TypeGuard
 
 from sympy import Expr, I, Rational, S, Symbol, pi
 
 from ..language import tree
 from ..language.tree import Node
-from .atoms import arbitrary, is_complex, item
+from .atoms import arbitrary, infinite, is_complex, item
 from .elementary import FUNCTIONS, real
 from .germs import Body, derivative_of, limit_of
 from .integrals import integral
@@ -21,6 +22,11 @@ from .signs import NONZERO, OF_RELATION, ZERO
 from .sums import product_of, sum_of
 
 Names = Mapping[str, Expr]
+_OPERATIONS: dict[str, Callable[..., Expr]] = {
+    "Integral": integral,
+    "Sum": sum_of,
+    "Product": product_of,
+}
 _SIDES = {"+": (1,), "-": (-1,), "both": (1, -1)}
 
 
@@ -69,15 +75,17 @@ def _value(node: Node, region: Region, names: Names) -> Expr:
             return derivative_of(region, body_of(node, names), node.variable, point)
         case tree.Limit():
             point = endpoint(node.point, region, names)
-            integer = node.integer and bool(point.is_infinite)
-            return limit_of(region, body_of(node, names), node.variable, point, sides(node, point), integer)
+            integer = node.integer and infinite(point)
+            return limit_of(
+                region, body_of(node, names), node.variable, point, sides(node, point), integer
+            )
         case tree.Ranged():
             return _ranged(node, region, names)
     raise Stuck("the statement holds something that is not a finite scalar")
 
 
 def sides(node: tree.Limit, point: Expr) -> tuple[int, ...]:
-    return (side_of(point),) if point.is_infinite else _SIDES[node.side]
+    return (side_of(point),) if infinite(point) else _SIDES[node.side]
 
 
 def body_of(node: tree.Binder, names: Names) -> Body:
@@ -87,14 +95,7 @@ def body_of(node: tree.Binder, names: Names) -> Body:
 def _ranged(node: tree.Ranged, region: Region, names: Names) -> Expr:
     lower, upper = (endpoint(end, region, names) for end in (node.lower, node.upper))
     body, name = body_of(node, names), node.variable
-    if node.kind == "Product" and upper is S.Infinity:
-
-        def partial_product(n: Expr, far: Region) -> Expr:
-            return product_of(far, body, name, lower, n)
-
-        return limit_of(region, partial_product, "n", upper, (-1,), integer=True)
-    operation = {"Integral": integral, "Sum": sum_of, "Product": product_of}[node.kind]
-    return operation(region, body, name, lower, upper)  # type: ignore[operator]
+    return _OPERATIONS[node.kind](region, body, name, lower, upper)
 
 
 def infinity(node: Node) -> Expr | None:
@@ -110,12 +111,20 @@ def endpoint(node: Node, region: Region, names: Names) -> Expr:
     return infinity(node) or normal(real(value(node, region, names)))
 
 
+def is_comparison(node: Node) -> TypeGuard[tree.Relation]:
+    """A relation between two finite values."""
+    return isinstance(node, tree.Relation) and not (infinity(node.left) or infinity(node.right))
+
+
 def holds(node: Node, region: Region, names: Names) -> bool:
     match node:
         case tree.Relation(operator, left, right):
-            if infinity(left) or infinity(right):
+            if not is_comparison(node):
                 return _against_infinity(node, region, names)
-            gap, signs = value(left, region, names) - value(right, region, names), OF_RELATION[operator]
+            gap, signs = (
+                value(left, region, names) - value(right, region, names),
+                OF_RELATION[operator],
+            )
             if is_complex(gap) and signs in (ZERO, NONZERO):
                 return region.is_zero(gap) == (signs == ZERO)
             return region.holds(gap, signs)

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
+from itertools import accumulate
 from typing import NamedTuple
 
 from sympy import Add, Expr, I, S, Symbol, bernoulli, factorial, factorial2, pi, rf
@@ -28,9 +29,11 @@ from .atoms import (
     Opaque,
     Sin,
     Zeta,
+    atoms_of,
     depends,
     derivative,
     is_complex,
+    remembered,
     replaced,
 )
 from .normal import coefficients, normal, real_and_imaginary, vanishes
@@ -66,14 +69,14 @@ class Expander:
     length: int
     _known: dict[Expr, Expansion] = field(default_factory=dict)
 
-    def logs(self) -> tuple[Expr, Expr, Expr]:
-        return Log(self.x), Log(Log(self.x)), Log(Log(Log(self.x)))
+    def logs(self) -> tuple[Expr, ...]:
+        return _iterated_logs(self.x)
 
     def compare(self, first: Expr, second: Expr) -> int:
         """The sign of the limit of the difference of two scales: infinite, or else zero."""
         gap = normal(first - second)
         shares = []
-        for log in reversed(self.logs()):
+        for log in (log for log in reversed(self.logs()) if log in atoms_of(gap)):
             line = coefficients(replaced(gap, {log: _SHARE}), _SHARE)
             if line is None or len(line) > 2 or depends(Add(*line[1:]), self.x):
                 break
@@ -103,7 +106,7 @@ class Expander:
         return terms[0] if terms else None
 
     def collected(self, terms: Iterable[Term], errors: Iterable[Expr | None] = ()) -> Expansion:
-        spend()
+        spend(3)
         error = None
         for other in errors:
             if other is not None and (error is None or self.compare(other, error) > 0):
@@ -187,7 +190,9 @@ class Expander:
             return total
         if expr.is_Pow:
             return self._power(self.expand(expr.base), int(expr.exp))
-        if isinstance(expr, Opaque | Item | Floor) or any(depends(a, self.x) for a in expr.args[:-1]):
+        if isinstance(expr, Opaque | Item | Floor) or any(
+            depends(a, self.x) for a in expr.args[:-1]
+        ):
             raise Stuck("no expansion is known for this function")
         if isinstance(expr, Log):
             return self._log(expr.args[0])
@@ -211,7 +216,9 @@ class Expander:
     def _log(self, argument: Expr) -> Expansion:
         lead, rest = self.relative(self.expand(argument))
         series = self.series(rest, lambda n: S.NegativeOne ** (n + 1) / n if n else S.Zero)
-        return self.sum([self.expand(lead.scale + elementary.log(self.region, lead.coefficient)), series])
+        return self.sum(
+            [self.expand(lead.scale + elementary.log(self.region, lead.coefficient)), series]
+        )
 
     def _exp(self, argument: Expr) -> Expansion:
         argument = normal(argument)
@@ -253,7 +260,9 @@ class Expander:
             if self.region.is_zero(order):
                 return self._within(Log(2) - Log(z) - Zeta(1, 1), z)
             gap = elementary.FUNCTIONS["Min"](self.region, order, S.One)
-            return self._within(Gamma(order) / 2 * Exp(order * (Log(2) - Log(z))), Exp(gap * Log(z)))
+            return self._within(
+                Gamma(order) / 2 * Exp(order * (Log(2) - Log(z))), Exp(gap * Log(z))
+            )
         if not self.region.holds(order + 1, POSITIVE):
             raise Stuck("no expansion is known for this order")
         return self._within(Exp(order * (Log(z) - Log(2))) / Gamma(order + 1), z**2)
@@ -284,7 +293,12 @@ class Expander:
             return self.product(self.expand(main), self.sum([ONE, tail]))
         if isinstance(atom, Zeta) and order.is_Integer:
             main = -Log(z) if order == 1 else z ** (1 - order) / (order - 1)
-            rest = Add(*(bernoulli(n) / factorial(n) * rf(order, n - 1) * z ** (1 - n - order) for n in halves))
+            rest = Add(
+                *(
+                    bernoulli(n) / factorial(n) * rf(order, n - 1) * z ** (1 - n - order)
+                    for n in halves
+                )
+            )
             return self.sum([self.expand(main + z**-order / 2 + rest), tail])
         if isinstance(atom, BesselK):
             return self._within(ROOT_PI * Exp(-z - Log(2 * z) / 2), 1 / z)
@@ -292,6 +306,11 @@ class Expander:
 
 
 _SHARE = Symbol("#")
+
+
+@remembered
+def _iterated_logs(x: Symbol) -> tuple[Expr, ...]:
+    return tuple(accumulate(range(4), lambda inner, _: Log(inner), initial=Log(x)))
 
 
 def _scaled(expansion: Expansion, by: Term) -> Expansion:

@@ -2,13 +2,26 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from sympy import Expr, Symbol
 
-from .atoms import Arbitrary, Item, atoms_of, depends, replaced
+from .atoms import (
+    Arbitrary,
+    Item,
+    Opaque,
+    atoms_of,
+    depends,
+    is_whole,
+    remembered,
+    replaced,
+    symbols_of,
+)
 from .normal import linear, normal
+from .outcomes import Stuck
+from .ring import ordered
 from .signs import NONZERO, ZERO, Signs, negated
 
 
@@ -38,23 +51,33 @@ class Universal:
     def _at(self, fact: Fact, point: Expr) -> Fact:
         return Fact(normal(replaced(fact.expr, {self.variable: point})), fact.signs)
 
+    @remembered
     def instances(self, atom: Expr) -> list[Implication]:
-        """The instances that speak of this term of a sequence or value of a function."""
-        found = []
+        """The instances that may speak of this term, function value, integral or sum."""
+        lines = (linear(guard.expr, self.variable) for guard in self.guards if guard.signs == ZERO)
+        points = [-line[0] / line[1] for line in lines if line and line[1].is_Rational]
         for pattern in atoms_of(self.conclusion.expr):
-            if pattern.func is atom.func and isinstance(atom, Item | Arbitrary):
-                line = linear(pattern.args[0], self.variable)
-                if line and line[1] in (1, -1):
-                    point = (atom.args[0] - line[0]) * line[1]
-                    found.append(Implication(self.guards_at(point), self._at(self.conclusion, point)))
+            if pattern.func is atom.func and isinstance(atom, Opaque):
+                points += sorted(symbols_of(atom), key=ordered)
+            elif pattern.func is atom.func and (line := linear(pattern.args[0], self.variable)):
+                points += [normal((atom.args[0] - line[0]) / line[1])] * bool(line[1].is_Rational)
+        points = [point for point in points if is_whole(point) or not self.variable.is_integer]
+        found = []
+        for point in points:
+            with suppress(Stuck):
+                found.append(Implication(self.guards_at(point), self._at(self.conclusion, point)))
         return found
 
+    @remembered
     def between(self, low: Expr, high: Expr) -> Implication | None:
         """How `high` compares with `low`, of a greater argument, if this says it is monotone."""
         expr, signs = self.conclusion
         x = self.variable
         # Linear inequalities that hold at two points hold between them.
-        convex = all(linear(g.expr, x) and g.signs != NONZERO for g in self.guards)
+        convex = all(
+            g.signs != NONZERO and (linear(g.expr, x) or not depends(g.expr, x))
+            for g in self.guards
+        )
         if low.func is not high.func or len(low.args) != 1 or not convex or signs == NONZERO:
             return None
         first, last = low.args[0], high.args[0]
@@ -80,7 +103,3 @@ class KnownLimit:
     point: Expr
     side: int
     value: Expr
-
-
-def is_equation(fact: Fact, x: Symbol) -> bool:
-    return fact.signs == ZERO and depends(fact.expr, x)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from sympy import Expr, Symbol
 
-from .atoms import depends, derivative
+from .atoms import depends, derivative, infinite
 from .elementary import at
 from .limits import eventual_sign, limit
 from .outcomes import Diverges, Split, Stuck, Undefined, spend
@@ -13,10 +13,12 @@ from .region import Region
 Body = Callable[[Expr, Region], Expr]
 
 
-def germ(region: Region, body: Body, name: str, point: Expr, side: int, integer: bool) -> tuple[Symbol, Expr]:
+def germ(
+    region: Region, body: Body, name: str, point: Expr, side: int, integer: bool
+) -> tuple[Symbol, Expr]:
     """One formula for the body at all x close enough to the point, on one side of it."""
     x, near = region.binding(name, integer=integer)
-    if not point.is_infinite:
+    if not infinite(point):
         near = near.knowing(x - point, frozenset({side}))
     while True:
         spend()
@@ -30,7 +32,12 @@ def germ(region: Region, body: Body, name: str, point: Expr, side: int, integer:
 
 
 def limit_of(
-    region: Region, body: Body, name: str, point: Expr, sides: tuple[int, ...], integer: bool = False
+    region: Region,
+    body: Body,
+    name: str,
+    point: Expr,
+    sides: tuple[int, ...],
+    integer: bool = False,
 ) -> Expr:
     values, missing, directions = [], [], []
     for side in sides:
@@ -92,4 +99,6 @@ def _at_kink(region: Region, body: Body, name: str, point: Expr) -> Expr:
     except Diverges as divergence:
         if divergence.node is not None:
             raise
-        raise Undefined("there is no derivative: the slopes on the two sides differ, or are infinite") from None
+        raise Undefined(
+            "there is no derivative: the slopes on the two sides differ, or are infinite"
+        ) from None

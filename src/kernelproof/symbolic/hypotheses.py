@@ -1,16 +1,19 @@
 """The assumptions of a statement, taken into a region."""
 
+from contextlib import suppress
+from functools import partial
+
 from sympy import Expr
 
 from ..language import tree
 from ..language.tree import Node
-from .atoms import Area, Total, depends
-from .evaluation import Names, body_of, endpoint, holds, infinity, sides, value
+from .atoms import Area, Total, depends, infinite, is_complex
+from .evaluation import Names, body_of, endpoint, holds, infinity, is_comparison, sides, value
 from .facts import Fact, KnownLimit, Universal
 from .germs import germ
 from .normal import normal
 from .outcomes import Split, Stuck, Undefined
-from .region import Region
+from .region import Region, by_cases
 from .signs import NONNEGATIVE, OF_RELATION, POSITIVE
 
 
@@ -47,29 +50,24 @@ def implication(node: tree.ForAll) -> tuple[list[Node], list[Node]]:
 
 
 def _universal(region: Region, node: tree.ForAll, names: Names) -> Region:
-    """A part that cannot be put as one formula is not used, which loses no soundness."""
+    """One formula for each case of the variable. To drop a case that has none is sound."""
     x, anywhere = region.binding(f"all {node.variable}", integer=node.integer)
     names = {**names, node.variable: x}
+    guards, conclusions = implication(node)
 
-    def fact(relation: Node) -> Fact | None:
-        if not isinstance(relation, tree.Relation):
-            return None
-        try:
-            # With nothing known of x, the formula exists for every x.
-            gap = value(relation.left, anywhere, names) - value(relation.right, anywhere, names)
-        except Split as split:
-            if not depends(split.expr, x):
-                raise
-            return None
-        except (Stuck, Undefined):
-            return None
-        return Fact(normal(gap), OF_RELATION[relation.operator])
+    def concluded(conclusion: Node, case: Region) -> Fact | None:
+        with suppress(Stuck, Undefined):
+            if all(holds(guard, case, names) for guard in guards) and is_comparison(conclusion):
+                gap = value(conclusion.left, case, names) - value(conclusion.right, case, names)
+                return Fact(normal(gap), OF_RELATION[conclusion.operator])
+        return None
 
-    guards, conclusions = ([fact(part) for part in parts] for parts in implication(node))
-    if None in guards:
-        return region
-    known = tuple(guard for guard in guards if guard)
-    added = [Universal(x, known, conclusion) for conclusion in conclusions if conclusion]
+    added = [
+        Universal(x, case.trail[len(region.trail) :], fact)
+        for conclusion in conclusions
+        for case, fact in by_cases(anywhere, partial(concluded, conclusion))
+        if fact and not is_complex(fact.expr)
+    ]
     return region.changed(universals=(*region.universals, *added))
 
 
@@ -79,7 +77,7 @@ def _known_limit(region: Region, limit: tree.Limit, right: Node, names: Names) -
     point, target = endpoint(limit.point, region, names), value(right, region, names)
     known = []
     for side in sides(limit, point):
-        integer = limit.integer and bool(point.is_infinite)
+        integer = limit.integer and infinite(point)
         x, body = germ(region, body_of(limit, names), "limit", point, side, integer)
         known.append(KnownLimit(x, body, point, side, target))
     return region.changed(limits=(*region.limits, *known))

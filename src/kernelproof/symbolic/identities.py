@@ -138,7 +138,9 @@ def _gamma(x: Expr) -> Expr:
         shift = _shift(x)
         if shift > MAX_SHIFT:
             return Gamma(x)
-        base = {S.One: S.One, S.Half: ROOT_PI}.get(x - shift, Gamma(x - shift))
+        low = x - shift
+        reflected = Gamma(low) if low < S.Half else pi / (Sin(pi * low) * Gamma(1 - low))
+        base = {S.One: S.One, S.Half: ROOT_PI}.get(low, reflected)
         return base * Mul(*(x - k for k in range(1, shift + 1)))
     moving = x.as_coeff_Add()[1]
     if all(term.as_coeff_Mul()[0] % 2 == 0 for term in Add.make_args(moving)):

@@ -1,277 +1,199 @@
-"""Signs that algebra does not show: by monotonicity, induction, convexity and bisection."""
+"""Search for a proof of a sign that algebra alone does not show, the shortest first."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
+from functools import partial
 
 from sympy import Add, Expr, Mul, S, Symbol
 
 from .atoms import (
-    Arbitrary,
     Atan,
-    Atom,
     Erf,
     Exp,
-    Floor,
-    Item,
     Log,
     Opaque,
     Zeta,
-    atoms_of,
     depends,
-    derivative,
+    infinite,
     outer_atoms,
-    replaced,
     symbols_of,
 )
 from .bisection import sign_on_box
 from .elementary import at, log
-from .facts import Fact
-from .limits import extended_limit
-from .normal import factors, linear, normal, separated, vanishes, whole
+from .normal import factors, normal, separated
 from .opaque import Running, aligned
-from .outcomes import Empty, Exhausted, Split, Stuck, Undefined, budget, spend
-from .points import samples, sign_at
+from .outcomes import Exhausted, Split, Stuck, Undefined, budget, spend
+from .paths import Goal, Move, Reasons, all_of, first_of
 from .primitives import primitives
 from .region import Region, by_cases
 from .ring import ordered
-from .signs import ANY, NONNEGATIVE, NONPOSITIVE, NONZERO, POSITIVE, ZERO, Signs, of_product, of_sum, raised
-from .solver import is_linear, relevant
+from .signs import NEGATIVE, NONNEGATIVE, NONZERO, POSITIVE, ZERO, Signs, of_product, raised
+from .solver import is_linear
 
-MAX_DEPTH = 7
-Reasons = list[str]
-
-
-def seen_signs(region: Region, expr: Expr) -> Signs:
-    """The signs at some points: a guess that steers the search, and no more."""
-    facts = relevant(expr, map(Fact._make, region.facts.items()), ())
-    return frozenset(sign_at(expr, point) or 0 for point in samples(facts, expr, 10))
+DEPTHS = (1, 2, 3, 5, 8)
+MAX_FORMS = 5
+CUTS = (1, 3, 10)
+SETTLING_STEPS = 8000
+STEPS_A_LEVEL = 2500
 
 
-def settled_sign(region: Region, expr: Expr, steps: int = 3000) -> Signs:
+def settled_sign(region: Region, expr: Expr) -> Signs:
     """The strict sign of a value that seems to keep one, proved. Raises `Stuck` otherwise."""
-    seen = seen_signs(region, expr)
-    if len(seen) == 1 and seen != ZERO:
-        with suppress(Exhausted), budget(steps):
-            if establish(region, expr, seen, []):
+    seen = region.seen_signs(expr)
+    if seen in (POSITIVE, NEGATIVE):
+        with suppress(Exhausted), budget(SETTLING_STEPS):
+            if establish(region, expr, seen) is not None:
                 return seen
         spend(0)
     raise Stuck("the place of a kink or a pole could not be found")
 
 
-def establish(region: Region, expr: Expr, wanted: Signs, reasons: Reasons, depth: int = 0) -> bool:
-    """Whether the value is proved to have one of the wanted signs throughout the region."""
-
-    def attempt(case: Region) -> bool:
-        return _established(case, case.resolved(expr), wanted, reasons, depth)
-
-    try:
-        return all(proved for _, proved in by_cases(region, attempt))
-    except (Stuck, Undefined):
-        return False
+def establish(region: Region, expr: Expr, wanted: Signs) -> Reasons | None:
+    """Why the value has one of the wanted signs throughout the region, if a proof is found."""
+    return first_of(partial(_in_all_cases, region, expr, wanted, depth=depth) for depth in DEPTHS)
 
 
-def _established(region: Region, expr: Expr, wanted: Signs, reasons: Reasons, depth: int) -> bool:
+def _in_all_cases(region: Region, expr: Expr, wanted: Signs, depth: int) -> Reasons | None:
+    def attempt(case: Region) -> Reasons | None:
+        moved = case.resolved(expr)
+        if moved != expr and not moved.has(Opaque):
+            moved = at(case, moved, None, S.Zero)  # splits its logarithms afresh
+        return _established(case, moved, wanted, depth)
+
+    with suppress(Stuck, Undefined):
+        return _in_every(region, attempt)
+    return None
+
+
+def _in_every(region: Region, move: Move) -> Reasons | None:
+    reasons: Reasons = ()
+    for _, more in by_cases(region, move):
+        if more is None:
+            return None
+        reasons += more
+    return reasons
+
+
+def _established(region: Region, expr: Expr, wanted: Signs, depth: int) -> Reasons | None:
     spend()
-    if expr.is_infinite:
-        return region.holds(expr, wanted)
-    if region.values:
-        expr = at(region, expr, None, S.Zero) if not expr.has(Opaque) else expr
-    if region.signs(expr) <= wanted:
-        return True
-    if expr.has(Opaque):
-        joined = aligned(region, expr)
-        if vanishes(joined):
-            return 0 in wanted
-        if not any(isinstance(atom, Running) for atom in atoms_of(normal(joined))):
-            expr = normal(joined)
-    if depth > MAX_DEPTH or not seen_signs(region, expr) <= wanted | ZERO:
-        return False
+    if not infinite(expr) and expr.has(Opaque):
+        joined = normal(aligned(region, expr))
+        expr = expr if joined.has(Running) else joined
+    if region.surely(expr, wanted):
+        return ()
+    if infinite(expr) or not region.seen_signs(expr) <= wanted | ZERO:
+        return None
     if wanted == ZERO:
-        return _by_strategies(region, normal(expr), wanted, reasons, depth)
+        return _by_strategies(region, normal(expr), wanted, depth)
     known, hard = [], []
-    for primitive, power in primitives(expr, region):
+    for primitive, power in _finest_primitives(region, expr):
         signs = raised(region.signs(primitive), power)
         if signs >= NONZERO or (0 in signs and 0 not in wanted):
             hard.append((primitive, power))
         else:
             known.append(signs)
-    for primitive, power in hard:
-        seen = seen_signs(region, primitive) - ZERO
-        if len(seen) == 2 and is_linear(primitive):
-            region.sign(primitive)
-        if len(hard) == 1 and power % 2 and len(rest := of_product(known) - ZERO) == 1:
-            seen = of_product([rest, wanted - ZERO]) if wanted != NONZERO else seen
-        goal = seen | (wanted & ZERO)
-        if len(seen) != 1 or not _by_strategies(region, primitive, goal, reasons, depth):
-            return False
-        known.append(raised(goal, power))
-    return of_product(known) <= wanted
+    factorwise = partial(_factor_by_factor, region, known, hard, wanted, depth)
+    whole = partial(_by_strategies, region, normal(expr), wanted, depth)
+    return first_of([factorwise, whole] if len(hard) > 1 else [factorwise])
 
 
-def _by_strategies(region: Region, expr: Expr, wanted: Signs, reasons: Reasons, depth: int) -> bool:
-    if region.signs(expr) <= wanted:
-        return True
-    names = sorted(symbols_of(expr), key=ordered)
-    names.sort(key=lambda x: -region.depth(x))
-    for strategy in (_monotone, _concave):
-        for x in names:
-            for form in _forms(region, expr, x, wanted):
-                notes: Reasons = []
-                with suppress(Stuck, Undefined):
-                    if strategy(region, form, x, wanted, notes, depth):
-                        reasons += notes
-                        return True
-    if wanted != ZERO and sign_on_box(region, expr) in wanted:
-        reasons.append("by enclosures in Arb on boxes that cover the range")
-        return True
-    return False
+def _factor_by_factor(
+    region: Region, known: list[Signs], hard: list[tuple[Expr, int]], wanted: Signs, depth: int
+) -> Reasons | None:
+    guesses = [region.seen_signs(primitive) - ZERO for primitive, _ in hard]
+    if len(hard) == 1 and hard[0][1] % 2 and wanted != NONZERO:
+        guesses = [of_product([*known, wanted]) - ZERO]
+    changing = [
+        primitive for (primitive, _), seen in zip(hard, guesses, strict=True) if len(seen) > 1
+    ]
+    for gap in (*filter(is_linear, changing), *sorted(symbols_of(Add(*changing)), key=ordered)):
+        if region.signs(gap) >= NONZERO:
+            region.sign(gap)  # factors that change sign together do so at a simple place
+    goals = [(*pair, seen | (wanted & ZERO)) for pair, seen in zip(hard, guesses, strict=True)]
+    signs = of_product([*known, *(raised(goal, power) for _, power, goal in goals)])
+    if any(len(seen) != 1 for seen in guesses) or not signs <= wanted:
+        return None
+    return all_of(*(partial(_by_strategies, region, p, goal, depth) for p, _, goal in goals))
 
 
-def _forms(region: Region, expr: Expr, x: Symbol, wanted: Signs) -> Iterator[Expr]:
+def _finest_primitives(region: Region, expr: Expr) -> Iterator[tuple[Expr, int]]:
+    """Also splits a difference of squares that shows only when the exponentials are halved."""
+    for primitive, power in primitives(expr, region):
+        constant, found = factors(primitive, halves=True)
+        if len(found) > 1 and len(primitive.args) > 2 and region.signs(primitive) >= NONZERO:
+            yield from ((constant, power), *((factor, n * power) for factor, n in found))
+        else:
+            yield primitive, power
+
+
+def _by_strategies(region: Region, expr: Expr, wanted: Signs, depth: int) -> Reasons | None:
+    if region.surely(expr, wanted):
+        return ()
+    for move in _moves(region, expr, wanted, depth) if depth else ():
+        with suppress(Exhausted, Stuck, Undefined), budget(STEPS_A_LEVEL * depth**2):
+            if (reasons := _tried(move, region, expr, wanted, depth)) is not None:
+                return reasons
+        spend(0)
+    return None
+
+
+def _tried(move: Move, region: Region, expr: Expr, wanted: Signs, depth: int) -> Reasons | None:
+    """The cases that a move opens are forgotten if it fails."""
+
+    def attempt(case: Region) -> Reasons | None:
+        if case.values != region.values:  # a name is gone, so the problem is smaller
+            return _in_all_cases(case, expr, wanted, depth)
+        return move(case)
+
+    return _in_every(region, attempt)
+
+
+def _moves(region: Region, expr: Expr, wanted: Signs, depth: int) -> Iterator[Move]:
+    prove = partial(_in_all_cases, depth=depth - 1)
+    names = sorted(symbols_of(expr), key=lambda x: (-region.depth(x), ordered(x)))
+    goals = []
+    for x in names:
+        for form in _forms(region, expr, x):
+            goals.append(Goal(form, x, wanted, prove))
+            yield from goals[-1].likely_moves(region)
+    if wanted != ZERO and depth > 1:
+        enclosed = ("by enclosures in Arb on boxes that cover the range",)
+        yield lambda case: enclosed if sign_on_box(case, expr) in wanted else None
+    for goal in goals:
+        yield from goal.other_moves(region)
+    if len(names) == 1 and depth > 3 and not names[0].is_integer:
+        for gap in (names[0] - side * size for size in CUTS for side in (1, -1)):
+            if region.signs(gap) >= NONZERO:
+                yield partial(_on_both_sides, gap, partial(prove, expr=expr, wanted=wanted))
+
+
+def _on_both_sides(gap: Expr, move: Move, region: Region) -> Reasons | None:
+    region.holds(gap, NONNEGATIVE)  # splits the region
+    return move(region)
+
+
+def _exponential_part(monomial: Expr) -> Expr:
+    return Mul(*(factor for factor in Mul.make_args(monomial) if isinstance(factor, Exp)))
+
+
+def _forms(region: Region, expr: Expr, x: Symbol) -> Iterator[Expr]:
     """Values of the same sign, whose derivatives in x may be simpler."""
     terms = separated(expr, x, waves=True)
-    divisors = []
-    for atom in dict.fromkeys(outer_atoms(expr)):
-        if isinstance(atom, Log | Atan | Erf | Zeta | Opaque) and depends(atom, x):
-            divisors.append(Add(*(c * m / atom for m, c in terms.items() if atom in Mul.make_args(m))))
-    for monomial in terms:
-        divisors.append(Mul(*(f for f in Mul.make_args(monomial) if isinstance(f, Exp))))
-    for divisor in list(dict.fromkeys(map(normal, [*divisors, S.One])))[:5]:
-        if len(signs := region.signs(divisor)) == 1 and signs != ZERO:
-            yield normal(min(signs) * expr / divisor)
-    # Compare the logarithms of the part with an exponential and of the rest.
+    divisors = [
+        Add(*(c * m / atom for m, c in terms.items() if atom in Mul.make_args(m)))
+        for atom in dict.fromkeys(outer_atoms(expr))
+        if isinstance(atom, Log | Atan | Erf | Zeta | Opaque) and depends(atom, x)
+    ]
     groups: dict[Expr, Expr] = {}
     for monomial, coefficient in terms.items():
-        key = Mul(*(f for f in Mul.make_args(monomial) if isinstance(f, Exp)))
+        key = _exponential_part(monomial)
         groups[key] = groups.get(key, S.Zero) + coefficient * monomial
-    if len(groups) == 2:
-        for first, second in (list(groups.values()), list(groups.values())[::-1]):
-            if region.surely(first, POSITIVE) and region.surely(-second, POSITIVE):
-                yield normal(log(region, first) - log(region, -second))
-
-
-def _bounds(region: Region, x: Symbol) -> list[Expr]:
-    lines = (linear(expr, x) for expr in region.facts if depends(expr, x))
-    found = [normal(-line[0] / line[1]) for line in lines if line and 0 not in region.signs(line[1])]
-    return list(dict.fromkeys(found))
-
-
-def _anchors(region: Region, expr: Expr, x: Symbol) -> list[Expr]:
-    """Places from which to follow x: first those where the value vanishes."""
-    bounds = _bounds(region, x)
-    if x.is_integer:
-        return [bound + k for bound in bounds for k in (0, 1) if whole(bound) and region.surely(x - bound - k, NONNEGATIVE) and not region.surely(x - bound - k, POSITIVE)]
-    inner = (linear(atom.args[-1], x) for atom in atoms_of(expr) if not atom.args[-1].is_infinite)
-    centres = [normal(-line[0] / line[1]) for line in inner if line and 0 not in region.signs(line[1])]
-    centres += [atom.args[2] for atom in atoms_of(expr) if isinstance(atom, Opaque) and atom.args[3] == x]
-    others = sorted(symbols_of(expr) - {x}, key=ordered)
-    zeros = []
-    for place in dict.fromkeys([*bounds, *centres, S.Zero, S.One, *others]):
-        with suppress(Stuck):
-            if not place.is_infinite and vanishes(replaced(expr, {x: place})):
-                zeros.append(place)
-    return list(dict.fromkeys([*zeros, *bounds, S.Infinity, S.NegativeInfinity]))
-
-
-def _along(path: Region, y: Symbol, work: Callable[[], bool]) -> bool:
-    """Work on a path, which is never empty. A split on its variable is a failure."""
-    try:
-        return work()
-    except Split as split:
-        if depends(split.expr, y):
-            return False
-        raise
-
-
-def _monotone(region: Region, expr: Expr, x: Symbol, wanted: Signs, reasons: Reasons, depth: int) -> bool:
-    """The value has the wanted sign at an anchor, and moves only further that way."""
-    for anchor in _anchors(region, expr, x):
-        with suppress(Stuck, Undefined):
-            step = _by_induction if x.is_integer else _from_anchor
-            if step(region, expr, x, anchor, wanted, reasons, depth):
-                return True
-    if x.is_integer and not expr.has(Item, Floor, Opaque):
-        return any(
-            _from_anchor(region, expr, x, anchor, wanted, reasons, depth)
-            for anchor in (*_bounds(region, x), S.Infinity)
-        )
-    return False
-
-
-def _from_anchor(region: Region, expr: Expr, x: Symbol, anchor: Expr, wanted: Signs, reasons: Reasons, depth: int) -> bool:
-    side = (-1 if anchor is S.Infinity else 1) if anchor.is_infinite else region.sign(x - anchor)
-    if side == 0:
-        return False
-    y, path = region.binding(x.name)
-    path = path.between(y, *((anchor, x) if side > 0 else (x, anchor)))
-    moved = replaced(expr, {x: y})
-    slope = normal(side * derivative(moved, y))
-    weakly = wanted | ZERO
-    if not seen_signs(path, slope) <= weakly or not _along(path, y, lambda: at(path, moved, y, y) is not None):
-        return False
-    start = extended_limit(region, moved, y, anchor, side)
-    notes: Reasons = []
-
-    def rises(signs: Signs) -> bool:
-        return establish(path, at(path, slope, y, y), signs, notes, depth + 1)
-
-    def starts(signs: Signs) -> bool:
-        return establish(region, start, signs, notes, depth + 1)
-
-    # An analytic slope in one variable that is not all zero has only isolated zeros.
-    alone = (
-        symbols_of(slope) | symbols_of(anchor) == {y}
-        and not (slope.has(Arbitrary, Item) or anchor.has(Arbitrary, Item))
-        and ZERO not in region.facts.values()
-        and bool(seen_signs(path, slope) - ZERO)
-    )
-    if _along(path, y, lambda: starts(weakly) and rises(weakly) and (0 in wanted or alone or starts(wanted) or rises(wanted))):
-        reasons += [*notes, f"by the sign of its derivative in {x.name.split('@')[0]}"]
-        return True
-    return False
-
-
-def _by_induction(region: Region, expr: Expr, n: Symbol, first: Expr, wanted: Signs, reasons: Reasons, depth: int) -> bool:
-    if region.is_zero(n - first):
-        return False
-    m, path = region.binding(n.name, integer=True)
-    path = path.between(m, first + 1, n, NONNEGATIVE)
-    notes: Reasons = []
-
-    def steps() -> bool:
-        step = at(path, expr, n, m) - at(path, expr, n, m - 1)
-        return establish(path, step, wanted | ZERO, notes, depth + 1)
-
-    if establish(region, at(region, expr, n, first), wanted, notes, depth + 1) and _along(path, m, steps):
-        reasons += [*notes, f"by induction on {n.name.split('@')[0]}"]
-        return True
-    return False
-
-
-def _concave(region: Region, expr: Expr, x: Symbol, wanted: Signs, reasons: Reasons, depth: int) -> bool:
-    """A concave value is least at an end of its range, and a convex one is greatest there."""
-    bounds = _bounds(region, x)
-    lows = [b for b in bounds if region.surely(x - b, NONNEGATIVE)]
-    highs = [b for b in bounds if region.surely(x - b, NONPOSITIVE)]
-    if x.is_integer or wanted == ZERO:
-        return False
-    for low, high in ((low, high) for low in lows for high in highs):
-        if not region.is_below(low, high):
-            continue
-        y, path = region.binding(x.name)
-        path = path.between(y, low, high)
-        moved = replaced(expr, {x: y})
-        bend = normal(-derivative(derivative(moved, y), y))
-        notes: Reasons = []
-
-        def bends(path: Region = path, y: Symbol = y, moved: Expr = moved, bend: Expr = bend, notes: Reasons = notes) -> bool:
-            at(path, moved, y, y)
-            return establish(path, at(path, bend, y, y), wanted | ZERO, notes, depth + 1)
-
-        if not seen_signs(path, bend) <= wanted | ZERO or not _along(path, y, bends):
-            continue
-        ends = [extended_limit(region, moved, y, *end) for end in ((low, 1), (high, -1))]
-        if all(not end.is_infinite and establish(region, end, wanted, notes, depth + 1) for end in ends):
-            reasons += [*notes, f"by convexity in {x.name.split('@')[0]}"]
-            return True
-    return False
+    sides = [
+        [g for g in groups.values() if region.surely(g, signs)] for signs in (POSITIVE, NEGATIVE)
+    ]
+    if all(sides) and sum(map(len, sides)) == len(groups) and min(map(len, sides)) == 1:
+        with suppress(Split):
+            yield normal(log(region, Add(*sides[0])) - log(region, -Add(*sides[1])))
+    for divisor in list(dict.fromkeys(map(normal, [*divisors, *groups, S.One])))[:MAX_FORMS]:
+        if (signs := region.signs(divisor)) in (POSITIVE, NEGATIVE):
+            yield normal(min(signs) * expr / divisor)

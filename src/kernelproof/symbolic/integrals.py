@@ -1,19 +1,20 @@
 """Integrals: cut the range at the kinks, then integrate each smooth piece."""
 
+from contextlib import suppress
 from functools import partial
 
 from sympy import Add, Expr, I, S, Symbol
 
 from .antiderivatives import antiderivative
-from .atoms import Arbitrary, Area, depends, derivative, is_complex
+from .atoms import Arbitrary, Area, depends, derivative, infinite, is_complex
 from .elementary import at
 from .facts import Fact
 from .germs import Body
 from .inequalities import settled_sign
 from .limits import added, extended_limit, is_integrable, limit
-from .normal import cancelled, known_real, normal, real_and_imaginary, separated, vanishes, whole
+from .normal import known_real, normal, real_and_imaginary, separated, whole
 from .opaque import by_hypothesis
-from .outcomes import Diverges, Split, Stuck, Undefined, spend
+from .outcomes import Diverges, Exhausted, Split, Stuck, Undefined, budget, spend
 from .region import Region
 from .roots import Endless, zeros
 from .signs import ANY, NONZERO, ZERO
@@ -22,14 +23,17 @@ from .sums import sum_of
 from .tables import tabulated
 
 MAX_SUBSTITUTIONS = 3
+SEARCH_STEPS = 12_000
 
 
-def integral(region: Region, body: Body, name: str, lower: Expr, upper: Expr, depth: int = 0) -> Expr:
+def integral(
+    region: Region, body: Body, name: str, lower: Expr, upper: Expr, depth: int = 0
+) -> Expr:
     if region.is_below(lower, upper):
         return _cut(region, body, name, lower, upper, depth)
     if region.is_below(upper, lower):
         return added([(-1, partial(_cut, region, body, name, upper, lower, depth))])
-    if lower.is_infinite:
+    if infinite(lower):
         raise Stuck("both limits of an integral are the same infinity")
     return S.Zero
 
@@ -62,18 +66,24 @@ def _cut(region: Region, body: Body, name: str, lower: Expr, upper: Expr, depth:
 
 
 def _interior(lower: Expr, upper: Expr) -> Expr:
-    if lower.is_infinite:
-        return S.Zero if upper.is_infinite else upper - 1
-    return lower + 1 if upper.is_infinite else (lower + upper) / 2
+    if infinite(lower):
+        return S.Zero if infinite(upper) else upper - 1
+    return lower + 1 if infinite(upper) else (lower + upper) / 2
 
 
-def _by_periods(region: Region, body: Body, name: str, lower: Expr, upper: Expr, endless: Endless) -> Expr:
+def _by_periods(
+    region: Region, body: Body, name: str, lower: Expr, upper: Expr, endless: Endless
+) -> Expr:
     """A sum, over a whole number of periods or half periods, of integrals over one."""
-    if lower.is_infinite:
+    if infinite(lower):
         raise endless
     for step in (endless.period, endless.period / 2):
-        count = upper if upper.is_infinite else normal((upper - lower) / step)
-        if count.is_infinite or (whole(count) and not count.is_Integer) or count.is_Integer and count > 2:
+        count = upper if infinite(upper) else normal((upper - lower) / step)
+        if (
+            infinite(count)
+            or (whole(count) and not count.is_Integer)
+            or (count.is_Integer and count > 2)
+        ):
             break
     else:
         raise endless
@@ -85,7 +95,7 @@ def _by_periods(region: Region, body: Body, name: str, lower: Expr, upper: Expr,
             value = body(lower + k * step + u, inside)
             # The sums of whole periods have the integral's limit only if no period cancels.
             met.update(inside.signs(value))
-            if upper.is_infinite and met >= NONZERO:
+            if infinite(upper) and met >= NONZERO:
                 raise endless
             return value
 
@@ -94,19 +104,23 @@ def _by_periods(region: Region, body: Body, name: str, lower: Expr, upper: Expr,
     return sum_of(region, one_period, "k", S.Zero, count - 1)
 
 
-def _smooth(region: Region, inside: Region, f: Expr, x: Symbol, lower: Expr, upper: Expr, depth: int) -> Expr:
+def _smooth(
+    region: Region, inside: Region, f: Expr, x: Symbol, lower: Expr, upper: Expr, depth: int
+) -> Expr:
     """The integral of one formula, which is smooth strictly between the limits."""
     f = inside.resolved(f)
     if is_complex(f):
         parts = real_and_imaginary(f)
         real, imaginary = (_smooth(region, inside, p, x, lower, upper, depth) for p in parts)
         return real + I * imaginary
-    if (argument := common_argument(f, x)) != x and depth < MAX_SUBSTITUTIONS:
+    if (argument := common_argument(f, x)) != x:
         try:
-            return _substituted(region, inside, by_inverse(f, x, argument, lower, upper), x, lower, upper, depth)
+            return _substituted(
+                region, inside, by_inverse(f, x, argument, lower, upper), x, lower, upper, depth
+            )
         except Stuck:
             pass
-    if (assumed := by_hypothesis(region, Area.over(f, x, lower, upper))) is not None:
+    if region.convergent and (assumed := by_hypothesis(region, Area.over(f, x, lower, upper))):
         value = assumed
     else:
         found, rest = antiderivative(inside, f, x)
@@ -119,7 +133,10 @@ def _smooth(region: Region, inside: Region, f: Expr, x: Symbol, lower: Expr, upp
 
 
 def _across(region: Region, found: Expr, x: Symbol, lower: Expr, upper: Expr) -> Expr:
-    ends = (1, partial(limit, region, found, x, upper, -1)), (-1, partial(limit, region, found, x, lower, 1))
+    ends = (
+        (1, partial(limit, region, found, x, upper, -1)),
+        (-1, partial(limit, region, found, x, lower, 1)),
+    )
     return known_real(added(ends))
 
 
@@ -134,19 +151,32 @@ def _converges(region: Region, f: Expr, x: Symbol, lower: Expr, upper: Expr) -> 
 
 
 def _beyond_antiderivatives(
-    region: Region, inside: Region, f: Expr, found: Expr, rest: Expr, x: Symbol, lower: Expr, upper: Expr, depth: int
+    region: Region,
+    inside: Region,
+    f: Expr,
+    found: Expr,
+    rest: Expr,
+    x: Symbol,
+    lower: Expr,
+    upper: Expr,
+    depth: int,
 ) -> Expr:
-    converges = _converges(region, f, x, lower, upper)
+    """After a trial substitution (depth > 0), only a closed form will do."""
+    converges = not depth and _converges(region, f, x, lower, upper)
     attempts = [(found, rest), (S.Zero, f)] if found != 0 else [(found, rest)]
     opaque = []
     for known, left in attempts:
         try:
             # The parts may diverge where the whole does not, and that shows nothing.
             boundary = _across(region, known, x, lower, upper)
-            if (value := _closed(region, inside, left, x, lower, upper, depth)) is not None:
-                return boundary + value
+            with suppress(Exhausted), budget(SEARCH_STEPS):
+                if (value := _closed(region, inside, left, x, lower, upper, depth)) is not None:
+                    return boundary + value
+            spend(0)
             terms = separated(left, x, waves=True)
-            if all(_converges(region, monomial, x, lower, upper) for monomial in terms):
+            if not depth and all(
+                _converges(region, monomial, x, lower, upper) for monomial in terms
+            ):
                 areas = (c * Area.over(monomial, x, lower, upper) for monomial, c in terms.items())
                 opaque.append(boundary + Add(*areas))
         except (Diverges, Stuck):
@@ -158,7 +188,9 @@ def _beyond_antiderivatives(
     raise Stuck("an integral has no known closed form, and may diverge")
 
 
-def _closed(region: Region, inside: Region, f: Expr, x: Symbol, lower: Expr, upper: Expr, depth: int) -> Expr | None:
+def _closed(
+    region: Region, inside: Region, f: Expr, x: Symbol, lower: Expr, upper: Expr, depth: int
+) -> Expr | None:
     """From the tables, after a change of variable if need be; then term by term."""
     if any(depends(atom, x) for atom in f.atoms(Arbitrary)):
         return None
@@ -167,15 +199,13 @@ def _closed(region: Region, inside: Region, f: Expr, x: Symbol, lower: Expr, upp
     if depth >= MAX_SUBSTITUTIONS:
         return None
     changes = list(candidates(f, x, lower, upper))
-    if lower.is_infinite and not upper.is_infinite:
+    if infinite(lower) and not infinite(upper):
         changes.insert(0, by_inverse(f, x, -x, lower, upper))
     for change in changes:
         try:
-            value = _substituted(region, inside, change, x, lower, upper, depth)
+            return _substituted(region, inside, change, x, lower, upper, depth + 1)
         except Stuck:
             continue
-        if value.atoms(Area) <= f.atoms(Area):
-            return value
     terms = separated(f, x, waves=True)
     if len(terms) == 1 or depth:
         return None
@@ -185,14 +215,22 @@ def _closed(region: Region, inside: Region, f: Expr, x: Symbol, lower: Expr, upp
     return Add(*(c * value for c, value in zip(terms.values(), values, strict=True)))
 
 
-def _substituted(region: Region, inside: Region, change: Substitution, x: Symbol, lower: Expr, upper: Expr, depth: int) -> Expr:
+def _substituted(
+    region: Region,
+    inside: Region,
+    change: Substitution,
+    x: Symbol,
+    lower: Expr,
+    upper: Expr,
+    depth: int,
+) -> Expr:
     try:
         if inside.sign(derivative(at(inside, change.new, x, x), x)) == 0:
             raise Stuck("a substitution is constant")
         ends = [extended_limit(region, change.new, x, *end) for end in ((lower, 1), (upper, -1))]
         # The new variable is bound inside the old, so that their names differ.
         outer = region.changed(moving=inside.moving)
-        return integral(outer, change.integrand, "u", *ends, depth + 1)
+        return integral(outer, change.integrand, "u", ends[0], ends[1], depth)
     except Diverges:
         raise
     except Undefined as error:

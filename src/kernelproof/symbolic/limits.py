@@ -6,23 +6,29 @@ from typing import TypeVar
 
 from sympy import Add, Expr, I, Mul, S, Symbol
 
-from .atoms import Arbitrary, Exp, Item, Sin, atoms_of, depends, replaced
+from .atoms import Arbitrary, Exp, Item, Opaque, Sin, atoms_of, depends, infinite, replaced
 from .elementary import at
 from .expansions import Expander, Expansion, Term, TooShort
 from .normal import cancelled, linear, normal, separated, vanishes
 from .outcomes import Diverges, Stuck, Undefined
 from .region import Region
+from .signs import POSITIVE
 
 T = TypeVar("T")
 LENGTHS = (2, 4, 8)
 
 
 def _asymptotically(
-    region: Region, expr: Expr, x: Symbol, point: Expr, side: int, work: Callable[[Expander, Expr], T]
+    region: Region,
+    expr: Expr,
+    x: Symbol,
+    point: Expr,
+    side: int,
+    work: Callable[[Expander, Expr], T],
 ) -> T:
     """Move the point to infinity, and lengthen the expansions until the work succeeds."""
     large = Symbol(f"∞@{len(region.moving)}", integer=x.is_integer)
-    place = -side * large if point.is_infinite else point + side / large
+    place = -side * large if infinite(point) else point + side / large
     expr = replaced(region.resolved(expr), {x: region.resolved(place)})
     for length in LENGTHS[:-1]:
         try:
@@ -51,7 +57,7 @@ def limit(region: Region, expr: Expr, x: Symbol, point: Expr, side: int) -> Expr
     if not depends(expr, x):
         return expr
     assumed, expr = _by_hypotheses(region, expr, x, point, side)
-    if not point.is_infinite:
+    if not infinite(point):
         try:
             return assumed + at(region, expr, x, point)
         except Undefined:
@@ -70,17 +76,26 @@ def extended_limit(region: Region, expr: Expr, x: Symbol, point: Expr, side: int
 
 def _lasting(expander: Expander, expr: Expr) -> Iterator[Term]:
     """The terms that do not tend to zero. Those that do are never compared with each other."""
-    fixed, moving = [], []
-    for factor in Mul.make_args(expr):
-        (moving if depends(factor, expander.x) else fixed).append(factor)
+    moving = [factor for factor in Mul.make_args(expr) if depends(factor, expander.x)]
+    fixed = [factor for factor in Mul.make_args(expr) if factor not in moving]
     if len(moving) == 1 and moving[0].is_Add:
         for part in moving[0].args:
             yield from (Term(Mul(c, *fixed), scale) for c, scale in _lasting(expander, part))
+        return
+    if len(moving) == 1 and _is_vanishing_tail(expander, moving[0]):
         return
     terms, error = expander.expand(expr)
     if error is not None and expander.compare(error, S.Zero) >= 0:
         raise TooShort("a limit is not known closely enough")
     yield from (term for term in terms if expander.compare(term.scale, S.Zero) >= 0)
+
+
+def _is_vanishing_tail(expander: Expander, expr: Expr) -> bool:
+    if not isinstance(expr, Opaque) or expr.args[3] is not S.Infinity:
+        return False
+    start = linear(expr.args[2], expander.x)
+    fixed = not depends(expr.args[0], expander.x)
+    return fixed and start is not None and expander.region.holds(start[1], POSITIVE)
 
 
 def _limit(expander: Expander, expr: Expr) -> Expr:
@@ -160,7 +175,7 @@ def _has_unknowns(expr: Expr, x: Symbol) -> bool:
 
 
 def _same_point(first: Expr, second: Expr) -> bool:
-    return first == second if first.is_infinite or second.is_infinite else vanishes(first - second)
+    return first == second if infinite(first) or infinite(second) else vanishes(first - second)
 
 
 def is_integrable(region: Region, expr: Expr, x: Symbol, point: Expr, side: int) -> bool:
@@ -170,8 +185,8 @@ def is_integrable(region: Region, expr: Expr, x: Symbol, point: Expr, side: int)
     """
 
     def compared(expander: Expander, expr: Expr) -> bool:
-        first, second, third = expander.logs()
-        if not point.is_infinite:
+        first, second, third, *_ = expander.logs()
+        if not infinite(point):
             expr /= expander.x**2
         expansion = expander.trimmed(expander.expand(expr))
         if (size := expansion.size()) is None:
@@ -190,7 +205,7 @@ def is_integrable(region: Region, expr: Expr, x: Symbol, point: Expr, side: int)
             _steady_part(expander, lead.coefficient)  # the terms of a series must tend to zero
         return False
 
-    if not point.is_infinite:
+    if not infinite(point):
         try:
             at(region, expr, x, point)
             return True

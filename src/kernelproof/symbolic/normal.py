@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections import defaultdict
 from fractions import Fraction
 
-from sympy import Add, Expr, I, Mul, S, Symbol, pi
+from sympy import Add, Expr, I, Mul, S, Symbol
 
 from . import identities
 from .atoms import (
@@ -18,6 +18,7 @@ from .atoms import (
     Opaque,
     Sin,
     depends,
+    infinite,
     is_complex,
     is_whole,
     mapped,
@@ -37,7 +38,7 @@ def _tidy(expr: Expr) -> Expr:
         return mapped(expr, _tidy)
     if isinstance(expr, Opaque):
         body, slot, *ends = expr.args
-        lower, upper = (end if end.is_infinite else normal(end) for end in ends)
+        lower, upper = (end if infinite(end) else normal(end) for end in ends)
         body = normal(body)
         return S.Zero if body == 0 else identities.standard(expr.func(body, slot, lower, upper))
     atom = mapped(expr, normal)
@@ -55,7 +56,7 @@ def _spun(expr: Expr) -> Expr:
 
 
 def _distributed(factor: Expr, expr: Expr) -> Expr:
-    return Add(*(factor * term for term in Add.make_args(expr)))
+    return Add(*(factor * term for term in Add.make_args(expr) if term is not S.Zero))
 
 
 def _prepared(expr: Expr) -> Expr:
@@ -134,10 +135,14 @@ def _over(top: Expr, bottom: Expr) -> Expr:
 def _centre(ring: Ring, bottom: Polynomial) -> Powers:
     """The monomial that, divided out of a denominator, leaves it real, or leaves it 1."""
     low, high = bottom.term_content().degrees(), bottom.degrees()
-    return [
-        Fraction(int(a + b), 2) if basis is not None and _is_phase(basis) else int(a)
-        for basis, a, b in zip(ring.exponents, low, high, strict=True)
-    ] if len(bottom) == 1 or any(map(_is_phase, filter(None, ring.exponents))) else [0] * len(low)
+    return (
+        [
+            Fraction(int(a + b), 2) if basis is not None and _is_phase(basis) else int(a)
+            for basis, a, b in zip(ring.exponents, low, high, strict=True)
+        ]
+        if len(bottom) == 1 or any(map(_is_phase, filter(None, ring.exponents)))
+        else [0] * len(low)
+    )
 
 
 def _is_phase(exponent: Expr) -> bool:
@@ -178,10 +183,11 @@ def cancelled(expr: Expr) -> Expr:
 
 
 @remembered
-def factors(expr: Expr) -> tuple[Expr, tuple[tuple[Expr, int], ...]]:
+def factors(expr: Expr, *, halves: bool = False) -> tuple[Expr, tuple[tuple[Expr, int], ...]]:
     """A rational constant and the irreducible factors, with sines and cosines as they stand."""
     expr = _prepared(expr)
-    ring = Ring([expr])
+    exps = [atom for atom in outer_atoms(expr) if halves and isinstance(atom, Exp)]
+    ring = Ring([expr, *(Exp(_distributed(S.Half, exp.args[0])) for exp in exps)])
     constant, found = S.One, []
     for poly, side in zip(ring.quotient(expr), (1, -1), strict=True):
         content = poly.term_content() if poly else ring.one
@@ -220,7 +226,9 @@ def separated(expr: Expr, x: Symbol, *, waves: bool = False) -> dict[Expr, Expr]
     fixed_over = [0 if moves else n for n, moves in zip(over, moving, strict=True)]
     found = {}
     for powers, piece in _grouped(ring, top, moving).items():
-        monomial = ring.monomial([n - m + k for n, m, k in zip(powers, over, fixed_over, strict=True)])
+        monomial = ring.monomial(
+            [n - m + k for n, m, k in zip(powers, over, fixed_over, strict=True)]
+        )
         coefficient = _written(ring, piece, fixed_over) / below
         if varying.is_Rational:
             found[_tidy(monomial)] = coefficient / varying

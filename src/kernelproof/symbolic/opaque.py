@@ -1,10 +1,11 @@
 """What is known of integrals and sums that have no closed form: their ranges add up."""
 
 from collections import defaultdict
+from itertools import combinations
 
-from sympy import Expr, S
+from sympy import Expr, Mul, S, Symbol
 
-from .atoms import Area, Opaque, Total, atoms_of, depends, replaced
+from .atoms import Area, Opaque, Repeated, Total, atoms_of, depends, infinite, replaced
 from .elementary import at
 from .normal import cancelled, normal, vanishes
 from .outcomes import Split, Stuck, Undefined
@@ -34,6 +35,11 @@ def by_hypothesis(region: Region, wanted: Expr) -> Expr | None:
 def aligned(region: Region, expr: Expr) -> Expr:
     """The value with each range split at common ends. It serves only to look for cancellation."""
     expr = normal(region.resolved(expr))
+    for first, second in combinations((a for a in atoms_of(expr) if isinstance(a, Opaque)), 2):
+        if (rewritten := _through(first, second)) is not None:
+            expr = replaced(expr, {first: rewritten})
+        elif (rewritten := _through(second, first)) is not None:
+            expr = replaced(expr, {second: rewritten})
     atoms = [atom for atom in atoms_of(expr) if isinstance(atom, Area | Total)]
     ends: dict[Expr, list[Expr]] = {}
     families: list[Expr] = []
@@ -43,6 +49,44 @@ def aligned(region: Region, expr: Expr) -> Expr:
         ends[atom] = [Running(*family.args[:2], 0, end) for end in (lower, upper)]
     peeled = _peeled(region, [end for a in atoms if isinstance(a, Total) for end in ends[a]])
     return replaced(expr, {a: peeled.get(q, q) - peeled.get(p, p) for a, (p, q) in ends.items()})
+
+
+def _through(first: Opaque, second: Opaque) -> Expr | None:
+    """One bounded atom by another: read backwards, in the other order, or with more factors."""
+    (body, slot, lower, upper), (other, _, low, high) = first.args, second.args
+    if first.func is not second.func or any(infinite(end) for end in (lower, upper, low, high)):
+        return None
+    if isinstance(first, Repeated):
+        before, after = normal(low - lower), normal(upper - high)
+        if body == other and all(n.is_Integer and 0 <= n <= MAX_PEELED for n in (before, after)):
+            places = [*(lower + k for k in range(before)), *(upper - k for k in range(after))]
+            return second * Mul(*map(first.body_at, places))
+        return None
+    if (lower, upper) == (low, high):
+        ratio = cancelled(first.body_at(lower + upper - slot) / second.body_at(slot))
+        if ratio.is_Rational:
+            return ratio * second
+    i, k = Symbol("#i", integer=True), Symbol("#k", integer=True)
+    nested = _flattened(first, i, k), _flattened(second, k, i)
+    if (
+        nested[0]
+        and nested[1]
+        and nested[0][1] == nested[1][1]
+        and vanishes(nested[0][0] - nested[1][0])
+    ):
+        return second
+    return None
+
+
+def _flattened(
+    atom: Opaque, outer: Symbol, inner: Symbol
+) -> tuple[Expr, dict[Symbol, Expr]] | None:
+    """The term and the ranges of a double sum over a bounded rectangle."""
+    body = atom.body_at(outer)
+    sums = [factor for factor in Mul.make_args(body) if isinstance(factor, Total)]
+    if not isinstance(atom, Total) or len(sums) != 1 or infinite(sums[0].args[3]):
+        return None
+    return body / sums[0] * sums[0].body_at(inner), {outer: atom.args[2:], inner: sums[0].args[2:]}
 
 
 def _family(atom: Expr, families: list[Expr]) -> tuple[Expr, int]:
@@ -61,10 +105,10 @@ def _peeled(region: Region, ends: list[Expr]) -> dict[Expr, Expr]:
     """Running sums whose ends differ by a few terms, each written through the one before."""
     groups: dict[tuple[Expr, Expr], dict[Expr, Expr]] = defaultdict(dict)
     for end in ends:
-        if not end.args[3].is_infinite:
+        if not infinite(end.args[3]):
             offset, moving = normal(end.args[3]).as_coeff_Add()
             groups[end.args[0], moving][offset] = end
-    found = {}
+    found: dict[Expr, Expr] = {}
     for (body, moving), group in groups.items():
         offsets = sorted(group)
         for before, offset in zip(offsets, offsets[1:], strict=False):

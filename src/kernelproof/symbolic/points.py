@@ -5,13 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
+from itertools import pairwise
 from random import Random
 
 from flint import arb, ctx, fmpq
 from sympy import Add, Expr, Symbol
 
 from ..enclosure.balls import NoEnclosure, certified_sign, enclose
-from .atoms import Arbitrary, Item, atoms_of, is_complex, remembered, symbols_of
+from .atoms import Arbitrary, Item, Opaque, atoms_of, is_complex, remembered, symbols_of
 from .facts import Fact
 from .normal import linear
 from .outcomes import spend
@@ -21,16 +22,19 @@ from .solver import model
 
 Point = dict[Expr, fmpq]
 
+SAMPLES = 12
 SIMPLE = [
     fmpq(*Fraction(text).as_integer_ratio())
     for text in """1 0 2 -1 1/2 3 -2 -1/2 1/3 4 2/3 3/2 1/4 3/4 5 -3 1/10 10 9/10 -1/4 -3/4 6 7 8
     -1/10 -9/10 20 1/100 99/100 100 -10 50 1/1000 1000 -100 1/1000000""".split()
 ]
-_RANKS = {number: rank for rank, number in enumerate(SIMPLE)}
+_SIMPLE_INTEGERS = [number for number in SIMPLE if number.q == 1]
+_RANKS = {(int(number.p), int(number.q)): rank for rank, number in enumerate(SIMPLE)}
 
 
 def complexity(number: fmpq) -> int:
-    return _RANKS.get(number, len(SIMPLE) + abs(int(number.p)) + int(number.q))
+    p, q = int(number.p), int(number.q)
+    return _RANKS.get((p, q), len(SIMPLE) + abs(p) + q)
 
 
 @remembered
@@ -39,8 +43,15 @@ def _variables(expr: Expr) -> frozenset[Expr]:
     return symbols_of(expr) | {a for a in atoms_of(expr) if isinstance(a, Item | Arbitrary)}
 
 
+@remembered
+def _has_opaque(expr: Expr) -> bool:
+    return bool(expr.has(Opaque))
+
+
 def sign_at(expr: Expr, point: Point, effort: int = 2) -> int | None:
-    return certified_sign(expr, point, effort)
+    """None where it is unsure, or would take a quadrature."""
+    spend()
+    return None if _has_opaque(expr) else certified_sign(expr, point, effort)
 
 
 @dataclass
@@ -79,16 +90,20 @@ class Search:
         facts = (fact for fact in self.facts if x is None or x in _variables(fact.expr))
         return all(sign_at(fact.expr, point, self.effort) in fact.signs for fact in facts)
 
-    def choices(self, x: Expr, point: Point) -> list[fmpq]:
-        """Simple numbers, then numbers at, near and between the places where a fact turns."""
-        edges = sorted({edge for fact in self.facts if (edge := _edge(fact.expr, x, point)) is not None})
-        near = [e + side * step for e in edges for step in _STEPS for side in (1, -1)]
-        between = [a + (b - a) * w for a, b in zip(edges, edges[1:], strict=False) for w in _WEIGHTS]
-        scaled = [point[x] * factor for factor in _FACTORS]
-        found = [*SIMPLE, *edges, *between, *near, *scaled]
+    def _candidates(self, x: Expr, point: Point) -> list[fmpq]:
+        """Simple numbers, and numbers at, near and between the places where a fact turns."""
+        edges = sorted({e for fact in self.facts if (e := _edge(fact.expr, x, point)) is not None})
+        near = [edge + side * step for edge in edges for step in _STEPS for side in (1, -1)]
+        between = [a + (b - a) * weight for a, b in pairwise(edges) for weight in _WEIGHTS]
+        found = [*edges, *between, *near, *(point[x] * factor for factor in _FACTORS)]
         if x.is_integer:
-            found = [fmpq(number.floor() + k) for number in found for k in (0, 1) if abs(number) < 10**4]
-        return sorted(dict.fromkeys(found), key=complexity)
+            nearest = (fmpq(n.floor() + k) for n in found if abs(n) < 10**4 for k in (0, 1))
+            return [*_SIMPLE_INTEGERS, *nearest]
+        return [*SIMPLE, *found]
+
+    def choices(self, x: Expr, point: Point) -> list[fmpq]:
+        by_key = {(int(c.p), int(c.q)): c for c in self._candidates(x, point)}
+        return sorted(by_key.values(), key=complexity)
 
     def repaired(self, point: Point, rounds: int) -> Point | None:
         for _ in range(rounds):
@@ -96,7 +111,6 @@ class Search:
             for x in self.variables:
                 if (least := self.faults(point, x)) == 0:
                     continue
-                spend(3)
                 for choice in self.choices(x, point):
                     if (fault := self.faults(moved := {**point, x: choice}, x)) < least:
                         point, least = moved, fault
@@ -120,7 +134,10 @@ class Search:
         random = Random(0)
         guess = {x: fmpq(v.numerator, v.denominator) for x, v in model(self.facts).items()}
         for attempt in range(tries):
-            start = {x: random.choice(SIMPLE[:18]) if attempt else guess.get(x, SIMPLE[0]) for x in self.variables}
+            start = {
+                x: random.choice(SIMPLE[:18]) if attempt else guess.get(x, SIMPLE[0])
+                for x in self.variables
+            }
             start = {x: fmpq(v.ceil()) if x.is_integer else v for x, v in start.items()}
             if self.satisfied(start):
                 yield start
@@ -131,10 +148,9 @@ class Search:
         """Scattered points, each reached from the last without leaving the region."""
         random = Random(1)
         for _ in range(count):
-            spend()
             for x in self.variables:
-                choices = [c for c in self.choices(x, point) if abs(c) <= 100 and c.q <= 10**9]
-                moves = ({**point, x: c} for c in random.sample(choices, min(len(choices), 25)))
+                picks = random.choices(self._candidates(x, point), k=12)
+                moves = ({**point, x: c} for c in picks if abs(c) <= 100 and c.q <= 10**9)
                 point = next((moved for moved in moves if self.satisfied(moved, x)), point)
             yield point
 
@@ -164,8 +180,13 @@ def _edge(expr: Expr, x: Expr, point: Point) -> fmpq | None:
 
 
 @remembered
-def samples(facts: tuple[Fact, ...], expr: Expr, count: int) -> tuple[Point, ...]:
-    """Points that guide a search for a proof. They prove nothing."""
-    search = Search.of(tuple(fact for fact in facts if fact.signs != ZERO), expr, effort=1)
+def _samples(facts: tuple[Fact, ...], variables: frozenset[Expr]) -> tuple[Point, ...]:
+    search = Search.of(tuple(fact for fact in facts if fact.signs != ZERO), *variables, effort=1)
     start = next(search.found(tries=2), None)
-    return () if start is None else (start, *search.wandered(start, count))
+    return () if start is None else (start, *search.wandered(start, SAMPLES))
+
+
+def sampled_signs(facts: tuple[Fact, ...], expr: Expr) -> frozenset[int | None]:
+    """The signs at some points that meet the facts, equations apart. None where it is unsure."""
+    variables = _variables(expr).union(*(_variables(fact.expr) for fact in facts))
+    return frozenset(sign_at(expr, point) for point in _samples(facts, variables))

@@ -8,7 +8,7 @@ from functools import partial
 from ..errors import InputError
 from ..language import tree
 from ..language.tree import Formula, Node, Statement, Witness
-from .atoms import remembered
+from .atoms import Opaque, remembered
 from .cover import Finding, admitted, argued, by_residues, examined, narrowed
 from .evaluation import Names, holds, names_of
 from .facts import Fact
@@ -20,7 +20,7 @@ from .specimens import specimens
 from .witnesses import UNSURE, Refutation, has_root, points_of, refutation_at
 
 MAX_OPEN_REGIONS = 6
-SPECIMEN_STEPS = 2500
+SPECIMEN_STEPS = 6000
 
 
 @dataclass(frozen=True)
@@ -71,12 +71,15 @@ def _is_void(region: Region) -> bool:
         return True
 
 
-def _covered(statement: Statement, regions: list[Region], names: Names, *, refuting: bool = False) -> Proof | Refutation | Open:
+def _covered(
+    statement: Statement, regions: list[Region], names: Names, *, refuting: bool = False
+) -> Proof | Refutation | Open:
     """With `refuting`, no effort goes into a proof."""
     shared = len(regions[0].trail) if len(regions) == 1 else 0
     work = partial(examined, claim=statement.claim, names=names)
     concrete = not _has_unknowns(statement)
-    cases, obstacles = [], []
+    cases: list[Case] = []
+    obstacles: list[str] = []
     pending = [by_cases(region, work) for region in reversed(regions)]
     while pending and len(obstacles) < (MAX_OPEN_REGIONS if concrete else 1):
         if (found := next(pending[-1], None)) is None:
@@ -94,23 +97,35 @@ def _covered(statement: Statement, regions: list[Region], names: Names, *, refut
             except Empty:
                 continue
             if reasons is None:
-                if concrete and (refutation := _refutation_in(region, finding, statement, names, 8)):
+                if concrete and (
+                    refutation := _refutation_in(
+                        region, finding, statement, names, 2 if refuting else 8
+                    )
+                ):
                     return refutation
-                obstacles.append(finding.obstacle or "the two sides could not be compared in one case")
+                obstacles.append(
+                    finding.obstacle or "the two sides could not be compared in one case"
+                )
                 continue
             finding = replace(finding, holds=True, reasons=reasons)
         cases.append(Case(region.trail[shared:], finding))
     return Open(obstacles[0]) if obstacles else Proof(tuple(cases))
 
 
-def _refutation_in(region: Region, finding: Finding, statement: Statement, names: Names, tries: int) -> Refutation | None:
+def _refutation_in(
+    region: Region, finding: Finding, statement: Statement, names: Names, tries: int
+) -> Refutation | None:
     """Look where the proof got stuck."""
-    faults = [(Fact(expr, ANY - signs),) for expr, signs in finding.needs] or [()]
-    if tries > 1 and finding.needs:
+    faults: list[tuple[Fact, ...]] = [
+        (Fact(expr, ANY - signs),) for expr, signs in finding.needs if not expr.has(Opaque)
+    ]
+    if tries > 1 or not faults:
         faults.append(())  # the fault may be too small, or too hard to enclose, to be searched for
     for fault in faults:
         with suppress(Stuck):
-            for witness in points_of(region, names, *fault, tries=tries if fault else min(tries, 3)):
+            for witness in points_of(
+                region, names, *fault, tries=tries if fault else min(tries, 3)
+            ):
                 if refutation := refuted_at(statement, witness):
                     return refutation
     return None
@@ -118,7 +133,9 @@ def _refutation_in(region: Region, finding: Finding, statement: Statement, names
 
 def refuted_at(statement: Statement, witness: Witness) -> Refutation | None:
     """The one way to a refutation: the witness is admitted, and the claim fails at it."""
-    refutation = refutation_at(statement.claim, witness) if _is_complete(statement, witness) else None
+    refutation = (
+        refutation_at(statement.claim, witness) if _is_complete(statement, witness) else None
+    )
     return refutation if refutation and admits(statement, witness) else None
 
 
@@ -132,9 +149,12 @@ def admits(statement: Statement, witness: Witness) -> bool:
         tree.Relation("==", tree.call("floor", witness[name].body), witness[name].body)
         for name in statement.integers & witness.keys()
     ]
-    return all(_is_true(tree.instantiate(node, witness)) for node in (*whole, *statement.assumptions))
+    return all(
+        _is_true(tree.instantiate(node, witness)) for node in (*whole, *statement.assumptions)
+    )
 
 
+@remembered
 def _is_true(closed: Node) -> bool:
     try:
         if not isinstance(closed, tree.ForAll):
@@ -147,12 +167,19 @@ def _is_true(closed: Node) -> bool:
 
 def _concrete(statement: Statement) -> Iterator[tuple[dict[str, Formula], Statement]]:
     """The statement with specimens for its unknowns. Hypotheses on them are checked later."""
-    for specimen in specimens(statement):
-        claim, *assumptions = (tree.instantiate(n, specimen) for n in (statement.claim, *statement.assumptions))
+    for specimen in specimens(statement, _is_true):
+        claim, *assumptions = (
+            tree.instantiate(n, specimen) for n in (statement.claim, *statement.assumptions)
+        )
         quantified = [node for node in assumptions if isinstance(node, tree.ForAll)]
         if all(tree.free_names(node) or _is_true(node) for node in quantified):
             plain = [node for node in assumptions if node not in quantified]
-            instances = [instance for node in quantified if tree.free_names(node) for instance in _instances(node)]
+            instances = [
+                instance
+                for node in quantified
+                if tree.free_names(node)
+                for instance in _instances(node)
+            ]
             yield specimen, Statement(claim, (*plain, *instances), statement.integers)
 
 
@@ -164,7 +191,15 @@ def _instances(node: tree.ForAll) -> list[Node]:
 def _completed(specimen: dict[str, Formula], point: Witness, statement: Statement) -> Witness:
     numbers = {name: formula.body for name, formula in point.items()}
     free = tree.free_names(statement.claim, *statement.assumptions)
-    functions = {name: Formula(tree.substitute(f.body, {k: v for k, v in numbers.items() if k not in f.parameters}), f.parameters) for name, f in specimen.items()}
+    functions = {
+        name: replace(
+            f,
+            body=tree.substitute(
+                f.body, {k: v for k, v in numbers.items() if k not in f.parameters}
+            ),
+        )
+        for name, f in specimen.items()
+    }
     return {name: point.get(name, Formula(tree.number(1))) for name in sorted(free)} | functions
 
 
@@ -174,7 +209,9 @@ def _by_specimens(statement: Statement) -> Refutation | None:
             names = names_of(concrete)
             regions = admitted(concrete, names)
             found = _covered(concrete, regions, names, refuting=True) if regions else None
-            if isinstance(found, Refutation) and (refutation := refuted_at(statement, _completed(specimen, found.witness, statement))):
+            if isinstance(found, Refutation) and (
+                refutation := refuted_at(statement, _completed(specimen, found.witness, statement))
+            ):
                 return refutation
         spend(0)
     return None
@@ -183,7 +220,10 @@ def _by_specimens(statement: Statement) -> Refutation | None:
 def _admits_something(statement: Statement, regions: list[Region], names: Names) -> bool:
     if not has_unknowns(*statement.assumptions):
         return any(
-            any(admits(Statement(tree.TRUE, statement.assumptions), w) for w in points_of(region, names, tries=6, simplest=False))
+            any(
+                admits(Statement(tree.TRUE, statement.assumptions), w)
+                for w in points_of(region, names, tries=6, simplest=False)
+            )
             or has_root(region)
             for region in _solved(regions)
         )

@@ -1,10 +1,25 @@
 """Values written back as trees of the statement language."""
 
+from typing import Literal
+
 from sympy import Add, Expr, I, Mul, S, pi
 
 from ..language import tree
 from ..language.tree import Node, call, number
-from .atoms import Arbitrary, Area, Cos, Exp, Item, Log, Opaque, Zeta, symbols_of
+from .atoms import (
+    Arbitrary,
+    Area,
+    Cos,
+    Exp,
+    Item,
+    Log,
+    Opaque,
+    Repeated,
+    Total,
+    Zeta,
+    infinite,
+    symbols_of,
+)
 from .facts import Fact
 from .identities import leads_negative
 from .normal import factored, normal, whole
@@ -13,6 +28,11 @@ from .ring import ordered
 from .signs import RELATION_OF, negated
 
 MAX_FACTORED_TERMS = 60
+_KINDS: dict[type, Literal["Integral", "Sum", "Product"]] = {
+    Area: "Integral",
+    Total: "Sum",
+    Repeated: "Product",
+}
 
 
 def size(node: Node) -> int:
@@ -32,16 +52,21 @@ def relation(fact: Fact) -> Node:
     if all(term.as_coeff_Mul()[0] < 0 for term in Add.make_args(expr) if symbols_of(term)):
         expr, signs = -expr, negated(signs)
     terms = Add.make_args(expr)
-    left = Add(*(t for t in terms if t.as_coeff_Mul()[0] > 0 and (symbols_of(t) or not symbols_of(expr))))
+    left = Add(
+        *(t for t in terms if t.as_coeff_Mul()[0] > 0 and (symbols_of(t) or not symbols_of(expr)))
+    )
     scale = left.as_coeff_Mul()[0] if (left - expr).is_Rational and left != 0 else 1
     return tree.Relation(RELATION_OF[signs], written(left / scale), written((left - expr) / scale))  # type: ignore[arg-type]
 
 
 def written(expr: Expr) -> Node:
-    if expr.is_infinite:
+    if infinite(expr):
         return tree.INFINITY if expr > 0 else call("-", tree.INFINITY)
     if expr.is_Add:
-        terms = sorted(expr.args, key=lambda t: (leads_negative(t), t.is_Rational, ordered(t.as_coeff_Mul()[1])))
+        terms = sorted(
+            expr.args,
+            key=lambda t: (leads_negative(t), t.is_Rational, ordered(t.as_coeff_Mul()[1])),
+        )
         return call("+", *map(written, terms))
     if expr.is_Mul or expr.is_Pow or expr.is_Rational or isinstance(expr, Exp):
         return _product(expr)
@@ -64,7 +89,9 @@ def _product(expr: Expr) -> Node:
         else:
             powers[base] = power
     # Prefer 1 - x to -(x - 1).
-    flippable = (b for b, n in powers.items() if b.is_Add and n % 2 and any(map(leads_negative, b.args)))
+    flippable = (
+        b for b, n in powers.items() if b.is_Add and n % 2 and any(map(leads_negative, b.args))
+    )
     if constant < 0 and (base := next(flippable, None)) is not None:
         constant, powers[-base] = -constant, powers.pop(base)
     plain = []
@@ -92,7 +119,9 @@ def _joined(factors: list[Node]) -> Node:
 def _power(base: Expr, power: Expr) -> Node:
     if power == 1:
         return written(base)
-    return call("sqrt", written(base)) if power == S.Half else call("^", written(base), neatest(power))
+    return (
+        call("sqrt", written(base)) if power == S.Half else call("^", written(base), neatest(power))
+    )
 
 
 def _atom(atom: Expr) -> Node:
@@ -101,7 +130,7 @@ def _atom(atom: Expr) -> Node:
     if isinstance(atom, Opaque):
         body, slot, lower, upper = map(written, atom.args)
         assert isinstance(slot, tree.Symbol)
-        return tree.Ranged(body, slot.name, "Integral" if isinstance(atom, Area) else "Sum", lower, upper)
+        return tree.Ranged(body, slot.name, _KINDS[atom.func], lower, upper)
     args = tuple(map(neatest, atom.args))
     if isinstance(atom, Item):
         return tree.Term(atom.label, args)

@@ -15,8 +15,10 @@ from .atoms import (
     Exp,
     Gamma,
     Item,
+    Opaque,
     atoms_of,
     depends,
+    infinite,
     is_complex,
     is_whole,
     remembered,
@@ -27,6 +29,7 @@ from .facts import Fact, KnownLimit, Universal
 from .identities import leads_negative
 from .normal import cancelled, linear, normal, real_and_imaginary, vanishes, whole
 from .outcomes import Empty, Split, Stuck, spend
+from .points import sampled_signs
 from .primitives import primitives
 from .ring import ordered
 from .signs import (
@@ -123,14 +126,28 @@ class Region:
         simple = tuple(fact for fact in facts if is_linear(fact.expr))
         for given in dict.fromkeys((simple, facts) if is_linear(expr) else (facts,)):
             if len(signs) > 1:
-                signs = possible_signs(expr, signs, given, self.universals)
+                taken = signs & self._signs_taken(expr, given)
+                signs = taken | possible_signs(expr, signs - taken, given, self.universals)
         if not signs:
             raise Empty
         return signs
 
+    def _signs_taken(self, expr: Expr, facts: tuple[Fact, ...]) -> Signs:
+        """Signs that points show more cheaply than the solver, which is slow on atoms."""
+        atoms = [atom for part in (expr, *(fact.expr for fact in facts)) for atom in atoms_of(part)]
+        loose = any(isinstance(atom, Item | Arbitrary | Opaque) for atom in atoms)
+        if len(atoms) < 2 or loose or self.moving or any(fact.signs == ZERO for fact in facts):
+            return frozenset()
+        return frozenset(sign for sign in sampled_signs(facts, expr) if sign is not None)
+
+    def seen_signs(self, expr: Expr) -> Signs:
+        """The signs at some points: a guess that steers a search, and no more."""
+        facts = relevant(expr, map(Fact._make, self.facts.items()), ())
+        return frozenset(sign or 0 for sign in sampled_signs(facts, expr))
+
     def choose(self, expr: Expr, *cases: Signs) -> Signs:
         """The one of the cases, a partition of the signs, that holds throughout. Or a split."""
-        if expr.is_infinite:
+        if infinite(expr):
             signs = POSITIVE if expr is S.Infinity else NEGATIVE
         else:
             signs = self.signs(expr)
@@ -167,9 +184,7 @@ class Region:
         """For a value that may be complex."""
         if is_complex(expr) and (expr.is_Mul or expr.is_Pow or isinstance(expr, Exp)):
             bases = (f.as_base_exp() for f in (expr.args if expr.is_Mul else [expr]))
-            return any(
-                n > 0 and not isinstance(f, Exp) and self.is_zero(f) for f, n in bases
-            )
+            return any(n > 0 and not isinstance(f, Exp) and self.is_zero(f) for f, n in bases)
         parts = real_and_imaginary(expr)
         if any(0 not in self.signs(part) for part in parts):
             return False
@@ -177,11 +192,11 @@ class Region:
 
     def surely(self, expr: Expr, signs: Signs) -> bool:
         """Like `holds`, but False where that would split."""
-        return self.signs(expr) <= signs if not expr.is_infinite else self.holds(expr, signs)
+        return self.signs(expr) <= signs if not infinite(expr) else self.holds(expr, signs)
 
     def is_below(self, low: Expr, high: Expr) -> bool:
         """Either may be infinite."""
-        if low.is_infinite or high.is_infinite:
+        if infinite(low) or infinite(high):
             return low != high and (low is S.NegativeInfinity or high is S.Infinity)
         return self.holds(high - low, POSITIVE)
 
@@ -199,7 +214,7 @@ class Region:
 
     def knowing(self, expr: Expr, signs: Signs) -> Region:
         """This region with one more fact, taken as it stands."""
-        if expr.is_infinite:
+        if infinite(expr):
             return self
         expr = normal(self.resolved(expr))
         if leads_negative(expr):
@@ -207,8 +222,8 @@ class Region:
         return self.changed(facts={**self.facts, expr: signs & self.facts.get(expr, ANY)})
 
     def between(self, x: Expr, lower: Expr, upper: Expr, signs: Signs = POSITIVE) -> Region:
-        region = self if lower.is_infinite else self.knowing(x - lower, signs)
-        return region if upper.is_infinite else region.knowing(upper - x, signs)
+        region = self if infinite(lower) else self.knowing(x - lower, signs)
+        return region if infinite(upper) else region.knowing(upper - x, signs)
 
     def case(self, primitive: Expr, signs: Signs) -> Region:
         """One case of a split. An equation is solved where it can be."""

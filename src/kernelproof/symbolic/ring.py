@@ -153,7 +153,7 @@ class Ring:
         return top, bottom
 
     def _reduced(self, quotient: Quotient) -> Quotient:
-        spend()
+        spend(2 + len(self._known) // 4)
         while True:
             top, bottom = quotient
             degrees = [max(pair) for pair in zip(top.degrees(), bottom.degrees(), strict=True)]
@@ -186,7 +186,7 @@ class Ring:
 
 
 def terms(poly: Polynomial, over: Powers | None = None) -> list[tuple[Powers, Expr]]:
-    spend(len(poly) // 20)
+    spend(len(poly))
     over = over or [0] * len(poly.degrees())
     return [
         ([int(n) - m for n, m in zip(powers, over, strict=True)], rational(coefficient))

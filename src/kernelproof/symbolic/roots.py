@@ -5,7 +5,19 @@ from typing import NamedTuple
 
 from sympy import Add, Expr, I, Mul, S, Symbol, factorial, pi
 
-from .atoms import Atan, Cos, Exp, Log, Sin, depends, derivative, outer_atoms, replaced
+from .atoms import (
+    Atan,
+    Cos,
+    Exp,
+    Log,
+    Sin,
+    depends,
+    derivative,
+    infinite,
+    outer_atoms,
+    replaced,
+    symbols_of,
+)
 from .elementary import FUNCTIONS, floor, log, power, sqrt
 from .normal import coefficients, factors, normal
 from .outcomes import Stuck
@@ -37,8 +49,8 @@ def _zeros_of_factor(region: Region, expr: Expr, x: Symbol, lower: Expr, upper: 
         return _real_roots(region, list(polynomial))
     atoms = list(dict.fromkeys(atom for atom in outer_atoms(expr) if depends(atom, x)))
     y = Symbol(f"#{x.name}")
-    if len(atoms) == 2 and (merged := _merged(region, expr, *atoms)) is not None:
-        return zeros(region, merged, x, lower, upper)
+    if len(atoms) == 2 and (merged := _merged(region, expr, x, *atoms)):
+        return _preimages(region, *merged, x, lower, upper)
     outer = replaced(expr, {atoms[0]: y}) if len(atoms) == 1 else x
     if depends(outer, x) or (polynomial := coefficients(outer, y)) is None:
         raise Stuck("the place of a kink could not be found")
@@ -49,20 +61,20 @@ def _zeros_of_factor(region: Region, expr: Expr, x: Symbol, lower: Expr, upper: 
     ]
 
 
-def _merged(region: Region, expr: Expr, first: Expr, second: Expr) -> Expr | None:
-    """A value with the same zeros in one atom, for a p + b q of two exponentials or waves."""
+def _merged(
+    region: Region, expr: Expr, x: Symbol, first: Expr, second: Expr
+) -> tuple[Expr, Expr] | None:
+    """a p + b q = 0, for two exponentials or a sine and a cosine, as one atom and its value."""
     y, z = Symbol("#p"), Symbol("#q")
     form = replaced(expr, {first: y, second: z})
     a, b = derivative(form, y), derivative(form, z)
-    if normal(form - a * y - b * z) != 0 or (a * b).has(y, z):
+    if normal(form - a * y - b * z) != 0 or {x, y, z} & (symbols_of(a) | symbols_of(b)):
         return None
     if isinstance(first, Exp) and isinstance(second, Exp):
-        return a * Exp(normal(first.args[0] - second.args[0])) + b
+        return Exp(normal(first.args[0] - second.args[0])), S.Zero if region.is_zero(a) else -b / a
     if {first.func, second.func} == {Sin, Cos} and first.args == second.args:
-        if any(map(region.depth, (a, b))) and region.depth(a * b) >= region.depth(first):
-            return None
         a, b = (a, b) if isinstance(first, Sin) else (b, a)
-        return Cos(*first.args) if region.is_zero(a) else Sin(first.args[0] + Atan(b / a))
+        return Cos(*first.args) if region.is_zero(a) else Sin(first.args[0] + Atan(b / a)), S.Zero
     return None
 
 
@@ -90,7 +102,7 @@ def _phases(
     if region.is_zero(line[1]) or not region.holds(1 - value**2, NONNEGATIVE):
         return
     period = normal(2 * pi / (region.sign(line[1]) * line[1]))
-    if lower.is_infinite or upper.is_infinite:
+    if infinite(lower) or infinite(upper):
         raise Endless(period)
     turns = [normal((line[0] + line[1] * end) / (2 * pi)) for end in (lower, upper)]
     ends = [floor(region, turn) for turn in turns]
@@ -115,6 +127,11 @@ def _real_roots(region: Region, polynomial: list[Expr]) -> list[Expr]:
     return [size, -size]
 
 
+def _any_root(region: Region, square: Expr) -> Expr:
+    side = region.sign(square := normal(square))
+    return sqrt(region, side * square) * (I if side < 0 else 1)
+
+
 def _roots(region: Region, polynomial: list[Expr]) -> list[Expr]:
     """All complex roots of a real polynomial whose leading coefficient is not zero."""
     monic = [normal(c / polynomial[-1]) for c in polynomial]
@@ -122,18 +139,15 @@ def _roots(region: Region, polynomial: list[Expr]) -> list[Expr]:
         return [-monic[0]]
     if len(monic) == 3:
         middle = -monic[1] / 2
-        square = normal(middle**2 - monic[0])
-        side = region.sign(square)
-        reach = sqrt(region, side * square) * (I if side < 0 else 1)
+        reach = _any_root(region, middle**2 - monic[0])
         return [middle + reach, middle - reach]
     if len(monic) == 5 and monic[1] == monic[3] == 0:
         q, p = monic[0], monic[2]
-        if region.holds(p**2 - 4 * q, NONNEGATIVE):
-            halves = [[-y, S.Zero, S.One] for y in _roots(region, [q, p, S.One])]
-        else:
-            r = sqrt(region, q)
-            halves = [[r, side * sqrt(region, 2 * r - p), S.One] for side in (1, -1)]
-        return [root for half in halves for root in _roots(region, half)]
+        if not region.holds(q, POSITIVE):
+            squares = _roots(region, [q, p, S.One])
+            return [side * _any_root(region, square) for square in squares for side in (1, -1)]
+        u, v = (_any_root(region, -p + side * 2 * sqrt(region, q)) for side in (1, -1))
+        return [(a + b) / 2 for a in (u, -u) for b in (v, -v)]
     raise Stuck("the roots of a polynomial of high degree")
 
 

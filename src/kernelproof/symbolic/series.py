@@ -1,13 +1,23 @@
 """Sums that have no antidifference: Fourier, logarithmic and hypergeometric series."""
 
+from functools import partial
 
 from sympy import Add, Expr, I, Mul, S, Symbol, bernoulli, binomial, factorial, pi
 from sympy.functions.combinatorial.numbers import stirling
 
 from .antidifferences import is_one
-from .atoms import Atan, Exp, Gamma, Zeta, depends, derivative, is_complex, replaced
-from .elementary import FUNCTIONS, at, floor, is_integer, log, power, reciprocal, sqrt
-from .normal import factors, known_real, linear, normal, real_and_imaginary, vanishes
+from .atoms import Exp, Gamma, Log, Zeta, depends, derivative, infinite, is_complex, replaced
+from .elementary import FUNCTIONS, at, floor, is_integer, log, power, reciprocal, right_log, sqrt
+from .normal import (
+    coefficients,
+    factors,
+    known_real,
+    linear,
+    normal,
+    real_and_imaginary,
+    separated,
+    vanishes,
+)
 from .outcomes import Stuck, Undefined
 from .region import Region
 from .roots import Fraction, partial_fractions, polynomial_part
@@ -21,19 +31,49 @@ _Z = Symbol("#")
 def closed_series(region: Region, f: Expr, k: Symbol, lower: Expr, upper: Expr) -> Expr | None:
     """The sum of a real value that exists throughout the range. Each formula shows convergence."""
     try:
-        if upper.is_infinite and (waves := rational_waves(f, k)) is not None:
+        if infinite(upper) and (waves := rational_waves(f, k)) is not None:
             fractions = {rate: partial_fractions(region, r, k) for rate, r in waves.items()}
-            if any(polynomial_part(waves[rate], parts, k) != 0 for rate, parts in fractions.items()):
+            if any(
+                polynomial_part(waves[rate], parts, k) != 0 for rate, parts in fractions.items()
+            ):
                 return None
             value = _fourier(region, f, fractions, k, lower)
             return known_real(_one_sided(region, fractions, lower) if value is None else value)
         terms = shapes(f, k)
-        return known_real(Add(*(c * _hypergeometric(region, m, s, lower, upper) for c, m, s in terms)))
+        return known_real(
+            Add(*(c * _hypergeometric(region, m, s, lower, upper) for c, m, s in terms))
+        )
     except (Stuck, Undefined):
         return None
 
 
-def _fourier(region: Region, f: Expr, waves: dict[Expr, list[Fraction]], k: Symbol, lower: Expr) -> Expr | None:
+def euler_products(region: Region, f: Expr, k: Symbol, lower: Expr) -> tuple[Expr, Expr]:
+    """(the sum of the terms log(1 + b**2/(k - c)**2), the summand without them).
+
+    These are the products for sinh and cosh, so k - c must start at a multiple of a half.
+    """
+    total = S.Zero
+    for term, share in separated(f, k, waves=True).items():
+        square = coefficients(term.args[0], k) if isinstance(term, Log) else None
+        if square and len(square) == 3 and region.holds(square[2], POSITIVE):
+            shift = normal(square[1] / (2 * square[2]))
+            start, size = normal(lower + shift), normal(square[0] / square[2] - shift**2)
+            if (
+                (2 * start).is_Integer
+                and 0 < start < MAX_CORRECTED
+                and region.holds(size, POSITIVE)
+            ):
+                z, first = pi * sqrt(region, size), S.One if start.is_Integer else S.Half
+                product = (Exp(z) - Exp(-z)) / (2 * z) if first == 1 else (Exp(z) + Exp(-z)) / 2
+                skipped = Mul(*(1 + size / (first + j) ** 2 for j in range(start - first)))
+                total += share * log(region, product / skipped)
+                f -= share * (term - log(region, square[2]) - 2 * Log(k + shift))
+    return total, normal(f)
+
+
+def _fourier(
+    region: Region, f: Expr, waves: dict[Expr, list[Fraction]], k: Symbol, lower: Expr
+) -> Expr | None:
     """A summand that is even about a centre gives half of a sum over all the integers."""
     poles = list(dict.fromkeys(normal(pole) for parts in waves.values() for _, pole, _ in parts))
     twice = normal(2 * Add(*poles) / len(poles))
@@ -52,7 +92,11 @@ def _fourier(region: Region, f: Expr, waves: dict[Expr, list[Fraction]], k: Symb
         for coefficient, pole, order in parts:
             pole = normal(pole)
             total += coefficient * _bilateral(region, pole, order, turns)
-            total += side * coefficient * Add(*(Exp(rate * j) / (j - pole) ** order for j in middle if j != pole))
+            total += (
+                side
+                * coefficient
+                * Add(*(Exp(rate * j) / (j - pole) ** order for j in middle if j != pole))
+            )
     return total / 2
 
 
@@ -103,10 +147,7 @@ def _one_sided(region: Region, waves: dict[Expr, list[Fraction]], lower: Expr) -
 def _logarithmic(region: Region, rate: Expr, start: Expr) -> Expr:
     """The sum of exp(rate j)/(j + start) from j = 0, for |exp(rate)| <= 1 and exp(rate) != 1."""
 
-    def principal(z: Expr) -> Expr:  # here the real part is positive
-        x, y = real_and_imaginary(normal(z))
-        return log(region, x**2 + y**2) / 2 + I * Atan(y / x)
-
+    principal = partial(right_log, region)
     if start.is_Integer:
         whole_sum, first = -principal(1 - Exp(rate)), S.One
     else:
@@ -125,12 +166,16 @@ def _hypergeometric(region: Region, monomial: Expr, shape: Shape, lower: Expr, u
     core = monomial / k**degree
     z, above, below = _ratio(normal(replaced(core, {k: k + 1}) / core), k)
     # Count from n = 0 in the standard series, where one lower parameter gives n!.
-    skip = min((b + lower - 1 for b in below if normal(b + lower).is_Integer and normal(b + lower) > 0), default=None, key=normal)
+    skip = min(
+        (b + lower - 1 for b in below if normal(b + lower).is_Integer and normal(b + lower) > 0),
+        default=None,
+        key=normal,
+    )
     if skip is None or (skip := normal(skip)) > MAX_CORRECTED:
         raise Stuck("no factorial in the denominator")
     above, below = ([normal(p + lower - skip) for p in side] for side in (above, below))
     below.remove(S.One)
-    ends = not upper.is_infinite
+    ends = not infinite(upper)
     if ends and not (len(above) == 1 and not below and vanishes(above[0] + upper - lower + skip)):
         raise Stuck("a finite sum that is not the binomial theorem")
 

@@ -15,9 +15,13 @@ from sympy import Add, Expr, Symbol, pi
 
 from .atoms import (
     Arbitrary,
+    Bessel,
     Floor,
+    Gamma,
     Item,
+    Log,
     Opaque,
+    Zeta,
     atoms_of,
     is_complex,
     is_whole,
@@ -32,6 +36,7 @@ from .signs import ANY, NONNEGATIVE, POSITIVE, RELATION_OF, Signs
 STEP_LIMIT = 150_000
 MAX_CHARACTERS = 200_000
 MAX_POWER = 40
+_PARTIAL = Log | Gamma | Zeta | Bessel
 _LINEAR = "(check-sat)"
 _NONLINEAR = "(check-sat-using (try-for qfnra-nlsat 1500))"
 
@@ -102,7 +107,7 @@ class _Problem:
     def check(self, *signs: Signs, then: str = "") -> list[str]:
         if len(self.text) + len(self.question) > MAX_CHARACTERS:
             return ["unknown"] * len(signs)
-        spend(1 if self.linear else 5)
+        spend(len(signs) * (1 + len(self.text) // (1000 if self.linear else 100)))
         answers = []
         _run("(push)")
         try:
@@ -116,7 +121,7 @@ class _Problem:
                 _run("(pop)")
         finally:
             _run("(pop)")
-        spend(200 * answers.count("unknown"))
+        spend((100 if self.linear else 1500) * answers.count("unknown"))
         return answers
 
 
@@ -132,14 +137,16 @@ def _atoms(exprs: Iterable[Expr]) -> tuple[Expr, ...]:
 
 
 def _instances(atoms: tuple[Expr, ...], universals: Iterable[Universal]) -> Iterator[Implication]:
-    terms = [atom for atom in atoms if isinstance(atom, Item | Arbitrary)]
+    unknowns = [atom for atom in atoms if isinstance(atom, Item | Arbitrary | Opaque)]
+    # Pinned values such as t[0] == 0 are among the facts, so they are compared too.
+    pairs = list(permutations((a for a in unknowns if not isinstance(a, Opaque)), 2))
     for universal in universals:
-        instances = [instance for atom in terms for instance in universal.instances(atom)]
-        yield from instances
-        # Pinned values such as t[0] == 0 are among the facts, so they are compared too.
-        for low, high in permutations(terms, 2):
-            if monotone := universal.between(low, high):
-                yield monotone
+        found = [instance for atom in unknowns for instance in universal.instances(atom)]
+        for instance in (*found, *filter(None, (universal.between(*pair) for pair in pairs))):
+            # The axioms take an atom to exist, which a new one does only under the conditions.
+            new = set(_atoms(fact.expr for fact in (*instance.conditions, instance.conclusion)))
+            if not any(isinstance(atom, _PARTIAL) for atom in new.difference(atoms)):
+                yield instance
 
 
 @remembered
@@ -163,7 +170,9 @@ def _names(expr: Expr) -> frozenset[object]:
     return frozenset({*symbols_of(expr), *labels})
 
 
-def relevant(expr: Expr, facts: Iterable[Fact], universals: Iterable[Universal]) -> tuple[Fact, ...]:
+def relevant(
+    expr: Expr, facts: Iterable[Fact], universals: Iterable[Universal]
+) -> tuple[Fact, ...]:
     """The facts that are linked to the value by shared names."""
     names, facts = set(_names(expr)), tuple(facts)
     links = [_names(fact.expr) for fact in facts]
@@ -177,7 +186,7 @@ def relevant(expr: Expr, facts: Iterable[Fact], universals: Iterable[Universal])
 def possible_signs(
     expr: Expr, among: Signs, facts: tuple[Fact, ...], universals: tuple[Universal, ...]
 ) -> Signs:
-    if is_complex(expr):
+    if is_complex(expr) or not among:
         return among
     cases = sorted(among)
     answers = _Problem(expr, facts, universals).check(*(frozenset({case}) for case in cases))

@@ -1,6 +1,7 @@
 """Concrete functions and sequences to stand for arbitrary ones in a witness."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import islice, product
 
 from ..language import tree
@@ -8,6 +9,7 @@ from ..language.reader import read_expression
 from ..language.scope import Scope
 from ..language.tree import Formula, Node, Statement
 from .atoms import remembered
+from .hypotheses import has_unknowns
 
 # The last of each list has free constants, with which it can meet boundary values.
 _FUNCTIONS = """x; 1; x^2; exp(-x); exp(x); 0; x*exp(-x); x*(1 - x); exp(-x^2); 1 + x^2; sin(x); x^3
@@ -22,21 +24,45 @@ def _formulas(listing: str) -> list[Node]:
     return [read_expression(text, Scope()) for text in listing.split(";")]
 
 
-def specimens(statement: Statement) -> Iterator[dict[str, Formula]]:
+def specimens(
+    statement: Statement, is_true: Callable[[Node], bool]
+) -> Iterator[dict[str, Formula]]:
     """Simplest first. A formula may hold new free names, which are to be given values."""
     nodes = (n for part in (statement.claim, *statement.assumptions) for n in tree.walk(part))
-    unknowns = {n.name: n for n in nodes if isinstance(n, tree.Unknown | tree.Term)}
-    lists = [_choices(unknown) for unknown in unknowns.values()]
+    symbols = tree.free_names(statement.claim, *statement.assumptions)
+    unknowns = {
+        node.name + "[]" * (node.name in symbols): node
+        for node in nodes
+        if isinstance(node, tree.Unknown | tree.Term)
+    }
+
+    def may_do(name: str, formula: Formula) -> bool:
+        """False if it fails a hypothesis that speaks of nothing else."""
+        closed = (tree.instantiate(node, {name: formula}) for node in statement.assumptions)
+        return all(tree.free_names(node) or has_unknowns(node) or is_true(node) for node in closed)
+
+    each = MAX_SPECIMENS if len(unknowns) < 3 else 4
+    lists = [
+        list(islice(filter(partial(may_do, name), _choices(unknown)), each))
+        for name, unknown in unknowns.items()
+    ]
     places = islice(product(*(range(len(choices)) for choices in lists)), 20_000)
-    for place in sorted(places, key=lambda place: (sum(place), max(place, default=0)))[: MAX_SPECIMENS * len(lists) or 1]:
+    for place in sorted(places, key=lambda place: (sum(place), max(place, default=0)))[
+        : MAX_SPECIMENS * len(lists) or 1
+    ]:
         yield {name: choices[k] for name, choices, k in zip(unknowns, lists, place, strict=True)}
 
 
 def _choices(unknown: tree.Unknown | tree.Term) -> list[Formula]:
     is_term = isinstance(unknown, tree.Term)
-    parameters = tuple(("ijkl" if is_term else "xyzw")[k % 4] + "_" * (k // 4) for k in range(len(unknown.args)))
-    symbols = [tree.call("*", tree.number(k + 1), tree.Symbol(p)) if k else tree.Symbol(p) for k, p in enumerate(parameters)]
+    parameters = tuple(
+        ("ijkl" if is_term else "xyzw")[k % 4] + "_" * (k // 4) for k in range(len(unknown.args))
+    )
+    symbols = [
+        tree.call("*", tree.number(k + 1), tree.Symbol(p)) if k else tree.Symbol(p)
+        for k, p in enumerate(parameters)
+    ]
     names: dict[str, Node] = {f"c{k}": tree.Symbol(f"{unknown.name}.{k}") for k in range(4)}
     names["x"] = tree.call("+", *symbols) if len(symbols) > 1 else symbols[0]
     bodies = _formulas(_SEQUENCES if is_term else _FUNCTIONS)
-    return [Formula(tree.substitute(body, names), parameters) for body in bodies]
+    return [Formula(tree.substitute(body, names), parameters, is_term) for body in bodies]

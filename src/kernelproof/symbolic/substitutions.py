@@ -3,11 +3,12 @@
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from sympy import Expr, S, Symbol
+from sympy import Expr, Mul, S, Symbol
 
 from .atoms import (
     Arbitrary,
     Cos,
+    Erf,
     Exp,
     Log,
     Sin,
@@ -36,7 +37,9 @@ def by_inverse(f: Expr, x: Symbol, new: Expr, lower: Expr, upper: Expr) -> Subst
     def integrand(u: Expr, inside: Region) -> Expr:
         olds = zeros(inside, new - u, x, lower, upper)
         if len(olds) > 1:
-            olds = [old for old in olds if inside.is_below(lower, old) and inside.is_below(old, upper)]
+            olds = [
+                old for old in olds if inside.is_below(lower, old) and inside.is_below(old, upper)
+            ]
         if not olds:
             raise Stuck("a substitution could not be inverted")
         old = normal(olds[0])
@@ -63,6 +66,15 @@ def candidates(f: Expr, x: Symbol, lower: Expr, upper: Expr) -> Iterator[Substit
 
 
 def _inner_functions(f: Expr, atoms: list[Expr], x: Symbol) -> Iterator[Expr]:
+    outermost = [
+        atom
+        for atom in outer_atoms(f)
+        if isinstance(atom, Sin | Cos | Exp | Erf) and depends(atom, x)
+    ]
+    for argument in (atom.args[0] for atom in outermost):
+        moving = [(factor, n) for factor, n in factors(argument)[1] if depends(factor, x)]
+        if sorted(n for _, n in moving) == [-1, 1] and all(linear(f, x) for f, _ in moving):
+            yield Mul(*(factor**n for factor, n in moving))
     denominators = [factor for factor, times in factors(f)[1] if times < 0 and factor.is_Add]
     for inner in (*(atom.args[-1] for atom in atoms), *denominators):
         for monomial in separated(inner, x, waves=True):

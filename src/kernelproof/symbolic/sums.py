@@ -1,53 +1,95 @@
 """Sums and products: cut the range at the kinks, then close each piece."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import partial
 
 from sympy import Add, Expr, Mul, S, Symbol, pi
 
 from .antidifferences import antidifference
-from .atoms import Cos, Exp, Item, Total, atoms_of, depends, is_complex, replaced
+from .atoms import (
+    Arbitrary,
+    Cos,
+    Exp,
+    Item,
+    Log,
+    Opaque,
+    Repeated,
+    Total,
+    atoms_of,
+    depends,
+    infinite,
+    is_complex,
+    replaced,
+)
 from .elementary import at, floor, log, power
 from .facts import Fact
-from .germs import Body
+from .germs import Body, limit_of
 from .inequalities import settled_sign
 from .limits import added, is_integrable, limit
 from .normal import factors, known_real, linear, normal, real_and_imaginary, separated, whole
 from .opaque import by_hypothesis
-from .outcomes import Diverges, Split, Stuck, spend
+from .outcomes import Diverges, Split, Stuck, Undefined, spend
 from .region import Region
 from .roots import zeros
-from .series import closed_series
-from .signs import ANY, NONNEGATIVE
+from .series import closed_series, euler_products
+from .signs import ANY, NONNEGATIVE, NONZERO
 
 MAX_WRITTEN_OUT = 24
 Piece = Callable[[Region, Region, Expr, Symbol, Expr, Expr], Expr]
-Join = Callable[[list[Callable[[], Expr]]], Expr]
+Join = Callable[[Sequence[Callable[[], Expr]]], Expr]
 
 
 def sum_of(region: Region, body: Body, name: str, lower: Expr, upper: Expr) -> Expr:
-    def join(parts: list[Callable[[], Expr]]) -> Expr:
+    def join(parts: Sequence[Callable[[], Expr]]) -> Expr:
         return added((1, part) for part in parts)
 
     if lower is S.NegativeInfinity:
-        top = S.NegativeOne if upper.is_infinite else upper
+        top = S.NegativeOne if infinite(upper) else upper
         mirrored = partial(sum_of, region, lambda k, r: body(-k, r), name, -top, S.Infinity)
         return join([mirrored, partial(sum_of, region, body, name, top + 1, upper)])
     return _cut(region, body, name, lower, upper, _smooth_sum, join)
 
 
 def product_of(region: Region, body: Body, name: str, lower: Expr, upper: Expr) -> Expr:
-    """Over a finite range."""
-    return _cut(region, body, name, lower, upper, _smooth_product, lambda parts: Mul(*(p() for p in parts)))
+    if upper is not S.Infinity:
+        return _cut(
+            region,
+            body,
+            name,
+            lower,
+            upper,
+            _smooth_product,
+            lambda parts: Mul(*(p() for p in parts)),
+        )
+    try:
+        return limit_of(
+            region,
+            lambda n, far: product_of(far, body, name, lower, n),
+            "n",
+            upper,
+            (-1,),
+            integer=True,
+        )
+    except Stuck as stuck:
+        with suppress(Undefined):
+            return Exp(
+                sum_of(region, lambda k, inside: log(inside, body(k, inside)), name, lower, upper)
+            )
+        raise stuck from None
 
 
-def _cut(region: Region, body: Body, name: str, lower: Expr, upper: Expr, piece: Piece, join: Join) -> Expr:
+def _cut(
+    region: Region, body: Body, name: str, lower: Expr, upper: Expr, piece: Piece, join: Join
+) -> Expr:
     if not whole(lower) or not (upper is S.Infinity or whole(upper)):
         raise Stuck("a limit of a sum or a product is not known to be an integer")
     if region.is_below(upper, lower):
         return join([])
-    count = upper if upper.is_infinite else normal(upper - lower + 1)
-    written_out = [partial(body, lower + k, region) for k in range(min(count, 2000) if count.is_Integer else 0)]
+    count = upper if infinite(upper) else normal(upper - lower + 1)
+    written_out = [
+        partial(body, lower + k, region) for k in range(min(count, 2000) if count.is_Integer else 0)
+    ]
     if count.is_Integer and count <= MAX_WRITTEN_OUT:
         return join(written_out)
     k, inside = region.binding(name, integer=True)
@@ -63,7 +105,9 @@ def _cut(region: Region, body: Body, name: str, lower: Expr, upper: Expr, piece:
                     raise
                 kink = split.expr
             else:
-                return join(written_out) if len(written_out) == count and value.has(Total) else value
+                return (
+                    join(written_out) if len(written_out) == count and value.has(Opaque) else value
+                )
             for place in _places(region, kink, k, lower, upper):
                 if not region.is_below(place, lower) and not region.is_below(upper, place):
                     ranges = (lower, place - 1), (place, place), (place + 1, upper)
@@ -89,7 +133,9 @@ def _places(region: Region, kink: Expr, k: Symbol, lower: Expr, upper: Expr) -> 
         return []
 
 
-def _smooth_sum(region: Region, inside: Region, f: Expr, k: Symbol, lower: Expr, upper: Expr) -> Expr:
+def _smooth_sum(
+    region: Region, inside: Region, f: Expr, k: Symbol, lower: Expr, upper: Expr
+) -> Expr:
     """The sum of one formula, which exists at every integer of the range."""
     if is_complex(f):
         parts = real_and_imaginary(f)
@@ -97,7 +143,7 @@ def _smooth_sum(region: Region, inside: Region, f: Expr, k: Symbol, lower: Expr,
         return real + S.ImaginaryUnit * imaginary
     value = by_hypothesis(region, Total.over(f, k, lower, upper)) if region.convergent else None
     if value is None:
-        value = (_series if upper.is_infinite else _finite)(region, inside, f, k, lower, upper)
+        value = (_series if infinite(upper) else _finite)(region, inside, f, k, lower, upper)
     if value.has(Total) and (signs := inside.signs(f)) != ANY:
         region.lemmas.append(Fact(value, signs))
     return value
@@ -113,6 +159,8 @@ def _finite(region: Region, inside: Region, f: Expr, k: Symbol, lower: Expr, upp
 
 
 def _series(region: Region, inside: Region, f: Expr, k: Symbol, lower: Expr, upper: Expr) -> Expr:
+    if f.has(Log) and (parts := euler_products(region, f, k, lower))[0] != 0:
+        return parts[0] + _series(region, inside, at(inside, parts[1], k, k), k, lower, upper)
     found, rest = antidifference(inside, f, k, rational=False)
     if rest == 0:
         return known_real(limit(region, found, k, upper, -1) - at(region, found, k, lower))
@@ -136,36 +184,42 @@ def _series(region: Region, inside: Region, f: Expr, k: Symbol, lower: Expr, upp
 
 
 def _totals(f: Expr, k: Symbol, lower: Expr, upper: Expr) -> Expr:
-    """Term by term, with the index moved so that the first sequence in a term is read at k."""
-    total = S.Zero
-    for monomial, coefficient in separated(f, k, waves=True).items():
-        lines = [
-            (atom.label, line[1] * line[0].as_coeff_Add()[0], *line)
-            for atom in atoms_of(monomial)
-            if isinstance(atom, Item) and (line := linear(atom.args[0], k)) and line[1] in (1, -1)
-        ]
-        *_, offset, step = min(lines, key=lambda line: line[:2], default=(S.Zero, 1))
-        if step < 0 and upper.is_infinite:
-            offset, step = S.Zero, 1
-        ends = [offset + step * end for end in (lower, upper)][:: int(step)]
-        total += coefficient * Total.over(replaced(monomial, {k: step * (k - offset)}), k, *ends)
-    return total
+    terms = separated(f, k, waves=True).items()
+    return Add(*(c * _opaque(Total, monomial, k, lower, upper) for monomial, c in terms))
 
 
-def _smooth_product(region: Region, inside: Region, f: Expr, k: Symbol, lower: Expr, upper: Expr) -> Expr:
+def _opaque(kind: type[Opaque], f: Expr, k: Symbol, lower: Expr, upper: Expr) -> Expr:
+    """With the index moved so that the first sequence in the term is read at k."""
+    lines = [
+        (atom.label, line[1] * line[0].as_coeff_Add()[0], *line)
+        for atom in atoms_of(f)
+        if isinstance(atom, Item) and (line := linear(atom.args[0], k)) and line[1] in (1, -1)
+    ]
+    *_, offset, step = min(lines, key=lambda line: line[:2], default=(S.Zero, 1))
+    if step < 0 and infinite(upper):
+        offset, step = S.Zero, 1
+    ends = [offset + step * end for end in (lower, upper)][:: int(step)]
+    return kind.over(replaced(f, {k: step * (k - offset)}), k, *ends)
+
+
+def _smooth_product(
+    region: Region, inside: Region, f: Expr, k: Symbol, lower: Expr, upper: Expr
+) -> Expr:
     """A product is the exponential of a sum, factor by factor."""
     count = upper - lower + 1
     constant, found = factors(normal(f))
-    logs, turns = S.Zero, S.Zero
+    logs, turns, unsigned = S.Zero, S.Zero, S.One
     for factor, times in found:
         if not depends(factor, k):
             constant *= factor**times
         elif isinstance(factor, Cos) and whole(factor.args[0] / pi):
             turns += times * factor.args[0]
+        elif factor.has(Item, Arbitrary) and inside.signs(factor) >= NONZERO:
+            unsigned *= _opaque(Repeated, factor, k, lower, upper) ** times
         elif (sign := inside.sign(factor)) == 0:
             return S.Zero
         else:
-            constant *= sign**abs(times)
+            constant *= sign ** abs(times)
             logs += times * log(inside, sign * factor)
     size, angle = (_smooth_sum(region, inside, s, k, lower, upper) for s in (logs, turns))
-    return normal(power(region, constant, count) * Exp(size) * Cos(angle))
+    return normal(power(region, constant, count) * Exp(size) * Cos(angle) * unsigned)

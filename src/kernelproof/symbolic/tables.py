@@ -2,17 +2,29 @@
 
 from collections.abc import Callable
 
-from sympy import Add, Expr, I, S, Symbol, factorial, pi
+from sympy import Add, Expr, I, Mul, S, Symbol, factorial, pi
 
-from .atoms import ROOT_PI, Atan, BesselK, Cos, Erf, Exp, Gamma, Log, derivative, replaced
-from .elementary import FUNCTIONS, absolute, log, power, sqrt
-from .limits import limit
-from .normal import coefficients, known_real, linear, normal, real_and_imaginary, separated, vanishes, whole
+from .atoms import ROOT_PI, Atan, BesselK, Cos, Erf, Exp, Gamma, Log, derivative, infinite, replaced
+from .elementary import FUNCTIONS, absolute, binomial, gamma, power, right_log, sqrt
+from .germs import limit_of
+from .limits import is_integrable, limit
+from .normal import (
+    coefficients,
+    known_real,
+    linear,
+    normal,
+    real_and_imaginary,
+    separated,
+    vanishes,
+    whole,
+)
 from .outcomes import Diverges
+from .periodic import over_periods
 from .region import Region
 from .roots import partial_fractions, polynomial_part
 from .shapes import Shape, rational_waves, shapes
-from .signs import POSITIVE
+from .signs import NONNEGATIVE, POSITIVE
+from .sums import sum_of
 
 Formula = Callable[[Region, Shape, Expr, Expr], Expr | None]
 oo = S.Infinity
@@ -20,15 +32,45 @@ oo = S.Infinity
 
 def tabulated(region: Region, f: Expr, x: Symbol, lower: Expr, upper: Expr) -> Expr | None:
     """The integral of a real value that is smooth between the limits."""
-    if (value := _by_residues(region, f, x, lower, upper)) is not None:
-        return value
+    methods = (_by_residues, over_periods, _term_by_term, _mellin, _basset)
+    values = (method(region, f, x, lower, upper) for method in methods)
+    return next((value for value in values if value is not None), None)
+
+
+def _term_by_term(region: Region, f: Expr, x: Symbol, lower: Expr, upper: Expr) -> Expr | None:
     total = S.Zero
     for coefficient, _, shape in shapes(f, x):
         values = (formula(region, shape, lower, upper) for formula in _FORMULAS)
         if (value := next((v for v in values if v is not None), None)) is None:
-            return _basset(region, f, x, lower, upper)
+            return None
         total += coefficient * shape.constant * value
     return known_real(total)
+
+
+def _mellin(region: Region, f: Expr, x: Symbol, lower: Expr, upper: Expr) -> Expr | None:
+    """Terms x**p exp(-c x) that diverge at zero only one by one, by analytic continuation in p."""
+    terms = []
+    for coefficient, _, shape in shapes(f, x) if (lower, upper) == (0, oo) else ():
+        rates, p = shape.rates(1), shape.powers.get(x, S.Zero)
+        if rates is None or shape.others or set(shape.powers) - {x} or p.has(I):
+            return None
+        decay, flat = region.sign(real_and_imaginary(-rates[1])[0]), region.is_zero(rates[1])
+        if decay < 0 or (decay == 0 and not region.holds(-p - int(flat), POSITIVE)):
+            return None
+        if not flat:  # a pure power's two halves cancel
+            terms.append(
+                (coefficient * shape.constant * Exp(rates[0]), p, right_log(region, -rates[1]))
+            )
+    if not terms or not is_integrable(region, f, x, lower, 1):
+        return None
+
+    def continued(shift: Expr, near: Region) -> Expr:
+        values = (
+            c * gamma(near, p + 1 + shift) * Exp(-(p + 1 + shift) * rate) for c, p, rate in terms
+        )
+        return known_real(Add(*values))
+
+    return limit_of(region, continued, "epsilon", S.Zero, (1,))
 
 
 def _by_residues(region: Region, f: Expr, x: Symbol, lower: Expr, upper: Expr) -> Expr | None:
@@ -59,42 +101,52 @@ def _by_residues(region: Region, f: Expr, x: Symbol, lower: Expr, upper: Expr) -
     return known_real(total / 2 if lower == 0 else total)
 
 
-def _power_at(region: Region, shape: Shape, ends: list[Expr]) -> tuple[Expr, list[Expr], dict[Expr, Expr]] | None:
+def _power_at(
+    region: Region, shape: Shape, ends: list[Expr]
+) -> tuple[Expr, list[Expr], dict[Expr, Expr]] | None:
     """(a constant, the power of the distance to each end, the other bases and their powers)."""
     constant, found, others = S.One, [S.Zero] * len(ends), {}
     for base, exponent in shape.powers.items():
         line = linear(base, shape.x)
-        place = next((k for k, end in enumerate(ends) if line and vanishes(line[0] + line[1] * end)), None)
+        place = next(
+            (k for k, end in enumerate(ends) if line and vanishes(line[0] + line[1] * end)), None
+        )
         if line is None or place is None:
             others[base] = exponent
         else:
             constant *= power(region, line[1] * (-1) ** place, exponent)
             found[place] += exponent
-    return None if any(p.has(I) for p in found) else (constant, found, others)
+    return constant, found, others
 
 
 def _euler(region: Region, shape: Shape, lower: Expr, upper: Expr) -> Expr | None:
     """(x - a)**p exp(-c x) on (a, oo), perhaps with powers of log x."""
     rates = shape.rates(1)
-    if upper is not oo or lower.is_infinite or not rates or not (split := _power_at(region, shape, [lower])):
+    if (
+        upper is not oo
+        or infinite(lower)
+        or not rates
+        or not (split := _power_at(region, shape, [lower]))
+    ):
         return None
     constant, (p,), others = split
     logs = shape.others.get(Log(normal(shape.x - lower)), 0)
-    if others or logs < 0 or len(shape.others) > bool(logs):
+    if others or p.has(I) or logs < 0 or len(shape.others) > bool(logs):
         return None
-    decay, turn = real_and_imaginary(-rates[1])
+    decay = real_and_imaginary(-rates[1])[0]
     if not region.holds(decay, POSITIVE) or not region.holds(p + 1, POSITIVE):
         return None
     s = Symbol("#")
-    value = Gamma(s) * Exp(-s * (log(region, decay**2 + turn**2) / 2 + I * Atan(turn / decay)))
+    value = Gamma(s) * Exp(-s * right_log(region, -rates[1]))
     for _ in range(logs):
         value = derivative(value, s)
-    return constant * Exp(rates[0] + rates[1] * lower) * replaced(value, {s: p + 1})
+    value = replaced(value, {Gamma(s): gamma(region, p + 1), s: p + 1})
+    return constant * Exp(rates[0] + rates[1] * lower) * value
 
 
 def _beta(region: Region, shape: Shape, lower: Expr, upper: Expr) -> Expr | None:
     """(x - a)**p (b - x)**q on (a, b), and (x - a)**p (u + v x)**q on (a, oo)."""
-    if lower.is_infinite or shape.others or shape.exponent != 0:
+    if infinite(lower) or shape.others or shape.exponent != 0:
         return None
     if not (split := _power_at(region, shape, [lower] if upper is oo else [lower, upper])):
         return None
@@ -102,35 +154,108 @@ def _beta(region: Region, shape: Shape, lower: Expr, upper: Expr) -> Expr | None
     if upper is not oo and not others:
         q = rest[0]
         scale = power(region, upper - lower, p + q + 1)
+    elif upper is not oo and len(others) == 1 and 0 in (p, rest[0]):
+        ends = (lower, upper) if rest[0] == 0 else (upper, lower)
+        value = _binomial(region, shape.x, *others.popitem(), p + rest[0], ends)
+        return None if value is None else constant * value
     elif upper is oo and len(others) == 1:
         ((base, r),) = others.items()
         line = linear(base, shape.x)
-        if not line or r.has(I) or not region.holds((line[0] + line[1] * lower) * line[1], POSITIVE):
+        if (
+            not line
+            or r.has(I)
+            or not region.holds((line[0] + line[1] * lower) * line[1], POSITIVE)
+        ):
             return None
         start, q = line[0] + line[1] * lower, -r - p - 2
         scale = power(region, start, r) * power(region, start / line[1], p + 1)
     else:
         return None
-    if not region.holds(p + 1, POSITIVE) or not region.holds(q + 1, POSITIVE):
+    if not all(region.holds(real_and_imaginary(z + 1)[0], POSITIVE) for z in (p, q)):
         return None
-    return constant * scale * Gamma(p + 1) * Gamma(q + 1) / Gamma(p + q + 2)
+    if (
+        (count := normal(p + q + 1)).is_Integer
+        and count >= 0
+        and not region.is_zero(sine := FUNCTIONS["sin"](region, -pi * p))
+    ):
+        return constant * scale * pi / sine * Mul(*(1 - (p + 1) / k for k in range(1, count + 1)))
+    return (
+        None
+        if (p * q).has(I)
+        else constant
+        * scale
+        * gamma(region, p + 1)
+        * gamma(region, q + 1)
+        / gamma(region, p + q + 2)
+    )
+
+
+def _binomial(
+    region: Region, x: Symbol, base: Expr, m: Expr, p: Expr, ends: tuple[Expr, Expr]
+) -> Expr | None:
+    """|x - ends[0]|**p (u + v x)**m for a natural number m, by the binomial theorem."""
+    if not linear(base, x) or p.has(I) or m.is_Integer or not whole(m):
+        return None
+    if not region.holds(m, NONNEGATIVE) or not region.holds(p + 1, POSITIVE):
+        return None
+    start, end = (replaced(base, {x: place}) for place in ends)
+
+    def term(j: Expr, inside: Region) -> Expr:
+        powers = power(inside, start, m - j) * power(inside, end - start, j)
+        return binomial(inside, m, j) * powers / (p + j + 1)
+
+    length = absolute(region, ends[1] - ends[0])
+    return power(region, length, p + 1) * sum_of(region, term, "j", S.Zero, m)
 
 
 def _gaussian_erf(region: Region, shape: Shape, lower: Expr, upper: Expr) -> Expr | None:
-    """x**m erf(c + d x) exp(-a x**2 + b x) on the line, by differentiating in b."""
+    """x**m erf(c + d x) exp(-a x**2 + b x) on the line, by differentiating in b; or two erfs."""
     rates, degree = shape.rates(2), shape.degree()
-    if (lower, upper) != (-oo, oo) or rates is None or degree is None or len(shape.others) != 1:
+    if (lower, upper) != (-oo, oo) or rates is None or degree is None or rates[2].has(I):
         return None
-    ((atom, times),) = shape.others.items()
-    line = linear(atom.args[0], shape.x) if isinstance(atom, Erf) and times == 1 else None
+    lines = [
+        linear(atom.args[0], shape.x)
+        if isinstance(atom, Erf) and times > 0 and not atom.has(I)
+        else None
+        for atom, times in shape.others.items()
+        for _ in range(abs(times))
+    ]
     a, b = -rates[2], Symbol("#")
-    if not line or atom.has(I) or a.has(I) or not region.holds(a, POSITIVE):
+    if len(lines) not in (1, 2) or not all(lines) or not region.holds(a, POSITIVE):
         return None
-    spread = sqrt(region, 1 + line[1] ** 2 / a)
-    value = Exp(b**2 / (4 * a)) * Erf((line[0] + line[1] * b / (2 * a)) / spread)
+    centred = [(c + d * b / (2 * a), d / sqrt(region, a)) for c, d in filter(None, lines)]
+    if len(centred) == 1:
+        value = Erf(centred[0][0] / sqrt(region, 1 + centred[0][1] ** 2))
+    elif degree == 0 and all(vanishes(replaced(c, {b: rates[1]})) for c, _ in centred):
+        (_, d), (_, e) = centred
+        value = 2 / pi * Atan(d * e / sqrt(region, 1 + d**2 + e**2))
+    else:
+        return None
+    value *= Exp(b**2 / (4 * a))
     for _ in range(degree):
         value = derivative(value, b)
     return ROOT_PI / sqrt(region, a) * Exp(rates[0]) * replaced(value, {b: rates[1]})
+
+
+def _gaussian_wedge(region: Region, shape: Shape, lower: Expr, upper: Expr) -> Expr | None:
+    """x**(2 m) erf(d x) exp(-a x**2) on (0, oo), by differentiating in a."""
+    rates, degree = shape.rates(2), shape.degree()
+    if (lower, upper) != (0, oo) or not rates or rates[1] != 0 or degree is None or degree % 2:
+        return None
+    atoms = [atom for atom, times in shape.others.items() if isinstance(atom, Erf) and times == 1]
+    line = linear(atoms[0].args[0], shape.x) if len(atoms) == len(shape.others) == 1 else None
+    if (
+        not line
+        or line[0] != 0
+        or (line[1] * rates[2]).has(I)
+        or not region.holds(-rates[2], POSITIVE)
+    ):
+        return None
+    root = Symbol("#")  # of a
+    value = Atan(line[1] / root) / (ROOT_PI * root)
+    for _ in range(degree // 2):
+        value = -derivative(value, root) / (2 * root)
+    return Exp(rates[0]) * replaced(value, {root: sqrt(region, -rates[2])})
 
 
 def _macdonald(region: Region, shape: Shape, lower: Expr, upper: Expr) -> Expr | None:
@@ -154,23 +279,6 @@ def _macdonald(region: Region, shape: Shape, lower: Expr, upper: Expr) -> Expr |
                 scale = power(region, 2 / line[1], p + 1) / 4
                 return scale * Gamma(halves[0]) * Gamma(halves[1])
     return None
-
-
-def _full_period(region: Region, shape: Shape, lower: Expr, upper: Expr) -> Expr | None:
-    """exp(z cos(w x) + I n w x) over whole periods is a modified Bessel function."""
-    x = shape.x
-    if lower.is_infinite or upper.is_infinite or shape.powers or shape.others:
-        return None
-    terms = separated(shape.exponent, x, waves=True)
-    waves = [term for term in terms if term != x]
-    line = linear(waves[0].args[0], x) if len(waves) == 1 and isinstance(waves[0], Cos) else None
-    if not line or region.is_zero(line[1]) or terms[waves[0]].has(I):
-        return None
-    order = normal(terms.get(x, S.Zero) / (I * line[1]))
-    if not whole(order) or not whole(line[1] * (upper - lower) / (2 * pi)):
-        return None
-    bessel = FUNCTIONS["besseli"](region, absolute(region, order), terms[waves[0]])
-    return (upper - lower) * Exp(-I * order * line[0]) * bessel
 
 
 def _basset(region: Region, f: Expr, x: Symbol, lower: Expr, upper: Expr) -> Expr | None:
@@ -197,4 +305,4 @@ def _basset(region: Region, f: Expr, x: Symbol, lower: Expr, upper: Expr) -> Exp
     return total if lower == 0 else 2 * total
 
 
-_FORMULAS: tuple[Formula, ...] = (_euler, _beta, _gaussian_erf, _macdonald, _full_period)
+_FORMULAS: tuple[Formula, ...] = (_euler, _beta, _gaussian_erf, _gaussian_wedge, _macdonald)

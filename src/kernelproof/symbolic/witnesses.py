@@ -10,15 +10,16 @@ from sympy import Expr
 from ..enclosure.balls import NoEnclosure, enclose, sign_of
 from ..language import tree
 from ..language.tree import Formula, Node, Witness
-from .atoms import Floor, Opaque, replaced, symbols_of
-from .evaluation import Names, holds, infinity, value
+from .atoms import Floor, Opaque, is_complex, replaced, symbols_of
+from .evaluation import Names, holds, is_comparison, value
 from .facts import Fact
 from .outcomes import Empty, Split, Stuck, Undefined
 from .points import Point, Search, sign_at
 from .readable import neatest
 from .region import Region
 from .ring import rational
-from .signs import ZERO
+from .signs import OF_RELATION, ZERO
+from .tails import sign_with_tails
 
 UNSURE = (Split, Stuck, Empty, RecursionError)
 
@@ -36,7 +37,9 @@ def _facts(region: Region) -> tuple[Fact, ...]:
     return tuple(map(Fact._make, region.facts.items()))
 
 
-def points_of(region: Region, names: Names, *more: Fact, tries: int, simplest: bool = True) -> Iterator[dict[str, Formula]]:
+def points_of(
+    region: Region, names: Names, *more: Fact, tries: int, simplest: bool = True
+) -> Iterator[dict[str, Formula]]:
     """Witnesses in the region at which the further facts hold too, each as simple as was found."""
     values = {name: region.resolved(symbol) for name, symbol in names.items()}
     search = Search.of((*_facts(region), *more), *values.values())
@@ -62,7 +65,9 @@ def has_root(region: Region) -> bool:
     others = tuple(fact for fact in _facts(region) if fact.signs != ZERO)
     search = Search.of(others, *equations)
     for start in search.found(tries=2):
-        for x in (x for x in search.variables if x in symbols_of(equations[0]) and not x.is_integer):
+        for x in (
+            x for x in search.variables if x in symbols_of(equations[0]) and not x.is_integer
+        ):
             places = sorted({*search.choices(x, start), *(fmpq(k, 4) for k in range(-60, 61))})
             for low, high in zip(places, places[1:], strict=False):
                 if _brackets(equations[0], others, start, x, low, high):
@@ -70,7 +75,9 @@ def has_root(region: Region) -> bool:
     return False
 
 
-def _brackets(equation: Expr, others: tuple[Fact, ...], point: Point, x: Expr, low: fmpq, high: fmpq) -> bool:
+def _brackets(
+    equation: Expr, others: tuple[Fact, ...], point: Point, x: Expr, low: fmpq, high: fmpq
+) -> bool:
     signs = [sign_at(equation, {**point, x: end}) for end in (low, high)]
     if set(signs) != {-1, 1}:
         return False
@@ -92,12 +99,13 @@ def refutation_at(claim: Node, witness: Witness) -> Refutation | None:
     """If the claim is certainly false or undefined at the witness."""
     closed, region = tree.instantiate(claim, witness), Region()
     try:
-        if holds(closed, region, {}):
-            return None
-        sides = None
-        if isinstance(closed, tree.Relation) and not (infinity(closed.left) or infinity(closed.right)):
-            sides = value(closed.left, region, {}), value(closed.right, region, {})
-        return Refutation(witness, "false", sides)
+        if not is_comparison(closed):
+            return None if holds(closed, region, {}) else Refutation(witness, "false")
+        sides = value(closed.left, region, {}), value(closed.right, region, {})
+        gap = sides[0] - sides[1]
+        sign = sign_with_tails(gap) if gap.has(Opaque) and not is_complex(gap) else None
+        fails = sign not in OF_RELATION[closed.operator] if sign else not holds(closed, region, {})
+        return Refutation(witness, "false", sides) if fails else None
     except Undefined as error:
         return Refutation(witness, "undefined", why=error.why, culprit=error.node)
     except UNSURE:
