@@ -52,8 +52,8 @@ class BandCompletion:
             by=_of_matrix(lambda m: Predicate("banded", (tree.call("inv", m), width))),
         )
         return argument.conclude(
-            "The matrix is the maximum-entropy completion of its band of width $Width$: "
-            "every other covariance with that band has a determinant below $Det$",
+            "Maximum-entropy completion: of the covariances with the same band of width $Width$, "
+            "no other has a determinant as large as $Det$",
             DEMPSTER,
         )
 

@@ -38,18 +38,15 @@ class Reduction:
 
     def fields(self, verdict: Verdict) -> dict[str, Any]:
         """The evidence, as fields of a result. Each obligation is a part with this verdict."""
+        proved = [(each, each.proof) for each in self.obligations if each.proof]
         steps = [step(citation.words, citation.formula) for citation in self.citations]
-        shown = "; ".join(dict.fromkeys(obligation.words for obligation in self.obligations))
-        if shown:
-            steps.append(step(f"Proved as statements about scalars, for every size: {shown}."))
+        steps += [
+            step(f"{each.words[0].upper()}{each.words[1:]}: part {k}.")
+            for k, (each, _) in enumerate(proved, 1)
+        ]
         parts = (
-            replace(
-                as_read(o.statement, verdict),
-                detail=o.words,
-                steps=proof_steps(o.statement, o.proof),
-            )
-            for o in self.obligations
-            if o.proof
+            replace(as_read(each.statement, verdict), steps=proof_steps(each.statement, proof))
+            for each, proof in proved
         )
         theorems = dict.fromkeys(citation.theorem for citation in self.citations)
         return {"steps": tuple(steps), "theorems": tuple(theorems), "parts": tuple(parts)}

@@ -15,6 +15,7 @@ from ..matrices.entries import ONE, added, compare, multiplied, negative, shifte
 from ..matrices.lowering import is_matrix
 
 TWO = number(2)
+MAX_SURROUNDINGS = 16  # nodes
 _PAIRS = "Min Max, sin cos, sinh cosh, erf erfc, tanh coth, floor ceiling"
 _TWINS = {a: b for pair in _PAIRS.split(",") for a, b in (pair.split(), pair.split()[::-1])}
 FLIPPED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "==": "!=", "!=": "=="}
@@ -36,14 +37,22 @@ Edits = Callable[[Site], Iterator[Node]]
 
 
 def sites(node: Node, names: frozenset[str]) -> Iterator[Site]:
-    """Every place, smallest first; then every part that is repeated, in all its places at once."""
-    single = list(_places(Site(node, None, names, _same, _same)))
+    """Every place, smallest first; then each part that is repeated, in all its places at once."""
+    repeats = Counter(tree.walk(node))
+
+    def places(root: Site) -> list[Site]:
+        found = [root]
+        for site in found:
+            # A matrix that is repeated comes from a definition, and a slip there is in every copy.
+            if isinstance(site.node, tree.Indexed) and repeats[site.node] > 1 and is_value(site):
+                site = replace(site, put=_replacer(node, site.node))
+            found += [_inner(site, k, child) for k, child in enumerate(_editable(site.node))]
+        return found
+
+    single = places(Site(node, None, names, _same, _same))
     yield from sorted(single, key=lambda site: size(site.node))
-    repeats = Counter(site.node for site in single)
     for site in {site.node: site for site in single if repeats[site.node] > 1}.values():
-        everywhere = replace(site, put=_replacer(node, site.node), shown=_same)
-        # A matrix that is repeated comes from a definition, and a slip there is in every copy.
-        yield from _places(everywhere) if isinstance(site.node, tree.Indexed) else [everywhere]
+        yield replace(site, put=_replacer(node, site.node), shown=_same)
 
 
 def _same(node: Node) -> Node:
@@ -55,13 +64,6 @@ def _replacer(whole: Node, old: Node) -> Callable[[Node], Node]:
         return new if node == old else tree.rebuild(node, lambda child: put(new, child))
 
     return put
-
-
-def _places(root: Site) -> Iterator[Site]:
-    queue = [root]
-    for site in queue:
-        yield site
-        queue += [_inner(site, k, child) for k, child in enumerate(_editable(site.node))]
 
 
 def _editable(node: Node) -> list[Node]:
@@ -76,7 +78,11 @@ def _inner(site: Site, position: int, child: Node) -> Site:
     names = site.names
     if isinstance(site.node, tree.Binder) and position == 0:
         names |= {site.node.variable}
-    is_small = size(child) < 3 and not isinstance(site.node, tree.Indexed)
+    is_small = (
+        size(child) < 3
+        and size(site.node) <= MAX_SURROUNDINGS
+        and not isinstance(site.node, tree.Indexed)
+    )
     return Site(
         child,
         site.node,
@@ -186,7 +192,16 @@ def rare(site: Site) -> Iterator[Node]:
         for a, b in combinations(sorted(tree.free_names(node)), 2):
             yield tree.substitute(node, {a: Symbol(b), b: Symbol(a)})
     if is_scalable(site):
-        yield from (form for x in others for form in (multiplied(x, node), call("/", node, x)))
+        yield from _by_names(node, others)
+
+
+def _by_names(node: Node, names: list[Symbol]) -> Iterator[Node]:
+    return (form for x in names for form in (multiplied(x, node), call("/", node, x)))
+
+
+def outer_factor(site: Site) -> Iterator[Node]:
+    """A name that multiplies or divides the whole formula."""
+    return _by_names(site.node, list(map(Symbol, sorted(site.names))) * (site.parent is None))
 
 
 def _twinned(node: Node) -> Node:

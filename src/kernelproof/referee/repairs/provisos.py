@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import combinations
@@ -40,7 +40,7 @@ class _Proviso:
     cost: float
 
 
-def provisos(trials: Trials, claim: Node, pieces: list[Piece]) -> Iterator[Candidate]:
+def provisos(trials: Trials, claim: Node, pieces: Callable[[], list[Piece]]) -> Iterator[Candidate]:
     """Each candidate that is refuted leaves a witness in the trials, for the next to exclude."""
     limit, probes = trials.spent + SURVEYING, list(trials.generic())
     outcomes = [
@@ -52,9 +52,9 @@ def provisos(trials: Trials, claim: Node, pieces: list[Piece]) -> Iterator[Candi
             for p, outcome in zip(probes, outcomes, strict=True)
         ]
     )
-    if not any(outcomes) and False in outcomes:
+    if (not any(outcomes) and False in outcomes) or not _is_roomy(good, probes):
         return
-    borders = _borders(trials.statement, claim, pieces)
+    borders = _borders(trials.statement, claim, pieces())
     tried: set[tuple[Node, ...]] = set()
     for _ in range(MAX_ROUNDS):
         points = [*probes, *trials.witnesses]

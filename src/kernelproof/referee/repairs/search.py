@@ -22,7 +22,7 @@ from ..result import Repair, Result
 from ..verdicts import judge
 from .candidates import Candidate, operations, sides_of
 from .closed_forms import worked_out
-from .edits import FLIPPED, LOOSENED, common, rare, spelling
+from .edits import FLIPPED, LOOSENED, common, outer_factor, rare, spelling
 from .provisos import provisos
 from .regions import Piece, pieces
 from .slips import constant_factor, edited, fitted, tightest
@@ -51,9 +51,8 @@ def find_repair(statement: Statement, result: Result, seconds: float) -> Repair 
         return found and replace(found, description=f"link {k + 1}: {found.description}")
     search = _Search(statement, Trials(statement, time.monotonic() + seconds))
     search.trials.remember(result)
-    return search.first(search.candidates(undefined=result.reason == "undefined")) or (
-        search.where_defined() if result.reason == "undefined" else None
-    )
+    kinds = search.candidates(undefined=result.reason == "undefined")
+    return search.first(kinds) or search.where_defined()
 
 
 @dataclass
@@ -128,11 +127,12 @@ class _Search:
                 yield provisos
 
     def _provisos(self, claim: Node) -> Iterator[Candidate]:
+        return provisos(self.trials, claim, self._deciding_regions)
+
+    def _deciding_regions(self) -> list[Piece]:
         if holds_matrices(self.statement):
-            found, _ = pieces(self.statement, SHARE * self.trials.seconds, stumbling_block)
-        else:
-            found, _ = self._regions
-        yield from provisos(self.trials, claim, found)
+            return pieces(self.statement, SHARE * self.trials.seconds, stumbling_block)[0]
+        return self._regions[0]
 
     def _related(self, claim: tree.Relation, *operators: str) -> Iterator[Candidate]:
         for operator in operators:
@@ -157,6 +157,8 @@ class _Search:
     ) -> Iterator[Iterable[Candidate]]:
         trials, (answer, question) = self.trials, sides_of(claim)
         yield constant_factor(trials, answer)
+        if relates_matrices(claim):  # for scalars, the prover works the factor out
+            yield _few(edited(trials, answer, outer_factor))
         yield _few(edited(trials, answer, common))
         yield provisos
         # To edit an integral is to ask another question, so that comes after its closed form.
@@ -166,9 +168,9 @@ class _Search:
             pair for pair in worked_out(answer, *self._regions) if trials.passes(pair[1].claim)
         ]
         yield _few(form for effort, form in forms if effort <= SHORT)
-        yield _few(fitted(trials, answer))
         if tree.free_names(answer.node):
             yield _few(edited(trials, answer, rare))
+        yield _few(fitted(trials, answer))
         yield _few(form for effort, form in forms if effort > SHORT)
         yield _few(fitted(trials, question) if symmetric else edited(trials, question, common))
         if tree.free_names(claim):
@@ -195,7 +197,9 @@ class _Search:
         if not isinstance(claim, tree.Relation) or self.trials.seconds <= 0:
             return None
         exists = both(*(compare(side, "==", side) for side in (claim.left, claim.right)))
-        self.trials.witnesses[1:] = []
+        self.trials.witnesses = [p for p in self.trials.witnesses if p.holds(exists) is False]
+        if self.trials.passes(exists, 8):
+            return None
         for candidate in self._provisos(exists):
             narrower = self._amended(replace(candidate, claim=claim))
             with suppress(InputError):

@@ -23,8 +23,11 @@ def constant_factor(trials: Trials, side: Side) -> Iterator[Candidate]:
         wanted, found = max(pairs, key=lambda pair: abs(pair[1]), default=(0, 0))
         factor = as_fraction(wanted / found) if found else None
         if factor and factor != 1 and trials.passes(claim := side.put(scaled(side.node, factor))):
-            lacks = f"lacks a factor {text(constant(factor))}"
-            words = "has the wrong sign" if factor == -1 else lacks
+            words = f"lacks a factor {text(constant(factor))}"
+            if factor == -1:
+                words = "has the wrong sign"
+            elif factor.numerator == 1:
+                words = f"has a factor {factor.denominator} too many"
             if isinstance(side.node, tree.Number) and factor != -1:
                 words = f"should be {text(scaled(side.node, factor))}"
             yield Candidate(f"{side.name} {words}", claim)

@@ -9,6 +9,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
+from itertools import chain
 
 from ...errors import InputError
 from ...language import tree
@@ -22,6 +23,7 @@ from ...numeric.precision import QUICK, Budget, NoValue, Precision, Singular, Un
 from ...numeric.sampling import Sampler
 from ...numeric.truth import compare
 from ..result import Result
+from .candidates import operations
 
 EVALUATION = 60_000  # operations on doubles
 SAMPLING = 150_000
@@ -56,19 +58,28 @@ class Probe:
     def _evaluated(self, node: Node) -> Value:
         """A value or a truth; or the failure, which is remembered like them."""
         if node not in self.known:
-            self._precision.budget.left = EVALUATION
-            concrete = tree.instantiate(node, self._functions) if self._functions else node
-            evaluator = Evaluator(self._precision, self.memo)
-            is_condition = isinstance(node, tree.Relation | tree.Logic | tree.Predicate)
             try:
-                evaluate = evaluator.truth if is_condition else evaluator.value
-                self.known[node] = evaluate(concrete, self._numbers)
+                self.known[node] = self._afresh(node)
             except _FAILURES as failure:
                 self.known[node] = failure
-            self.spent += EVALUATION - self._precision.budget.left
         if isinstance(found := self.known[node], Exception):
             raise found.with_traceback(None)
         return found
+
+    def _afresh(self, node: Node) -> Value:
+        values = self._numbers
+        if isinstance(node, tree.Call) and operations(node):  # an edit leaves most operands alone
+            operands = {f"#{k}": self._evaluated(arg) for k, arg in enumerate(node.args)}
+            node, values = tree.call(node.name, *map(tree.Symbol, operands)), operands
+        elif self._functions:
+            node = tree.instantiate(node, self._functions)
+        evaluator = Evaluator(self._precision, self.memo)
+        is_condition = isinstance(node, tree.Relation | tree.Logic | tree.Predicate)
+        self._precision.budget.left = EVALUATION
+        try:
+            return (evaluator.truth if is_condition else evaluator.value)(node, values)
+        finally:
+            self.spent += EVALUATION - self._precision.budget.left
 
     def holds(self, claim: Node) -> bool | None:
         """False also where a side does not exist; None if doubles cannot tell."""
@@ -131,9 +142,8 @@ class Trials:
 
     def passes(self, claim: Node, count: int = 4) -> bool:
         """Whether the claim fails at none of a few generic points, and at no known witness."""
-        if any(probe.holds(claim) is False for probe in self.generic(count)):
-            return False
-        return all(probe.holds(claim) is not False for probe in self.witnesses)
+        probes = chain(self.witnesses, self.generic(count))
+        return all(probe.holds(claim) is not False for probe in probes)
 
     def mends(self, claim: Node) -> bool:
         """Whether the claim passes, and is seen to hold somewhere that the statement fails."""
