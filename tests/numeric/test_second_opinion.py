@@ -114,6 +114,9 @@ def test_witness(claim, assuming, values, reason, outcome):
     "claim",
     [
         "0^0 == 1",
+        "Limit(x + erf(10^6*Abs(x)), x, 0) == 0",
+        "Limit(1/x + exp(-exp(60 - log(x)^2/4)), x, oo) == 1",
+        "Integral(Derivative(Max(x, cos(x)), x), (x, 0, q)) == Max(q, cos(q)) - 1",
         "Heaviside(0) == 1/2",
         "Sum(1/k, (k, 3, 1)) == 0",
         "Product(k, (k, 3, 1)) == 1",
@@ -128,6 +131,14 @@ def test_witness(claim, assuming, values, reason, outcome):
     ],
 )
 def test_conventions_and_functions(claim):
+    assert cross_check_proof(stated(claim)).outcome == "agrees"
+
+
+@pytest.mark.parametrize("digits", range(6, 17))
+def test_a_jump_just_inside_an_end(digits):
+    claim = (
+        f"Integral(1 + 2*Heaviside(x^2 - (1 - 1/10^{digits})^2), (x, 0, 1)) == 1 + 2/10^{digits}"
+    )
     assert cross_check_proof(stated(claim)).outcome == "agrees"
 
 

@@ -14,13 +14,13 @@ from ..language import tree
 from .balls import MARGIN, Ball, Value, ball, divide, index, rational, real, tidy
 from .extrapolation import Block, limit_of, sum_of
 from .landmarks import roots
-from .precision import Diverges, Exhausted, NoValue, Precision, Raw, Undefined, Unsure
+from .precision import Diverges, Exhausted, NoValue, Raw, Undefined, Unsure
 from .quadrature import Function, integrate
 
 if TYPE_CHECKING:
     from .evaluator import Evaluator, Values
 
-SCAN = (1e-9, 0.02, 0.08, 0.17, 0.27, 0.38, 0.49, 0.6, 0.71, 0.82, 0.91, 0.98, 1 - 1e-9)
+SCAN = (1e-14, 1e-7, 0.02, 0.08, 0.17, 0.27, 0.38, 0.49, 0.6, 0.71, 0.82, 0.91, 0.98, 1 - 1e-14)
 FAR = (1e-9, 0.3, 1.1, 2.3, 4.7, 9.1, 19, 41, 97, 263, 1009, 10007, 1e6)
 MOST_TERMS = 2**14
 
@@ -32,6 +32,14 @@ class Curve:
         self.precision = evaluator.precision
         self.at = evaluator.function(node.body, node.variable, values)
         self.switches = evaluator.switches(node, values)
+        self.body = node.body
+
+    @property
+    def elementary(self) -> bool:
+        """Whether a value far out costs no more than any other."""
+        return not any(
+            isinstance(part, tree.Ranged | tree.Indexed) for part in tree.walk(self.body)
+        )
 
     def landmarks(self, a: Raw, b: Raw) -> list[Raw]:
         grid = [a + (b - a) * share for share in SCAN]
@@ -166,12 +174,28 @@ def ranged(evaluator: Evaluator, node: tree.Ranged, values: Values) -> Value:
     return reduce(lambda a, b: tidy(combine(a, b), precision), map(term, range(first, last + 1)))
 
 
-def _common_limit(precision: Precision, f: Function, approaches: list[list[Value]]) -> Ball:
+def _limit_along(curve: Curve, f: Function, places: list[Value]) -> Ball:
+    """A sequence may rest on a plateau before it moves on, so a very late term must bear it out."""
+    precision = curve.precision
+    for start in (0, 15, 30):
+        found = limit_of(precision, (ball(f(x), precision) for x in places[start:]))
+        if not curve.elementary:
+            return found
+        try:
+            early, late = (found - f(places[k]) for k in (start, 50))
+        except (Unsure, OverflowError):
+            return found
+        if not abs(late.value) > abs(early.value) / 4 + MARGIN * late.error:
+            return found
+    raise Unsure("the limit does not settle")
+
+
+def _common_limit(curve: Curve, f: Function, approaches: list[list[Value]]) -> Ball:
     """The limit of a function along each of several sequences, which must agree."""
     limits, failures = [], []
     for places in approaches:
         try:
-            limits.append(limit_of(precision, (ball(f(x), precision) for x in places)))
+            limits.append(_limit_along(curve, f, places))
         except Diverges as error:
             failures.append(error)
         except Undefined as error:
@@ -182,7 +206,7 @@ def _common_limit(precision: Precision, f: Function, approaches: list[list[Value
     gap = limits[0] - limits[-1]
     if abs(gap.value) > MARGIN * gap.error:
         raise Diverges("the two sides differ")
-    return Ball(limits[0].value, max(x.error for x in limits) + abs(gap.value), precision)
+    return Ball(limits[0].value, max(x.error for x in limits) + abs(gap.value), curve.precision)
 
 
 def limit(evaluator: Evaluator, node: tree.Limit, values: Values) -> Value:
@@ -197,7 +221,7 @@ def limit(evaluator: Evaluator, node: tree.Limit, values: Values) -> Value:
     else:
         sides = {"+": (1,), "-": (-1,), "both": (1, -1)}[node.side]
         approaches = [curve.approach(point, side) for side in sides]
-    return _common_limit(curve.precision, curve.at, approaches)
+    return _common_limit(curve, curve.at, approaches)
 
 
 def derivative(evaluator: Evaluator, node: tree.Derivative, values: Values) -> Value:
@@ -215,7 +239,7 @@ def derivative(evaluator: Evaluator, node: tree.Derivative, values: Values) -> V
     def quotient(x: Value) -> Value:
         return divide(curve.at(x) - height, x - point)
 
-    return _common_limit(curve.precision, quotient, [curve.approach(point, s) for s in (1, -1)])
+    return _common_limit(curve, quotient, [curve.approach(point, s) for s in (1, -1)])
 
 
 def instances(evaluator: Evaluator, node: tree.ForAll, values: Values) -> list[Value]:

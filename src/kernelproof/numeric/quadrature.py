@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Iterator
 from functools import cache
+from itertools import pairwise
 
 from .balls import Ball, Value, ball
 from .extrapolation import Block, limit_of
@@ -98,7 +99,8 @@ def _panel(precision: Precision, f: Function, a: Raw, b: Raw, scale: Raw) -> tup
         coarse = fine
     if not abs(fine.value) + fine.error < math.inf:
         raise OverflowError
-    return Block(fine.value, fine.error + gap, fine.mass, fine.atoms), good
+    unseen = fine.mass * _inset(precision, a, b) / (b - a)  # a jump may hide beside an end
+    return Block(fine.value, fine.error + gap + unseen, fine.mass, fine.atoms), good
 
 
 def _bisected(precision: Precision, f: Function, a: Raw, b: Raw, scale: Raw, first: Block) -> Block:
@@ -134,13 +136,15 @@ def _regular(precision: Precision, f: Function, a: Raw, b: Raw, scale: Raw) -> B
 def _singular(precision: Precision, f: Function, end: Raw, inward: Raw) -> bool:
     """Whether the function blows up at an end, or cancels too badly to be sampled there."""
     try:
-        near, far = (_sample(precision, f, end + step * inward) for step in (1, 1000))
+        samples = [_sample(precision, f, end + step * inward) for step in (1, 30, 1000)]
     except Exhausted:
         raise
     except (Unsure, OverflowError):
         return True
-    noisy = near.error > 100 * far.error and near.error > precision.level.tolerance
-    return bool(noisy or abs(near.value) > 1.05 * abs(far.value) + near.error + far.error)
+    noisy = samples[0].error > max(100 * samples[-1].error, precision.level.tolerance)
+    # A jump near the end makes one step rise, and a singularity both.
+    rises = (abs(a.value) > 1.02 * abs(b.value) + a.error + b.error for a, b in pairwise(samples))
+    return bool(noisy or all(rises))
 
 
 def _toward(precision: Precision, f: Function, start: Raw, end: Raw, scale: Raw) -> Block:
