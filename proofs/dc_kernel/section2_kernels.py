@@ -1,4 +1,4 @@
-"""Sections I and II: the estimator, the three kernels, and the spline kernels behind two of them."""
+"""Sections I and II: the estimator, the three kernels, and the splines behind two of them."""
 
 from kernelproof import PositiveSemidefinite, Representer, RKHSNorm
 
@@ -135,7 +135,7 @@ for m in (1, 2, 3):
         "(8)",
         f"Derivative(w(tau, s, {m}), s, {m}) == G(tau, s, {m})",
         assuming="0 <= tau <= 1, 0 < s < 1, s != tau",
-        about=f"So for m = {m} that integral is the inner product of f with a section of the kernel, "
+        about=f"So for m = {m} the integral in (7) is the inner product of f with a section, "
         "which therefore reproduces f.",
     )
 square = splines.section(assuming="0 <= tau <= 1, 0 <= nu <= 1")
@@ -144,7 +144,12 @@ square.claim("(10)", "w(tau, nu, 2) == w_2(tau, nu)", about="The second-order sp
 splines.claim(
     "(9)",
     RKHSNorm(
-        "w_1(tau, nu)", "f'(tau)", on=UNIT, vanishing={"0": "f(tau)"}, variables=TAU_NU, function="f"
+        "w_1(tau, nu)",
+        "f'(tau)",
+        on=UNIT,
+        vanishing={"0": "f(tau)"},
+        variables=TAU_NU,
+        function="f",
     ),
     about="The RKHS of the first-order kernel is exactly the Sobolev space with the norm (7).",
 )

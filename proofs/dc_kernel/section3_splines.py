@@ -86,7 +86,7 @@ paper.section(TITLE, assuming=POSITIVE[:1], functions="a").claim(
         variables=TAU_NU,
         function="f",
     ),
-    about="For m = 1 and a weight that is positive up to the origin, the printed space is the RKHS.",
+    about="For m = 1 and any weight that is positive at 0 too, the printed space is the RKHS.",
 )
 
 second = weighted.section(assuming=[*POSITIVE[:2], "f(0) == 0", "f'(0) == 0"])

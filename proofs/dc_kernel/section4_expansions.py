@@ -51,9 +51,9 @@ mercer.claim(
 )
 mercer.claim(
     "(28)",
-    "Abs(varphi(tau, i)*varphi(nu, i)) <= varphi(1, i)^2 == 2",
+    "varphi(tau, i)^2 <= varphi(1, i)^2 == 2",
     integers="i",
-    about="Every term is largest at τ = ν = 1, so the worst error is twice the eigenvalues' tail.",
+    about="Every eigenfunction is largest at 1, so the worst error is twice the eigenvalues' tail.",
 )
 mercer.claim(
     "(29)",
@@ -86,10 +86,11 @@ spline.claim(
 )
 spline.claim(
     "App. B",
-    "(w_GS(tau, x) - w_GS(tau, nu))^2"
-    " <= w_GS(tau, tau)*(w_GS(x, x) - 2*w_GS(x, nu) + w_GS(nu, nu))",
-    assuming="0 < tau <= 1, 0 < nu <= 1, 0 < x <= 1",
-    about="The Schwarz bound for a step in one argument. The printed bound adds two such steps.",
+    "(w(tau, x) - w(tau, nu))^2 <= w(tau, tau)*(w(x, x) - 2*w(x, nu) + w(nu, nu))",
+    define="w(tau, nu) = f(tau)*f(nu)*Min(tau, nu)",
+    assuming="0 < tau <= 1, 0 < nu < x <= 1",
+    about="The Schwarz bound for a step in one argument, with any weight f in place of τ^ρ. The "
+    "printed bound adds two such steps.",
 )
 spline.claim(
     "App. B",

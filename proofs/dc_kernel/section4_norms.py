@@ -11,7 +11,7 @@ sobolev.claim(
     "Integral(h(tau)*varphi(tau, i), (tau, 0, 1))/sqrt(lambda[i])"
     " == Integral(h'(tau)*chi(tau, i), (tau, 0, 1))",
     assuming="h(0) == 0, i >= 1",
-    about="The scaled coefficients of an arbitrary h are the cosine coefficients of its derivative.",
+    about="The scaled coefficients of any h are the cosine coefficients of its derivative.",
 )
 sobolev.claim(
     "(30)",
@@ -65,9 +65,7 @@ weighted.claim(
 )
 
 dc = paper.section("IV. The norm of the DC kernel", assuming=RATES, define=RHO)
-dc.define(
-    "density(t) = 2*beta*exp((4*rho + 2)*beta*t)*(g'(t)/(2*beta) + rho*g(t))^2", ref="(37)"
-)
+dc.define("density(t) = 2*beta*exp((4*rho + 2)*beta*t)*(g'(t)/(2*beta) + rho*g(t))^2", ref="(37)")
 dc.define("c[i] = Integral(g(t)*psi(t, i)*iota(t), (t, 0, oo))", ref="(35)")
 dc.claim(
     "(35)",
@@ -103,7 +101,7 @@ dc.claim(
     " == Integral(f(tau)*phi(tau, i)*tau^(-2*rho), (tau, exp(-2*beta*b), exp(-2*beta*a)))",
     assuming="0 <= a < b",
     integers="i",
-    about="The coordinate change keeps the coefficients of an arbitrary f, on every range of times.",
+    about="The coordinate change keeps the coefficients of any f, on every range of times.",
 )
 dc.define("slope(tau) = Derivative(g(log(tau)/(-2*beta))/tau^rho, tau)", ref="App. C")
 dc.claim(
@@ -158,7 +156,11 @@ tc.claim(
 tc.claim(
     "(38)",
     RKHSNorm(
-        "k_TC(t, s)", "g'(t)", weight="exp(2*beta*t)/(2*beta)", on=HALF_LINE, vanishing={"oo": "g(t)"}
+        "k_TC(t, s)",
+        "g'(t)",
+        weight="exp(2*beta*t)/(2*beta)",
+        on=HALF_LINE,
+        vanishing={"oo": "g(t)"},
     ),
     about="The norm is as printed. The members are the g with a finite integral that tend to 0.",
 )

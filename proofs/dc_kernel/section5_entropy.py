@@ -14,9 +14,7 @@ spline.note(
     "Footnotes 6 and 7 fix white noise of unit variance, and differential entropy.",
     kind="definition",
 )
-spline.define(
-    "f[k] = tau[k]^rho*Sum(w[i - 1]*sqrt(tau[i] - tau[i - 1]), (i, 1, k))", ref="(39)"
-)
+spline.define("f[k] = tau[k]^rho*Sum(w[i - 1]*sqrt(tau[i] - tau[i - 1]), (i, 1, k))", ref="(39)")
 spline.claim(
     "(39)",
     Covariance("f[i]", "w_GS(tau[i], tau[j])", over=("1", "oo")),

@@ -1,4 +1,4 @@
-"""Proposition V.3, its example, and what the conclusion leaves open: the sampled kernel's matrix."""
+"""Proposition V.3, its example, and an open problem: the sampled kernel's matrix."""
 
 from . import RATES, paper
 

@@ -31,7 +31,13 @@ spectra.erratum(
     "power falls to 0. It has to be taken over the band.",
     survives="Prop. 1, with the integral over the band.",
 )
-spectra.define("P(omega) = Sum(alpha[j]*omega^(2*j), (j, 0, m))", ref="Prop. 1")
+spectra.claim(
+    "Prop. 1",
+    "Sum(alpha[j]*omega^(2*j), (j, 0, m))*S == Sum(alpha[j]*(omega^(2*j)*S), (j, 0, m))",
+    assuming="m >= 0",
+    about="For every m: spectra with the same variances of the derivatives have the same integral "
+    "against the even polynomial P.",
+)
 spectra.erratum(
     "Prop. 1",
     printed="converges(Integral(log(Piecewise((1/P(omega), |omega| <= B), (0, True))),"
@@ -39,22 +45,22 @@ spectra.erratum(
     corrected=ConstrainedMaximum(
         "log(S)/(4*pi)",
         "1/P(omega)",
-        constraint="omega^(2*j)*S/(2*pi)",
-        multiplier="alpha[j]/2",
-        over=("0", "m"),
+        constraint="P(omega)*S",
+        multiplier="1/(4*pi)",
+        over=("1", "1"),
         on=("-B", "B"),
         variable="omega",
         value="S",
-        index="j",
     ),
-    assuming=["m >= 0", "P(x) > 0 for all x"],
+    assuming="P(x) > 0 for all -B <= x <= B",
+    functions="P",
     reason="undefined",
     kind="unstated hypothesis",
-    about="For every m, the reciprocal of an even polynomial maximises the entropy rate among "
-    "band-limited spectra with the same variances of the derivatives.",
+    about="Among those spectra, 1/P has the largest entropy rate; proved for any P that is "
+    "positive on the band.",
     explanation="Outside the band (5) takes the logarithm of 0, so as printed no candidate has a "
     "finite rate.",
-    survives="The proposition, with (5) taken over the band.",
+    survives="The proposition, for every m, with (5) taken over the band.",
 )
 spectra.note("Prop. 1", "w stands for ω, and 'Theorem' is misspelt.", kind="typo")
 power = spectra.section(assuming="lambda > 0, m >= 1", integers="m")

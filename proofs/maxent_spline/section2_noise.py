@@ -24,7 +24,7 @@ noise.erratum(
     corrected="Limit((pair + (n - 2)*H(lambda))/n, n, oo) == H(lambda)",
     assuming="0 < r < 1",
     kind="unstated hypothesis",
-    about="White noise is the only maximiser, so correlating its first two samples lowers the rate.",
+    about="White noise is the only maximiser, so correlating two samples lowers the rate.",
     explanation="A rate does not notice finitely many samples, nor the mean. White noise is a "
     "maximiser of (8), one of many.",
     survives="Lemma 1 with 'a' for 'the'. On a finite segment the maximiser is unique.",
@@ -109,7 +109,7 @@ given.claim(
     "g[n] == Sum(w[i]*sqrt(t[i] - t[i - 1]), (i, 1, n))",
     define="w[i] = (g[i] - g[i - 1])/sqrt(t[i] - t[i - 1])",
     assuming="g[0] == 0, n >= 1",
-    about="Only if: every path is the sum (13) of its normalised increments, which (14) shows white.",
+    about="Only if: every path is the sum (13) of its normalised increments, white by (14).",
 )
 wiener.define("g[n] = Sum(h[i]*sqrt(t[i] - t[i - 1]), (i, 1, n))", ref="(13)")
 wiener.claim(
@@ -121,7 +121,7 @@ wiener.claim(
         variance="lambda",
         noise="h",
     ),
-    about="If: the sum (13) has zero mean and independent Gaussian increments of the right variance.",
+    about="If: the sum (13) has independent zero-mean Gaussian increments, of these variances.",
 )
 wiener.claim(
     "(15)",

@@ -37,7 +37,7 @@ wiener.claim(
     "(20)",
     "variance/sqrt(d[i + 1])^2 == lambda iff variance == lambda*d[i + 1]",
     assuming="i >= 0",
-    about="A normalised difference has variance λ exactly when the difference meets its constraint.",
+    about="A normalised difference has variance λ exactly when the constraint is met.",
 )
 wiener.claim(
     "(21)",

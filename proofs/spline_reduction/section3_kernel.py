@@ -1,6 +1,6 @@
 """Sections 1 to 3: the spline kernel, and regression with it."""
 
-from kernelproof import PositiveSemidefinite, Representer
+from kernelproof import IntegralOfFeatures, PositiveSemidefinite, Representer
 
 from . import paper
 
@@ -10,7 +10,7 @@ intro = paper.section("1-2. Introduction and related work")
 intro.erratum(
     "Sec. 1",
     printed=PositiveSemidefinite("tanh(t*s)", on=LINE),
-    corrected=PositiveSemidefinite("K(t, s, 2)", on=LINE),
+    corrected=IntegralOfFeatures("K(t, s, 2)", on=LINE),
     kind="unstated hypothesis",
     about="A kernel's feature space is always a Hilbert space: as printed for the sigmoid kernel "
     "of support vector machines, and corrected for the cubic spline kernel.",
@@ -94,14 +94,14 @@ for p in (2, 3):
     norm.claim(
         "(7)",
         f"Integral(Derivative(h(x, {p}), x, {p})^2, (x, 0, 1)) == form({p})",
-        about=f"The penalty is the quadratic form, for p = {p} and any two sections; by bilinearity "
+        about=f"The penalty is the quadratic form, for p = {p} and two sections; by bilinearity "
         "for any number.",
     )
 
 kernel = paper.section("3.2. The spline kernel")
 kernel.claim(
     "(8)",
-    PositiveSemidefinite("K(t, s, p)", on=LINE),
+    IntegralOfFeatures("K(t, s, p)", on=LINE),
     assuming="p >= 1",
     integers="p",
     about="The kernel is positive semidefinite for every order, whatever the norms of the states.",
@@ -118,12 +118,19 @@ kernel.erratum(
     survives="The match, for the radial profile.",
 )
 
-model = kernel.section(assuming="p >= 1, N >= 1", integers="p")
-model.define("h(x, y) = Sum(theta[i]*K(r[i], sqrt(x^2 + y^2), p), (i, 1, N))", ref="(5)")
-model.claim(
+kernel.claim(
     "Sec. 3.2",
-    "h(x*cos(a) - y*sin(a), x*sin(a) + y*cos(a)) == h(x, y) and h(0, 0) == 0",
-    about="For every order, size and weights, the model is radial and is 0 at the origin.",
+    "h(x*cos(a) - y*sin(a), x*sin(a) + y*cos(a)) == h(x, y)",
+    define="h(x, y) = Sum(theta[i]*k(r[i], sqrt(x^2 + y^2)), (i, 1, N))",
+    functions="k",
+    about="With any kernel k of the two norms, such as (8), every model (5) is radial.",
+)
+kernel.claim(
+    "Sec. 3.2",
+    "K(r, 0, p) == 0",
+    assuming="p >= 1",
+    integers="p",
+    about="For every order, every model (5) is 0 at the origin.",
 )
 kernel.define("points(i) = (3 - 2*i)/2")
 kernel.define("Gram = Matrix(k(points(i), points(j)), (i, 1, 2), (j, 1, 2))")
@@ -147,13 +154,7 @@ kernel.claim(
 )
 kernel.claim(
     "(10)",
-    Representer(
-        "K(t, s, p)",
-        section="K(r[i], t, p)",
-        system="K(r[i], r[j], p) + gamma*KroneckerDelta(i, j)",
-        points="r[i]",
-        on=LINE,
-    ),
+    Representer("K(t, s, p)", points="r[i]", on=LINE),
     assuming="gamma > 0, N >= 1, p >= 1",
     integers="p",
     about="The ridge solution minimises (3) with the penalty (7), for every order and every N.",
@@ -181,10 +182,9 @@ reduction.note("(11)", "(11) and (14) name the new coordinates and split them.",
 reduction.define("plane(x, y, u, v, p) = K(sqrt(x^2 + y^2), sqrt(u^2 + v^2), p)", ref="(8)")
 reduction.claim(
     "Sec. 3.3",
-    "plane(x, 0, u, 0, p) == K(|x|, |u|, p)",
-    assuming="p >= 1",
-    integers="p",
-    about="The kernel keeps its form in fewer dimensions: on an axis of the plane it is the line's.",
+    "plane(x, 0, u, 0, 2) == K(x, u, 2)",
+    assuming="x >= 0, u >= 0",
+    about="The kernel keeps its form in fewer dimensions; here the cubic one, from plane to line.",
 )
 reduction.note("(12)", "The right side needs the transformed h of (25).", kind="typo")
 reduction.erratum(

@@ -6,8 +6,12 @@ TITLE = "4. The change of coordinates"
 
 # A planar vector field is (f_1, f_2), and a planar covector or second field is (v_1, v_2).
 plane = paper.section(TITLE)
-plane.define("flow_1(x, y) = f_1(x, y)*Derivative(v_1(x, y), x) + f_2(x, y)*Derivative(v_1(x, y), y)")
-plane.define("flow_2(x, y) = f_1(x, y)*Derivative(v_2(x, y), x) + f_2(x, y)*Derivative(v_2(x, y), y)")
+plane.define(
+    "flow_1(x, y) = f_1(x, y)*Derivative(v_1(x, y), x) + f_2(x, y)*Derivative(v_1(x, y), y)"
+)
+plane.define(
+    "flow_2(x, y) = f_1(x, y)*Derivative(v_2(x, y), x) + f_2(x, y)*Derivative(v_2(x, y), y)"
+)
 plane.define(
     [
         "bracket_1(x, y) = flow_1(x, y)"
@@ -44,9 +48,9 @@ example.claim(
 )
 paper.section(TITLE).erratum(
     "Sec. 4",
-    printed="det(Matrix([[1, 0, 0], [0, 1, slope(x, y)], [0, 0, Derivative(slope(x, y), x)]])) == 0",
-    printed_define="slope(x, y) = x",
-    corrected_define="slope(x, y) = g(y)",
+    printed="det(Matrix([[1, 0, 0], [0, 1, c(x, y)], [0, 0, Derivative(c(x, y), x)]])) == 0",
+    printed_define="c(x, y) = x",
+    corrected_define="c(x, y) = g(y)",
     kind="unstated hypothesis",
     about="A smooth distribution represents a manifold, so it holds the bracket of its fields: the "
     "rows are two fields in space and their bracket.",
@@ -90,7 +94,8 @@ plane.note("(16)", "(16) to (19) define the annihilator and the pairing.", kind=
 fields = plane.section(functions="f_1, f_2")
 fields.erratum(
     "Sec. 4",
-    printed="next_1(x, y) == Derivative(rate(x, y), x) and next_2(x, y) == Derivative(rate(x, y), y)",
+    printed="next_1(x, y) == Derivative(rate(x, y), x)"
+    " and next_2(x, y) == Derivative(rate(x, y), y)",
     define=DH,
     printed_define=BRACKET,
     corrected_define=LIE,

@@ -70,21 +70,21 @@ scaled.erratum(
 
 # A pitch oscillation passes each angle at the phases s and pi - s. The pitch rate is the rate of
 # the angle, and the elevator and the Mach number are constant.
-stroke = results.section(assuming="A > 0, omega > 0, p >= 1", integers="p")
+stroke = results.section(assuming="A > 0, omega > 0")
 stroke.define("alpha(t) = alpha_0 + A*sin(omega*t)")
 stroke.define(
     "full(t) = sqrt(alpha(t)^2 + 2*alpha'(t)^2 + 2*alpha''(t)^2 + delta^2 + M^2)", ref="(26)"
 )
 stroke.define("reduced(t) = sqrt(alpha(t)^2 + alpha'(t)^2 + alpha''(t)^2)", ref="(27)")
 stroke.define(["up = s/omega", "down = (pi - s)/omega"])
-stroke.define("h(x) = Sum(theta[i]*K(r[i], x, p), (i, 1, N))", ref="(5)")
+stroke.define("h(x) = Sum(theta[i]*k(r[i], x), (i, 1, N))", ref="(5)")
 stroke.claim(
     "Sec. 5.2",
     "alpha(up) == alpha(down) and h(full(up)) == h(full(down))"
     " and h(reduced(up)) == h(reduced(down))",
-    assuming="N >= 1",
-    about="In a sinusoidal test every model of the printed kind, of any order and on seven states "
-    "or three, predicts the same on the upstroke and on the downstroke.",
+    functions="k",
+    about="In a sinusoidal test every model with a kernel k of the two norms, such as (8), on "
+    "seven states or three, predicts the same on the upstroke and on the downstroke.",
 )
 stroke.erratum(
     "Sec. 5.2",

@@ -15,9 +15,10 @@ every.claim(
 )
 every.claim(
     "(8)",
-    "spline(x, y, p) == K(x, y, p)",
-    about="The code's radial kernel is the printed one, for every order, inside the unit ball and "
-    "outside it.",
+    "spline(x, y, p) == half(x, y, p) - Integral(G(x, t, p)*G(y, t, p), (t, 1, oo))",
+    assuming="0 <= x <= y",
+    about="For every order the code's radial kernel is that integral less its part beyond 1, which "
+    "is the printed kernel, inside the unit ball and outside it.",
 )
 every.claim(
     "(8)",

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from .identify.spline import SplineRegressor as SplineRegressor
     from .kernels.derivation.properties import AbsolutelyIntegrable as AbsolutelyIntegrable
     from .kernels.derivation.properties import Markov as Markov
+    from .kernels.derivation.properties import ValidExactlyWhen as ValidExactlyWhen
     from .kernels.derivation.request import derive as derive
     from .kernels.implementation import check_implementation as check_implementation
     from .referee.matrices.completion import BandCompletion as BandCompletion
@@ -25,6 +26,7 @@ if TYPE_CHECKING:
     from .referee.rules.processes import Covariance as Covariance
     from .referee.rules.processes import MaximumEntropy as MaximumEntropy
     from .referee.rules.spectra import Eigenpairs as Eigenpairs
+    from .referee.rules.spectra import IntegralOfFeatures as IntegralOfFeatures
     from .referee.rules.spectra import MercerExpansion as MercerExpansion
     from .referee.rules.sums import PoissonSummation as PoissonSummation
     from .referee.rules.sums import SeparableIntegral as SeparableIntegral
@@ -37,6 +39,7 @@ if TYPE_CHECKING:
 _HOMES = {
     "derive": "kernels.derivation.request",
     "Markov": "kernels.derivation.properties",
+    "ValidExactlyWhen": "kernels.derivation.properties",
     "AbsolutelyIntegrable": "kernels.derivation.properties",
     "PositiveSemidefinite": "referee.validity.claim",
     "check_implementation": "kernels.implementation",
@@ -52,6 +55,7 @@ _HOMES = {
     "observable_reduction": "identify.observable",
     "bracket_rank": "identify.observable",
     "Eigenpairs": "referee.rules.spectra",
+    "IntegralOfFeatures": "referee.rules.spectra",
     "MercerExpansion": "referee.rules.spectra",
     "RKHSNorm": "referee.rules.norms",
     "Covariance": "referee.rules.processes",

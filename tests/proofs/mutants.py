@@ -5,6 +5,7 @@ from dataclasses import fields, replace
 from kernelproof import (
     ConstrainedMaximum,
     InputError,
+    IntegralOfFeatures,
     MaximumEntropy,
     MercerExpansion,
     PoissonSummation,
@@ -107,9 +108,11 @@ def consequence(claim, scope):
             image = claim.operator
             energy = f"Integral(({claim.weight})*({image})^2, ({t}, {claim.on[0]}, {claim.on[1]}))"
             said = f"{energy} == Subs({claim.kernel}, {t}, {s})"
-        case PositiveSemidefinite():
+        case PositiveSemidefinite() | IntegralOfFeatures():
             diagonal = f"Subs({claim.kernel}, s, t)"
-            said = f"({claim.kernel})^2 <= {diagonal}*Subs({claim.kernel}, t, s) and {diagonal} >= 0"
+            said = (
+                f"({claim.kernel})^2 <= {diagonal}*Subs({claim.kernel}, t, s) and {diagonal} >= 0"
+            )
         case PoissonSummation():
             step = claim.spacing
             lattice = f"Sum(Subs({claim.summand}, {claim.variable}, j*{step}), (j, -oo, oo))"

@@ -17,6 +17,7 @@ from kernelproof.referee.discovery import claim_files, load
 from kernelproof.symbolic.prover import Proof
 
 WANTED = os.environ.get("KERNELPROOF_MUTANTS", "1")
+SECONDS = 4  # for each mutant; a true claim takes a fraction of this
 FILES = claim_files([Path(__file__).parents[2] / "proofs"])
 PROVED = [
     entry
@@ -29,7 +30,7 @@ PROVED = [
 def survivors(claim, chosen):
     """The mutants that show a fault in the prover, each with what is wrong."""
     for mutant in chosen:
-        result = decided(mutant, claim.scope, claim.timeout)
+        result = decided(mutant, claim.scope, SECONDS)
         if result is None:
             continue
         if result.internal_error:

@@ -11,6 +11,7 @@ from kernelproof import (
     Covariance,
     Eigenpairs,
     InputError,
+    IntegralOfFeatures,
     MaximumEntropy,
     MercerExpansion,
     PoissonSummation,
@@ -50,8 +51,10 @@ UNIFORM = ConstrainedMaximum(
 )
 THETA = PoissonSummation("exp(-pi*x^2)", "exp(-pi*m^2/4)", spacing=2)
 LAPLACE = SeparableIntegral("exp(-Sum(|a[i]|, (i, 1, 3)))", "8", factor="exp(-|x|)", dimension=3)
+FEATURES = IntegralOfFeatures("Integral(x^t*x^s, (x, 0, 1))", on=(0, 1))
 TRUE = [
     *(EIGENPAIRS, MERCER, BRIDGE_NORM, OU_NORM, AVERAGE, AR, WHITE),
+    *(FEATURES, replace(RIDGE, section=None, system=None)),
     *(RIDGE, UNIFORM, THETA, LAPLACE, replace(MERCER, basis=False)),
 ]
 
@@ -80,7 +83,10 @@ def test_a_true_claim_is_proved_from_proved_parts(claim):
         (replace(EIGENPAIRS, eigenvalue="1/(i*pi)"), "eigen-equation"),
         (replace(EIGENPAIRS, eigenfunction="sin(i*pi*t)"), "orthonormal"),
         (replace(EIGENPAIRS, eigenfunction="0"), "orthonormal"),
-        (replace(MERCER, eigenvalue="1/(2*i*pi)^2", eigenfunction="sqrt(2)*sin(2*i*pi*t)"), "trace"),
+        (
+            replace(MERCER, eigenvalue="1/(2*i*pi)^2", eigenfunction="sqrt(2)*sin(2*i*pi*t)"),
+            "trace",
+        ),
         (replace(BRIDGE_NORM, weight="2"), "reproduce"),
         (replace(OU_NORM, boundary={}, vanishing={0: "g(t)"}), "meet the condition"),
         (replace(AVERAGE, variance=2), "inner product"),
@@ -102,14 +108,20 @@ def test_a_false_part_of_the_claim_refutes_it(claim, words):
     ("claim", "words"),
     [
         (replace(EIGENPAIRS, measure="2*t - 1"), "density is positive"),
+        (replace(FEATURES, on=(-1, 1)), "square integrable"),
+        (replace(FEATURES, kernel="Integral(x^t*x^s, (x, 1, 0))"), "upwards"),
         (replace(EIGENPAIRS, on=(1, 0)), "not empty"),
         (replace(EIGENPAIRS, on=(0, "b")), "not empty"),
         (replace(MERCER, kernel="t*s - Min(t, s)", eigenvalue="-1/(i*pi)^2"), "are positive"),
         # One point of the diagonal is invisible to every integral.
-        (replace(MERCER, kernel=f"{BRIDGE[0]} + KroneckerDelta(|t - 1/2| + |s - 1/2|, 0)"), "Markov"),
+        (
+            replace(MERCER, kernel=f"{BRIDGE[0]} + KroneckerDelta(|t - 1/2| + |s - 1/2|, 0)"),
+            "Markov",
+        ),
         (
             replace(
-                MERCER, kernel=f"{BRIDGE[0]} + Piecewise((1, 2*t == 1 and t == s), (0, True))",
+                MERCER,
+                kernel=f"{BRIDGE[0]} + Piecewise((1, 2*t == 1 and t == s), (0, True))",
                 basis=False,
             ),
             "continuous",
@@ -127,19 +139,26 @@ def test_a_false_part_of_the_claim_refutes_it(claim, words):
         (MaximumEntropy("0", [("h[i]", 0)], over=(1, 5)), "variances are positive"),
         (replace(WHITE, constraints=[("h[i + 1]", 1)]), "triangular"),
         # This process has the largest rate too, so the claim is not false.
-        (replace(WHITE, covariance="Piecewise((1, i == j), (1/2, i + j == 3), (0, True))"), "uncorr"),
+        (
+            replace(WHITE, covariance="Piecewise((1, i == j), (1/2, i + j == 3), (0, True))"),
+            "uncorr",
+        ),
         (replace(RIDGE, penalty=0), "penalty"),
         (replace(RIDGE, kernel="-exp(-(t - s)^2)"), "semidefinite"),
         (replace(RIDGE, on=(0, 1)), "in the domain"),
         (replace(RIDGE, system="exp(-(x[i] - x[j])^2)"), "Gram matrix"),
         (replace(RIDGE, points=None, weight="1"), "bounded"),
         (replace(UNIFORM, multiplier="0"), "Lagrangian"),
+        (replace(UNIFORM, objective="y*log(y)", multiplier="1"), "concave"),
         (replace(UNIFORM, maximiser="x - 1/2"), "positive"),
         (replace(THETA, summand="exp(-pi*x^2) + Piecewise((1, x == 0), (0, True))"), "continuous"),
         (replace(THETA, summand="1/(1 + |x|)"), "falls fast"),
         (replace(THETA, spacing=1), "cosine transform"),
         (replace(LAPLACE, factor="exp(-x^2)"), "product of the factors"),
-        (SeparableIntegral("a[1]/(1 + a[1]^2)", 0, factor="x/(1 + x^2)", dimension=1), "integrable"),
+        (
+            SeparableIntegral("a[1]/(1 + a[1]^2)", 0, factor="x/(1 + x^2)", dimension=1),
+            "integrable",
+        ),
     ],
     ids=name,
 )
@@ -190,6 +209,9 @@ def test_a_single_sample_leaves_a_range_of_constraints_empty():
     ("claim", "words"),
     [
         (replace(EIGENPAIRS, eigenvalue="t/i"), "must not depend on `t`"),
+        (replace(FEATURES, kernel="Integral(x^t*x^(2*s), (x, 0, 1))"), "write the kernel"),
+        (replace(FEATURES, kernel="Integral(x^t*x^s, (x, 0, t))"), "write the kernel"),
+        (replace(AR, over=(1, "5/2")), "integer"),
         (replace(EIGENPAIRS, on="01"), "two ends"),
         (replace(EIGENPAIRS, variables=("t", "t")), "each different"),
         (replace(BRIDGE_NORM, operator="g'(t)^2"), "linear"),
@@ -209,6 +231,12 @@ def test_a_single_sample_leaves_a_range_of_constraints_empty():
 def test_bad_input_is_refused_with_its_cause(claim, words):
     with pytest.raises(InputError, match=words):
         decided(claim)
+
+
+def test_imaginary_features_are_refused():
+    claim = replace(FEATURES, kernel="Integral((j*t)*(j*s), (x, 0, 1))")
+    with pytest.raises(InputError, match="imaginary"):
+        decided(claim, imaginary="j")
 
 
 def test_contradictory_assumptions_are_refused():

@@ -23,7 +23,31 @@ def require_markov(argument: Argument) -> None:
     )
 
 
+def require_features(argument: Argument) -> bool:
+    """K is written as the integral of f(t, x) f(s, x), so it is valid if f is square integrable.
+
+    False, and no hypothesis, if it is written otherwise.
+    """
+    kernel = argument.formula("K")
+    t, s = kernel.parameters
+    match kernel.body:
+        case tree.Ranged(tree.Call("*", (first, second)), x, "Integral", lower, upper) if (
+            {t, s}.isdisjoint({x, *tree.free_names(lower, upper)})
+            and s not in tree.free_names(first)
+            and tree.substitute(first, {t: tree.Symbol(s)}) == second
+        ):
+            argument.let_tree("Start", lower)
+            argument.let_tree("Stop", upper)
+            argument.require("The features are integrated upwards", "Start <= Stop")
+            finite = "converges(K(t, t))"
+            argument.require("The features are square integrable", finite, "Lower < t < Upper")
+            return True
+    return False
+
+
 def require_valid(argument: Argument) -> None:
+    if require_features(argument):
+        return
     from ..validity.domain import Domain, S, T  # only workers load the prover
     from ..validity.verdict import judge_validity
 

@@ -16,8 +16,8 @@ REPRESENTER = (
     "with (A + gamma I) c = y, where A_ij = L_i L_j k."
 )
 LAGRANGE = (
-    "Lagrange's sufficient condition: a function that maximises the Lagrangian at every point "
-    "maximises the objective among the functions that share its constrained integrals."
+    "Lagrange's sufficient condition: a function at which a concave Lagrangian is everywhere "
+    "stationary maximises the objective among the functions that share its constrained integrals."
 )
 
 
@@ -27,12 +27,13 @@ class Representer:
 
     Observation i of `size` is the value of g at `points`, or else the integral of g times `weight`
     over `on`. The minimiser is the sum of c[i] times `section` (in t and i), where c solves the
-    linear system whose entry is `system` (in i and j) and whose right side is the data.
+    linear system whose entry is `system` (in i and j) and whose right side is the data. Leave
+    either out, and the rule writes it.
     """
 
     kernel: object
-    section: object
-    system: object
+    section: object = None
+    system: object = None
     _: KW_ONLY
     on: Interval
     points: object = None
@@ -48,31 +49,37 @@ class Representer:
         (t, s), (i, j) = self.variables, self.indices
         argument = Argument(scope, seconds, {"t": t, "s": s, "i": i, "j": j})
         argument.let("K", self.kernel, "t", "s")
-        argument.let("Section", self.section, "t", "i")
-        argument.let("System", self.system, "i", "j")
         argument.let_whole("Size", self.size)
         argument.let("Penalty", self.penalty)
-        if self.weight is None:
-            argument.let("Point", self.points, "i")
-        else:
-            argument.let("Weight", self.weight, "t", "i")
         argument.let_interval(self.on)
         rows, columns, inside = "1 <= i <= Size", "1 <= j <= Size", "Lower < t < Upper"
         argument.require("There are data and a penalty", "Size >= 1 and Penalty > 0")
         require_valid(argument)
         if self.weight is None:
+            argument.let("Point", self.points, "i")
             argument.require("The points are in the domain", "Lower < Point(i) < Upper", rows)
             observed = "Subs({}, x, Point(i))"
         else:
+            argument.let("Weight", self.weight, "t", "i")
             require_continuous_kernel(argument)
             # By Cauchy-Schwarz, |Weight| sqrt(K(t, t)) is then integrable.
             energy = "Integral((1 + t^2)*Weight(t, i)^2*K(t, t), (t, Lower, Upper))"
             argument.require("The observations are bounded", f"converges({energy})", rows)
             observed = "Integral({}*Weight(x, i), (x, Lower, Upper))"
-        represents = f"Section(t, i) == {observed.format('K(t, x)')}"
-        argument.require("The sections represent the observations", represents, rows, inside)
-        gram = f"System(i, j) == {observed.format('Section(x, j)')} + Penalty*KroneckerDelta(i, j)"
-        argument.require("The system is their Gram matrix plus the penalty", gram, rows, columns)
+        section = observed.format("K(t, x)")
+        if self.section is None:
+            argument.define("Section", section, "t", "i")
+        else:
+            argument.let("Section", self.section, "t", "i")
+            represents = f"Section(t, i) == {section}"
+            argument.require("The sections represent the observations", represents, rows, inside)
+        system = f"{observed.format('Section(x, j)')} + Penalty*KroneckerDelta(i, j)"
+        if self.system is None:
+            argument.define("System", system, "i", "j")
+        else:
+            argument.let("System", self.system, "i", "j")
+            gram = f"System(i, j) == {system}"
+            argument.require("The system is their Gram matrix and the penalty", gram, rows, columns)
         return argument.conclude(
             "In the RKHS of $K(t, s)$, least squares with the penalty $Penalty$ is solved by "
             "$Sum(c[i]*Section(t, i), (i, 1, Size))$, where "
@@ -119,8 +126,10 @@ class ConstrainedMaximum:
         argument.define(
             "Net", "Gain(x, y) - Sum(Price(i)*Cost(x, y, i), (i, First, Last))", "x", "y"
         )
-        best = "Net(x, y) <= Net(x, Best(x))"
-        argument.require("It maximises the Lagrangian at every point", best, inside, "y > 0")
+        concave = "Derivative(Net(x, y), y, 2) <= 0"
+        argument.require("The Lagrangian is concave", concave, inside, "y > 0")
+        stationary = "Subs(Derivative(Net(x, y), y), y, Best(x)) == 0"
+        argument.require("The Lagrangian is stationary at the candidate", stationary, inside)
         return argument.conclude(
             "$y == Best(x)$ maximises $Integral(Gain(x, y), (x, Lower, Upper))$ among positive "
             "functions with the same $Integral(Cost(x, y, i), (x, Lower, Upper))$ for "

@@ -44,6 +44,10 @@ class Roles:
         """Fill a role with a user's formula: an operator, if it is `linear_in` g of that kind."""
         body, written = self._read(given, self._operands if linear_in is tree.Unknown else set())
         require("scalar", body)
+        if tree.Constant("imaginary") in tree.walk(body):
+            raise InputError(
+                f"`{text(written)}` holds the imaginary unit: write it as a real formula"
+            )
         allowed = {self._variables[key] for key in (*variables, *["g"] * bool(linear_in))}
         used = tree.free_names(body) | (unknowns(body) & self._operands)
         if stray := sorted(used & self._own - allowed):
@@ -59,6 +63,10 @@ class Roles:
         shown = written if is_linear(written, operand, linear_in) else body
         self._roles[role] = Operator(body, names, operand=operand)
         self._written[role] = Operator(shown, names, operand=operand)
+
+    def let_tree(self, role: str, constant: Node) -> None:
+        """Fill a role with a part of a formula that has been read."""
+        self._roles[role] = self._written[role] = Formula(constant)
 
     def let_whole(self, role: str, given: object) -> None:
         """Fill a role with a size or an index. Its names are integers, as in a limit of a sum."""

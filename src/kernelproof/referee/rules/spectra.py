@@ -1,14 +1,22 @@
-"""Eigenpairs of a kernel under a measure, and the expansion in them."""
+"""A kernel as an inner product: of features, or of its eigenfunctions under a measure."""
 
 from __future__ import annotations
 
 from dataclasses import KW_ONLY, dataclass
 
+from ...errors import InputError
 from ...language.scope import Scope
 from ..result import Result
 from .argument import EITHER, Argument, Interval
-from .kernel_hypotheses import ENDS, require_continuous_kernel, require_markov, require_valid
+from .kernel_hypotheses import (
+    ENDS,
+    require_continuous_kernel,
+    require_features,
+    require_markov,
+    require_valid,
+)
 
+FEATURES = "An inner product of square-integrable features is positive semidefinite."
 MERCER = (
     "Mercer's theorem (Steinwart and Scovel's form, for any measure of full support): if a "
     "continuous positive semidefinite kernel has a finite trace, and orthonormal eigenfunctions "
@@ -26,6 +34,25 @@ INJECTIVITY = (
 )
 _INSIDE = "Lower < t < Upper"
 _EIGEN_EQUATION = "Integral(K({0}, s)*F(s, i)*M(s), (s, Lower, Upper)) == V(i)*F({0}, i)"
+
+
+@dataclass(frozen=True)
+class IntegralOfFeatures:
+    """The kernel, written as the integral over x of f(t, x)*f(s, x), is positive semidefinite."""
+
+    kernel: object
+    _: KW_ONLY
+    on: Interval
+    variables: tuple[str, str] = ("t", "s")
+
+    def decide(self, scope: Scope, seconds: float) -> Result:
+        argument = Argument(scope, seconds, dict(zip("ts", self.variables, strict=True)))
+        argument.let("K", self.kernel, "t", "s")
+        argument.let_interval(self.on)
+        if not require_features(argument):
+            raise InputError("write the kernel as Integral(f(t, x)*f(s, x), (x, a, b))")
+        conclusion = "$K(t, s)$ is positive semidefinite for $Lower < t < Upper$"
+        return argument.conclude(conclusion, FEATURES)
 
 
 @dataclass(frozen=True)
