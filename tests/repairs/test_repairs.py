@@ -19,9 +19,9 @@ DEFINITIONS = [
 ]
 
 
-def repaired(claim, assuming=(), integers=()):
+def repaired(claim, assuming=(), integers=(), definitions=()):
     """The repair, once it has been proved again from its own text."""
-    statement = read(claim, Scope(assuming, integers, DEFINITIONS))
+    statement = read(claim, Scope(assuming, integers, definitions))
     result = judge(statement, SECONDS)
     assert result.verdict == "refuted"
     if repair := find_repair(statement, result, SECONDS):
@@ -76,11 +76,13 @@ def repaired(claim, assuming=(), integers=()):
             "in the right side, (1 - r**2)**n should be (1 - r**2)**(n - 1)",
         ),
         ("banded(inv(R), 1)", "r >= 0", "holds except at r = 1"),
+        ("M[i, j] == min(i, j)", "", "holds if 1 <= i and i <= n and 1 <= j and j <= n"),
+        ("M == c*(L + eye(n))*(L + eye(n))'", "c > 0", "the right side has a factor c too many"),
         ("M == L*L'", "", "in the right side, i > j should be i >= j"),
     ],
 )
 def test_the_repair_names_the_slip(claim, assuming, description):
-    assert repaired(claim, assuming).description == description
+    assert repaired(claim, assuming, definitions=DEFINITIONS).description == description
 
 
 def test_a_closed_form_may_need_cases():

@@ -12,8 +12,8 @@ from ...language import tree
 from ...language.tree import Call, Formula, Node, Statement, Witness, number
 from ...symbolic import prover
 from ...symbolic.atoms import is_complex
-from ...symbolic.elementary import FUNCTIONS
 from ...symbolic.evaluation import holds, value
+from ...symbolic.functions import FUNCTIONS
 from ...symbolic.hypotheses import has_unknowns
 from ...symbolic.normal import normal
 from ...symbolic.outcomes import Stuck, Undefined, spend

@@ -39,7 +39,7 @@ def worked_out(side: Side, pieces: list[Piece], names: Names) -> list[tuple[floa
         ways.append(
             (
                 PATCH,
-                _with_factor,
+                with_factor,
                 [x for x in _corrections(side, pieces, truediv) if x not in (ONE, ZERO)],
             )
         )
@@ -58,7 +58,7 @@ def _replaced(side: Side, formula: Node) -> Candidate:
     return Candidate(f"{side.name} should be {quoted(formula)}", side.put(formula))
 
 
-def _with_factor(side: Side, formula: Node) -> Candidate:
+def with_factor(side: Side, formula: Node) -> Candidate:
     match formula:
         case tree.Call("/", (top, divisor)) if top == ONE:
             words = f"{side.name} has a factor {quoted(divisor)} too many"
@@ -157,6 +157,12 @@ def _conjunction(facts: tuple[Fact, ...]) -> Conjunction:
     found: Conjunction = {}
     for expr, signs in facts:
         found[expr] = found.get(expr, ANY) & signs
+    for expr in list(found):  # drop what the rest implies
+        rest = Region()
+        for other in (other for other in found if other != expr):
+            rest = rest.knowing(other, found[other])
+        if rest.surely(expr, found[expr]):
+            del found[expr]
     return found
 
 

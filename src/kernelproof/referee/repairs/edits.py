@@ -31,13 +31,14 @@ class Site:
     names: frozenset[str]
     put: Callable[[Node], Node]
     shown: Callable[[Node], Node]  # the least of its surroundings that says where it is
+    everywhere: bool = False
 
 
 Edits = Callable[[Site], Iterator[Node]]
 
 
-def sites(node: Node, names: frozenset[str]) -> Iterator[Site]:
-    """Every place, smallest first; then each part that is repeated, in all its places at once."""
+def sites(node: Node, names: frozenset[str], *, smallest_first: bool) -> Iterator[Site]:
+    """Every place; then each part that is repeated, in all its places at once."""
     repeats = Counter(tree.walk(node))
 
     def places(root: Site) -> list[Site]:
@@ -46,13 +47,14 @@ def sites(node: Node, names: frozenset[str]) -> Iterator[Site]:
             # A matrix that is repeated comes from a definition, and a slip there is in every copy.
             if isinstance(site.node, tree.Indexed) and repeats[site.node] > 1 and is_value(site):
                 site = replace(site, put=_replacer(node, site.node))
-            found += [_inner(site, k, child) for k, child in enumerate(_editable(site.node))]
+            inner = [_inner(site, k, child) for k, child in enumerate(_editable(site.node))]
+            found += inner[::-1] if isinstance(site.node, tree.Relation) else inner
         return found
 
     single = places(Site(node, None, names, _same, _same))
-    yield from sorted(single, key=lambda site: size(site.node))
+    yield from sorted(single, key=lambda site: size(site.node)) if smallest_first else single
     for site in {site.node: site for site in single if repeats[site.node] > 1}.values():
-        yield replace(site, put=_replacer(node, site.node), shown=_same)
+        yield replace(site, put=_replacer(node, site.node), shown=_same, everywhere=True)
 
 
 def _same(node: Node) -> Node:
@@ -148,9 +150,14 @@ def common(site: Site) -> Iterator[Node]:
             others = (table[operator] for table in (LOOSENED, FLIPPED) if operator in table)
             yield from (compare(left, other, right) for other in others)
         case Number(value) if not _is(site.parent, "*"):
-            yield from (number(value + k) for k in (1, -1, 2) if value + k >= 0)
+            least = 2 if _is(site.parent, "^") else 1 if isinstance(site.parent, Call) else 0
+            yield from (number(value + k) for k in (1, -1, 2) if value + k >= least)
+    if site.parent is None and sum(_is(part, *_TWINS) for part in tree.walk(node)) > 1:
+        yield _twinned(node)
     if is_scalable(site):
-        yield from (scaled(node, Fraction(factor)) for factor in (-1, 2, 0.5))
+        # To negate one side of a condition would only switch its branch off.
+        in_condition = isinstance(site.parent, tree.Relation) or _is(site.parent, "KroneckerDelta")
+        yield from (scaled(node, Fraction(factor)) for factor in (-1, 2, 0.5)[in_condition:])
     if isinstance(node, Symbol) and _in_an_index(site):
         yield from (shifted(node, k) for k in (1, -1))
 
@@ -182,26 +189,18 @@ def rare(site: Site) -> Iterator[Node]:
         case Call("Abs" | "sqrt" | "^" | "transpose" | "inv", (inner, *_)):
             yield inner
         case Call("+" | "*" as name, args):
+            if len(args) == 2 and not is_matrix(node):
+                yield call("*" if name == "+" else "+", *args)
             for k in range(len(args)):
                 rest = (*args[:k], *args[k + 1 :])
                 yield added(rest) if name == "+" else multiplied(*rest)
         case tree.Ranged(kind="Sum" | "Integral"):
             yield replace(node, upper=tree.INFINITY)
     if isinstance(node, Call):
-        yield _twinned(node)
         for a, b in combinations(sorted(tree.free_names(node)), 2):
             yield tree.substitute(node, {a: Symbol(b), b: Symbol(a)})
     if is_scalable(site):
-        yield from _by_names(node, others)
-
-
-def _by_names(node: Node, names: list[Symbol]) -> Iterator[Node]:
-    return (form for x in names for form in (multiplied(x, node), call("/", node, x)))
-
-
-def outer_factor(site: Site) -> Iterator[Node]:
-    """A name that multiplies or divides the whole formula."""
-    return _by_names(site.node, list(map(Symbol, sorted(site.names))) * (site.parent is None))
+        yield from (form for x in others for form in (multiplied(x, node), call("/", node, x)))
 
 
 def _twinned(node: Node) -> Node:
@@ -216,6 +215,7 @@ def is_idle(node: Node) -> bool:
         return True
     return any(
         (part.name in ("Min", "Max", "/") and len(set(part.args)) < len(part.args))
+        or (part.name == "^" and ONE in part.args)
         or (part.name == "+" and any(negative(arg) in part.args for arg in part.args))
         for part in parts
         if isinstance(part, Call)

@@ -18,7 +18,7 @@ from ...symbolic.normal import factors, normal
 from ...symbolic.outcomes import Exhausted, Stuck, budget
 from ...symbolic.readable import relation, size
 from ...symbolic.signs import NONZERO
-from ..matrices.entries import ONE, ZERO, compare, has_matrices, negative
+from ..matrices.entries import ONE, ZERO, compare, has_matrices, negative, within
 from .candidates import Candidate, operations
 from .edits import LOOSENED, spelling
 from .regions import STEPS, Piece
@@ -71,6 +71,20 @@ def provisos(trials: Trials, claim: Node, pieces: Callable[[], list[Piece]]) -> 
         best = max(options, key=lambda p: (p.admits & good).bit_count() - p.cost)
         tried.add(best.conditions)
         yield Candidate(_words(best.conditions), claim, best.conditions)
+
+
+def index_ranges(trials: Trials) -> Iterator[Candidate]:
+    """That each free index of an entry lies inside a matrix of the statement's one size."""
+    claim, probes = trials.statement.claim, list(trials.generic())
+    sizes = {part.size for part in tree.walk(claim) if isinstance(part, tree.Indexed)} - {ONE}
+    entries = (p for p in tree.walk(claim) if isinstance(p, tree.Call) and p.name == "entry")
+    indices = [i for entry in entries for i in entry.args[1:] if i not in sizes]
+    free = [i for i in indices if set() < tree.free_names(i) <= tree.free_names(claim)]
+    for bound in sizes if len(sizes) == 1 else ():
+        ranges = dict.fromkeys(end for i in free for end in within(i, bound))
+        missing = tuple(end for end in ranges if end not in trials.statement.assumptions)
+        if missing and _is_roomy(_bits([all(map(p.holds, missing)) for p in probes]), probes):
+            yield Candidate(_words(missing), claim, missing)
 
 
 def _bits(flags: list[bool]) -> int:
@@ -135,6 +149,7 @@ def _borders(statement: Statement, claim: Node, pieces: list[Piece]) -> dict[Bor
         for border, cost in found.items()
         if set() < tree.free_names(*border) <= names or border[0] in starts
         if not any(map(operations, border)) and set(map(spelling, border)) != stated
+        if sum(map(size, border)) + 1 < size(claim)
     }
 
 
@@ -182,8 +197,10 @@ def _atoms(
             yield _Proviso((compare(left, operator, right),), strictly, strictly, cost + 0.02)
 
 
-def _is_sign(atom: _Proviso) -> bool:
-    return ZERO in tree.children(atom.conditions[0])
+def _go_together(a: _Proviso, b: _Proviso) -> bool:
+    """Two conditions that are merely simple must be two signs, or the two ends of a range."""
+    (x, first), (y, second) = (tree.children(atom.conditions[0]) for atom in (a, b))
+    return min(a.cost, b.cost) < 1 or x == y or first == second == ZERO
 
 
 def _combined(atoms: list[_Proviso], bad: int) -> Iterator[_Proviso]:
@@ -194,9 +211,7 @@ def _combined(atoms: list[_Proviso], bad: int) -> Iterator[_Proviso]:
         either = tree.Logic("Or", a.conditions + b.conditions)
         yield _Proviso((either,), a.admits | b.admits, a.interior | b.interior, a.cost + b.cost + 2)
     for a, b in combinations([atom for atom in atoms if 0 < atom.admits & bad < bad], 2):
-        if not a.admits & b.admits & bad and (
-            a.cost < 1 or b.cost < 1 or (_is_sign(a) and _is_sign(b))
-        ):
+        if not a.admits & b.admits & bad and _go_together(a, b):
             conditions = a.conditions + b.conditions
             yield _Proviso(
                 conditions, a.admits & b.admits, a.interior & b.interior, a.cost + b.cost + 2

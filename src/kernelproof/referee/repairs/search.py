@@ -22,10 +22,10 @@ from ..result import Repair, Result
 from ..verdicts import judge
 from .candidates import Candidate, operations, sides_of
 from .closed_forms import worked_out
-from .edits import FLIPPED, LOOSENED, common, outer_factor, rare, spelling
-from .provisos import provisos
+from .edits import FLIPPED, LOOSENED, common, rare, spelling
+from .provisos import index_ranges, provisos
 from .regions import Piece, pieces
-from .slips import constant_factor, edited, fitted, tightest
+from .slips import constant_factor, edited, fitted, named_factor, tightest
 from .trials import Trials
 
 ATTEMPTS = 3  # of one kind
@@ -67,18 +67,20 @@ class _Search:
     def first(self, kinds: Iterable[Iterable[Candidate]]) -> Repair | None:
         for candidates in kinds:
             for candidate in candidates:
-                if self.trials.seconds > 0 and (repair := self._proved(candidate)):
+                if not _restates(candidate.claim) and (repair := self._proved(candidate)):
                     return repair
             if self.trials.seconds <= 0:
                 break
         return None
 
     def _proved(self, candidate: Candidate) -> Repair | None:
-        if _restates(candidate.claim):
+        if self.trials.seconds <= 0:
             return None
         with suppress(InputError):
             check_integers(candidate.claim, self.statement.integers)
-            result = judge(self._amended(candidate), SHARE * self.trials.seconds)
+            # An equation that has passed the trials is all but certain, and worth a long try.
+            share = 2 * SHARE if getattr(candidate.claim, "operator", "") == "==" else SHARE
+            result = judge(self._amended(candidate), share * self.trials.seconds)
             if result.verdict == "proved":
                 return Repair(
                     candidate.description, result.statement, result.latex, result.assuming
@@ -105,6 +107,8 @@ class _Search:
             yield self._loosened()
             yield from self._of_branches()
             yield self._provisos(claim)
+        if undefined and holds_matrices(self.statement):
+            yield index_ranges(self.trials)
         provisos = () if narrow else self._provisos(claim)
         match claim:
             case tree.Relation("=="):
@@ -121,7 +125,7 @@ class _Search:
                 yield provisos
             case tree.Logic("Iff" | "Implies"):
                 for side in sides_of(claim)[:1]:
-                    yield from (_few(edited(self.trials, side, edits)) for edits in (common, rare))
+                    yield _few(edited(self.trials, side, common))
                 yield provisos
             case _:
                 yield provisos
@@ -158,7 +162,7 @@ class _Search:
         trials, (answer, question) = self.trials, sides_of(claim)
         yield constant_factor(trials, answer)
         if relates_matrices(claim):  # for scalars, the prover works the factor out
-            yield _few(edited(trials, answer, outer_factor))
+            yield named_factor(trials, answer)
         yield _few(edited(trials, answer, common))
         yield provisos
         # To edit an integral is to ask another question, so that comes after its closed form.
@@ -201,12 +205,9 @@ class _Search:
         if self.trials.passes(exists, 8):
             return None
         for candidate in self._provisos(exists):
-            narrower = self._amended(replace(candidate, claim=claim))
-            with suppress(InputError):
+            if self._proved(candidate):
+                narrower = self._amended(replace(candidate, claim=claim))
                 result = judge(narrower, SHARE * self.trials.seconds)
-                if result.reason == "undefined":
-                    self.trials.remember(result)
-                    continue
                 found = find_repair(narrower, result, self.trials.seconds)
                 where = " and ".join(map(text, candidate.conditions))
                 return found and replace(found, description=f"if {where}, {found.description}")

@@ -6,10 +6,13 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from ...language import tree
+from ...language.limits import rational
 from ...language.printer import text
 from ...language.tree import Node
+from ..matrices.entries import has_matrices
 from .candidates import Candidate, Side, quoted
-from .edits import Edits, Site, constant, is_idle, is_scalable, scaled, sites
+from .closed_forms import with_factor
+from .edits import Edits, Site, common, constant, is_idle, is_scalable, scaled, sites
 from .trials import POINTS, Probe, Trials, as_fraction
 
 EDITING = 600_000  # operations on doubles, for one kind of edit in one side
@@ -28,15 +31,24 @@ def constant_factor(trials: Trials, side: Side) -> Iterator[Candidate]:
                 words = "has the wrong sign"
             elif factor.numerator == 1:
                 words = f"has a factor {factor.denominator} too many"
-            if isinstance(side.node, tree.Number) and factor != -1:
+            if rational(side.node) is not None and factor != -1:
                 words = f"should be {text(scaled(side.node, factor))}"
             yield Candidate(f"{side.name} {words}", claim)
             return
 
 
+def named_factor(trials: Trials, side: Side) -> Iterator[Candidate]:
+    for x in map(tree.Symbol, sorted(tree.free_names(side.claim))):
+        for factor in (x, tree.call("/", tree.number(1), x)):
+            if trials.mends((candidate := with_factor(side, factor)).claim):
+                yield candidate
+
+
 def edited(trials: Trials, side: Side, edits: Edits) -> Iterator[Candidate]:
-    limit, seen = trials.spent + EDITING, {side.node}
-    for site in sites(side.node, frozenset(tree.free_names(side.claim))):
+    limit, seen = trials.spent + EDITING * (4 if has_matrices(side.node) else 1), {side.node}
+    names = frozenset(tree.free_names(side.claim))
+    # A wrong sign is most naturally that of a whole term; an unusual edit should be small.
+    for site in sites(side.node, names, smallest_first=edits is not common):
         for new in edits(site):
             if trials.spent > limit or trials.seconds < 0:
                 return
@@ -49,7 +61,8 @@ def edited(trials: Trials, side: Side, edits: Edits) -> Iterator[Candidate]:
 def _words(side: Side, site: Site, new: Node, whole: Node) -> str:
     if site.parent is None:
         return f"{side.name} should be {quoted(whole)}"
-    return f"in {side.name}, {quoted(site.shown(site.node))} should be {quoted(site.shown(new))}"
+    old, new = site.shown(site.node), site.shown(new)
+    return f"in {side.name}, {'every ' * site.everywhere}{quoted(old)} should be {quoted(new)}"
 
 
 def fitted(trials: Trials, side: Side) -> Iterator[Candidate]:
