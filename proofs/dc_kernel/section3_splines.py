@@ -21,8 +21,8 @@ paper.section(TITLE, assuming="rho > 0, 0 < tau <= 1").erratum(
     define="f(x) = x^rho*(a + b*x + c*x^2)",
     printed_assuming=AS_PRINTED,
     corrected_assuming='Limit(f(x)/x^rho, x, 0, "+") == 0',
-    about="Condition 1 makes (18) an inner product, whose norm bounds the values of f; here for "
-    "the weight τ^ρ times any quadratic.",
+    about="Whether the norm (18) bounds the values of f, under the printed or the repaired "
+    "condition 1; for the weight τ^ρ times any quadratic.",
     explanation="Condition 1 asks for f(0) = 0. A weight that vanishes at 0, as τ^ρ does for "
     "ρ > 0, then belongs to the space itself, and has norm 0. The condition must be put on f/a.",
     survives=REPAIR,
@@ -119,6 +119,24 @@ third.claim(
     " (s, 0, tau))",
     about="The Green's function (17c) for m = 3 and any positive weights a, b, c.",
 )
+
+# With f a section of the kernel, (16) says that the kernel reproduces.
+exponential = paper.section(TITLE, assuming="0 < tau <= 1, 0 < nu < 1, nu != tau, p > 0")
+exponential.define(["a(x) = exp(p*x)", "w(tau, nu) = Integral(G(tau, s)*G(nu, s), (s, 0, 1))"])
+exponential.define("M_1(nu) = Derivative(w(tau, nu)/c(nu), nu)")
+for m, green, derivative in (
+    (2, "Integral(a(x), (x, s, tau))", "M_1(nu)"),
+    (3, "Integral(a(x)*(tau - x), (x, s, tau))", "Derivative(M_1(nu), nu)"),
+):
+    exponential.claim(
+        "(19)",
+        f"Derivative({derivative}/a(nu), nu) == G(tau, nu)",
+        define=f"G(tau, s) = Piecewise((c(tau)*{green}, s < tau), (0, True))",
+        assuming="c(x) > 0 for all x",
+        functions="c",
+        about=f"For m = {m} the derivative (13) of a section is the Green's function, so by (16) "
+        "the kernel reproduces. The first weight is exponential, the last arbitrary, any other 1.",
+    )
 
 section.erratum(
     "(17c)",

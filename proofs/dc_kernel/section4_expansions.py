@@ -11,8 +11,8 @@ mercer.erratum(
     "(25)",
     printed="w_1(tau, nu) == w_1(tau, 1)*w_1(nu, 1)/w_1(1, 1), 0 < tau < 1, 0 < nu < 1",
     corrected=MercerExpansion(*BROWNIAN, on=UNIT, variables=TAU_NU),
-    about="The expansion holds for any Borel measure. Here the kernel is min(τ, ν): as printed "
-    "under a unit mass at 1, which leaves one eigenfunction, and corrected under Lebesgue measure.",
+    about="Which measures give the expansion of min(τ, ν): a unit mass at 1, which is a Borel "
+    "measure and leaves one eigenfunction (as printed), or Lebesgue measure (corrected).",
     explanation="Mercer's theorem needs a measure of full support. Under a unit mass at 1 the "
     "series is τν.",
     survives="Every measure that the paper goes on to use has full support.",
@@ -104,8 +104,8 @@ spline.erratum(
     printed="converges(Integral(nu^(-2*rho), (nu, 0, 1)))",
     corrected="Integral(w_GS(nu, nu)*nu^(-2*rho), (nu, 0, 1)) == 1/2",
     kind="unstated hypothesis",
-    about="The cited form of Mercer's theorem applies to μ. It needs a finite measure, where a "
-    "finite trace is enough.",
+    about="What makes Mercer's theorem apply to μ: a finite mass (as printed), or a finite trace "
+    "(corrected).",
     explanation="For ρ ≥ 1/2, that is α ≥ 2β, μ has infinite mass at the origin.",
     survives="Prop. IV.1 holds for every ρ > -1/2, because the trace is finite.",
 )
@@ -147,7 +147,8 @@ dc.erratum(
     corrected="iota(t) != iota(s) iff alpha != 2*beta",
     assuming="0 <= s < t",
     kind="unstated hypothesis",
-    about="The measure of (34) is no multiple of Lebesgue measure, so that the expansions differ.",
+    about="When the expansion (34) differs from that under Lebesgue measure: when the density of "
+    "ι is not constant.",
     explanation="At α = 2β the density of ι is constant, and the two expansions are the same.",
     survives="The remark, for every other α.",
 )

@@ -187,7 +187,8 @@ tc.erratum(
     printed="converges(norm(beta, beta)) implies converges(norm(alpha, beta))",
     corrected="converges(norm(alpha, alpha)) iff converges(norm(alpha, beta))",
     kind="unstated hypothesis",
-    about="DC is more flexible than TC, read as: its space holds every exponential that TC's does.",
+    about="Whether the DC space holds every exponential of the TC space: at the same β (as "
+    "printed), or at the rate α (corrected).",
     explanation="The DC kernel offers more norms, not more functions. At the same β and ρ > 0 its "
     "space is the smaller one, and it has the same members as the TC space at the rate α.",
     survives="The remark, read as a statement about the family of norms.",

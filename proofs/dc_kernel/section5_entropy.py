@@ -53,6 +53,7 @@ DROP = "exp(-2*beta*t[i]) - exp(-2*beta*t[i + 1])"
 dc.claim(
     "(41)",
     Covariance("g[i]", "k_DC(t[i], t[j])", over=SAMPLES),
+    timeout=60,
     about="For β > 0, every n and every grid, the process has the DC kernel as its covariance.",
 )
 dc.claim(
@@ -115,7 +116,8 @@ recursion.erratum(
     corrected="k_DC(t[i], t[i]) == (k_DC(t[i + 1], t[i + 1]) + spread[i]^2)/gain[i]^2",
     assuming="0 <= i <= n - 2",
     kind="unstated hypothesis",
-    about="The recursion, driven by fresh noise, gives the variances of the DC kernel.",
+    about="The direction in which fresh noise gives the variances of the DC kernel: forwards (as "
+    "printed), or backwards (corrected).",
     explanation="(45) is written as a step forwards, but its noise is independent of the later "
     "sample, not of the earlier one. It has to be run backwards from the last time.",
     survives="The Markov property, which does not depend on the direction, and Prop. V.3.",
@@ -155,5 +157,6 @@ forward.claim(
 forward.claim(
     "(45)",
     Covariance("g[i]", "k_DC(t[i], t[j])", over=("0", "oo")),
+    timeout=30,
     about="Beyond the paper: the forward recursion has the DC covariance, and needs no last time.",
 )

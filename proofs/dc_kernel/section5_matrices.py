@@ -52,7 +52,8 @@ matrix.erratum(
     printed_define=["alpha = -0.2", "beta = -0.3"],
     corrected_define=["alpha = 0.2", "beta = 0.3"],
     kind="slip",
-    about="The example is an instance of Prop. V.3, so its matrix is a covariance.",
+    about="Whether the example's matrix is a covariance, as Prop. V.3 supposes: with the printed "
+    "parameters, or with their signs changed (corrected).",
     explanation="α = -0.2 and β = -0.3 lie outside (6c), and the matrix is indefinite. The minus "
     "signs are probably slips.",
     survives="The picture: the inverse is tridiagonal with either sign.",

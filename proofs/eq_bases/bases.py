@@ -59,6 +59,19 @@ lattice.claim(
     about="Beyond the post: so the relative error is at most 2/(exp((πl/h)²/2) - 1), which falls "
     "faster than any power of h.",
 )
+lattice.define("share(r) = sqrt(2/pi)/l*exp(-2*r^2/l^2)")
+lattice.claim(
+    "1-D",
+    "phi(x, a)*phi(y, a) == k(x, y)*share(a - (x + y)/2)",
+    about="Beyond the post: a basis adds to the kernel by its distance from the midpoint.",
+)
+lattice.claim(
+    "1-D",
+    "share'(r) < 0 and Integral(share(v), (v, r, oo)) == erfc(sqrt(2)*r/l)/2",
+    assuming="r > 0",
+    about="Beyond the post: those shares decrease, so a finite lattice that reaches a distance r "
+    "past the midpoint loses at most this fraction of the kernel on that side.",
+)
 
 space = paper.section("D dimensions", assuming=["D >= 1", "l[i] > 0 for all i"], integers="D")
 space.define("height = Product(l[i]^(-1/2), (i, 1, D))*(pi/2)^(-D/4)", ref="D-dim")
@@ -83,7 +96,7 @@ space.erratum(
     printed=overlap(BASES, "exp(-distance)", FACTOR),
     corrected=overlap(BASES, "exp(-distance/2)", FACTOR),
     kind="slip",
-    about="In every dimension, the printed Gaussians give the kernel.",
+    about="The kernel that the printed Gaussians give, in every dimension.",
     explanation="The exponent of the kernel has lost the factor 1/2 that it has in one dimension.",
     survives="The bases and their height, for the usual kernel.",
 )

@@ -26,7 +26,8 @@ spectra.erratum(
     corrected="converges(Integral(log(1/(a + b*omega^2)), (omega, -B, B)))",
     assuming="a > 0, b > 0",
     kind="unstated hypothesis",
-    about="The entropy rate of a first-order spectrum is finite.",
+    about="Whether a first-order spectrum has a finite entropy rate: over the whole line (as "
+    "printed), or over a band (corrected).",
     explanation="Over the whole line the integral is minus infinity, since a spectrum of finite "
     "power falls to 0. It has to be taken over the band.",
     survives="Prop. 1, with the integral over the band.",
@@ -70,7 +71,8 @@ power.erratum(
     printed="converges(Integral(S(omega), (omega, -B, B)))",
     corrected="Integral(omega^(2*m)*S(omega), (omega, -B, B)) == 2*pi*lambda^2",
     kind="unstated hypothesis",
-    about="The pure power spectrum meets the constraints that are left.",
+    about="Which constraint the pure power spectrum meets: a finite variance (as printed), or "
+    "that of order m alone (corrected).",
     explanation="Dropping the first m - 1 derivatives leaves the variance of the process itself, "
     "which is infinite for this spectrum. All of the orders 0 to m - 1 must go, and what remains "
     "is no ordinary stationary process.",
@@ -133,8 +135,8 @@ rates.erratum(
     printed_define="v(b) = exp(1 + (-1)^b)",
     corrected_define="v(b) = exp(1 + (-1/3)^b)",
     kind="unstated hypothesis",
-    about="The entropy rate exists. Here for independent Gaussians in blocks of doubling length, "
-    "whose variances alternate (as printed) or settle (corrected).",
+    about="Whether the entropy rate exists, for independent Gaussians in blocks of doubling "
+    "length whose variances alternate (as printed) or settle (corrected).",
     explanation="The entropy per sample need not converge, as Definition 2 itself allows. With "
     "variances 1 and e² on alternate blocks it swings for ever.",
     survives="The finite-segment results, and the rates wherever the limit exists.",

@@ -24,7 +24,8 @@ noise.erratum(
     corrected="Limit((pair + (n - 2)*H(lambda))/n, n, oo) == H(lambda)",
     assuming="0 < r < 1",
     kind="unstated hypothesis",
-    about="White noise is the only maximiser, so correlating two samples lowers the rate.",
+    about="Whether white noise is the only maximiser: correlating two of its samples would lower "
+    "the rate (as printed), but keeps it (corrected).",
     explanation="A rate does not notice finitely many samples, nor the mean. White noise is a "
     "maximiser of (8), one of many.",
     survives="Lemma 1 with 'a' for 'the'. On a finite segment the maximiser is unique.",
@@ -70,8 +71,8 @@ noise.erratum(
     corrected="Max(Limit(mean(2*m), m, oo), Limit(mean(2*m + 1), m, oo)) <= H(lambda)",
     assuming="0 < r < 1",
     kind="unstated hypothesis",
-    about="The limit on the left exists. Here the samples come in pairs, which have the "
-    "correlation r in every other one of some blocks of doubling length.",
+    about="The left side of (12), as a limit (as printed) or an upper limit (corrected). The "
+    "samples come in pairs, correlated by r in every other block of doubling length.",
     explanation="A process of constant variance need not have an entropy rate. The bound holds "
     "for the upper limit.",
     survives="Lemma 1, for the upper limit.",

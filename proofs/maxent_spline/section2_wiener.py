@@ -27,8 +27,8 @@ uniform.erratum(
     corrected="Limit((pair + (n - 2)*H(lambda*T))/n, n, oo) == H(lambda) + log(T)/2",
     assuming="0 < r < 1",
     kind="unstated hypothesis",
-    about="The Wiener process is the only maximiser, so on a grid of step T correlating its first "
-    "two increments lowers the rate.",
+    about="Whether the Wiener process is the only maximiser: on a grid of step T, correlating two "
+    "increments would lower the rate (as printed), but keeps it (corrected).",
     explanation="As in Lemma 1, the rate does not notice finitely many samples.",
     survives="Prop. 2 with 'a' for 'the'.",
 )
@@ -74,9 +74,9 @@ remark.erratum(
     printed_define="t[i] = T*(2^i - 1)",
     corrected_define="t[i] = T*i",
     kind="unstated hypothesis",
-    about="The assumption on the grid is not restrictive: as printed for a geometric grid, and "
-    "corrected for a uniform one.",
-    explanation="It shuts out every grid whose increments grow without bound, such as the "
+    about="Which grids meet the assumption of Prop. 2: a geometric one (as printed, any), or a "
+    "uniform one (corrected).",
+    explanation="It shuts out every grid whose increments tend to infinity, such as the "
     "geometric grids that suit a decaying response.",
     survives="Prop. 2 on uniform grids, and (24) on all.",
 )
@@ -87,8 +87,8 @@ remark.erratum(
     corrected="Limit(mean(n), n, oo) == -oo",
     corrected_define="t[i] = 1 - q^i",
     corrected_assuming="0 < q < 1",
-    about="Increments with no lower bound make log det A / n infinite. As printed, increment i is "
-    "1/i where i is a power of 2 and else 1; corrected, the increments fall geometrically.",
+    about="When log det A / n has an infinite limit. As printed, increment i is 1/i if i is a "
+    "power of 2, and else 1; corrected, the increments fall geometrically.",
     explanation="Small increments may be too rare to matter: here they come as close to 0 as one "
     "likes, and the limit is 0. It is infinite if the increments tend to 0.",
     survives="The advice to use the finite problem (24), which holds on every grid.",
@@ -133,7 +133,8 @@ grid.erratum(
     printed=MaximumEntropy("k(t[i], t[j])", INCREMENTS, over=("0", "n - 1"), process="f"),
     corrected=MaximumEntropy("lambda*k(t[i], t[j])", INCREMENTS, over=("0", "n - 1"), process="f"),
     kind="slip",
-    about="For every n and grid, the stable spline kernel is the covariance of the only solution.",
+    about="The covariance of the only solution, for every n and grid: the stable spline kernel "
+    "(as printed), or λ times it (corrected).",
     explanation="The constraints have the factor λ and the kernel (4) has none. The printed proof "
     "itself ends with λ times the kernel.",
     survives="The proposition as printed at λ = 1, and with the factor for every λ.",

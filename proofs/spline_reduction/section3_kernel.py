@@ -12,8 +12,8 @@ intro.erratum(
     printed=PositiveSemidefinite("tanh(t*s)", on=LINE),
     corrected=IntegralOfFeatures("K(t, s, 2)", on=LINE),
     kind="unstated hypothesis",
-    about="A kernel's feature space is always a Hilbert space: as printed for the sigmoid kernel "
-    "of support vector machines, and corrected for the cubic spline kernel.",
+    about="Whether a kernel's feature space is a Hilbert space: for the sigmoid kernel (as "
+    "printed, for any), or for the cubic spline kernel (corrected).",
     explanation="Only a positive semidefinite kernel is an inner product, and not every kernel in "
     "use is one.",
     survives="Everything: the paper's kernel is positive semidefinite.",
@@ -43,8 +43,8 @@ intro.erratum(
     corrected="energy(cos(theta), sin(theta)) + energy(-sin(theta), cos(theta))"
     " == energy(1, 0) + energy(0, 1)",
     kind="unstated hypothesis",
-    about="The penalty has one value for a function of a vector; here for p = 1 and a quadratic on "
-    "the unit square.",
+    about="Whether the penalty depends on a choice of direction: one directional derivative (as "
+    "printed), or the gradient (corrected). Here p = 1 and h is a quadratic on the unit square.",
     explanation="A function of several states has many derivatives of each order, and the domain "
     "is not given. The squared gradient on a stated domain is one choice that no rotation of the "
     "directions changes.",
@@ -72,13 +72,13 @@ space.erratum(
     corrected="Sum(Min(i, j)/n^3, (i, 1, n), (j, 1, n)) - 2*Sum(h(i/n)/n, (i, 1, n))"
     " + Integral(h(x), (x, 0, 1)) == 1/(3*n^2), n >= 1",
     kind="unstated hypothesis",
-    about="Cauchy sequences of expansions converge to expansions, which for p = 1 are piecewise "
-    "linear. Corrected: the averages of n sections converge in norm to h, which is a parabola.",
+    about="Whether the span is complete, for p = 1. The averages of n sections converge in norm "
+    "to h (corrected), which would have to be piecewise linear (as printed).",
     explanation="The span of the sections is not complete. It has to be completed.",
     survives="Everything, in the completion.",
 )
 
-norm = paper.section("3.1. The Hilbert space", assuming="0 < r <= 1, 0 < s <= 1")
+norm = paper.section("3.1. The Hilbert space", assuming="0 < r < s <= 1")
 norm.define("h(x, p) = a*K(r, x, p) + b*K(s, x, p)", ref="(5)")
 norm.define("form(p) = a^2*K(r, r, p) + 2*a*b*K(r, s, p) + b^2*K(s, s, p)", ref="(7)")
 norm.erratum(
@@ -112,7 +112,8 @@ kernel.erratum(
     corrected="Integral(Derivative(K(r, x, 1), x)^2, (x, 0, 1)) == K(r, r, 1)",
     assuming="0 < r <= 1",
     kind="unstated hypothesis",
-    about="The penalties (4) and (6) match for this kernel; here for p = 1 and one section.",
+    about="Where the penalties (4) and (6) match: on the states (as printed), or along a radius "
+    "(corrected). Here p = 1, with one section.",
     explanation="They match for the profile along a radius from 0 to 1, not for the function of "
     "the state. Already for one state on [-1, 1] the energy is twice the squared norm.",
     survives="The match, for the radial profile.",
@@ -141,7 +142,8 @@ kernel.erratum(
     assuming="gamma > 0",
     printed_define="k(x, y) = K(|x|, |y|, 2)",
     corrected_define="k(x, y) = 1 + x*y + K(x, y, 2) + K(-x, -y, 2)",
-    about="The model can follow a general output map: fitted to y = x at ±1/2, it rises.",
+    about="Whether the fit to y = x at ±1/2 rises: with the radial kernel (as printed), or with a "
+    "kernel of the signed state (corrected).",
     explanation="The kernel sees only the norm of the state, so the fit to these data is 0 for "
     "every γ. A kernel of the signed state, with the polynomials that (8) lacks, does rise.",
     survives="Regression on outputs that depend on the norm alone and vanish at the origin.",
@@ -167,8 +169,8 @@ reduction.erratum(
     corrected="positive_definite(Gram)",
     define="Gram = Matrix(Min(z[i], z[j]), (i, 1, N), (j, 1, N))",
     assuming=["N >= 2", "z[1] > 0", "z[i] < z[i + 1] for all i >= 1", "z[N] <= 1"],
-    about="Fewer states mean fewer parameters, so with one state left some of the N are redundant; "
-    "here for p = 1, where the kernel is the smaller norm.",
+    about="Whether some of the N parameters are redundant once one state is left: the kernel "
+    "matrix is singular (as printed), or positive definite (corrected). Here p = 1.",
     explanation="There is one parameter for each sample, whatever the dimension. With a single "
     "state the matrix of (10) is still N by N and of full rank. Only the norms get cheaper.",
     survives="Nothing of the claimed saving in parameters or in the cost of (10).",
@@ -191,8 +193,8 @@ reduction.erratum(
     "(13)",
     printed="plane(1, 0, x, y, 1) == plane(1, 0, x, 0, 1)",
     corrected="plane(1, 0, x, y, 1) == plane(1, 0, x, 0, 1) iff (y == 0 or |x| >= 1)",
-    about="A full expansion equals a reduced one, and so ignores the discarded state y; here a "
-    "single section with p = 1.",
+    about="Where a full expansion equals a reduced one, which ignores the discarded state y; for "
+    "a single section with p = 1.",
     explanation="The full expansion depends on the discarded states through the norm. The two "
     "sides are different classes of models.",
     survives="The reduced model as a model in its own right.",

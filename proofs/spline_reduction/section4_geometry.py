@@ -52,8 +52,8 @@ paper.section(TITLE).erratum(
     printed_define="c(x, y) = x",
     corrected_define="c(x, y) = g(y)",
     kind="unstated hypothesis",
-    about="A smooth distribution represents a manifold, so it holds the bracket of its fields: the "
-    "rows are two fields in space and their bracket.",
+    about="Whether a distribution represents a manifold, and so holds the bracket of its fields. "
+    "The rows are two fields in space and their bracket.",
     explanation="By Frobenius' theorem the distribution must have constant rank and be closed "
     "under brackets. The fields (1, 0, 0) and (0, 1, x) are tangent to no surface.",
     survives="The distribution that is meant, the annihilator of exact forms, is closed.",
@@ -100,8 +100,9 @@ fields.erratum(
     printed_define=BRACKET,
     corrected_define=LIE,
     kind="unstated hypothesis",
-    about="The annihilator holds dh and is invariant, so moving dh along f gives the differential "
-    "of the output's rate; for arbitrary f and h in the plane.",
+    about="Whether moving dh along f gives the differential of the output's rate, as invariance "
+    "needs: by the bracket (as printed), or by the Lie derivative (corrected). f and h are "
+    "arbitrary, in the plane.",
     explanation="A covector moves by its Lie derivative. The bracket (21) is the rule for vectors.",
     survives=USE_LIE,
 )
@@ -119,8 +120,8 @@ linear.erratum(
     define=["f_1(x, y) = a*x + b*y", "f_2(x, y) = c*x + d*y"],
     printed_define=BRACKET,
     corrected_define=LIE,
-    about="The iteration finds the observable part: for a linear system of two states it reaches "
-    "rank 2 exactly when Kalman's matrix has.",
+    about="Whether the iteration finds Kalman's rank for every linear system of two states: with "
+    "brackets (as printed), or with Lie derivatives (corrected).",
     explanation="The bracket multiplies by A where the transpose is needed. For the double "
     "integrator it finds one state when the position is measured and two when the velocity is; "
     "the truth is the other way round.",
@@ -144,15 +145,16 @@ fields.claim(
 
 line = paper.section(TITLE)
 line.erratum(
-    "Sec. 4",
+    "(22)",
     printed="h'(x) == 0 and h''(x) == 0 implies h'''(x) == 0",
     define="h(x) = x^3",
     corrected_assuming="x != 0",
     kind="unstated hypothesis",
-    about="The iteration ends as soon as one step adds nothing; here for one state with f = 1, "
-    "where step k adds derivative k + 1 of h.",
-    explanation="That holds on an open dense set. At the origin of this system the first step adds "
-    "nothing anywhere, and the second raises the rank.",
+    about="Whether the iteration has ended once a step adds nothing: everywhere (as printed), or "
+    "off the origin (corrected). There is one state and f = 1, so step k adds derivative k + 1 of "
+    "h.",
+    explanation="That holds on an open dense set. In this system the first step adds nothing at "
+    "any point, and yet the second raises the rank at the origin.",
     survives="(22), away from singular points, where n - 1 steps suffice.",
 )
 line.note(
@@ -183,8 +185,8 @@ line.erratum(
     define="h(x) = x^2",
     corrected_assuming="x != 0",
     kind="unstated hypothesis",
-    about="Coordinates span the codistribution, so its rank is constant; here for f = -x and "
-    "h = x², where it has rank 1 almost everywhere.",
+    about="Whether the rank is constant, as coordinates need: everywhere (as printed), or off the "
+    "origin (corrected). Here f = -x and h = x².",
     explanation="The rank may drop, here at the origin. The coordinates exist only near a point "
     "where it is constant.",
     survives="The reduction, locally.",
@@ -217,7 +219,7 @@ integrator.erratum(
     corrected="minor(x, y) == 0 iff p == 0",
     define=LIE,
     kind="unstated hypothesis",
-    about="The dimension is reduced; here for the double integrator with any linear output.",
+    about="When the dimension is reduced, for the double integrator with any linear output.",
     explanation="Only a system that is not observable loses states. One that measures its position "
     "keeps both.",
     survives="The reduction, for systems with an unobservable part.",

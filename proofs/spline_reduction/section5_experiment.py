@@ -61,8 +61,9 @@ scaled.erratum(
     "Sec. 5.2",
     printed="objective(c) < objective(1) implies fit(c)^2 <= fit(1)^2",
     corrected="objective(c) < objective(1) iff c > 1",
-    about="A lower objective proves better generalisation. Here the truth is 0, the one sample y "
-    "is pure noise, and the rival model has c times the kernel.",
+    about="What a lower objective shows: a better fit to the truth (as printed), or only a larger "
+    "kernel (corrected). The truth is 0, the one sample y is pure noise, and the rival model has "
+    "c times the kernel.",
     explanation="The objective is a training value, and the two models measure it in different "
     "norms. Enlarging the kernel always lowers it, here while the fit moves away from the truth.",
     survives="Nothing of the inference. It would take an error on data that were held out.",
@@ -93,8 +94,8 @@ stroke.erratum(
     assuming="cos(s) > 0",
     corrected_define=catalogue.DEFINITIONS,
     kind="unstated hypothesis",
-    about="The models track hysteresis, so the kernel tells the upstroke from the downstroke. "
-    "Corrected: the tensor-product kernel does, through its factor for the rate.",
+    about="Whether the kernel tells the upstroke from the downstroke, as hysteresis needs: the "
+    "radial one (as printed), or the tensor-product kernel's factor for the rate (corrected).",
     explanation="The two strokes have states of equal norm. The printed fits must rest on a shift "
     "of the states, or on coordinates, that the paper does not describe.",
     survives="The fits may well be right, but cannot come from the method as described.",
