@@ -39,7 +39,8 @@ class Reduction:
     def fields(self, verdict: Verdict) -> dict[str, Any]:
         """The evidence, as fields of a result. Each obligation is a part with this verdict."""
         proved = [(each, each.proof) for each in self.obligations if each.proof]
-        steps = [step(citation.words, citation.formula) for citation in self.citations]
+        steps = [step("Every entry of every matrix exists.")]
+        steps += [step(citation.words, citation.formula) for citation in self.citations]
         steps += [
             step(f"{each.words[0].upper()}{each.words[1:]}: part {k}.")
             for k, (each, _) in enumerate(proved, 1)

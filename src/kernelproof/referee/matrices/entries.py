@@ -63,9 +63,45 @@ def negative(node: Node) -> Node:
 
 
 def shifted(index: Node, by: int) -> Node:
-    if isinstance(index, Number) and index.value + by >= 0:
-        return number(index.value + by)
-    return added([index, number(by) if by >= 0 else negative(number(-by))])
+    base, offset = _offset(index)
+    total = offset + by
+    return added([base, number(total) if total >= 0 else negative(number(-total))])
+
+
+def _offset(index: Node) -> tuple[Node, int]:
+    """The index as something plus a whole number."""
+    match index:
+        case Number(value) if value.denominator == 1:
+            return ZERO, int(value)
+        case tree.Call("-", (Number(value),)) if value.denominator == 1:
+            return ZERO, -int(value)
+        case tree.Call("+", (first, second)) if (last := _offset(second))[0] == ZERO:
+            base, offset = _offset(first)
+            return base, offset + last[1]
+    return index, 0
+
+
+def _evident(condition: Node) -> bool | None:
+    """The truth of an equation such as k == k or k - 1 == k."""
+    if isinstance(condition, tree.Relation) and condition.operator == "==":
+        (a, left), (b, right) = _offset(condition.left), _offset(condition.right)
+        if a == b and isinstance(a, Symbol | Number):
+            return left == right
+    return True if condition == tree.TRUE else None
+
+
+def _pruned(node: Node) -> Node:
+    """Without the cases that the indices have settled, which would only burden a reader."""
+    node = tree.rebuild(node, _pruned)
+    if not isinstance(node, tree.Piecewise):
+        return node
+    kept: list[tuple[Node, Node]] = []
+    for value, condition in zip(node.values, node.conditions, strict=True):
+        if truth := _evident(condition):
+            return tree.Piecewise(*zip(*kept, (value, tree.TRUE), strict=True)) if kept else value
+        if truth is None:
+            kept.append((value, condition))
+    return node
 
 
 def at_row(formula: Node, i: Node) -> Node:
@@ -100,7 +136,7 @@ class Matrix:
     above: float = inf
 
     def __call__(self, i: Node, j: Node) -> Node:
-        return tree.substitute(self.body, {ROW.name: i, COLUMN.name: j})
+        return _pruned(tree.substitute(self.body, {ROW.name: i, COLUMN.name: j}))
 
     def names(self) -> set[str]:
         return tree.free_names(self.body, self.rows, self.columns) - {ROW.name, COLUMN.name}

@@ -115,6 +115,7 @@ class Argument:
     def exists(self, words: str, value: Node) -> None:
         if not _is_total(value):
             self.require(words, compare(value, "==", value))
+            self.record.pop()  # x == x would tell a reader nothing
 
     def cite(self, theorem: str, words: str, formula: Node | None = None) -> None:
         self.record.append(Citation(theorem, words, formula))
