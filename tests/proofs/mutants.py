@@ -137,7 +137,7 @@ def evaluable(mutant, result, scope):
 
 def counterexample(statement):
     """A point at which mpmath finds the statement false, on a second and closer look too."""
-    for witness in survey(statement, 1).suspects:
+    for witness in survey(statement, 0.25).suspects:
         if cross_check_witness(statement, witness, "false").outcome == "agrees":
             return {name: text(formula.body) for name, formula in witness.items()}
     return None

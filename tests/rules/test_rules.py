@@ -179,6 +179,14 @@ def test_a_parameter_may_have_any_name_that_a_rule_uses(parameter):
     assert decided(replace(scaled, eigenvalue=BRIDGE[1]), assuming=positive).verdict == "refuted"
 
 
+def test_an_unbounded_kernel_has_an_expansion_that_is_only_locally_uniform():
+    kernel, mode = f"({BRIDGE[0]})/(t*s)", f"{BRIDGE[2]}/t"
+    claim = replace(MERCER, kernel=kernel, eigenfunction=mode, measure="t^2")
+    assert "at the lower end" in decided(claim).detail
+    assert decided(claim).verdict == "undecided"
+    assert decided(replace(claim, uniform=False)).verdict == "proved"
+
+
 def test_t_and_s_may_be_parameters_when_the_variables_have_other_names():
     kernel, mode = "t*(Min(x, y) - x*y)", "sqrt(2)*sin(n*pi*x)"
     claim = MercerExpansion(kernel, "t/(n*pi)^2", mode, on=(0, 1), variables=("x", "y"), index="n")

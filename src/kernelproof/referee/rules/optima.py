@@ -81,7 +81,8 @@ class Representer:
             gram = f"System(i, j) == {system}"
             argument.require("The system is their Gram matrix and the penalty", gram, rows, columns)
         return argument.conclude(
-            "In the RKHS of $K(t, s)$, least squares with the penalty $Penalty$ is solved by "
+            f"In the RKHS of $K(t, s)$, the fit of ${observed.format('g(x)')}$ to the data by "
+            "least squares with the penalty $Penalty$ is "
             "$Sum(c[i]*Section(t, i), (i, 1, Size))$, where "
             "$Sum(System(i, j)*c[j], (j, 1, Size)) == y[i]$",
             REPRESENTER,

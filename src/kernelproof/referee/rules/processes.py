@@ -68,7 +68,8 @@ class Covariance:
         )
         return argument.conclude(
             "For white noise of variance $Variance$, the covariance of $X(g[x], x, i)$ and "
-            "$Y(g[x], x, j)$ is $C(i, j)$, where $Lower <= i <= Upper$ and $Lower <= j <= Upper$",
+            "$Y(g[x], x, j)$ is $C(i, j)$ for "
+            + " and ".join(_span(argument, "Lower", index, "Upper") for index in "ij"),
             BILINEARITY,
         )
 
@@ -112,7 +113,7 @@ class MaximumEntropy:
             rows,
             columns,
         )
-        head = f"With mean 0 and {shown}, the Gaussian law of covariance $C(i, j)$"
+        head = f"Of the laws with mean 0 and {shown} the Gaussian of covariance $C(i, j)$"
         if not endless:
             return argument.conclude(f"{head} alone has the most entropy", MAXIMUM_ENTROPY)
         largest = f"{head} has the largest entropy rate"
@@ -154,11 +155,21 @@ class MaximumEntropy:
         argument.define("B", row("KroneckerDelta(x, j)", "x", "i"), "i", "j")
         argument.define("Half", row("C(i, y)", "y", "j"), "i", "j")
         argument.define("Mixed", row("Half(x, j)", "x", "i"), "i", "j")
-        return ", ".join(
-            f"Var($Row{k}(g[x], x, i)$) = $V{k}(i)$ for $First{k} <= i <= Last{k}$" for k in pieces
+        return " and ".join(
+            f"Var($Row{k}(g[x], x, i)$) = $V{k}(i)$ for "
+            + _span(argument, f"First{k}", "i", f"Last{k}")
+            for k in pieces
         )
 
 
 def _check_symmetric(argument: Argument, rows: str, columns: str) -> None:
     """Then one triangle of the covariance decides the whole."""
     argument.check("The covariance is symmetric", "C(i, j) == C(j, i)", rows, columns)
+
+
+def _span(argument: Argument, first: str, index: str, last: str) -> str:
+    """A range of an index, for a conclusion."""
+    if argument.formula(first) == argument.formula(last):
+        return f"${index} == {first}$"
+    low, high = ("<" if argument.is_infinite(end) else "<=" for end in (first, last))
+    return f"${first} {low} {index} {high} {last}$"

@@ -30,7 +30,7 @@ DINI = (
 )
 INJECTIVITY = (
     "A continuous Markov kernel with a strictly monotone clock has an injective integral operator, "
-    "so its eigenfunctions span L2."
+    "so its eigenfunctions span L²."
 )
 _INSIDE = "Lower < t < Upper"
 _EIGEN_EQUATION = "Integral(K({0}, s)*F(s, i)*M(s), (s, Lower, Upper)) == V(i)*F({0}, i)"
@@ -102,7 +102,7 @@ class MercerExpansion(Eigenpairs):
     """The eigenpairs are all that there are: the kernel is their series, and they span its RKHS.
 
     `uniform=False` claims uniform convergence on compact sets only. `basis=True` also claims
-    that the eigenfunctions are a basis of L2.
+    that the eigenfunctions are a basis of L².
     """
 
     uniform: bool = True
@@ -123,8 +123,9 @@ class MercerExpansion(Eigenpairs):
         manner = "uniformly" if self.uniform else "locally uniformly"
         return argument.conclude(
             f"$K(t, s) == Sum(V(i)*F(t, i)*F(s, i), (i, 1, oo))$ absolutely and {manner} for "
-            "$Lower < t < Upper$; the functions $sqrt(V(i))*F(t, i)$ are an orthonormal basis of "
-            "the RKHS" + "; the eigenfunctions are one of L2 with density $M(t)$" * self.basis,
+            "$Lower < t < Upper$ and $Lower < s < Upper$. Under the density $M(t)$ the $F(t, i)$ "
+            f"are orthonormal eigenfunctions{' and a basis of L²' * self.basis}. The "
+            "$sqrt(V(i))*F(t, i)$ are an orthonormal basis of the RKHS",
             MERCER,
             *[DINI] * self.uniform,
             *[INJECTIVITY] * self.basis,
