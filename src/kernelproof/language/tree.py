@@ -8,6 +8,8 @@ from fractions import Fraction
 from itertools import count
 from typing import Any, Literal
 
+Operator = Literal["==", "!=", "<", "<=", ">", ">="]
+
 # Each standard function and its number of arguments (None: two or more).
 FUNCTIONS: dict[str, int | None] = {
     **dict.fromkeys("exp log sqrt Abs sign Heaviside floor ceiling".split(), 1),
@@ -125,7 +127,7 @@ class Piecewise(Node):
 
 @dataclass(frozen=True)
 class Relation(Node):
-    operator: Literal["==", "!=", "<", "<=", ">", ">="]
+    operator: Operator
     left: Node
     right: Node
 

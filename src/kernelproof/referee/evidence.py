@@ -1,5 +1,6 @@
 """The prover's findings, put into words and formulas for a reader."""
 
+from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
@@ -10,14 +11,17 @@ from ..language import tree
 from ..language.printer import text
 from ..language.tree import Formula, Node, Statement
 from ..language.typeset import latex
-from ..symbolic.normal import normal, vanishes
+from ..symbolic.facts import Fact
+from ..symbolic.normal import normal
 from ..symbolic.outcomes import Stuck
 from ..symbolic.prover import Case, Proof
-from ..symbolic.readable import neatest, relation, size
+from ..symbolic.readable import neatest, relation, size, written
+from ..symbolic.signs import RELATION_OF
 from ..symbolic.witnesses import Refutation
 from .result import Result, Step, Verdict
 
 MAX_SHOWN_CASES = 4
+MAX_SHOWN_REASONS = 5
 MAX_SHOWN_SIZE = 120
 _METHODS = {
     "Integral": "integrate between the kinks",
@@ -27,12 +31,12 @@ _METHODS = {
 
 
 def as_read(statement: Statement, verdict: Verdict) -> Result:
-    written = statement.written or statement.claim
+    shown = statement.written or statement.claim
     return Result(
         verdict,
         text(statement.claim),
-        text(written),
-        latex(written),
+        text(shown),
+        latex(shown),
         assuming=tuple(map(text, statement.assumptions)),
         integers=tuple(sorted(statement.integers)),
     )
@@ -47,9 +51,7 @@ def proof_steps(statement: Statement, proof: Proof) -> tuple[Step, ...]:
     steps = []
     if functions := sorted({node.name for node in nodes if isinstance(node, tree.Unknown)}):
         steps.append(
-            step(
-                f"Let {', '.join(functions)} be smooth, and otherwise arbitrary within the assumptions."
-            )
+            step(f"Let {', '.join(functions)} be smooth, and arbitrary within the assumptions.")
         )
     methods = sorted({_METHODS[node.kind] for node in nodes if isinstance(node, tree.Ranged)})
     cover = (
@@ -64,7 +66,9 @@ def proof_steps(statement: Statement, proof: Proof) -> tuple[Step, ...]:
         proof.cases,
         key=lambda case: sum(0 in f.signs and len(f.signs) == 1 for f in case.conditions),
     )
-    steps += [_case_step(case, statement.claim) for case in cases[:MAX_SHOWN_CASES]]
+    for case in cases[:MAX_SHOWN_CASES]:
+        with suppress(Stuck):  # a case that the language cannot write is left out
+            steps += _case_steps(case)
     if others := len(cases) - len(cases[:MAX_SHOWN_CASES]):
         steps.append(
             step(
@@ -84,25 +88,34 @@ def _shown(expr: Expr) -> Node | None:
     return None
 
 
-def _case_step(case: Case, claim: Node) -> Step:
-    try:
-        where = " and ".join(text(relation(fact)) for fact in case.conditions)
-    except (Stuck, KeyError):
-        where = "one more condition holds"
-    opening = f"Where {where}, " if where else ""
-    finding, formula = case.finding, None
-    if finding.sides is None or not isinstance(claim, tree.Relation):
-        words = finding.reasons[0] if finding.reasons else "the claim holds"
-    elif vanishes(gap := finding.sides[0] - finding.sides[1]):
+def _signed(fact: Fact | None) -> Node | None:
+    if fact is None or (shown := _shown(fact.expr)) is None:
+        return None
+    return tree.Relation(RELATION_OF[fact.signs], shown, tree.number(0))
+
+
+def _sentence(words: str, formula: Node | None) -> Step:
+    return step(words[0].upper() + words[1:] + (":" if formula else "."), formula)
+
+
+def _case_steps(case: Case) -> Iterator[Step]:
+    where = " and ".join(text(relation(fact)) for fact in case.conditions)
+    opening, finding = f"where {where}, " if where else "", case.finding
+    if not finding.needs and finding.sides:
         formula = _shown(finding.sides[1])
-        words = "both sides equal" if formula else "both sides have the same normal form"
-    else:
-        shown = _shown(gap)
-        formula = tree.Relation(claim.operator, shown, tree.number(0)) if shown else None
-        why = "; then ".join(finding.reasons) or "by the assumptions and the bounds of its factors"
-        words = f"the difference of the sides has the claimed sign, {why}"
-    words = opening + words + (":" if formula else ".")
-    return step(words[0].upper() + words[1:], formula)
+        equal = "both sides equal" if formula else "both sides have the same normal form"
+        yield _sentence(opening + equal, formula)
+    elif finding.needs:
+        formula = _signed(finding.needs[0])
+        reduced = "the claim comes to" if finding.reasons else "the assumptions give"
+        yield _sentence(
+            opening + (reduced if formula else "the difference has the claimed sign"), formula
+        )
+    elif not finding.reasons:
+        yield _sentence(opening + "the claim holds", None)
+    for words, fact, places in finding.reasons[:MAX_SHOWN_REASONS]:
+        said = words.format(*(text(written(place)) for place in places))
+        yield _sentence(said if finding.needs else opening + said, _signed(fact))
 
 
 def witness_text(name: str, formula: Formula) -> tuple[str, str]:

@@ -16,6 +16,7 @@ from .result import CrossCheck, Result
 
 STEPS_A_SECOND = 15_000
 PROVER_SHARE = 0.7  # of the time limit; the rest is for the numerical survey
+SURVEY_SECONDS = 1.2
 SUPPORTING_POINTS = 3
 
 
@@ -39,6 +40,8 @@ def judge(statement: Statement, seconds: float = 10) -> Result:
         return _checked(reduced, matrices.second_opinion(statement))
     if isinstance(outcome, Refutation):
         return _refuted(statement, outcome)
+    if outcome.doubtful:
+        return replace(as_read(statement, "undecided"), detail=outcome.obstacle)
     return _surveyed(statement, outcome.obstacle, deadline)
 
 
@@ -57,7 +60,7 @@ def _checked(result: Result, opinion: Opinion) -> Result:
 
 
 def _surveyed(statement: Statement, obstacle: str, deadline: float) -> Result:
-    found = survey(statement, max(deadline - time.monotonic(), 0) / 2)
+    found = survey(statement, min(SURVEY_SECONDS, max(deadline - time.monotonic(), 0) / 2))
     with suppress(Exhausted), budget(STEPS_A_SECOND, 0.8 * (deadline - time.monotonic())):
         for witness in found.suspects:
             certify = matrices.refuted_at if matrices.holds_matrices(statement) else refuted_at

@@ -1,5 +1,6 @@
 """Antiderivatives that are smooth throughout a range, as far as they can be found."""
 
+from collections import defaultdict
 from collections.abc import Callable
 
 from sympy import Add, Expr, I, Mul, S, Symbol, binomial, ff
@@ -20,13 +21,22 @@ from .atoms import (
     mapped,
     outer_atoms,
 )
-from .elementary import absolute, at, log, sqrt
-from .normal import coefficients, known_real, normal, real_and_imaginary, separated
+from .elementary import absolute, log, sqrt
+from .normal import (
+    cancelled,
+    coefficients,
+    factors,
+    known_real,
+    normal,
+    real_and_imaginary,
+    separated,
+)
 from .outcomes import Stuck, Undefined, spend
 from .region import Region
 from .ring import ordered
 from .roots import is_rational, partial_fractions, polynomial_part
 from .shapes import shapes
+from .smoothness import at
 
 Found = tuple[Expr, Expr]  # (F, rest), where F' + rest is the integrand
 MAX_DEPTH = 6
@@ -108,6 +118,46 @@ def _rational(region: Region, f: Expr, x: Symbol, depth: int) -> Expr:
         else:
             total += coefficient * (log(region, (x - p) ** 2 + q**2) / 2 + I * Atan((x - p) / q))
     return known_real(total + _direct(region, polynomial_part(f, fractions, x), x)[0])
+
+
+def _higher_poles(region: Region, f: Expr, x: Symbol, depth: int) -> Expr:
+    """Hermite's reduction of a rational function times a factor with no poles, by parts."""
+    cofactors: dict[Expr, Expr] = defaultdict(lambda: S.Zero)
+    for coefficient, monomial, shape in shapes(f, x):
+        if (rational := shape.rational()) is not None and min(shape.others.values(), default=1) > 0:
+            cofactors[cancelled(monomial / rational)] += coefficient * rational
+    total = S.Zero
+    for factor, rational in cofactors.items():
+        if any(n < -1 and depends(base, x) for base, n in factors(rational)[1]):
+            poles = (pole for pole in partial_fractions(region, rational, x) if pole.order > 1)
+            total += factor * Add(*(c * (x - pole) ** (1 - m) / (1 - m) for c, pole, m in poles))
+    return known_real(total)
+
+
+def _chain_rule(region: Region, f: Expr, x: Symbol, depth: int) -> Expr:
+    """P(u) exp(u) u' for a polynomial P and any inner function u, waves included."""
+    cofactors: dict[Expr, Expr] = defaultdict(lambda: S.Zero)
+    for coefficient, monomial, shape in shapes(f, x):
+        terms = separated(shape.exponent, x, waves=True).items()
+        inner = normal(Add(*(share * term for term, share in terms if term not in (1, x))))
+        cofactors[inner] += coefficient * monomial * Exp(-inner)
+    cofactors.pop(S.Zero, None)
+    total = S.Zero
+    for inner, cofactor in cofactors.items():
+        slope = derivative(inner, x)
+        steps = [cancelled(cofactor / slope)]
+        while steps[-1] != 0 and len(steps) <= MAX_DEPTH and not _has_pole(steps[-1], x):
+            steps.append(cancelled(-derivative(steps[-1], x) / slope))
+        if steps[-1] == 0:
+            total += Exp(inner) * Add(*steps)
+    return known_real(total)
+
+
+def _has_pole(expr: Expr, x: Symbol) -> bool:
+    return any(
+        n < 0 and base.has(Atom) and base.is_Add and depends(base, x)
+        for base, n in factors(expr)[1]
+    )
 
 
 def _powers(region: Region, f: Expr, x: Symbol, depth: int) -> Expr:
@@ -200,5 +250,7 @@ _METHODS: tuple[Callable[[Region, Expr, Symbol, int], Expr], ...] = (
     _unknowns,
     _rational,
     _powers,
+    _chain_rule,
+    _higher_poles,
     _parts,
 )

@@ -9,21 +9,22 @@ from sympy import Add, Expr, S, Symbol, pi
 
 from ..language.tree import Node, Statement
 from .atoms import Cos, Floor, Sin, atoms_of, is_complex, is_whole, symbols_of
-from .elementary import at
 from .evaluation import Names, holds, is_comparison, value
-from .facts import Fact
+from .facts import Fact, Reason, Reasons
 from .hypotheses import assumed
 from .inequalities import establish
 from .normal import is_multiple, normal, real_and_imaginary, vanishes
 from .outcomes import Empty, Exhausted, Split, Stuck, Undefined, budget, spend
-from .paths import Attempt, Reasons, all_of
+from .paths import Attempt, all_of
 from .region import Region, by_cases
 from .ring import ordered
 from .roots import zeros
 from .signs import ANY, NONNEGATIVE, NONZERO, OF_RELATION, POSITIVE, ZERO, Signs
+from .smoothness import at
 from .solver import is_linear
 from .squares import cauchy_schwarz
 
+NEARBY = S(4)
 FEW_VALUES = 8
 MAX_RESIDUES = 4
 SEARCH_STEPS = 45_000
@@ -37,7 +38,7 @@ class Finding:
     sides: tuple[Expr, Expr] | None = None
     needs: tuple[Fact, ...] = ()  # it holds wherever all of these do
     obstacle: str = ""  # why it could not be evaluated
-    reasons: tuple[str, ...] = ()
+    reasons: Reasons = ()
 
 
 def admitted(statement: Statement, names: Names) -> list[Region]:
@@ -51,7 +52,7 @@ def admitted(statement: Statement, names: Names) -> list[Region]:
 
 def examined(region: Region, claim: Node, names: Names) -> Finding:
     try:
-        if not is_comparison(claim):
+        if not is_comparison(claim) or claim.operator == "!=":
             return Finding(holds(claim, region, names))
         left, right = (
             region.resolved(value(side, region, names)) for side in (claim.left, claim.right)
@@ -110,13 +111,11 @@ def _cases(region: Region, expr: Expr, *cases: Signs) -> list[Region]:
 
 
 def _root_gaps(region: Region) -> Iterator[Expr]:
-    """x - r, for the roots r of each equation that is not linear."""
+    """x - r, for roots r of the equations that were not solved. They need not be all."""
     for equation in (expr for expr, signs in region.facts.items() if signs == ZERO):
         for x in sorted(symbols_of(equation), key=ordered):
             with suppress(Split, Stuck, Undefined):
-                yield from [
-                    x - root for root in zeros(region, equation, x, -S.Infinity, S.Infinity)
-                ]
+                yield from [x - root for root in zeros(region, equation, x, -NEARBY, NEARBY)]
 
 
 def by_residues(region: Region, needs: tuple[Fact, ...]) -> list[Region]:
@@ -145,7 +144,7 @@ def argued(region: Region, finding: Finding) -> Reasons | None:
         needs = [partial(establish, region, *need) for need in finding.needs]
         attempts += [partial(_by_squares, region, finding), partial(all_of, *needs)]
     attempts.append(
-        lambda: ("no admitted value falls in this case",) if _is_empty(region) else None
+        lambda: (Reason("no admitted value falls in this case"),) if _is_empty(region) else None
     )
     for attempt in attempts:
         with suppress(Exhausted, Stuck, Undefined, RecursionError), budget(SEARCH_STEPS):
@@ -168,10 +167,13 @@ def _by_squares(region: Region, finding: Finding) -> Reasons | None:
         trials = [*([*signs, lemma] for lemma in lemmas if lemma not in signs), lemmas]
         return any(case.changed(lemmas=[*case.lemmas, *t]).surely(gap, wanted) for t in trials)
 
+    same = "the sides have the same sign and the same square"
     if is_complex(left - right):
         return None
     if all(shown for _, shown in by_cases(region, same_size if wanted == ZERO else bounded)):
-        return ("by comparing squares" if wanted == ZERO else "by the Cauchy-Schwarz inequality",)
+        return (
+            Reason(same if wanted == ZERO else "it follows from the Cauchy-Schwarz inequality"),
+        )
     return None
 
 

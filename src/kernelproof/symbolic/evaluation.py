@@ -11,7 +11,8 @@ from sympy import Expr, I, Rational, S, Symbol, pi
 from ..language import tree
 from ..language.tree import Node
 from .atoms import arbitrary, infinite, is_complex, item
-from .elementary import FUNCTIONS, real
+from .elementary import real
+from .functions import FUNCTIONS
 from .germs import Body, derivative_of, limit_of
 from .integrals import integral
 from .limits import side_of

@@ -259,7 +259,7 @@ class Expander:
             order = elementary.absolute(self.region, order)
             if self.region.is_zero(order):
                 return self._within(Log(2) - Log(z) - Zeta(1, 1), z)
-            gap = elementary.FUNCTIONS["Min"](self.region, order, S.One)
+            gap = elementary.minimum(self.region, order, S.One)
             return self._within(
                 Gamma(order) / 2 * Exp(order * (Log(2) - Log(z))), Exp(gap * Log(z))
             )

@@ -30,6 +30,17 @@ class Fact(NamedTuple):
     signs: Signs
 
 
+class Reason(NamedTuple):
+    """A line of an argument, for the reader. A `{}` in the words stands for one of the places."""
+
+    words: str
+    fact: Fact | None = None
+    places: tuple[Expr, ...] = ()
+
+
+Reasons = tuple[Reason, ...]
+
+
 class Implication(NamedTuple):
     """The conclusion holds if the conditions do. Values in it need exist only then."""
 

@@ -5,10 +5,10 @@ from collections.abc import Callable
 from sympy import Expr, Symbol
 
 from .atoms import depends, derivative, infinite
-from .elementary import at
 from .limits import eventual_sign, limit
 from .outcomes import Diverges, Split, Stuck, Undefined, spend
 from .region import Region
+from .smoothness import at
 
 Body = Callable[[Expr, Region], Expr]
 

@@ -8,7 +8,6 @@ from sympy import Add, Expr, I, Mul, Rational, S, factorint, pi
 
 from .atoms import (
     ROOT_PI,
-    Area,
     Atan,
     Bessel,
     BesselI,
@@ -106,8 +105,6 @@ def standard(atom: Expr) -> Expr:
         return _bessel(atom)
     if isinstance(atom, Floor):
         return x if is_whole(x) else x.floor() if x.is_Rational else atom
-    if isinstance(atom, Area) and atom.args[2] == x:
-        return S.Zero
     return atom
 
 

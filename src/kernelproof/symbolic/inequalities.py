@@ -19,16 +19,19 @@ from .atoms import (
     symbols_of,
 )
 from .bisection import sign_on_box
-from .elementary import at, log
+from .elementary import log
+from .facts import Fact, Reason, Reasons
 from .normal import factors, normal, separated
-from .opaque import Running, aligned
+from .opaque import Running, aligned, under_one_sign
 from .outcomes import Exhausted, Split, Stuck, Undefined, budget, spend
-from .paths import Goal, Move, Reasons, all_of, first_of
+from .paths import Goal, Move, all_of, first_of
 from .primitives import primitives
 from .region import Region, by_cases
 from .ring import ordered
 from .signs import NEGATIVE, NONNEGATIVE, NONZERO, POSITIVE, ZERO, Signs, of_product, raised
+from .smoothness import at
 from .solver import is_linear
+from .tails import sign_with_tails
 
 DEPTHS = (1, 2, 3, 5, 8)
 MAX_FORMS = 5
@@ -83,6 +86,16 @@ def _established(region: Region, expr: Expr, wanted: Signs, depth: int) -> Reaso
         return ()
     if infinite(expr) or not region.seen_signs(expr) <= wanted | ZERO:
         return None
+    if wanted == NONZERO:  # the arguments along paths carry only one sign
+        return first_of(
+            partial(_established, region, expr, one, depth) for one in (POSITIVE, NEGATIVE)
+        )
+    if (
+        depth
+        and expr.has(Opaque)
+        and (reasons := _of_opaque(region, expr, wanted, depth)) is not None
+    ):
+        return reasons
     if wanted == ZERO:
         return _by_strategies(region, normal(expr), wanted, depth)
     known, hard = [], []
@@ -97,11 +110,24 @@ def _established(region: Region, expr: Expr, wanted: Signs, depth: int) -> Reaso
     return first_of([factorwise, whole] if len(hard) > 1 else [factorwise])
 
 
+def _of_opaque(region: Region, expr: Expr, wanted: Signs, depth: int) -> Reasons | None:
+    if not symbols_of(expr) and depth == 1 and sign_with_tails(expr) in wanted:
+        return (Reason("Arb certifies it, with a bound on each tail"),)
+    if (merged := under_one_sign(region, expr)) is None:
+        return None
+    inside, body, rest = merged
+    return all_of(
+        partial(_in_all_cases, region, rest, wanted, depth - 1),
+        partial(_in_all_cases, inside, body, wanted | ZERO, depth - 1),
+        lambda: (Reason("it is enough that, term by term", Fact(body, wanted | ZERO)),),
+    )
+
+
 def _factor_by_factor(
     region: Region, known: list[Signs], hard: list[tuple[Expr, int]], wanted: Signs, depth: int
 ) -> Reasons | None:
     guesses = [region.seen_signs(primitive) - ZERO for primitive, _ in hard]
-    if len(hard) == 1 and hard[0][1] % 2 and wanted != NONZERO:
+    if len(hard) == 1 and hard[0][1] % 2:
         guesses = [of_product([*known, wanted]) - ZERO]
     changing = [
         primitive for (primitive, _), seen in zip(hard, guesses, strict=True) if len(seen) > 1
@@ -157,7 +183,7 @@ def _moves(region: Region, expr: Expr, wanted: Signs, depth: int) -> Iterator[Mo
             goals.append(Goal(form, x, wanted, prove))
             yield from goals[-1].likely_moves(region)
     if wanted != ZERO and depth > 1:
-        enclosed = ("by enclosures in Arb on boxes that cover the range",)
+        enclosed = (Reason("Arb certifies this on boxes that cover the range", Fact(expr, wanted)),)
         yield lambda case: enclosed if sign_on_box(case, expr) in wanted else None
     for goal in goals:
         yield from goal.other_moves(region)

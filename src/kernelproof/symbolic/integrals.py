@@ -7,7 +7,6 @@ from sympy import Add, Expr, I, S, Symbol
 
 from .antiderivatives import antiderivative
 from .atoms import Arbitrary, Area, depends, derivative, infinite, is_complex
-from .elementary import at
 from .facts import Fact
 from .germs import Body
 from .inequalities import settled_sign
@@ -17,7 +16,8 @@ from .opaque import by_hypothesis
 from .outcomes import Diverges, Exhausted, Split, Stuck, Undefined, budget, spend
 from .region import Region
 from .roots import Endless, zeros
-from .signs import ANY, NONZERO, ZERO
+from .signs import NONZERO
+from .smoothness import at
 from .substitutions import Substitution, by_inverse, candidates, common_argument
 from .sums import sum_of
 from .tables import tabulated
@@ -127,8 +127,8 @@ def _smooth(
         if rest == 0:
             return _across(region, found, x, lower, upper)
         value = _beyond_antiderivatives(region, inside, f, found, rest, x, lower, upper, depth)
-    if value.has(Area) and (signs := inside.signs(f)) != ANY:
-        region.lemmas.append(Fact(value, signs if len(signs) == 1 else signs | ZERO))
+    if value.has(Area) and not (signs := inside.signs(f)) >= NONZERO:
+        region.lemmas.append(Fact(value, signs))
     return value
 
 

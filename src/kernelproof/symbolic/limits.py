@@ -7,12 +7,12 @@ from typing import TypeVar
 from sympy import Add, Expr, I, Mul, S, Symbol
 
 from .atoms import Arbitrary, Exp, Item, Opaque, Sin, atoms_of, depends, infinite, replaced
-from .elementary import at
 from .expansions import Expander, Expansion, Term, TooShort
 from .normal import cancelled, linear, normal, separated, vanishes
 from .outcomes import Diverges, Stuck, Undefined
 from .region import Region
 from .signs import POSITIVE
+from .smoothness import at
 
 T = TypeVar("T")
 LENGTHS = (2, 4, 8)

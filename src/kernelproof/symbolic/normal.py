@@ -12,11 +12,14 @@ from sympy import Add, Expr, I, Mul, S, Symbol
 
 from . import identities
 from .atoms import (
+    Area,
     Atom,
     Cos,
     Exp,
     Opaque,
+    Repeated,
     Sin,
+    Total,
     depends,
     infinite,
     is_complex,
@@ -29,6 +32,7 @@ from .outcomes import Stuck
 from .ring import Polynomial, Powers, Ring, rational, terms
 
 MAX_FACTORED_DEGREE = 60
+MAX_WRITTEN_OUT = 24
 
 
 @remembered
@@ -39,8 +43,15 @@ def _tidy(expr: Expr) -> Expr:
     if isinstance(expr, Opaque):
         body, slot, *ends = expr.args
         lower, upper = (end if infinite(end) else normal(end) for end in ends)
-        body = normal(body)
-        return S.Zero if body == 0 else identities.standard(expr.func(body, slot, lower, upper))
+        if (
+            not isinstance(expr, Total | Repeated)
+            or not (count := upper - lower + 1).is_Integer
+            or count > MAX_WRITTEN_OUT
+        ):
+            empty = normal(body) == 0 or (isinstance(expr, Area) and lower == upper)
+            return S.Zero if empty else expr.func(normal(body), slot, lower, upper)
+        join = Add if isinstance(expr, Total) else Mul
+        return _tidy(join(*(expr.body_at(lower + k) for k in range(count))))
     atom = mapped(expr, normal)
     standard = identities.standard(atom)
     return atom if standard == atom else mapped(standard, _tidy)

@@ -1,15 +1,16 @@
 """What is known of integrals and sums that have no closed form: their ranges add up."""
 
 from collections import defaultdict
-from itertools import combinations
+from itertools import combinations, pairwise
 
 from sympy import Expr, Mul, S, Symbol
 
-from .atoms import Area, Opaque, Repeated, Total, atoms_of, depends, infinite, replaced
-from .elementary import at
-from .normal import cancelled, normal, vanishes
+from .atoms import Area, Opaque, Repeated, Total, atoms_of, depends, infinite, outer_atoms, replaced
+from .normal import cancelled, linear, normal, vanishes
 from .outcomes import Split, Stuck, Undefined
 from .region import Region
+from .signs import NONNEGATIVE, POSITIVE
+from .smoothness import at
 
 MAX_PEELED = 12
 
@@ -30,6 +31,26 @@ def by_hypothesis(region: Region, wanted: Expr) -> Expr | None:
                 except Undefined:
                     continue
     return None
+
+
+def under_one_sign(region: Region, expr: Expr) -> tuple[Region, Expr, Expr] | None:
+    """(the range, the joint body, the other terms), if all integrals or sums share a range."""
+    atoms = list(dict.fromkeys(a for a in outer_atoms(expr) if isinstance(a, Area | Total)))
+    if len({(atom.func, atom.args[2:]) for atom in atoms}) != 1:
+        return None
+    lower, upper = atoms[0].args[2:]
+    is_sum = isinstance(atoms[0], Total)
+    x, inside = region.binding("x", integer=is_sum)
+    marks = {atom: Symbol(f"#mark{k}") for k, atom in enumerate(atoms)}
+    form, body = replaced(expr, marks), S.Zero
+    for atom, mark in marks.items():
+        line = linear(form, mark)
+        if line is None or line[1].has(*marks.values()):
+            return None
+        form, body = line[0], body + line[1] * atom.body_at(x)
+    if not is_sum and not region.is_below(lower, upper):
+        return None
+    return inside.between(x, lower, upper, NONNEGATIVE if is_sum else POSITIVE), body, form
 
 
 def aligned(region: Region, expr: Expr) -> Expr:
@@ -111,7 +132,7 @@ def _peeled(region: Region, ends: list[Expr]) -> dict[Expr, Expr]:
     found: dict[Expr, Expr] = {}
     for (body, moving), group in groups.items():
         offsets = sorted(group)
-        for before, offset in zip(offsets, offsets[1:], strict=False):
+        for before, offset in pairwise(offsets):
             gap, start = offset - before, group[before]
             if not gap.is_Integer or gap > MAX_PEELED:
                 continue

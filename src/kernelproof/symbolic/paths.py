@@ -20,7 +20,7 @@ from .atoms import (
     replaced,
     symbols_of,
 )
-from .elementary import at
+from .facts import Fact, Reason, Reasons
 from .limits import extended_limit
 from .normal import factors, linear, normal, vanishes, whole
 from .outcomes import Empty, Split, Stuck, Undefined
@@ -28,8 +28,8 @@ from .region import Region
 from .ring import ordered
 from .roots import zeros
 from .signs import NONNEGATIVE, NONPOSITIVE, NONZERO, ZERO, Signs
+from .smoothness import at
 
-Reasons = tuple[str, ...]
 Prove = Callable[[Region, Expr, Signs], Reasons | None]
 Attempt = Callable[[], Reasons | None]
 Move = Callable[[Region], Reasons | None]
@@ -60,6 +60,9 @@ class Goal:
     x: Symbol
     wanted: Signs
     prove: Prove
+
+    def __post_init__(self) -> None:
+        assert not self.wanted >= NONZERO, "a path carries only one sign"
 
     def likely_moves(self, region: Region) -> Iterator[Move]:
         """From the least integer, from where the value vanishes, and between the bounds."""
@@ -138,8 +141,9 @@ class Goal:
     def _limit(self, region: Region, y: Symbol, point: Expr, side: int) -> Expr:
         return extended_limit(region, replaced(self.expr, {self.x: y}), y, point, side)
 
-    def _because(self, words: str) -> Attempt:
-        return lambda: (f"by {words} {self.x.name.split('@')[0]}",)
+    def _because(self, words: str, *places: Expr) -> Attempt:
+        said = words.replace("$", self.x.name.split("@")[0])
+        return lambda: (Reason(said, Fact(self.expr, self.wanted), places),)
 
     def _from_anchor(self, anchor: Expr, region: Region) -> Reasons | None:
         """The value has the wanted sign at the anchor, and moves only further that way."""
@@ -169,8 +173,10 @@ class Goal:
                 [partial(starts, self.wanted), partial(self.prove, paths[side], slope, self.wanted)]
             )
 
-        reason = self._because("the sign of the derivative in")
-        return all_of(partial(starts, weakly), rises[side], strictly, reason)
+        reason = self._because(
+            "this is enough; it holds at $ = {}, and by monotonicity from there", anchor
+        )
+        return all_of(reason, partial(starts, weakly), rises[side], strictly)
 
     def _by_induction(self, start: Expr, region: Region) -> Reasons | None:
         """Upwards from the least integer, or downwards from the limit at infinity."""
@@ -188,7 +194,9 @@ class Goal:
             base = partial(self.prove, region, self._limit(region, m, start, -1), weakly)
         else:
             base = partial(self.prove, region, at(region, self.expr, n, start), self.wanted)
-        return all_of(base, steps, self._because("induction on"))
+        return all_of(
+            self._because("this is enough, and holds by induction from $ = {}", start), base, steps
+        )
 
     def _by_convexity(self, low: Expr, high: Expr, region: Region) -> Reasons | None:
         """A concave value is least at an end of its range, and a convex one is greatest there."""
@@ -203,8 +211,11 @@ class Goal:
         ends = self._limit(region, y, low, 1), self._limit(region, y, high, -1)
         if any(infinite(end) for end in ends):
             return None
+        reason = self._because(
+            "this is enough; it holds at $ = {} and {}, and by convexity between", low, high
+        )
         at_ends = (partial(self.prove, region, end, self.wanted) for end in ends)
-        return all_of(*at_ends, bends, self._because("convexity in"))
+        return all_of(reason, *at_ends, bends)
 
 
 def _is_lively(path: Region, slope: Expr, anchor: Expr) -> bool:

@@ -2,8 +2,19 @@
 
 from sympy import Add, Expr, I, Mul, S, Symbol, pi
 
-from .atoms import Cos, Exp, Log, Sin, depends, infinite, mapped, outer_atoms, replaced
-from .elementary import FUNCTIONS, absolute, log, power, sqrt
+from .atoms import (
+    BesselI,
+    Cos,
+    Exp,
+    Log,
+    Sin,
+    depends,
+    infinite,
+    mapped,
+    outer_atoms,
+    replaced,
+)
+from .elementary import absolute, log, power, sqrt
 from .normal import (
     coefficients,
     factors,
@@ -18,6 +29,7 @@ from .normal import (
 from .region import Region
 from .roots import partial_fractions, polynomial_part
 from .signs import NONNEGATIVE, POSITIVE
+from .special import bessel, binomial
 
 _Z = Symbol("#z")
 
@@ -69,7 +81,7 @@ def _coefficient(region: Region, f: Expr, theta: Symbol, n: Expr) -> Expr | None
         return None
     (a, b), n = line, absolute(region, n)
     if isinstance(f, Exp):
-        return Exp(a) * FUNCTIONS["besseli"](region, n, b)
+        return Exp(a) * bessel(BesselI, region, n, b)
     if not region.holds(a, POSITIVE) or not region.holds(a**2 - b**2, NONNEGATIVE):
         return None
     # a + b cos = scale |1 - r exp(I theta)|**2 with |r| <= 1
@@ -95,6 +107,6 @@ def _rational(region: Region, f: Expr, theta: Symbol, n: Expr) -> Expr | None:
         if side == 0:
             return None
         if region.holds(n - order if side > 0 else -n, NONNEGATIVE):
-            ways = FUNCTIONS["binomial"](region, n - 1 if side > 0 else order - n - 1, S(order - 1))
+            ways = binomial(region, n - 1 if side > 0 else order - n - 1, S(order - 1))
             total += coefficient * ways * side**order * power(region, pole, n - order)
     return total

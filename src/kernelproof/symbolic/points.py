@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
-from itertools import pairwise
+from itertools import islice, pairwise, product
 from random import Random
 
 from flint import arb, ctx, fmpq
@@ -23,6 +23,7 @@ from .solver import model
 Point = dict[Expr, fmpq]
 
 SAMPLES = 12
+PLAIN = 16  # so many of the simple numbers are plain enough for a witness
 SIMPLE = [
     fmpq(*Fraction(text).as_integer_ratio())
     for text in """1 0 2 -1 1/2 3 -2 -1/2 1/3 4 2/3 3/2 1/4 3/4 5 -3 1/10 10 9/10 -1/4 -3/4 6 7 8
@@ -122,7 +123,17 @@ class Search:
                 break
         return None
 
+    def _plain_points(self) -> Iterator[Point]:
+        for top in range(PLAIN):
+            for ranks in product(range(top + 1), repeat=len(self.variables)):
+                point = {x: SIMPLE[rank] for x, rank in zip(self.variables, ranks, strict=True)}
+                if top in ranks and all(n.q == 1 for x, n in point.items() if x.is_integer):
+                    yield point
+
     def simplified(self, point: Point) -> Point:
+        if len(point) <= 4 and any(complexity(number) >= PLAIN for number in point.values()):
+            # No single move may lead from here to a plain point, so try some afresh.
+            point = next(filter(self.satisfied, islice(self._plain_points(), 150)), point)
         for x in self.variables * 2:
             simpler = (c for c in self.choices(x, point) if complexity(c) < complexity(point[x]))
             moves = ({**point, x: choice} for choice in simpler)

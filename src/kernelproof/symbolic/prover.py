@@ -39,6 +39,7 @@ class Proof:
 @dataclass(frozen=True)
 class Open:
     obstacle: str
+    doubtful: bool = False  # it fails somewhere, but at no point that could be written exactly
 
 
 def decide(statement: Statement) -> Proof | Refutation | Open:
@@ -103,6 +104,8 @@ def _covered(
                     )
                 ):
                     return refutation
+                if concrete and not (finding.needs or finding.obstacle) and has_root(region):
+                    return Open("it fails at a root of an equation, which has no exact form", True)
                 obstacles.append(
                     finding.obstacle or "the two sides could not be compared in one case"
                 )

@@ -56,7 +56,7 @@ def relation(fact: Fact) -> Node:
         *(t for t in terms if t.as_coeff_Mul()[0] > 0 and (symbols_of(t) or not symbols_of(expr)))
     )
     scale = left.as_coeff_Mul()[0] if (left - expr).is_Rational and left != 0 else 1
-    return tree.Relation(RELATION_OF[signs], written(left / scale), written((left - expr) / scale))  # type: ignore[arg-type]
+    return tree.Relation(RELATION_OF[signs], written(left / scale), written((left - expr) / scale))
 
 
 def written(expr: Expr) -> Node:

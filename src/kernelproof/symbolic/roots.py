@@ -18,7 +18,7 @@ from .atoms import (
     replaced,
     symbols_of,
 )
-from .elementary import FUNCTIONS, floor, log, power, sqrt
+from .elementary import asin, floor, log, power, sqrt
 from .normal import coefficients, factors, normal
 from .outcomes import Stuck
 from .region import Region
@@ -108,7 +108,7 @@ def _phases(
     ends = [floor(region, turn) for turn in turns]
     if not (count := normal(ends[1] - ends[0])).is_Integer or abs(count) > MAX_PERIODS:
         raise Endless(period)
-    angle = FUNCTIONS["asin"](region, value)
+    angle = asin(region, value)
     shift = 0 if isinstance(wave, Sin) else -pi / 2
     for k in range(min(0, int(count)), max(0, int(count)) + 2):
         yield from (phase + shift + 2 * pi * (ends[0] + k) for phase in (angle, pi - angle))

@@ -6,8 +6,20 @@ from sympy import Add, Expr, I, Mul, S, Symbol, bernoulli, binomial, factorial, 
 from sympy.functions.combinatorial.numbers import stirling
 
 from .antidifferences import is_one
-from .atoms import Exp, Gamma, Log, Zeta, depends, derivative, infinite, is_complex, replaced
-from .elementary import FUNCTIONS, at, floor, is_integer, log, power, reciprocal, right_log, sqrt
+from .atoms import (
+    BesselI,
+    BesselJ,
+    Exp,
+    Gamma,
+    Log,
+    Zeta,
+    depends,
+    derivative,
+    infinite,
+    is_complex,
+    replaced,
+)
+from .elementary import floor, is_integer, log, power, reciprocal, right_log, sqrt
 from .normal import (
     coefficients,
     factors,
@@ -23,6 +35,8 @@ from .region import Region
 from .roots import Fraction, partial_fractions, polynomial_part
 from .shapes import Shape, rational_waves, shapes
 from .signs import NONPOSITIVE, POSITIVE, ZERO
+from .smoothness import at
+from .special import bessel
 
 MAX_CORRECTED = 40
 _Z = Symbol("#")
@@ -212,14 +226,14 @@ def _standard(region: Region, z: Expr, above: list[Expr], below: list[Expr], end
     """The exponential, binomial and Bessel series."""
     if not above and not below:
         return Exp(z)
-    if len(above) == 1 and not below and not is_complex(z):
-        if ends or region.holds(1 - z**2, POSITIVE):
-            return power(region, 1 - z, -above[0])
+    is_binomial = len(above) == 1 and not below and not is_complex(z)
+    if is_binomial and (ends or region.holds(1 - z**2, POSITIVE)):
+        return power(region, 1 - z, -above[0])
     if not above and len(below) == 1 and not is_complex(z) and region.holds(below[0], POSITIVE):
         side = region.sign(z)
         if side == 0:
             return S.One
         root, order = sqrt(region, side * z), below[0] - 1
-        bessel = FUNCTIONS["besseli" if side > 0 else "besselj"](region, order, 2 * root)
-        return Gamma(below[0]) * power(region, root, -order) * bessel
+        value = bessel(BesselI if side > 0 else BesselJ, region, order, 2 * root)
+        return Gamma(below[0]) * power(region, root, -order) * value
     raise Stuck("a hypergeometric series that is not in the table")

@@ -2,13 +2,15 @@
 
 from collections.abc import Iterable
 
+from ..language.tree import Operator
+
 Signs = frozenset[int]
 
 NEGATIVE, ZERO, POSITIVE = frozenset({-1}), frozenset({0}), frozenset({1})
 NONNEGATIVE, NONPOSITIVE, NONZERO = ZERO | POSITIVE, ZERO | NEGATIVE, NEGATIVE | POSITIVE
 ANY = NONZERO | ZERO
 
-OF_RELATION = {
+OF_RELATION: dict[Operator, Signs] = {
     "==": ZERO,
     "!=": NONZERO,
     "<": NEGATIVE,

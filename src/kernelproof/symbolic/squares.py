@@ -8,13 +8,14 @@ from itertools import combinations, permutations
 from sympy import Expr, Mul, S
 
 from .atoms import Arbitrary, Area, Item, Opaque, Total, atoms_of, infinite, replaced
-from .elementary import at, sqrt
+from .elementary import sqrt
 from .facts import Fact
 from .integrals import integral
 from .normal import normal
 from .outcomes import Stuck, Undefined
 from .region import Region
 from .signs import NONNEGATIVE, POSITIVE
+from .smoothness import at
 from .sums import sum_of
 
 MAX_PLACES = 5
@@ -51,12 +52,9 @@ def _squares(region: Region, expr: Expr) -> Iterator[_Square]:
             )
             x, inside = region.binding("x", integer=bool(slot.is_integer))
             inside = inside.between(x, lower, upper, NONNEGATIVE if slot.is_integer else POSITIVE)
-            ordered = region.is_below(lower, upper)
-            if (
-                root != 1
-                and ordered
-                and inside.surely(replaced(body / root**2, {slot: x}), POSITIVE)
-            ):
+            forwards = isinstance(atom, Total) or region.is_below(lower, upper)
+            weight = replaced(body / root**2, {slot: x})
+            if root != 1 and forwards and inside.surely(weight, POSITIVE):
                 yield _Square(atom, body / root**2, root)
 
 
@@ -74,11 +72,9 @@ def cauchy_schwarz(region: Region, expr: Expr) -> list[Fact]:
     lemmas = [Fact(square.atom, NONNEGATIVE) for square in squares]
     for square in squares:
         lower, upper = square.atom.args[2:]
-        within = [p for p in dict.fromkeys(places) if not _outside(region, p, lower, upper)][
-            :MAX_PLACES
-        ]
-        ranges = [(p, q) for p, q in permutations(within, 2) if region.is_below(p, q)]
-        for p, q in ranges:
+        within = [p for p in dict.fromkeys(places) if not _outside(region, p, lower, upper)]
+        parts = [pair for pair in permutations(within[:MAX_PLACES], 2) if region.is_below(*pair)]
+        for p, q in dict.fromkeys([(lower, upper), *parts]):
             for partner in _partners(square, q):
                 with suppress(Stuck, Undefined):
                     inner = square.over(region, square.root * partner, p, q)

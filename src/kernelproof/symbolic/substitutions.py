@@ -19,11 +19,11 @@ from .atoms import (
     outer_atoms,
     replaced,
 )
-from .elementary import at
 from .normal import coefficients, factors, linear, normal, separated
 from .outcomes import Stuck
 from .region import Region
 from .roots import is_rational, zeros
+from .smoothness import at
 
 
 class Substitution(NamedTuple):

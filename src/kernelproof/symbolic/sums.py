@@ -22,20 +22,29 @@ from .atoms import (
     is_complex,
     replaced,
 )
-from .elementary import at, floor, log, power
+from .elementary import floor, log, power
 from .facts import Fact
 from .germs import Body, limit_of
 from .inequalities import settled_sign
 from .limits import added, is_integrable, limit
-from .normal import factors, known_real, linear, normal, real_and_imaginary, separated, whole
+from .normal import (
+    MAX_WRITTEN_OUT,
+    factors,
+    known_real,
+    linear,
+    normal,
+    real_and_imaginary,
+    separated,
+    whole,
+)
 from .opaque import by_hypothesis
 from .outcomes import Diverges, Split, Stuck, Undefined, spend
 from .region import Region
 from .roots import zeros
 from .series import closed_series, euler_products
-from .signs import ANY, NONNEGATIVE, NONZERO
+from .signs import NONNEGATIVE, NONZERO
+from .smoothness import at
 
-MAX_WRITTEN_OUT = 24
 Piece = Callable[[Region, Region, Expr, Symbol, Expr, Expr], Expr]
 Join = Callable[[Sequence[Callable[[], Expr]]], Expr]
 
@@ -144,7 +153,7 @@ def _smooth_sum(
     value = by_hypothesis(region, Total.over(f, k, lower, upper)) if region.convergent else None
     if value is None:
         value = (_series if infinite(upper) else _finite)(region, inside, f, k, lower, upper)
-    if value.has(Total) and (signs := inside.signs(f)) != ANY:
+    if value.has(Total) and not (signs := inside.signs(f)) >= NONZERO:
         region.lemmas.append(Fact(value, signs))
     return value
 

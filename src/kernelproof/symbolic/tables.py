@@ -4,8 +4,21 @@ from collections.abc import Callable
 
 from sympy import Add, Expr, I, Mul, S, Symbol, factorial, pi
 
-from .atoms import ROOT_PI, Atan, BesselK, Cos, Erf, Exp, Gamma, Log, derivative, infinite, replaced
-from .elementary import FUNCTIONS, absolute, binomial, gamma, power, right_log, sqrt
+from .atoms import (
+    ROOT_PI,
+    Atan,
+    BesselK,
+    Cos,
+    Erf,
+    Exp,
+    Gamma,
+    Log,
+    derivative,
+    infinite,
+    replaced,
+)
+from .elementary import absolute, power, right_log, sqrt
+from .functions import FUNCTIONS
 from .germs import limit_of
 from .limits import is_integrable, limit
 from .normal import (
@@ -24,6 +37,7 @@ from .region import Region
 from .roots import partial_fractions, polynomial_part
 from .shapes import Shape, rational_waves, shapes
 from .signs import NONNEGATIVE, POSITIVE
+from .special import bessel, binomial, gamma
 from .sums import sum_of
 
 Formula = Callable[[Region, Shape, Expr, Expr], Expr | None]
@@ -268,8 +282,8 @@ def _macdonald(region: Region, shape: Shape, lower: Expr, upper: Expr) -> Expr |
     if not shape.others and set(terms) == {x, 1 / x}:
         a, b = -terms[x], -terms[1 / x]
         if region.holds(a, POSITIVE) and region.holds(b, POSITIVE):
-            bessel = FUNCTIONS["besselk"](region, p + 1, 2 * sqrt(region, a * b))
-            return 2 * power(region, b / a, (p + 1) / 2) * bessel
+            value = bessel(BesselK, region, p + 1, 2 * sqrt(region, a * b))
+            return 2 * power(region, b / a, (p + 1) / 2) * value
     if shape.exponent == 0 and list(shape.others.values()) == [1]:
         (atom,) = shape.others
         line = linear(atom.args[1], x) if isinstance(atom, BesselK) else None
@@ -300,7 +314,7 @@ def _basset(region: Region, f: Expr, x: Symbol, lower: Expr, upper: Expr) -> Exp
             return None
         a, w = sqrt(region, square[0] / square[2]), absolute(region, line[1])
         scale = power(region, square[2], exponent) * power(region, w / (2 * a), order)
-        value = ROOT_PI / Gamma(-exponent) * FUNCTIONS["besselk"](region, order, a * w)
+        value = ROOT_PI / Gamma(-exponent) * bessel(BesselK, region, order, a * w)
         total += coefficient * shape.constant * scale * value * Cos(line[0])
     return total if lower == 0 else 2 * total
 

@@ -6,12 +6,24 @@ from flint import arb, ctx
 from sympy import Expr, Mul, Rational, S, Symbol
 
 from ..enclosure.balls import NoEnclosure, enclose, sign_of
-from .atoms import Area, Cos, Opaque, Sin, Total, atoms_of, derivative, infinite, replaced
-from .elementary import at
+from .atoms import (
+    Arbitrary,
+    Area,
+    Cos,
+    Item,
+    Opaque,
+    Sin,
+    Total,
+    atoms_of,
+    derivative,
+    infinite,
+    replaced,
+)
 from .normal import normal, separated
 from .outcomes import Split, Stuck, Undefined
 from .region import Region
 from .signs import NONNEGATIVE, NONPOSITIVE
+from .smoothness import at
 
 _CUTS = ((8, 64), (32, 200), (256, 200), (4096, 64))
 _POWERS = (Rational(9, 8), Rational(3, 2), 2, 3, 4, 8)
@@ -20,7 +32,7 @@ _POWERS = (Rational(9, 8), Rational(3, 2), 2, 3, 4, 8)
 def sign_with_tails(expr: Expr) -> int | None:
     expr = normal(expr)
     opaque = [atom for atom in atoms_of(expr) if isinstance(atom, Area | Total)]
-    for cut, precision in _CUTS if opaque else ():
+    for cut, precision in _CUTS if opaque and not expr.has(Item, Arbitrary) else ():
         with suppress(Split, Stuck, Undefined, NoEnclosure), ctx.workprec(precision):
             if sign := sign_of(enclose(expr, {atom: _enclosed(atom, S(cut)) for atom in opaque})):
                 return sign

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Literal
 
 from flint import arb, ctx, fmpq
@@ -69,7 +70,7 @@ def has_root(region: Region) -> bool:
             x for x in search.variables if x in symbols_of(equations[0]) and not x.is_integer
         ):
             places = sorted({*search.choices(x, start), *(fmpq(k, 4) for k in range(-60, 61))})
-            for low, high in zip(places, places[1:], strict=False):
+            for low, high in pairwise(places):
                 if _brackets(equations[0], others, start, x, low, high):
                     return True
     return False
@@ -95,6 +96,15 @@ def _brackets(
             return False
 
 
+def _original(node: Node, closed: Node, part: Node | None) -> Node | None:
+    """The part of a tree that became this part of it when a witness was put in."""
+    if closed == part:
+        return node
+    pairs = zip(tree.children(node), tree.children(closed), strict=False)
+    found = (_original(*pair, part) for pair in pairs if type(node) is type(closed))
+    return next(filter(None, found), None)
+
+
 def refutation_at(claim: Node, witness: Witness) -> Refutation | None:
     """If the claim is certainly false or undefined at the witness."""
     closed, region = tree.instantiate(claim, witness), Region()
@@ -107,6 +117,11 @@ def refutation_at(claim: Node, witness: Witness) -> Refutation | None:
         fails = sign not in OF_RELATION[closed.operator] if sign else not holds(closed, region, {})
         return Refutation(witness, "false", sides) if fails else None
     except Undefined as error:
-        return Refutation(witness, "undefined", why=error.why, culprit=error.node)
+        return Refutation(
+            witness,
+            "undefined",
+            why=error.why,
+            culprit=_original(claim, closed, error.node) or error.node,
+        )
     except UNSURE:
         return None

@@ -1,0 +1,31 @@
+"""Every labelled statement gets the right verdict, but for a few that are out of reach."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+from kernelproof.language.reader import read
+from kernelproof.language.scope import Scope
+from kernelproof.referee.verdicts import judge
+
+CORPUS = Path(__file__).parents[1] / "corpus"
+
+
+def cases():
+    for name in ("statements", "traps", "fresh", "harder", "pitfalls"):
+        for line in (CORPUS / f"{name}.jsonl").read_text().splitlines():
+            case = json.loads(line)
+            yield pytest.param(case, id=case["id"])
+
+
+@pytest.mark.parametrize("case", cases())
+def test_the_verdict_matches_the_label(case):
+    scope = Scope(
+        assuming=case["assuming"], integers=case["integers"], imaginary=case.get("imaginary")
+    )
+    open_case = case.get("open", False)
+    result = judge(read(case["statement"], scope), 0.5 if open_case else 60)
+    right = "proved" if case["truth"] == "true" else "refuted"
+    assert not result.internal_error
+    assert result.verdict in ([right, "supported", "undecided"] if open_case else [right])

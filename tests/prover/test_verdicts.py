@@ -1,0 +1,78 @@
+"""What a verdict carries, and when one is withheld."""
+
+import pytest
+
+from kernelproof import InputError
+from kernelproof.language.reader import read
+from kernelproof.language.scope import Scope
+from kernelproof.referee import verdicts
+from kernelproof.symbolic.prover import Proof
+
+
+def judged(statement, *assuming, seconds=20):
+    return verdicts.judge(read(statement, Scope(assuming=assuming)), seconds)
+
+
+def test_a_refutation_has_the_simplest_witness_and_both_values():
+    result = judged("min(t, s) == t", "t >= 1, s >= 1")
+    assert (result.reason, result.witness) == ("false", {"s": "1", "t": "2"})
+    assert result.values == {"left": "1", "right": "2"}
+
+
+def test_decimals_have_enough_digits_to_differ():
+    result = judged("exp(1) == exp(1) + 1e-40")
+    assert result.decimals["left"] != result.decimals["right"]
+    assert result.decimals["left"].startswith("2.71828182845904523536")
+
+
+def test_an_undefined_side_is_named():
+    result = judged("(a^2 - b^2)/(a - b) == a + b")
+    assert result.reason == "undefined"
+    assert result.witness["a"] == result.witness["b"]
+    assert "division by zero" in result.detail
+
+
+def test_a_witness_may_be_irrational():
+    assert judged("1/sin(t) != 0", "0 < t < 4").witness == {"t": "pi"}
+
+
+def test_a_witness_makes_functions_and_sequences_concrete():
+    assert judged("Integral(g'(s), (s, 0, 1)) == g(1)").witness == {"g(x)": "1"}
+    assert "t[i]" in judged("t[2] - t[1] == 1", "t[i] < t[i+1] for all i").witness
+
+
+def test_a_name_may_be_both_a_number_and_a_sequence():
+    assert set(judged("min(t, t[1]) == t").witness) == {"t", "t[i]"}
+
+
+def test_a_proof_shows_each_case():
+    steps = judged("Integral(min(t, s), (s, 0, 1)) == t - t^2/2", "0 < t < 1").steps
+    assert judged(f"{steps[-1].formula} == t - t^2/2").verdict == "proved"
+
+
+def test_a_chain_points_to_its_first_false_link():
+    result = judged("x^2 + 1 > x^2 >= x > x - 1")
+    assert [part.verdict for part in result.parts] == ["proved", "refuted", "proved"]
+    assert result.detail.startswith("link 2")
+
+
+@pytest.mark.parametrize(
+    "assumption", ["x > 1, x < 0", "x^2 < 0", "exp(x) < x", "1/x == 0", "sin(x) > x, x > 0"]
+)
+def test_assumptions_that_nothing_satisfies_are_refused(assumption):
+    with pytest.raises(InputError, match="contradict"):
+        judged("x == x + 1", assumption)
+
+
+def test_nothing_is_proved_from_hypotheses_that_no_function_meets():
+    assert judged("g(1) > 0", "g(x) > 0 for all x", "g'(x) > 1 for all x").verdict != "proved"
+
+
+def test_a_failure_with_no_exact_witness_is_not_called_supported():
+    assert judged("1/(x - cos(x)) != 0").verdict == "undecided"
+
+
+def test_a_false_proof_is_withheld_by_the_cross_check(monkeypatch):
+    monkeypatch.setattr(verdicts, "decide", lambda _: Proof(()))
+    result = judged("exp(x) == 1 + x")
+    assert (result.verdict, result.internal_error) == ("undecided", True)
