@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from .identify.observable import bracket_rank as bracket_rank
     from .identify.observable import observable_reduction as observable_reduction
     from .identify.spline import SplineRegressor as SplineRegressor
+    from .kernels.derivation.expansion import RetimedExpansion as RetimedExpansion
     from .kernels.derivation.properties import AbsolutelyIntegrable as AbsolutelyIntegrable
     from .kernels.derivation.properties import Markov as Markov
     from .kernels.derivation.properties import ValidExactlyWhen as ValidExactlyWhen
@@ -39,6 +40,7 @@ if TYPE_CHECKING:
 _HOMES = {
     "derive": "kernels.derivation.request",
     "Markov": "kernels.derivation.properties",
+    "RetimedExpansion": "kernels.derivation.expansion",
     "ValidExactlyWhen": "kernels.derivation.properties",
     "AbsolutelyIntegrable": "kernels.derivation.properties",
     "PositiveSemidefinite": "referee.validity.claim",

@@ -94,5 +94,5 @@ def run(args: Namespace) -> Reply:
     return Reply(
         Status.INTERNAL_ERROR if any(result.internal_error for result in results) else status,
         theory.to_dict(),
-        "\n\n".join([str(theory), *(f"Wrote {path}" for path in contents)]),
+        str(theory) + "".join(f"\nWrote {path}" for path in contents),
     )

@@ -1,1 +1,1 @@
-"""The theory of a kernel that a user types. Formulas are proposed here and proved by the referee."""
+"""The theory of any kernel. Formulas are proposed here, and proved by the referee."""

@@ -88,7 +88,7 @@ class Factorisation:
     @classmethod
     def of(cls, kernel: Node, domain: Domain) -> Factorisation:
         goal = Goal.of(below_diagonal(kernel, domain), domain)
-        if (parts := Factors.of(goal.expr)).mixed and (parts := Factors.of(goal.factored())).mixed:
+        if (parts := goal.separated()).mixed:
             times = spread(domain, parameter_values(domain, 3)[0])
             pin = sympy.nsimplify(times[len(times) // 2], tolerance=0.05, rational=True)
             row, column = goal.expr.xreplace({s: pin}), goal.expr.xreplace({t: pin})

@@ -1,8 +1,7 @@
-"""A Markov kernel on a grid: its recursion, inverse, determinant and maximum-entropy property."""
+"""A Markov kernel on a grid: its inverse, determinant and maximum-entropy property."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 from ...language import tree
@@ -11,14 +10,10 @@ from ...language.printer import text
 from ...language.tree import Node, Term, call
 from ...language.typeset import latex
 from ...referee.evidence import step
-from ...referee.result import Step
 from ...referee.rules.processes import MaximumEntropy
 from ...referee.rules.templates import is_infinite
-from ...referee.validity.algebra import closed
-from ...referee.validity.domain import ONE, ZERO, S, T, at, form
-from .convergence import first_and_last
-from .factorisation import Factorisation, neat
-from .notation import Notation, defined, stated, written
+from ...referee.validity.domain import ZERO, at, form
+from .notation import Notation, defined, folded, times, written
 from .theory import Assertion, Proposal
 
 
@@ -32,63 +27,6 @@ class Recursion:
     coupling: Node  # minus the transition, over the innovation
     precision: Node  # one over the innovation
     feedback: Node  # the squared transition, over the innovation
-
-
-def proposals(notation: Notation) -> Iterator[Proposal]:
-    variance, transition, innovation = Factorisation.of(
-        notation.kernel, notation.domain
-    ).recursion()
-    ratios = (neat(top / innovation, notation.domain) for top in (-transition, 1, transition**2))
-    recursion = Recursion(*map(written, (variance, transition, innovation, *ratios)))
-    yield _forward(notation, recursion)
-    grid = Grid(notation, recursion)
-    yield from (grid.inverse(), grid.determinant(), grid.maximum_entropy())
-    if (
-        notation.domain.discrete
-        and not is_infinite(notation.domain.lower)
-        and is_infinite(notation.domain.upper)
-    ):
-        yield from _on_integers(notation, recursion)
-
-
-def _product(factor: Node, value: Node) -> Node:
-    return value if factor == ONE else call("*", factor, value)
-
-
-def _forward(notation: Notation, recursion: Recursion) -> Proposal:
-    k, r, (a, q) = (
-        notation.kernel,
-        notation.symbol("r"),
-        (recursion.transition, recursion.innovation),
-    )
-    claims = (
-        form("k == v", k=at(k, T, T), v=recursion.variance),
-        form("k == a*b", k=at(k, T, r), a=a, b=at(k, S, r)),
-        form("k - a^2*v == q", k=at(k, T, T), a=a, v=at(k, S, S), q=q),
-    )
-    ranges = (*notation.inside(r, S, T), f"{r.name} <= s <= t")
-    x, w = (tree.Unknown(notation.name(stem), (T,)) for stem in "xw")
-    return Proposal(
-        "recursion",
-        "Forward recursion",
-        (Assertion(text(tree.Logic("And", claims)), ranges, notation.whole(r.name, "s", "t")),),
-        {"variance": text(recursion.variance), "transition": text(a), "innovation": text(q)},
-        (
-            defined(
-                "The process has the variance",
-                f"Var {text(x)}",
-                rf"\operatorname{{Var}} {latex(x)}",
-                recursion.variance,
-            ),
-            stated("From s to t >= s it moves by", x, call("+", _product(a, at(x, S)), w)),
-            defined(
-                "with noise that is uncorrelated with the past, and",
-                f"Var {text(w)}",
-                rf"\operatorname{{Var}} {latex(w)}",
-                q,
-            ),
-        ),
-    )
 
 
 @dataclass(frozen=True)
@@ -113,25 +51,27 @@ class Grid:
 
     def _at(self, formula: Node, later: str, earlier: str = "1") -> Node:
         placed = at(formula, self._time(later), self._time(earlier))
-        return written(to_sympy(placed)) if self.notation.domain.discrete else placed
+        return folded(placed) if self.notation.domain.discrete else placed
 
     def _covariance(self) -> str:
         return text(at(self.notation.kernel, self._time("i"), self._time("j")))
 
     def _assertion(self, statement: object, *ranges: str, matrix: bool = True) -> Assertion:
         notation, (i, j, n) = self.notation, map(self.notation.name, "ijn")
-        if notation.domain.discrete:
-            grid = list(notation.inside(self._time("n"))[not is_infinite(notation.domain.lower) :])
-        else:
-            facts = (f"t[{i}] < t[{i} + 1]", *notation.inside(self._time("i")))
-            grid = [f"{fact} for all {i} >= 1" for fact in facts]
+        domain, grid = notation.domain, []
+        if not domain.discrete:
+            grid = [
+                f"t[{i}] < t[{i} + 1] for all {i} >= 1",
+                *map(text, domain.over(lower=domain.lower).inside(self._time("1"))),
+            ]
+        grid += map(text, domain.over(upper=domain.upper).inside(self._time("n")))
         gram = f"{notation.name('K')} = Matrix({self._covariance()}, ({i}, 1, {n}), ({j}, 1, {n}))"
         return Assertion(
             statement, (*grid, f"{n} >= 1", *map(self._text, ranges)), (n,), (gram,) * matrix
         )
 
     def inverse(self) -> Proposal:
-        recursion, matrix, i = self.recursion, self.notation.name("K"), self.notation.name("i")
+        recursion, (matrix, i, n) = self.recursion, map(self.notation.name, "Kin")
         own = (
             self._at(written(1 / to_sympy(recursion.variance)), "1"),
             self._at(recursion.precision, "i", "i - 1"),
@@ -161,16 +101,20 @@ class Grid:
                     beside,
                 ),
                 defined(
-                    "and on the diagonal",
+                    f"and, for 1 < {i} < {n},",
                     f"inv({matrix})[{i}, {i}]",
                     f"({matrix}^{{-1}})_{{{index},{index}}}",
-                    diagonal,
+                    call("+", own[1], onward[0]),
+                ),
+                step(
+                    f"At {i} = {n} the second term is absent, and at {i} = 1 the first is", own[0]
                 ),
             ),
         )
 
     def _introduction(self) -> str:
-        return f"With {self.notation.name('K')} the Gram matrix on {text(self._time('1'))} < ... < {text(self._time('n'))},"
+        first, last = (text(self._time(index)) for index in "1n")
+        return f"With {self.notation.name('K')} the Gram matrix on {first} < ... < {last},"
 
     def determinant(self) -> Proposal:
         notation, matrix = self.notation, self.notation.name("K")
@@ -178,7 +122,7 @@ class Grid:
         product = tree.Ranged(
             innovations, notation.name("i"), "Product", tree.number(2), notation.symbol("n")
         )
-        value = _product(self._at(self.recursion.variance, "1"), product)
+        value = times(self._at(self.recursion.variance, "1"), product)
         line = defined(self._introduction(), f"det({matrix})", rf"\det {matrix}", value)
         assertion = self._assertion(f"det({matrix}) == {text(value)}")
         return Proposal(
@@ -189,7 +133,7 @@ class Grid:
         h, i, j, n = map(self.notation.name, "hijn")
         first, now, before = (Term(h, (self._form(index),)) for index in ("1", "i", "i - 1"))
         surprise = form(
-            "a - b", a=now, b=_product(self._at(self.recursion.transition, "i", "i - 1"), before)
+            "a - b", a=now, b=times(self._at(self.recursion.transition, "i", "i - 1"), before)
         )
         start, variance = (
             self._at(self.recursion.variance, "1"),
@@ -222,63 +166,3 @@ class Grid:
                 for opening, x, v in zip(words, (first, surprise), (start, variance), strict=True)
             ),
         )
-
-
-def _on_integers(notation: Notation, recursion: Recursion) -> Iterator[Proposal]:
-    """The norm is the sum of the squared innovations, and its operator inverts the kernel."""
-    domain, before, after = notation.domain, form("t - 1"), form("t + 1")
-    first = closed(domain.always(first_and_last(domain)[0])) or first_and_last(domain)[0]
-    second = closed(domain.always(form("x + 1", x=first))) or form("x + 1", x=first)
-
-    def step_of(formula: Node, later: Node, earlier: Node) -> Node:
-        return written(neat(to_sympy(at(formula, later, earlier)), domain))
-
-    a, q = (step_of(formula, T, before) for formula in (recursion.transition, recursion.innovation))
-    start = at(recursion.variance, first)
-
-    def operator(x: Node) -> tuple[Node, Node]:
-        onward = form(
-            "b*y + c*x",
-            b=step_of(recursion.coupling, after, T),
-            y=at(x, after),
-            c=step_of(recursion.feedback, after, T),
-            x=x,
-        )
-        backward = form("(x - a*y)/q", x=x, a=a, y=at(x, before), q=q)
-        return at(form("x/v + z", x=x, v=start, z=onward), first), call("+", backward, onward)
-
-    edge, inner = operator(notation.kernel)
-    inverts = (
-        Assertion(
-            text(form("x == KroneckerDelta(s, c)", x=edge, c=first)), notation.inside(S), ("s",)
-        ),
-        Assertion(
-            text(form("x == KroneckerDelta(s, t)", x=inner)), notation.inside(S, before), ("s", "t")
-        ),
-    )
-    g, phi = (tree.Unknown(notation.name(stem), (T,)) for stem in ("g", "phi"))
-    energy = tree.Ranged(
-        form("(x - a*y)^2/q", x=g, a=a, y=at(g, before), q=q), "t", "Sum", second, tree.INFINITY
-    )
-    norm = form("x^2/v + z", x=at(g, first), v=start, z=energy)
-    line = defined(
-        "The RKHS holds the sequences for which this is finite:",
-        f"|{g.name}|^2",
-        rf"\|{g.name}\|^2",
-        norm,
-    )
-    yield Proposal("norm", "RKHS norm", inverts, {"norm": text(norm)}, (line,))
-    mu = notation.symbol("mu")
-    equations = [
-        form("m*x == y", m=mu, x=side, y=y)
-        for side, y in zip(operator(phi), (at(phi, first), phi), strict=True)
-    ]
-    lines: tuple[Step, ...] = (
-        step(
-            f"Under the counting measure, an eigenfunction of eigenvalue {mu.name} solves",
-            equations[0],
-        ),
-        step(f"and, for t > {text(first)},", equations[1]),
-    )
-    formulas = {"eigen_boundary": text(equations[0]), "eigen_equation": text(equations[1])}
-    yield Proposal("eigenpairs", "Eigenpairs", inverts, formulas, lines)

@@ -9,6 +9,7 @@ from fractions import Fraction
 from itertools import chain, islice
 from typing import Any
 
+import numpy as np
 import sympy
 
 from ...errors import InputError
@@ -23,7 +24,7 @@ from ...referee.validity.algebra import below_diagonal, is_true, outcome
 from ...referee.validity.certificate import fixed
 from ...referee.validity.domain import Domain, T, at
 from ...referee.validity.obligations import Clock, following, heading, judged, symmetry
-from ...referee.validity.samples import ends, line, parameter_values
+from ...referee.validity.samples import ends, gram, line, parameter_values, spread
 from ...referee.validity.shapes import Factors, Goal, is_mixed, swapped, t
 from ...referee.validity.verdict import judge_validity
 from ...referee.verdicts import STEPS_A_SECOND
@@ -42,13 +43,16 @@ def judge_integrability(kernel: Node, domain: Domain, seconds: float) -> Result:
         "", kernel, f"is absolutely {'summable' if domain.discrete else 'integrable'}", domain
     )
     symmetric = judged(symmetry(kernel, domain), domain, clock)
+    validity: list[Result] = []
     with suppress(Exhausted), budget(int(STEPS_A_SECOND * seconds), 0.8 * clock.left):
         for criterion, parameters in _candidates(kernel, domain):
-            if not all(map(is_true, criterion.obligations)):
+            doubtful = criterion.needs_validity and validity and validity[0].verdict != "proved"
+            if doubtful or not all(map(is_true, criterion.obligations)):
                 continue
             parts = [symmetric, *(judged(o, domain, clock) for o in criterion.obligations)]
             if criterion.needs_validity:
-                parts.append(judge_validity(kernel, domain, clock.left / 2))
+                validity = validity or [judge_validity(kernel, domain, clock.left / 2)]
+                parts += validity
             result = following(
                 claim, parts, [Step(f"By {criterion.theorem}.")], [criterion.theorem]
             )
@@ -64,7 +68,7 @@ def judge_integrability(kernel: Node, domain: Domain, seconds: float) -> Result:
 
 
 def _candidates(kernel: Node, domain: Domain) -> Iterator[tuple[Criterion, Witness | None]]:
-    """Criteria of convergence; and of divergence, each with admitted parameters. Likely ones first."""
+    """Criteria of convergence; and of divergence, with admitted parameters. Likely ones first."""
     values = list(parameter_values(domain, PARAMETER_VALUES))
     goal = Goal.of(below_diagonal(kernel, domain), domain)
     diagonal = list(_by_diagonal(kernel, domain))
@@ -130,6 +134,9 @@ def _majorants(kernel: Node, goal: Goal) -> Iterator[Criterion]:
             yield convergence.by_growth(
                 kernel, node(parts.earlier), node(parts.constant * parts.later), middle, domain
             )
+    if not domain.parameters and np.isfinite(ends(domain, {})).all():
+        largest = np.nan_to_num(np.abs(gram(goal.node, {}, spread(domain, {}))).max(initial=0))
+        yield convergence.by_majorant(kernel, tree.number(4 * int(largest) + 4), domain)
     for spelling in dict.fromkeys((goal.expr, bound)):
         yield convergence.by_majorant(kernel, node(spelling), domain)
 

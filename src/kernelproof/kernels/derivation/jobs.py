@@ -10,11 +10,12 @@ from ...language import tree
 from ...language.printer import text
 from ...language.scope import Scope
 from ...language.typeset import latex
+from ...referee.validity.domain import T
 from ...referee.validity.obligations import Clock, judged, symmetry
 from ...referee.validity.reading import read_kernel, require_radial
 from ...referee.verdicts import STEPS_A_SECOND
 from ...symbolic.outcomes import Exhausted, budget
-from . import grids, ranges, spectra, timed
+from . import innovations, ranges, spectra, timed
 from .notation import Notation
 from .theory import Proposal, Subject
 
@@ -24,14 +25,15 @@ def subject(
 ) -> Subject:
     formula, domain = read_kernel(kernel, on, discrete, dimension, scope)
     if missing := sorted({"t", "s"} - tree.free_names(formula), reverse=True):
-        raise InputError(
-            f"the kernel must be a formula in t and s, but `{text(formula)}` has no {' and no '.join(missing)}"
-        )
+        lacks = f"`{text(formula)}` has no {' and no '.join(missing)}"
+        raise InputError(f"the kernel must be a formula in t and s, but {lacks}")
     symmetric = judged(symmetry(formula, domain), domain, Clock(seconds / 2))
     if symmetric.verdict == "refuted":
         where = ", ".join(f"{name} = {value}" for name, value in symmetric.witness.items())
         if symmetric.reason == "undefined":
-            hint = _hint(domain.parameters - tree.free_names(*domain.assumptions))
+            hint = _hint(
+                symmetric.witness, domain.parameters - tree.free_names(*domain.assumptions)
+            )
             raise InputError(
                 f"the kernel is undefined inside the interval: at {where}, {symmetric.detail}{hint}"
             )
@@ -42,11 +44,22 @@ def subject(
     require_radial(formula, domain, Clock(seconds / 3))
     plain = Scope(tuple(map(text, domain.assumptions)), tuple(sorted(domain.integers)))
     ends = text(domain.lower), text(domain.upper)
-    return Subject(text(formula), latex(formula), ends, domain.discrete, dimension, plain)
+    return Subject(
+        text(formula),
+        latex(formula),
+        tuple(map(latex, (*domain.inside(T), *domain.assumptions))),
+        ends,
+        domain.discrete,
+        dimension,
+        plain,
+    )
 
 
-def _hint(unrestricted: frozenset[str]) -> str:
-    return f" (nothing is assumed of {', '.join(sorted(unrestricted))})" if unrestricted else ""
+def _hint(witness: dict[str, str], unrestricted: frozenset[str]) -> str:
+    if unrestricted:
+        return f" (nothing is assumed of {', '.join(sorted(unrestricted))})"
+    tied = witness.get("t") == witness.get("s")
+    return " (to give the diagonal its value, write Piecewise((value, t == s), (..., True)))" * tied
 
 
 def _proposed(
@@ -62,7 +75,7 @@ def _proposed(
         raise InputError(str(error)) from None
 
 
-recursion = partial(_proposed, grids.proposals)
+recursion = partial(_proposed, innovations.proposals)
 clock = partial(_proposed, timed.proposals)
 spectrum = partial(_proposed, spectra.proposals)
 valid_range = partial(_proposed, ranges.proposals)

@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
-from ...language import tree
+from contextlib import suppress
+
+from ...errors import InputError
+from ...language.bridge import from_sympy
 from ...language.tree import Node, Statement
 from ...referee.result import Result
 from ...referee.validity.algebra import below_diagonal, is_true
@@ -10,6 +13,7 @@ from ...referee.validity.calculus import kink
 from ...referee.validity.closure import chain_rule_of, minor_of
 from ...referee.validity.domain import Domain, T, at, form
 from ...referee.validity.obligations import Clock, failing, following, heading, judged, symmetry
+from ...referee.validity.shapes import Goal
 
 THEOREM = (
     "Gantmacher and Krein: the Gram matrices are invertible with tridiagonal inverses iff those on "
@@ -20,34 +24,39 @@ BY_KINK = "under that identity, a kink along the diagonal makes the correlation 
 
 def judge_markov(kernel: Node, domain: Domain, seconds: float) -> Result:
     clock, claim = Clock(seconds), heading("", kernel, "is Markov", domain)
-    variance = at(kernel, T, T)
     necessary = {
         "it is not symmetric": symmetry(kernel, domain),
         "the Gram matrix on these three points has no tridiagonal inverse": chain_rule_of(
             kernel, domain
         ),
-        "the Gram matrix on this point is singular": domain.always(form("v != 0", v=variance), T),
+        "the Gram matrix on this point is singular": domain.always(
+            form("v != 0", v=at(kernel, T, T)), T
+        ),
+        "the Gram matrix on these two points is singular": minor_of(kernel, domain, "!="),
     }
-    minor = minor_of(kernel, domain, "!=")
-    instead = _kinked(kernel, domain) if not domain.discrete else ()
-    parts = []
+    parts: list[Result] = []
     for why, statement in necessary.items():
-        parts.append(judged(statement, domain, Clock(clock.left * 0.7)))
+        if len(parts) == 2 and (instead := _kinked(kernel, domain)):
+            parts += [judged(each, domain, clock) for each in instead]
+            return following(claim, parts, theorems=(THEOREM, BY_KINK))
+        parts.append(judged(statement, domain, Clock(clock.left / 2)))
         if parts[-1].verdict == "refuted":
             return failing(claim, parts[-1], why)
-    if instead and not is_true(minor) and all(map(is_true, instead)):
-        parts += [judged(statement, domain, clock) for statement in instead]
-        return following(claim, parts, theorems=(THEOREM, BY_KINK))
-    parts.append(judged(minor, domain, clock))
-    if parts[-1].verdict == "refuted":
-        return failing(claim, parts[-1], "the Gram matrix on these two points is singular")
     return following(claim, parts, theorems=(THEOREM,))
 
 
 def _kinked(kernel: Node, domain: Domain) -> tuple[Statement, ...]:
-    """The squared correlation of s and t falls, as t leaves s, at the rate kink/variance."""
-    formula = below_diagonal(kernel, domain)
-    rate = tree.call("/", kink(formula), at(formula, T, T))
-    return domain.pairs(form("a == b", a=kernel, b=formula)), domain.always(
-        form("r > 0", r=rate), T
-    )
+    """The squared correlation of s and t falls, as t leaves s, at the rate kink/variance.
+
+    These obligations have one time where the determinant has two. None, unless they are met.
+    """
+    with suppress(InputError, ValueError):
+        parts = Goal.of(below_diagonal(kernel, domain), domain).separated()
+        formula = from_sympy(parts.constant * parts.separable)
+        obligations = (
+            domain.pairs(form("a == b", a=kernel, b=formula)),
+            *(domain.always(form("x > 0", x=x), T) for x in (at(formula, T, T), kink(formula))),
+        )
+        if not domain.discrete and not parts.mixed and all(map(is_true, obligations)):
+            return obligations
+    return ()

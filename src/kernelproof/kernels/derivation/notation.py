@@ -5,15 +5,17 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Any
 
+import sympy
+
 from ...language import tree
-from ...language.bridge import from_sympy
+from ...language.bridge import from_sympy, to_sympy
 from ...language.printer import text
-from ...language.tree import Node
+from ...language.tree import Node, call
 from ...language.typeset import latex
 from ...referee.evidence import step
 from ...referee.result import Step
 from ...referee.rules.templates import unknowns
-from ...referee.validity.domain import Domain
+from ...referee.validity.domain import ONE, Domain
 from .theory import Subject
 
 
@@ -27,6 +29,15 @@ def written(formula: Any) -> Node:
         return node
 
     return formula if isinstance(formula, Node) else ordered(from_sympy(formula))
+
+
+def folded(formula: Node) -> Node:
+    """With the arithmetic on neighbouring indices done."""
+    return written(sympy.powsimp(to_sympy(formula)))
+
+
+def times(factor: Node, value: Node) -> Node:
+    return value if factor == ONE else call("*", factor, value)
 
 
 def spelt(formula: Any) -> str:

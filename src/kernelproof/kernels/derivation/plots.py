@@ -57,7 +57,7 @@ def drawn(subject: Subject, formulas: dict[str, str]) -> tuple[bytes, str] | Non
     panels = (figure.add_subplot(rows, 2, k) for k in range(1, 5))
     axes = next(panels)
     figure.colorbar(axes.pcolormesh(times, times, matrix, rasterized=True))
-    axes.set(title="k(t, s)", xlabel="t", ylabel="s", aspect="equal")
+    axes.set(title="k(t, s)", xlabel="t", ylabel="s")
     _paths(next(panels), times, matrix, marker)
     for name, axes in zip(extra, panels, strict=False):
         formula = read_expression(formulas[name], subject.scope)

@@ -1,8 +1,8 @@
-"""The claims that a kernel is Markov and that it is absolutely integrable."""
+"""Claims about a kernel: that it is Markov, absolutely integrable, or valid in a given range."""
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 from ...language.scope import Scope
 from ...referee.result import Result
@@ -34,3 +34,23 @@ class AbsolutelyIntegrable(_Property):
 
         kernel, domain = read_kernel(self.kernel, self.on, self.discrete, 1, scope)
         return judge_integrability(kernel, domain, seconds)
+
+
+@dataclass(frozen=True)
+class ValidExactlyWhen(_Property):
+    """Within the assumptions, the kernel is positive semidefinite iff `condition` holds."""
+
+    dimension: int = 1
+    condition: str = field(kw_only=True)
+
+    def decide(self, scope: Scope, seconds: float) -> Result:
+        from ...referee.validity.reading import read_kernel
+        from .ranges import judge_range
+
+        place = self.kernel, self.on, self.discrete, self.dimension
+        kernel, domain = read_kernel(*place, scope)
+        narrowed = read_kernel(*place, scope.extended(assuming=self.condition))[1]
+        conditions = tuple(each for each in narrowed.assumptions if each not in domain.assumptions)
+        return judge_range(
+            kernel, conditions, replace(narrowed, assumptions=domain.assumptions), seconds
+        )

@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from itertools import islice
 from typing import Any
 
 from ...errors import InputError
 from ...language.scope import Scope
-from ...referee.requests import DEFAULT_TIMEOUT, GRACE_SECONDS, Texts, decide, widened
-from ...referee.result import Result
+from ...referee.claims import Claim, Place, Source
+from ...referee.findings import Progress, examine
+from ...referee.requests import DEFAULT_TIMEOUT, GRACE_SECONDS, Texts, widened
 from ...referee.validity.claim import PositiveSemidefinite
-from ...referee.workers import Stopped, checked_timeout, run
+from ...referee.workers import Crashed, Stopped, checked_timeout, run
 from .properties import AbsolutelyIntegrable, Markov
 from .theory import Assertion, Finding, Proposal, Subject, Theory
 
@@ -28,7 +29,7 @@ def derive(
     define: Texts = (),
     latex: bool = False,
     timeout: float = DEFAULT_TIMEOUT,
-    progress: Callable[[int, int, str], None] | None = None,
+    progress: Progress | None = None,
 ) -> Theory:
     """The theory of a kernel in t and s on the open interval `on`, or on its integers.
 
@@ -41,33 +42,30 @@ def derive(
     """
     seconds = checked_timeout(timeout)
     scope = widened(Scope(latex=latex), assuming, integers, define)
+    reading = kernel, on, discrete, dimension, scope, max(seconds, READING_SECONDS)
     try:
-        subject: Subject = _job(
-            "subject", kernel, on, discrete, dimension, scope, max(seconds, READING_SECONDS)
-        )
+        subject: Subject = _job("subject", *reading)
+    except Crashed:
+        raise
     except Stopped as stop:
         raise InputError(f"the kernel could not be read: {stop}") from None
-    proposals, findings, remarks = _properties(subject), [], []
-
-    def settle() -> None:
-        for proposal in proposals[len(findings) :]:
-            if progress:
-                progress(len(findings), len(proposals), proposal.title)
-            findings.append(
-                Finding(proposal, tuple(_decided(a, subject, seconds) for a in proposal.assertions))
-            )
-
-    settle()
-    verdicts = {finding.proposal.name: finding.weakest.verdict for finding in findings}
+    verdicts: list[Finding] = []
+    for proposal in (properties := _properties(subject)):
+        if progress:
+            progress(len(verdicts), len(properties), proposal.title)
+        outcomes = (claim.check() for claim in _claims(proposal, subject, seconds))
+        verdicts.append(Finding(proposal, tuple(outcome.result for outcome in outcomes)))
+    proposals, remarks = [], []
     for job, what in _further_work(verdicts, subject).items():
         try:
             proposals += _job(job, subject, seconds)
         except (Stopped, InputError) as stop:
             remarks.append(f"{what} could not be worked out: {stop}")
-    settle()
-    return Theory(
-        subject, tuple(findings[: len(verdicts)]), tuple(findings[len(verdicts) :]), tuple(remarks)
-    )
+    findings = _decided(proposals, subject, seconds, progress)
+    failed = [finding for finding in findings if finding.weakest.verdict == "refuted"]
+    remarks += [f"{finding.proposal.title}: no formula was found that holds" for finding in failed]
+    kept = tuple(finding for finding in findings if finding not in failed)
+    return Theory(subject, tuple(verdicts), kept, tuple(remarks))
 
 
 def _job(name: str, *args: Any) -> Any:
@@ -75,11 +73,21 @@ def _job(name: str, *args: Any) -> Any:
     return run(f"{__package__}.jobs:{name}", *args, timeout=args[-1] + GRACE_SECONDS)
 
 
-def _decided(assertion: Assertion, subject: Subject, seconds: float) -> Result:
-    try:
-        return decide(assertion.statement, assertion.within(subject.scope), seconds, repair=False)
-    except InputError as error:  # a derived formula may pass a limit of size
-        return Result("undecided", str(assertion.statement), detail=str(error))
+def _claims(proposal: Proposal, subject: Subject, seconds: float) -> list[Claim]:
+    place = Place(Source("derived"), "", proposal.title, "", 0)
+    return [
+        Claim(place, each.statement, each.within(subject.scope), "proved", None, "", seconds)
+        for each in proposal.assertions
+    ]
+
+
+def _decided(
+    proposals: list[Proposal], subject: Subject, seconds: float, progress: Progress | None
+) -> list[Finding]:
+    """On all cores."""
+    claims = [claim for proposal in proposals for claim in _claims(proposal, subject, seconds)]
+    results = (outcome.result for outcome in examine(claims, progress=progress).outcomes)
+    return [Finding(each, tuple(islice(results, len(each.assertions)))) for each in proposals]
 
 
 def _properties(subject: Subject) -> list[Proposal]:
@@ -94,9 +102,10 @@ def _properties(subject: Subject) -> list[Proposal]:
     return [Proposal(name, title, (Assertion(claim),)) for name, title, claim in wanted]
 
 
-def _further_work(verdicts: dict[str, str], subject: Subject) -> dict[str, str]:
+def _further_work(properties: list[Finding], subject: Subject) -> dict[str, str]:
+    verdicts = {finding.proposal.name: finding.weakest.verdict for finding in properties}
     if verdicts["psd"] != "proved":
         return {"valid_range": "The valid range"} if verdicts["psd"] == "refuted" else {}
-    markov = {"recursion": "The recursion", "clock": "The clock"}
+    markov = {"clock": "The clock", "recursion": "The recursion"}
     stationary = {"spectrum": "The spectral density"} if subject.dimension == 1 else {}
     return (markov if verdicts.get("markov") == "proved" else {}) | stationary

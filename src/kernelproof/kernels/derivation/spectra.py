@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from ...errors import InputError
 from ...language import tree
@@ -18,23 +19,26 @@ from .notation import Notation, defined
 from .theory import Assertion, Proposal
 
 
+def transform(shape: Node, frequency: Node, discrete: bool) -> Node:
+    """The integral, or the sum, of f(|t|) exp(-j frequency t)."""
+    if discrete:
+        return at(lattice_spectrum(shape), T, frequency)
+    wave = form("f*cos(w*t)", f=shape, w=frequency)
+    return form("2*x", x=tree.Ranged(wave, "t", "Integral", ZERO, tree.INFINITY))
+
+
 def proposals(notation: Notation) -> Iterator[Proposal]:
     domain, omega = notation.domain, notation.symbol("omega")
-    if not is_true(
-        shifts := stationarity(notation.kernel, domain.over() if not domain.discrete else domain)
-    ):
+    shifts = stationarity(notation.kernel, replace(domain.over(), discrete=domain.discrete))
+    if not is_true(shifts):
         return
-    shape = at(notation.kernel, T, ZERO)
-    if domain.discrete:
-        transform, band = at(lattice_spectrum(shape), T, omega), domain.over(ZERO, form("pi"))
-        words = f"The sum of k(t, 0) exp(-j {omega.name} t) over the integers is, for 0 < {omega.name} < pi,"
-    else:
-        half = tree.Ranged(
-            form("f*cos(w*t)", f=shape, w=omega), "t", "Integral", ZERO, tree.INFINITY
-        )
-        transform, band = form("2*x", x=half), domain.over(ZERO)
-        words = f"The integral of k(t, 0) exp(-j {omega.name} t) over the line is, for {omega.name} > 0,"
-    if (density := _cases(band.always(transform, omega))) is None:
+    spectrum = transform(at(notation.kernel, T, ZERO), omega, domain.discrete)
+    band = domain.over(ZERO, form("pi") if domain.discrete else tree.INFINITY)
+    words = (
+        f"The {'sum' if domain.discrete else 'integral'} of k(t, 0) exp(-j {omega.name} t) "
+        f"over all t is even in {omega.name}; for 0 < {omega.name} < {text(band.upper)} it is"
+    )
+    if (density := _cases(band.always(spectrum, omega))) is None:
         raise InputError("the kernel is stationary, but no closed form of a density was found")
     assertions = (
         Assertion(
@@ -43,7 +47,7 @@ def proposals(notation: Notation) -> Iterator[Proposal]:
             tuple(sorted(shifts.integers)),
         ),
         Assertion(
-            text(form("a == b", a=transform, b=density)), tuple(map(text, band.inside(omega)))
+            text(form("a == b", a=spectrum, b=density)), tuple(map(text, band.inside(omega)))
         ),
     )
     line = defined(words, f"S({omega.name})", f"S({latex(omega)})", density)

@@ -53,6 +53,7 @@ class Subject:
 
     kernel: str
     latex: str
+    latex_conditions: tuple[str, ...]
     on: tuple[str, str]
     discrete: bool
     dimension: int

@@ -13,18 +13,21 @@ from ...language.printer import text
 from ...language.tree import call
 from ...language.typeset import latex
 from ...referee.rules.norms import RKHSNorm
-from ...referee.rules.spectra import MercerExpansion
 from ...referee.validity import domain as plain
 from ...referee.validity.algebra import is_true
 from ...referee.validity.domain import T, at, form, limit, slope
 from ...referee.validity.shapes import multiplicands, swapped, t, varies
+from .expansion import RetimedExpansion
 from .factorisation import Clock, Factorisation, neat
 from .notation import Notation, defined, spelt, stated, written
 from .theory import Assertion, Proposal
 
 
 def proposals(notation: Notation) -> Iterator[Proposal]:
-    clock = Factorisation.of(notation.kernel, notation.domain).clock()
+    factorisation = Factorisation.of(notation.kernel, notation.domain)
+    if not factorisation.scale:  # white noise has no clock
+        return
+    clock = factorisation.clock()
     yield _brownian(notation, clock)
     if clock.low is not None and clock.high is not None:
         yield (
@@ -98,21 +101,26 @@ def _closed_eigenpairs(notation: Notation, clock: Clock) -> Proposal:
         length, order, model = clock.high, i - S.Half, "Brownian motion's"
     density, weight = _measure(notation, clock, position, amplitude)
     eigenvalue = neat(clock.scale * length**2 / weight, domain) / (pi * order) ** 2
-    wave = sin(sympy.Mul(pi, order, neat(position / length, domain)), evaluate=False)
-    eigenfunction = neat(sqrt(2 * weight / length) * amplitude, domain) * wave
+    position, amplitude = (
+        neat(position / length, domain),
+        neat(sqrt(weight / length) * amplitude, domain),
+    )
+    eigenfunction = sqrt(2) * amplitude * sin(sympy.Mul(pi, order, position), evaluate=False)
     formulas = {
         "eigenvalue": spelt(eigenvalue),
         "eigenfunction": spelt(eigenfunction),
         "measure": spelt(density),
     }
-    claim = MercerExpansion(
+    claim = RetimedExpansion(
         notation.subject.kernel,
         formulas["eigenvalue"],
         formulas["eigenfunction"],
         on=notation.subject.on,
         measure=formulas["measure"],
         index=i.name,
-        uniform=False,
+        position=spelt(position),
+        amplitude=spelt(amplitude),
+        bridge=clock.high is S.Infinity,
     )
     index, value = latex(notation.symbol("i")), notation.symbol("lambda")
     lines = (
@@ -179,17 +187,16 @@ def _norm(notation: Notation, clock: Clock) -> Proposal:
     at_start = written(neat(1 / size, domain) * to_sympy(g))
     place = (1 - clock.direction) // 2
     start = limit(at_start, (domain.lower, domain.upper)[place], clock.direction)
-    term = {
-        "vanishing" if clock.low == 0 else "boundary": {notation.subject.on[place]: text(at_start)}
-    }
+    term: dict[object, object] = {notation.subject.on[place]: text(at_start)}
     claim = RKHSNorm(
         notation.subject.kernel,
         text(operator),
         on=notation.subject.on,
         weight=spelt(weight),
+        boundary={} if clock.low == 0 else term,
+        vanishing=term if clock.low == 0 else {},
         function=name,
-        **term,
-    )  # type: ignore[arg-type]
+    )
     energy = form("x^2" if weight == 1 else "w*x^2", w=written(weight), x=operator)
     norm: tree.Node = tree.Ranged(energy, "t", "Integral", domain.lower, domain.upper)
     norm = norm if clock.low == 0 else form("x^2 + y", x=start, y=norm)

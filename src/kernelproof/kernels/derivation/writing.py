@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from collections.abc import Iterator
-from dataclasses import MISSING, fields
+from collections.abc import Iterable, Iterator
+from dataclasses import fields
 from textwrap import fill, indent
 from typing import Any
 
 from ...language.names import GREEK
-from ...referee.result import Result, Step
-from .theory import Finding, Theory
+from ...referee.result import Result
+from .theory import Assertion, Finding, Theory
 
 WIDTH = 100
 _SIGNS = {"**": "^", "*": "·", "==": "=", "<=": "≤", ">=": "≥", "!=": "≠"}
@@ -95,60 +95,67 @@ def _prose(words: str) -> str:
     return str(unicode_to_latex(pretty(words), unknown_char_warning=False))
 
 
-def _display(line: Step) -> str:
-    return _prose(line.words) + (f"\n\\[ {line.latex} \\]" if line.latex else "")
+def _displayed(formula: str) -> str:
+    plain = re.sub(
+        r"\\([lg])t\b", lambda sign: "<" if sign[1] == "l" else ">", formula
+    )  # MathJax's own
+    return f"\\[ {plain} \\]"
 
 
 def as_latex(theory: Theory) -> str:
-    blocks = [
-        f"The kernel\n\\[ k(t, s) = {theory.subject.latex} \\]\nis taken {_prose(setting(theory))}."
-    ]
+    subject = theory.subject
+    conditions = [*subject.latex_conditions, *[r"t \in \mathbf{Z}"] * subject.discrete]
+    definition = r", \quad ".join([f"k(t, s) = {subject.latex}", *conditions])
+    blocks = [f"Let\n{_displayed(definition)}"]
     for finding in (*theory.verdicts, *theory.findings):
-        heading = f"\\paragraph{{{finding.proposal.title} ({finding.weakest.verdict}).}}"
-        body = (
-            map(_display, finding.proposal.lines)
-            if finding.proposal.lines
-            else [_prose("; ".join(grounds(finding.weakest))) + "."]
-        )
-        blocks.append("\n".join([heading, *body]))
+        lines = [f"\\paragraph{{{finding.proposal.title} ({finding.weakest.verdict}).}}"]
+        for line in finding.proposal.lines:
+            lines += [_prose(line.words), _displayed(line.latex)]
+        if not finding.proposal.lines:
+            lines.append(_prose(f"Grounds: {'; '.join(grounds(finding.weakest))}."))
+        blocks.append("\n".join(lines))
     return "\n\n".join(blocks) + "\n"
+
+
+def _call(function: str, arguments: Iterable[str]) -> str:
+    return function + "(\n" + indent("".join(f"{each},\n" for each in arguments), "    ") + ")"
 
 
 def _source(claim: Any) -> str:
     """Python that builds the claim. All text is quoted, so none of it can run."""
     if isinstance(claim, str):
         return repr(claim)
-    given = [(field, getattr(claim, field.name)) for field in fields(claim)]
-    arguments = (
-        f"    {'' if field.default is MISSING and field.default_factory is MISSING and not field.kw_only else f'{field.name}='}{value!r},\n"
-        for field, value in given
-        if value != field.default and value != {}
-    )
-    return f"{type(claim).__name__}(\n{''.join(arguments)})"
+    given = ((field, getattr(claim, field.name)) for field in fields(claim))
+    kept = (f"{field.name}={value!r}" for field, value in given if value not in (field.default, {}))
+    return _call(type(claim).__name__, kept)
+
+
+def _entry(title: str, assertion: Assertion, result: Result) -> str:
+    """A claim that expects the verdict that it had; or a note, if it was not settled."""
+    if result.verdict not in ("proved", "refuted"):
+        return _call("paper.note", map(repr, (title, f"{result.verdict}: {result.statement}")))
+    options = {
+        "assuming": list(assertion.assuming),
+        "integers": list(assertion.integers),
+        "define": list(assertion.definitions),
+        "expect": "refuted" * (result.verdict == "refuted"),
+    }
+    named = (f"{key}={value!r}" for key, value in options.items() if value)
+    return _call("paper.claim", (repr(title), _source(assertion.statement), *named))
 
 
 def as_claim_file(theory: Theory) -> str:
-    """Each claim expects the verdict that it had. What was not settled becomes a note."""
-    scope, entries, names = theory.subject.scope, [], {"Paper"}
-    for finding in (*theory.verdicts, *theory.findings):
-        title = finding.proposal.title
-        for assertion, result in zip(finding.proposal.assertions, finding.results, strict=True):
-            if result.verdict not in ("proved", "refuted"):
-                entries.append(
-                    f"paper.note({title!r}, {f'{result.verdict}: {result.statement}'!r})"
-                )
-                continue
-            names |= {type(assertion.statement).__name__} - {"str"}
-            options = {
-                "assuming": assertion.assuming,
-                "integers": assertion.integers,
-                "define": assertion.definitions,
-            }
-            arguments = [repr(title), _source(assertion.statement)]
-            arguments += [f"{key}={list(value)!r}" for key, value in options.items() if value]
-            arguments += ["expect='refuted'"] * (result.verdict == "refuted")
-            body = indent("".join(f"{argument},\n" for argument in arguments), "    ")
-            entries.append(f"paper.claim(\n{body})")
-    paper = f"paper = Paper('derived', assuming={list(scope.assuming)!r}, integers={list(scope.integers)!r})"
-    head = f'"""The theory of a kernel. Run `kernelproof check` on this file."""\n\nfrom kernelproof import {", ".join(sorted(names))}'
-    return "\n\n".join([head, paper, *entries]) + "\n"
+    scope, findings = theory.subject.scope, (*theory.verdicts, *theory.findings)
+    entries = [
+        _entry(finding.proposal.title, *pair)
+        for finding in findings
+        for pair in zip(finding.proposal.assertions, finding.results, strict=True)
+    ]
+    kinds = {type(each.statement).__name__ for f in findings for each in f.proposal.assertions}
+    settings = ("'derived'", f"assuming={list(scope.assuming)}", f"integers={list(scope.integers)}")
+    head = (
+        '"""The theory of a kernel. Run `kernelproof check` on this file."""',
+        _call("from kernelproof import ", sorted({"Paper", *kinds} - {"str"})),
+        _call("paper = Paper", settings),
+    )
+    return "\n\n".join([*head, *entries]) + "\n"

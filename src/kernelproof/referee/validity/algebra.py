@@ -86,6 +86,10 @@ def resolved(node: Node, where: Statement) -> Node:
         if isinstance(node, tree.Binder):
             return node
         node = tree.rebuild(node, visit)
+        if isinstance(node, tree.Piecewise):
+            cases = zip(node.values, node.conditions, strict=True)
+            kept = [case for case in cases if not surely(tree.Logic("Not", case[1:]))]
+            node = tree.Piecewise(*zip(*kept, strict=True)) if kept else node
         return next((branch for test, branch in _branches(node) if surely(test)), node)
 
     return visit(node)
@@ -102,9 +106,9 @@ def _branches(node: Node) -> Iterator[tuple[Node, Node]]:
             for a in args:
                 yield tree.Logic("And", tuple(form(order, a=a, b=b) for b in args if b != a)), a
         case tree.Call(name, (x, *rest)) if name in _KINKS:
-            for test, branch in _KINKS[name]:
+            for condition, choice in _KINKS[name]:
                 parts = {"x": x, "y": rest[0] if rest else ZERO}
-                yield form(test, **parts), form(branch, **parts)
+                yield form(condition, **parts), form(choice, **parts)
 
 
 _KINKS = {

@@ -1,10 +1,12 @@
 """Theorems of validity that rest on derivatives: clocks, and integrated processes."""
 
 from ...language import tree
-from ...language.tree import Node, call
+from ...language.tree import Node, Statement, call
 from ..rules.templates import is_infinite
 from .closure import Valid, Variogram, on_a_line, require
 from .domain import Domain, S, T, at, form, is_constant, limit, slope
+
+_ROUGH = set("Abs Min Max sign Heaviside floor ceiling KroneckerDelta positive_power".split())
 
 
 def _on_an_interval(domain: Domain, *functions_of_t: Node) -> None:
@@ -26,6 +28,18 @@ def kink(formula: Node) -> Node:
     return at(form("a - b", a=slope(formula, "s"), b=slope(formula, "t")), T, T)
 
 
+def _require_smooth(formula: Node) -> None:
+    for node in tree.walk(formula):
+        rough = isinstance(node, tree.Call) and node.name in _ROUGH
+        require(not rough and not isinstance(node, tree.Piecewise | tree.Binder))
+
+
+def _mixed_derivative(formula: Node, expected: Node, domain: Domain) -> Statement:
+    _on_an_interval(domain)
+    _require_smooth(formula)
+    return domain.pairs(form("a == b", a=slope(slope(formula, "s")), b=expected))
+
+
 def integrated(formula: Node, inner: Valid) -> Variogram:
     """Minus the covariance of a process whose derivative is white noise plus `inner`.
 
@@ -33,21 +47,27 @@ def integrated(formula: Node, inner: Valid) -> Variogram:
     symmetric kernel has there is the intensity of the white noise.
     """
     domain = inner.domain
-    _on_an_interval(domain)
-    names = {node.name for node in tree.walk(formula) if isinstance(node, tree.Call)}
-    require(
-        not names & _ROUGH
-        and not any(isinstance(n, tree.Piecewise | tree.Binder) for n in tree.walk(formula))
-    )
     obligations = (
-        domain.pairs(form("a == b", a=slope(slope(formula, "s")), b=inner.formula)),
+        _mixed_derivative(formula, inner.formula, domain),
         domain.always(form("j >= 0", j=kink(formula)), T),
     )
     theorem = "a kernel whose mixed derivative is valid has valid increments"
     return Variogram(call("-", formula), domain, theorem, obligations, (inner,))
 
 
-_ROUGH = set("Abs Min Max sign Heaviside floor ceiling KroneckerDelta positive_power".split())
+def tied_down(formula: Node, function: Node, domain: Domain) -> Variogram:
+    """The same, where the derivative is white noise of intensity j, less f(t) f(s)."""
+    on_a_line(domain, function)
+    share = form("f^2/j", f=function, j=kink(formula))
+    obligations = (
+        _mixed_derivative(formula, form("-a*b", a=function, b=at(function, S)), domain),
+        domain.always(form("j > 0", j=kink(formula)), T),
+        domain.always(
+            form("x <= 1", x=tree.Ranged(share, "t", "Integral", domain.lower, domain.upper))
+        ),
+    )
+    theorem = "Cauchy-Schwarz: white noise stays valid when a small enough feature is taken from it"
+    return Variogram(call("-", formula), domain, theorem, obligations)
 
 
 def anchored(inner: Variogram, point: Node) -> Valid:

@@ -51,9 +51,9 @@ class Entries:
             later = fmpq(square.p.isqrt(), square.q.isqrt()) if rational else arb(square).sqrt()
         point = {self.t: later, self.s: earlier}
         for facts, formula in self.together if x == y else self.apart:
-            if all(sign_of(enclose(expr, point)) in signs for expr, signs in facts):
-                if isinstance(found := enclose(formula, point), arb | fmpq):
-                    return arb(found)
+            applies = all(sign_of(enclose(expr, point)) in signs for expr, signs in facts)
+            if applies and isinstance(found := enclose(formula, point), arb | fmpq):
+                return arb(found)
         raise NoEnclosure("no case is certain at this point")
 
 

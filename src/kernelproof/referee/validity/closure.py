@@ -246,6 +246,31 @@ def gibbs(spread: Variogram, gap: Node) -> Valid:
     return Valid(formula, spread.domain, theorem, (_diagonal(spread, ">"),), (spread,))
 
 
+def bifractional(function: Node, inner: Valid, p: Node) -> Valid:
+    """It is a mixture of exp(-x g(t)) exp(-x g(s)) (exp(x k) - 1) over x > 0."""
+    domain, level = inner.domain, call("+", function, at(function, S))
+    on_a_line(domain, function)
+    obligations = (
+        *_of_parameters(domain, form("p > 0", p=p), form("p <= 1", p=p)),
+        domain.always(form("k <= 2*g", k=at(inner.formula, T, T), g=function), T),
+    )
+    theorem = "Houdré and Villa: (g(t) + g(s))^p - (g(t) + g(s) - k)^p is valid if k is"
+    return Valid(
+        form("g^p - (g - k)^p", g=level, k=inner.formula, p=p),
+        domain,
+        theorem,
+        obligations,
+        (inner,),
+    )
+
+
+def restated(formula: Node, inner: A) -> A:
+    equal = inner.domain.pairs(form("a == b", a=formula, b=inner.formula))
+    return type(inner)(
+        formula, inner.domain, "the same formula, spelt otherwise", (equal,), (inner,)
+    )
+
+
 def matching(kernel: Node, inner: Valid) -> Valid:
     """A larger diagonal adds white noise."""
     domain = inner.domain

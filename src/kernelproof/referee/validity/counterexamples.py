@@ -21,7 +21,7 @@ from .domain import Domain
 from .samples import NOISE, ends, gram, lattice, least_eigenvalue, line
 
 Found = tuple[Counterexample, str]
-Grid = list[Place]
+Grid = Sequence[Place]
 
 BITS = 640
 MOST_POINTS = 130
@@ -81,7 +81,7 @@ def in_doubles(
             spend(len(grid) // 4)
             if least_eigenvalue(matrix := gram(formula, parameters, grid)) < -NOISE:
                 if found := _certified(
-                    kernel, domain, parameters, [[grid[k] for k in _fewest(matrix)]]
+                    kernel, domain, parameters, [[grid[k] for k in _fewest(matrix)]], 32
                 ):
                     return found
                 if (failures := failures + 1) > 20:
@@ -115,13 +115,15 @@ def in_balls(
 ) -> Found | None:
     """Close points and many digits reach the high frequencies, where doubles see only noise."""
     for parameters in values:
-        if found := _certified(kernel, domain, parameters, grids(domain, parameters, count, steps)):
+        if found := _certified(
+            kernel, domain, parameters, grids(domain, parameters, count, steps), BITS * 3 // 4
+        ):
             return found
     return None
 
 
 def _certified(
-    kernel: Node, domain: Domain, parameters: Witness, candidates: Iterable[Grid]
+    kernel: Node, domain: Domain, parameters: Witness, candidates: Iterable[Grid], bits: int
 ) -> Found | None:
     entries = None
     with attempt():
@@ -130,31 +132,35 @@ def _certified(
         spend(len(grid) ** 2 // 2)
         with suppress(NoEnclosure), ctx.workprec(BITS):
             assert entries
-            if example := _indefinite(entries, parameters, grid):
+            if example := _indefinite(entries, parameters, grid, bits):
                 with attempt():
                     if value := certified(example, kernel, domain):
                         return example, value
     return None
 
 
-def _indefinite(entries: Entries, parameters: Witness, grid: Grid) -> Counterexample | None:
+def _indefinite(
+    entries: Entries, parameters: Witness, grid: Grid, bits: int
+) -> Counterexample | None:
     """Factor the Gram matrix as L D L' up to its first negative pivot."""
     points: Grid = []
     matrix: list[list[arb]] = []
     rows: list[list[arb]] = []
     pivots: list[arb] = []
+    # Added to the diagonal, so that a singular block passes. The more, the simpler the weights.
+    tiny = arb(2) ** -bits
     for x in grid:
         column = [entries(x, y).mid() for y in (*points, x)]
         scaled: list[arb] = []
         for entry, row in zip(column, rows, strict=False):
             scaled.append((entry - sum(a * b for a, b in zip(scaled, row, strict=True))).mid())
         row = [(a / pivot).mid() for a, pivot in zip(scaled, pivots, strict=True)]
-        pivot = (column[-1] - sum(a * b for a, b in zip(scaled, row, strict=True))).mid()
-        noise = max(map(abs, column)) * arb(2) ** (-BITS * 2 // 3)
-        if pivot < -noise:
-            return _rounded(parameters, [*points, x], [*matrix, column], _null_vector([*rows, row]))
-        if pivot > noise:
-            points.append(x), matrix.append(column), rows.append(row), pivots.append(pivot)  # type: ignore[func-returns-value]
+        shift = (max(map(abs, column)) + tiny) * tiny
+        pivot = (column[-1] + shift - sum(a * b for a, b in zip(scaled, row, strict=True))).mid()
+        points, matrix, rows = [*points, x], [*matrix, column], [*rows, row]
+        if not pivot > 0:
+            return _rounded(parameters, points, matrix, _null_vector(rows)) if pivot < 0 else None
+        pivots.append(pivot)
     return None
 
 
@@ -171,7 +177,7 @@ def _rounded(
 ) -> Counterexample | None:
     """The smallest whole weights that keep the form negative."""
     largest = max(map(abs, vector))
-    for scale in (*range(1, 10), *(10**k for k in range(1, BITS // 8))):
+    for scale in (*range(1, 10), *(10**k for k in range(1, BITS // 3))):
         weights = [
             int(((v / largest * scale).mid() + 0.5).mid().floor().unique_fmpz()) for v in vector
         ]

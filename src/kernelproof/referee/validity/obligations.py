@@ -11,12 +11,12 @@ from ...language import tree
 from ...language.printer import text
 from ...language.tree import Node, Statement
 from ...language.typeset import latex
-from ..result import Result, Step
+from ..result import Result, Step, Verdict
 from ..rules.argument import _pooled
 from ..verdicts import judge
 from .domain import Domain, S, T, at, form
 
-_WEAKEST_FIRST = ("undecided", "supported", "proved")
+_WEAKEST_FIRST: tuple[Verdict, ...] = ("undecided", "supported", "proved")
 
 
 @dataclass(frozen=True)
@@ -53,7 +53,7 @@ def heading(before: str, formula: Node, after: str, domain: Domain) -> Result:
 
 
 def judged(statement: Statement, domain: Domain, clock: Clock) -> Result:
-    """An obligation over an empty range holds; the parameters' own assumptions must not be empty."""
+    """An obligation over an empty range holds, as long as some parameters are admitted."""
     try:
         return judge(statement, clock.left * 0.8)
     except InputError:
@@ -69,12 +69,14 @@ def following(
 ) -> Result:
     """The claim follows from the parts: it is proved if all of them are, and never refuted."""
     parts = tuple(parts)
-    verdicts = ["undecided" if part.verdict == "refuted" else part.verdict for part in parts]
+    verdicts: list[Verdict] = [
+        "undecided" if part.verdict == "refuted" else part.verdict for part in parts
+    ]
     verdict = min(verdicts, key=_WEAKEST_FIRST.index)
     weak = parts[verdicts.index(verdict)]
     return replace(
         claim,
-        verdict=verdict,  # type: ignore[arg-type]
+        verdict=verdict,
         detail="" if verdict == "proved" else f"this is {weak.verdict}: {weak.written}",
         steps=tuple(steps),
         theorems=tuple(dict.fromkeys([*theorems, *(t for part in parts for t in part.theorems)])),
@@ -88,7 +90,12 @@ def failing(claim: Result, consequence: Result, why: str) -> Result:
     """The claim implies a statement that is refuted."""
     assert consequence.verdict == "refuted"
     detail = "; ".join(filter(None, (why, consequence.detail)))
-    names = {"statement": claim.statement, "written": claim.written, "latex": claim.latex}
     return replace(
-        consequence, **names, assuming=claim.assuming, detail=detail, parts=(consequence,)
-    )  # type: ignore[arg-type]
+        claim,
+        verdict="refuted",
+        reason=consequence.reason,
+        witness=consequence.witness,
+        detail=detail,
+        parts=(consequence,),
+        cross_check=consequence.cross_check,
+    )

@@ -34,14 +34,15 @@ def _reaches(shape: Expr) -> list[Expr]:
 
 
 def profile_of(shape: Expr, domain: Domain) -> Profile | None:
-    formula, reach = node(shape), tree.INFINITY
+    formula = node(shape)
+    reach: tree.Node = tree.INFINITY
     for distance in map(node, _reaches(shape)):
         beyond = domain.over(distance).always(form("f == 0", f=formula), T)
         if is_true(domain.always(form("R > 0", R=distance))) and is_true(beyond):
-            reach = distance  # type: ignore[assignment]
+            reach = distance
     formula = node(to_sympy(resolved(formula, domain.over(ZERO, reach).always(tree.TRUE, T))))
     peak = closed(domain.always(limit(formula, ZERO, 1)))
-    return peak and Profile(formula, peak, reach)
+    return Profile(formula, peak, reach) if peak else None
 
 
 def bessel(search: Search, goal: Goal) -> Proposals:

@@ -48,13 +48,13 @@ def read_kernel(
     for assumption in reading._unused:
         if not is_true(domain.always(assumption, T, S)):
             raise InputError(
-                f"the assumption `{text(assumption)}` restricts t or s: give their range as the interval"
+                f"the assumption `{text(assumption)}` restricts t or s: use the interval for that"
             )
     if dimension == 1:
         return formula, domain
     if discrete or not (is_infinite(lower) or is_infinite(upper)):
         raise InputError(
-            "in more than one dimension the points fill the space: give no interval, and not `discrete`"
+            "in more than one dimension the points fill the space, and are not discrete"
         )
     return formula, replace(domain.over(), dimension=dimension)
 

@@ -150,3 +150,24 @@ def looks_valid(formula: Node, domain: Domain) -> bool:
         for witness in parameter_values(domain, 3)
         if len(points := spread(domain, witness))
     )
+
+
+def looks_markov(formula: Node, domain: Domain) -> bool:
+    """Whether the block between earlier and later points has rank one."""
+    for witness in parameter_values(domain, 3) if domain.dimension == 1 else ():
+        matrix = gram(formula, witness, np.sort(spread(domain, witness))[::3][:4])
+        if len(matrix) == 4 and not np.isclose(
+            matrix[0, 2] * matrix[1, 3], matrix[0, 3] * matrix[1, 2], atol=0
+        ):
+            return False
+    return domain.dimension == 1
+
+
+def looks_like_a_variogram(formula: Node, domain: Domain) -> bool:
+    for witness in parameter_values(domain, 3):
+        if len(points := spread(domain, witness)):
+            v = gram(formula, witness, points)
+            increments = v[:, :1] + v[:1] - v - v[0, 0] + NOISE * np.abs(v).max() * np.eye(len(v))
+            if least_eigenvalue(increments) < -100 * NOISE:
+                return False
+    return True

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
@@ -16,14 +16,27 @@ from ...symbolic.prover import Proof
 from ...symbolic.witnesses import Refutation
 from .algebra import outcome
 from .closure import Derivation, Inapplicable, Valid, Variogram
+from .samples import looks_like_a_variogram, looks_valid
 from .shapes import Goal
 
-Strategy = Callable[["Search", Goal], Iterable[Any]]
+Proposals = Iterator[Callable[[], Derivation]]
+Strategy = Callable[["Search", Goal], Proposals]
 STEPS_A_GOAL = 200
 
 
 class Missing(Exception):
     """A premise has no derivation."""
+
+
+# The last three are how SymPy gives up.
+DEAD_ENDS = (
+    Missing,
+    Inapplicable,
+    InputError,
+    ValueError,
+    NotImplementedError,
+    sympy.PolynomialError,
+)
 
 
 @dataclass
@@ -32,7 +45,7 @@ class Search:
 
     for_kernels: tuple[Strategy, ...]
     for_variograms: tuple[Strategy, ...]
-    depth: int = 8
+    depth: int = 12
     hints: list[Witness] = field(default_factory=list)  # where obligations failed
     _found: dict[tuple[Goal, bool], Any] = field(default_factory=dict)
 
@@ -67,23 +80,12 @@ class Search:
 
     def _first(self, goal: Goal, definite: bool) -> Derivation | None:
         with suppress(InputError):  # SymPy wrote something that the language lacks
-            if definite and not goal.looks_valid:
+            if not (looks_valid if definite else looks_like_a_variogram)(goal.node, goal.domain):
                 return None
         for strategy in self.for_kernels if definite else self.for_variograms:
-            with suppress(*_DEAD_ENDS):
+            with suppress(*DEAD_ENDS):
                 for propose in strategy(self, goal):
-                    with suppress(*_DEAD_ENDS):
+                    with suppress(*DEAD_ENDS):
                         if self.accepts(derivation := propose()):
                             return derivation
         return None
-
-
-_DEAD_ENDS = (
-    Missing,
-    Inapplicable,
-    InputError,
-    ValueError,
-    NotImplementedError,
-    sympy.PolynomialError,
-)
-Proposals = Iterator[Callable[[], Derivation]]

@@ -10,6 +10,7 @@ from typing import Any
 
 import sympy
 from sympy import Add, Expr, Mul, S
+from sympy.simplify.fu import TR9
 
 from ...language import tree
 from ...language.bridge import from_sympy, to_sympy
@@ -19,7 +20,7 @@ from ...symbolic.readable import written
 from . import domain as plain
 from .algebra import closed, resolved
 from .domain import Domain, form
-from .samples import looks_valid
+from .samples import looks_markov, looks_valid
 
 t, s = to_sympy(plain.T), to_sympy(plain.S)
 MAX_RANK = 12
@@ -47,6 +48,10 @@ class Goal:
     def looks_valid(self) -> bool:
         return looks_valid(self.node, self.domain)
 
+    @property
+    def looks_markov(self) -> bool:
+        return looks_markov(self.node, self.domain)
+
     def _rewritten(self, write: Any) -> Expr:
         found = closed(self.domain.pairs(self.node, "s < t"), write)
         return self.expr if found is None else to_sympy(found)
@@ -56,6 +61,17 @@ class Goal:
 
     def expanded(self) -> Expr:
         return self._rewritten(lambda value: written(normal(value)))
+
+    def separated(self) -> Factors:
+        """With no mixed factor, if a spelling without one is found."""
+        if (parts := Factors.of(self.expr)).mixed and self.looks_markov:
+            if (
+                self.expr.has(sympy.sin, sympy.cos)
+                and not (parts := Factors.of(TR9(sympy.factor_terms(self.expr)))).mixed
+            ):
+                return parts
+            return Factors.of(self.factored())
+        return parts
 
     def limit(self, name: str, point: Node, side: int) -> Expr | None:
         others = [tree.Symbol(x) for x in sorted(tree.free_names(self.node) & set("ts") - {name})]
@@ -87,7 +103,7 @@ def varies(expr: Expr) -> bool:
 
 
 def is_mixed(expr: Expr) -> bool:
-    return expr.free_symbols >= {t, s}
+    return bool(expr.free_symbols >= {t, s})
 
 
 def swapped(expr: Expr) -> Expr:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from itertools import combinations
+from itertools import combinations, permutations
 from typing import Any
 
 import sympy
@@ -27,7 +27,7 @@ def constant(search: Search, goal: Goal) -> Proposals:
         yield lambda: closure.constant(goal.node, goal.domain)
 
 
-def _weighted(weight: Expr, part: Any) -> Any:
+def weighted(weight: Expr, part: Any) -> Any:
     return part if weight == 1 else closure.scaled(node(weight), part)
 
 
@@ -37,12 +37,12 @@ def _signed(weight: Expr, goal: Goal) -> int:
 
 def separable(search: Search, goal: Goal) -> Proposals:
     """u(s) v(t) is a feature times Brownian motion."""
-    parts, domain = Factors.of(goal.expr), goal.domain
+    parts, domain = goal.separated(), goal.domain
     if parts.mixed or not varies(goal.expr):
         return
     ratio = tidy(parts.earlier / parts.later)
     if not varies(ratio):
-        yield lambda: _weighted(parts.constant * ratio, closure.feature(node(parts.later), domain))
+        yield lambda: weighted(parts.constant * ratio, closure.feature(node(parts.later), domain))
         return
 
     def brownian(rising: bool, smooth: bool) -> Valid:
@@ -93,7 +93,7 @@ def factors(search: Search, goal: Goal) -> Proposals:
         sign = _signed(parts.constant, goal)
         if sign * parts.constant != 1:
             rest = goal(sign * parts.separable * Mul(*parts.mixed))
-            yield lambda: _weighted(sign * parts.constant, search.valid(rest))
+            yield lambda: weighted(sign * parts.constant, search.valid(rest))
             return
     if parts.mixed and (amplitude := parts.amplitude()) != 1:
         bare = goal(
@@ -134,7 +134,7 @@ def outer_function(search: Search, goal: Goal) -> Proposals:
 def finite_rank(search: Search, goal: Goal) -> Proposals:
     if goal.domain.dimension == 1 and (found := squares(goal.expr)):
         yield lambda: closure.total(
-            *(_weighted(c, closure.feature(node(f), goal.domain)) for c, f in found)
+            *(weighted(c, closure.feature(node(f), goal.domain)) for c, f in found)
         )
 
 
@@ -219,45 +219,15 @@ def images(search: Search, goal: Goal, solve: Callable[[Goal], Any] | None = Non
                 )
 
 
-def _anchors(goal: Goal) -> Iterator[tuple[tree.Node, Expr, Expr]]:
-    """A point at which the process has a limit, with its variance and its covariance there."""
-    domain, variance = goal.domain, goal(goal.expr.xreplace({s: t}))
-    if (
-        domain.lower != ZERO
-        and not domain.discrete
-        and is_true(domain.always(tree.Logic("And", domain.inside(ZERO))))
-    ):
-        if variance.expr.xreplace({t: S.Zero}) == 0:
-            yield ZERO, S.Zero, S.Zero
-    for end, side, name in ((domain.lower, 1, "s"), (domain.upper, -1, "t")):
-        if (corner := variance.limit("t", end, side)) is not None:
-            row = S.Zero if corner == 0 else goal.limit(name, end, side)
-            if row is not None:
-                yield end, corner, row.xreplace({s: t})
-
-
-def increments(search: Search, goal: Goal) -> Proposals:
-    """Take out what the value at one point explains; the rest is made of increments."""
+def widened(search: Search, goal: Goal) -> Proposals:
+    """A kernel that is valid from 0 on is valid on any later interval."""
     domain = goal.domain
-
-    def anchored(point: tree.Node, corner: Expr, row: Expr) -> Valid:
-        if corner == 0:
-            return calculus.anchored(search.variogram(goal(-goal.expr)), point)
-        rest = search.valid(goal(goal(goal.expr - row * swapped(row) / corner).expanded()))
-        return closure.total(_weighted(1 / corner, closure.feature(node(row), domain)), rest)
-
-    if domain.dimension == 1 and not domain.discrete and varies(goal.expr):
-        for anchor in sorted(_anchors(goal), key=lambda anchor: anchor[1] != 0):
-            if anchor[1] == 0 or anchor[2] != 0:
-                yield partial(anchored, *anchor)
-        if domain.lower not in (ZERO, domain.over().lower):
-            yield lambda: closure.retimed(
-                search.valid(Goal(goal.expr, domain.over(ZERO))), T, domain
-            )
+    if domain.lower != ZERO and is_true(domain.always(form("t > 0"), T)):
+        yield lambda: closure.retimed(search.valid(Goal(goal.expr, domain.over(ZERO))), T, domain)
 
 
 def markov_chain(search: Search, goal: Goal) -> Proposals:
-    if goal.domain.dimension == 1 and is_mixed(goal.expr):
+    if is_mixed(goal.expr) and goal.looks_markov:
         yield lambda: closure.markov_chain(goal.node, goal.domain)
 
 
@@ -278,3 +248,16 @@ def gibbs(search: Search, goal: Goal) -> Proposals:
                     gap,
                     rest,
                 )
+
+
+def bifractional(search: Search, goal: Goal) -> Proposals:
+    def derived(level: Expr, gap: Expr, power: Expr) -> Valid:
+        inner = search.valid(goal(level - sympy.powdenest(gap ** (1 / power), force=True)))
+        return closure.bifractional(node(level.xreplace({s: t}) / 2), inner, node(power))
+
+    for first, second in (
+        permutations(goal.expr.args) if goal.expr.is_Add and len(goal.expr.args) == 2 else ()
+    ):
+        level, power = first.as_base_exp()
+        if power != 1 and not varies(power) and level.is_Add and not any(map(is_mixed, level.args)):
+            yield partial(_checked, goal, partial(derived, level, -second, power))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from functools import partial
 
 import sympy
@@ -11,7 +12,7 @@ from ...language.bridge import from_sympy as node
 from . import calculus, closure, strategies
 from .closure import Variogram
 from .search import Proposals, Search
-from .shapes import Goal, is_mixed, s, summands, swapped, t, varies
+from .shapes import Factors, Goal, is_mixed, s, summands, swapped, t, varies
 
 
 def separate_part(search: Search, goal: Goal) -> Proposals:
@@ -58,8 +59,8 @@ def outer_function(search: Search, goal: Goal) -> Proposals:
     weight, expr = goal.expr.as_independent(t, s, as_Add=False)
     base, exponent = expr.as_base_exp()
 
-    def scaled(inner: Expr, rule: object) -> Variogram:
-        return closure.scaled(node(weight), rule(search.variogram(goal(inner))))  # type: ignore[operator]
+    def scaled(inner: Expr, rule: Callable[[Variogram], Variogram]) -> Variogram:
+        return closure.scaled(node(weight), rule(search.variogram(goal(inner))))
 
     if isinstance(base, sympy.Abs):
         base, exponent = base.args[0] ** 2, exponent / 2
@@ -79,7 +80,7 @@ def respelt(search: Search, goal: Goal) -> Proposals:
     if is_mixed(bottom) and top.is_polynomial(t) and bottom.is_polynomial(t):
         whole, left = sympy.div(top, bottom, t)
         yield lambda: search.variogram(goal(whole + sympy.factor(left / bottom)))
-    yield lambda: search.variogram(goal(goal.expanded()))
+    yield lambda: closure.restated(goal.node, search.variogram(goal(goal.expanded())))
 
 
 def derivative(search: Search, goal: Goal) -> Proposals:
@@ -91,6 +92,9 @@ def derivative(search: Search, goal: Goal) -> Proposals:
     ):
         mixed = goal(goal(-goal.expr.diff(t, s)).factored())
         yield lambda: calculus.integrated(node(-goal.expr), search.valid(mixed))
+        if not (parts := Factors.of(-mixed.expr)).mixed and parts.earlier == parts.later:
+            lost = node(sympy.sqrt(parts.constant) * parts.later)
+            yield lambda: calculus.tied_down(node(-goal.expr), lost, goal.domain)
 
 
 def changed_time(search: Search, goal: Goal) -> Proposals:

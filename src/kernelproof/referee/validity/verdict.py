@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
+from functools import partial
 
 from ...language import tree
 from ...language.tree import Node, Statement, Witness
@@ -15,15 +16,15 @@ from ...symbolic.witnesses import Refutation
 from ..evidence import step, witness_text
 from ..result import Result, Step
 from ..verdicts import STEPS_A_SECOND, _checked
-from . import closure, profiles, strategies, variograms
+from . import closure, increments, profiles, radial, strategies, variograms
 from .algebra import below_diagonal, outcome
 from .closure import Derivation, Valid, Variogram
 from .counterexamples import Found, in_balls, in_doubles
-from .domain import Domain, S, T, at, form
+from .domain import ZERO, Domain, S, T, at, form
 from .obligations import Clock, failing, following, heading, judged, symmetry
 from .reading import require_radial
-from .samples import doubles, parameter_values
-from .search import Missing, Search
+from .samples import doubles, looks_valid, parameter_values
+from .search import DEAD_ENDS, Search
 from .shapes import Goal
 
 STRATEGIES = (
@@ -33,14 +34,18 @@ STRATEGIES = (
     strategies.outer_function,
     profiles.bessel,
     strategies.gibbs,
+    strategies.bifractional,
+    increments.demodulated,
     strategies.factors,
     strategies.finite_rank,
+    increments.pinned,
     strategies.respelt,
     profiles.stationary,
     strategies.images,
     strategies.grouped_terms,
     strategies.changed_time,
-    strategies.increments,
+    increments.conditioned,
+    strategies.widened,
     strategies.markov_chain,
     strategies.normalised,
     strategies.multiplied_out,
@@ -67,7 +72,7 @@ def judge_validity(kernel: Node, domain: Domain, seconds: float) -> Result:
     if found and grounds[0].verdict == "proved":
         return _refuted(claim, found, kernel, domain)
     obstacle = "no theorem was found that applies, and no counterexample"
-    if surveyed and not found and parameter_values(domain, 5):
+    if surveyed and not found and parameter_values(domain, 5) and looks_valid(formula, domain):
         return replace(claim, verdict="supported", detail=obstacle)
     return replace(claim, detail=obstacle)
 
@@ -80,16 +85,18 @@ def evaluable(kernel: Node, domain: Domain) -> Node:
 
 
 def _derived(search: Search, kernel: Node, domain: Domain) -> Valid | None:
-    worked_out = below_diagonal(kernel, domain)
-    for formula in dict.fromkeys((kernel, worked_out)):
-        with suppress(Missing, ValueError):
-            if search.accepts(
-                whole := closure.matching(kernel, search.valid(Goal.of(formula, domain)))
-            ):
+    """The search sees only the formula off the diagonal; two theorems need the diagonal too."""
+    spellings = dict.fromkeys((kernel, evaluable(kernel, domain)))
+    routes: list[Callable[[], Valid]] = [
+        *(partial(lambda k: search.valid(Goal.of(k, domain)), each) for each in spellings),
+        lambda: closure.markov_chain(kernel, domain),
+        lambda: closure.retimed(search.valid(Goal.of(kernel, domain.over())), T, domain),
+        lambda: radial.herglotz(at(kernel, T, ZERO), domain),
+    ]
+    for route in routes:
+        with suppress(*DEAD_ENDS):
+            if search.accepts(whole := closure.matching(kernel, route())):
                 return whole
-    with suppress(closure.Inapplicable):
-        if search.accepts(chain := closure.markov_chain(kernel, domain)):
-            return chain
     return None
 
 
@@ -138,14 +145,14 @@ def _proved(claim: Result, whole: Valid, grounds: list[Result], clock: Clock) ->
     obligations = {o: lemma.domain for lemma in lemmas for o in lemma.obligations}
     parts = [*grounds, *(judged(o, domain, clock) for o, domain in obligations.items())]
     steps = [Step("The kernel is symmetric, so each formula below is given for s <= t.")]
-    for lemma in lemmas[:-1] or lemmas:
+    for lemma in lemmas[:-1]:
         kind = "a variogram" if isinstance(lemma, Variogram) else "valid"
         steps.append(
             step(
                 f"{lemma.theorem[0].upper()}{lemma.theorem[1:]}. So this is {kind}:", lemma.formula
             )
         )
-    return following(claim, parts, steps, (lemma.theorem for lemma in lemmas))
+    return following(claim, parts, steps, (lemma.theorem for lemma in lemmas[:-1]))
 
 
 def _refuted(claim: Result, found: Found, kernel: Node, domain: Domain) -> Result:

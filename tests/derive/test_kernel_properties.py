@@ -1,0 +1,143 @@
+"""Verdicts on labelled kernels, and counterexamples checked afresh in mpmath."""
+
+import json
+from fractions import Fraction
+from pathlib import Path
+
+import mpmath
+import pytest
+
+from kernelproof import AbsolutelyIntegrable, Markov, PositiveSemidefinite, ValidExactlyWhen
+from kernelproof.kernels.derivation import convergence
+from kernelproof.language.reader import read_expression
+from kernelproof.language.scope import Scope
+from kernelproof.language.tree import Formula, number
+from kernelproof.referee.validity import search, shapes, verdict
+from kernelproof.referee.validity.algebra import is_true
+from kernelproof.referee.validity.certificate import Counterexample, certified
+from kernelproof.referee.validity.reading import read_kernel
+
+HERE = Path(__file__).parent
+CORPUS, FURTHER = (
+    [json.loads(line) for line in (folder / "kernels.jsonl").read_text().splitlines()]
+    for folder in (HERE.parent / "corpus", HERE)
+)
+# One kernel for each theorem or criterion that the corpus does not reach.
+SAMPLE = """wendland-c2 box sinc arcsine gibbs sub-fbm bernoulli weighted-ou discrete-dc beam
+moving-average bifractional green-integral ou-cubed-time inverse-max-squared power-decay-sliver
+discrete-power-decay periodic-in-plane wendland-in-space eq-plus-noise""".split()
+CLAIMS = {"psd": PositiveSemidefinite, "markov": Markov, "integrable": AbsolutelyIntegrable}
+LINE, HALF = ("-oo", "oo"), ("0", "oo")
+SECONDS = 60
+
+
+def decided(claim, *assuming):
+    return claim.decide(Scope(assuming), SECONDS)
+
+
+def read(kernel, on=HALF, assuming=(), discrete=False):
+    return read_kernel(kernel, on, discrete, 1, Scope(assuming))
+
+
+@pytest.mark.parametrize(
+    "case", CORPUS + [c for c in FURTHER if c["id"] in SAMPLE], ids=lambda case: case["id"]
+)
+def test_labelled_kernel(case):
+    place = {key: case[key] for key in ("on", "discrete", "dimension") if key in case}
+    for name in (name for name in CLAIMS if case[name] is not None):
+        result = decided(CLAIMS[name](case["kernel"], **place), *case["assuming"])
+        assert result.verdict == ("proved" if case[name] else "refuted"), name
+
+
+def test_a_counterexample_far_below_rounding_holds_in_mpmath():
+    kernel = "exp(-(t - s)^2) - exp(-4*(t - s)^2)/10^12"
+    witness = decided(PositiveSemidefinite(kernel, LINE)).witness
+    with mpmath.workdps(300):
+        points, vector = (
+            [mpmath.mpmathify(x) for x in witness[key].strip("[]").split(", ")]
+            for key in ("points", "vector")
+        )
+        total = sum(
+            v * w * (mpmath.exp(-((x - y) ** 2)) - mpmath.exp(-4 * (x - y) ** 2) / 10**12)
+            for x, v in zip(points, vector, strict=True)
+            for y, w in zip(points, vector, strict=True)
+        )
+    assert total < 0
+
+
+def test_a_certificate_must_be_admitted_and_negative():
+    kernel, domain = read("Min(t, s) - c", assuming="c < 2")
+
+    def value(c, point):
+        example = Counterexample({"c": Formula(number(c))}, [(Fraction(point),)], [Fraction(1)])
+        return certified(example, kernel, domain)
+
+    assert float(value(1, "1/2")) == -0.5
+    assert value(1, 1) is None
+    assert value(1, -1) is None
+    assert value(2, 1) is None
+
+
+@pytest.mark.parametrize(
+    "name",
+    """dc-negative-beta fbm-beyond matern32-missing-scale max brownian-negative-time epanechnikov
+    bridge-sliver powered-exponential-beyond multiquadric exponential-minus-dot cosine-of-sum
+    arithmetic-mean askey-sliver one-minus-distance-too-long""".split(),
+)
+def test_the_theorems_alone_prove_no_invalid_kernel(name, monkeypatch):
+    """With the numerical screens and the search for counterexamples switched off."""
+    for module in (search, shapes):
+        monkeypatch.setattr(module, "looks_valid", lambda *_: True)
+    monkeypatch.setattr(search, "looks_like_a_variogram", lambda *_: True)
+    (case,) = (c for c in CORPUS + FURTHER if c["id"] == name)
+    blind = search.Search(verdict.STRATEGIES, verdict.variograms.STRATEGIES, depth=3)
+    assert verdict._derived(blind, *read(case["kernel"], case["on"], case["assuming"])) is None
+
+
+def test_asymmetry_and_a_pole_refute_validity():
+    assert decided(PositiveSemidefinite("Min(t, s) + t")).reason == "false"
+    assert decided(PositiveSemidefinite("1/((t - 1)*(s - 1))")).reason == "undefined"
+
+
+def test_a_kernel_of_rank_one_is_not_markov():
+    assert "singular" in decided(Markov("exp(-t - s)")).detail
+
+
+@pytest.mark.parametrize(
+    ("condition", "holds"), [("c <= 1", True), ("c <= 0.9", False), ("c <= 1.1", False)]
+)
+def test_only_the_exact_range_is_proved(condition, holds):
+    claim = ValidExactlyWhen("Min(t, s) - c*t*s", ("0", "1"), condition=condition)
+    assert (decided(claim, "c > 0").verdict == "proved") == holds
+
+
+def e(source):
+    return read_expression(source, Scope())
+
+
+# A criterion; a kernel that meets it; and one that is on the other side of the border.
+CRITERIA = {
+    "diagonal": (lambda k, d: convergence.by_diagonal(k, e("1/(1 + t)^3"), d), "3", "2"),
+    "decay": (lambda k, d: convergence.by_decay(k, e("1/(1 + t)^3"), d), "3", "2"),
+    "majorant": (lambda k, d: convergence.by_majorant(k, k, d), "3", "2"),
+    "closed form": (convergence.by_closed_form, "2", "3"),
+    "fatou": (lambda k, d: list(convergence.by_fatou(k, e("1"), d))[1], "2", "2.001"),
+}
+
+
+@pytest.mark.parametrize("name", CRITERIA)
+def test_a_criterion_of_integrability_needs_its_hypotheses(name):
+    criterion, *powers = CRITERIA[name]
+    kernels = (read(f"1/(1 + Max(t, s))^{power}") for power in powers)
+    assert [all(map(is_true, criterion(*each).obligations)) for each in kernels] == [True, False]
+
+
+def test_young_growth_and_period_need_their_hypotheses():
+    ou, domain = read("exp(-Abs(t - s))")
+    squared, _ = read("exp(-Abs(t^2 - s^2))")
+    criteria = (
+        convergence.by_young(ou, e("1"), e("exp(-t)"), domain),
+        convergence.by_growth(squared, e("exp(t^2)"), e("exp(-t^2)"), e("1"), domain),
+        convergence.by_period(e("exp(-t - s)"), e("1"), e("1"), domain),
+    )
+    assert not any(all(map(is_true, criterion.obligations)) for criterion in criteria)
