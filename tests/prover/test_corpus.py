@@ -19,7 +19,7 @@ def cases():
             yield pytest.param(case, id=case["id"])
 
 
-@pytest.mark.parametrize("case", cases())
+@pytest.mark.parametrize("case", list(cases()))
 def test_the_verdict_matches_the_label(case):
     scope = Scope(
         assuming=case["assuming"], integers=case["integers"], imaginary=case.get("imaginary")

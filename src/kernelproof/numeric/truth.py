@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 from .balls import MARGIN, Ball, Value, ball, clear_sign, is_exact, underflowed
 from .matrices import Matrix, matrix
-from .precision import Precision, Unsure
+from .precision import Precision, Undefined, Unsure
 
 ENOUGH_DIGITS = 6
 ORDERS = {
@@ -70,6 +70,8 @@ def compare(precision: Precision, relation: str, left: Value, right: Value) -> T
             raise Unsure("arithmetic on oo")
         return Truth(test(left, right))
     sides = ball(left, precision), ball(right, precision)
+    if relation not in ("==", "!=") and any(abs(x.value.imag) > MARGIN * x.error for x in sides):
+        raise Undefined("numbers that are not real have no order")
     gap = sides[0] - sides[1]
     if not precision.context.isnormal(abs(gap.value) + gap.error + 1) or gap.error == math.inf:
         raise Unsure("a number is out of range")

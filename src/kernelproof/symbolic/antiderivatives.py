@@ -36,7 +36,7 @@ from .region import Region
 from .ring import ordered
 from .roots import is_rational, partial_fractions, polynomial_part
 from .shapes import shapes
-from .smoothness import at
+from .smoothness import at, divides_safely
 
 Found = tuple[Expr, Expr]  # (F, rest), where F' + rest is the integrand
 MAX_DEPTH = 6
@@ -51,7 +51,7 @@ def antiderivative(region: Region, f: Expr, x: Symbol, depth: int = 0) -> Found:
         spend()
         try:
             candidate = method(region, hard, x, depth)
-            if candidate != 0:
+            if candidate != 0 and divides_safely(region, candidate):
                 # A method only proposes: what it leaves is computed, and its answer is checked.
                 candidate = at(region, candidate, x, x)
                 left = known_real(hard - derivative(candidate, x))

@@ -9,7 +9,7 @@ from sympy import Add, Expr, S, Symbol, pi
 
 from ..language.tree import Node, Statement
 from .atoms import Cos, Floor, Sin, atoms_of, is_complex, is_whole, symbols_of
-from .evaluation import Names, holds, is_comparison, value
+from .evaluation import Names, compared, holds, is_comparison
 from .facts import Fact, Reason, Reasons
 from .hypotheses import assumed
 from .inequalities import establish
@@ -54,15 +54,11 @@ def examined(region: Region, claim: Node, names: Names) -> Finding:
     try:
         if not is_comparison(claim) or claim.operator == "!=":
             return Finding(holds(claim, region, names))
-        left, right = (
-            region.resolved(value(side, region, names)) for side in (claim.left, claim.right)
-        )
+        left, right = compared(claim, region, names)
         gap, wanted = left - right, OF_RELATION[claim.operator]
         equations = (expr for expr, signs in region.facts.items() if signs == ZERO)
         if vanishes(gap) or any(is_multiple(gap, equation) for equation in equations):
             return Finding(0 in wanted, (left, right))
-        if is_complex(gap) and wanted != ZERO:
-            return Finding(holds(claim, region, names))
         needs = tuple(
             Fact(normal(part) if wanted == ZERO else part, wanted)
             for part in real_and_imaginary(gap)

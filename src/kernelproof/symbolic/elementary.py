@@ -18,12 +18,12 @@ from .atoms import (
     symbols_of,
 )
 from .identities import leads_negative
-from .normal import factors, normal, real_and_imaginary, vanishes, whole
-from .outcomes import Split, Stuck, Undefined
+from .normal import factors, linear, normal, real_and_imaginary, vanishes, whole
+from .outcomes import Endless, Split, Stuck, Undefined
 from .region import Region
 from .signs import NEGATIVE, NONNEGATIVE, NONPOSITIVE, POSITIVE, ZERO
 
-MAX_JUMPS = 30
+FEW_JUMPS = 8
 MAX_POWER = 100_000
 
 
@@ -152,16 +152,20 @@ def floor(region: Region, x: Expr) -> Expr:
         return x.floor() if x.is_Rational else x
     if (steps := Add(*filter(is_whole, Add.make_args(x)))) != 0:
         return steps + floor(region, x - steps)
-    jumps = any(depends(x, y) and not y.is_integer for y in region.moving)
     if not symbols_of(x) and (enclosure := bounds(x)) and len({b.floor() for b in enclosure}) == 1:
         return S(int(enclosure[0].floor()))
-    if jumps or (region.surely(x + 8, POSITIVE) and region.surely(8 - x, POSITIVE)):
-        # Comparing turns each jump into a case, or into a kink of a range.
-        for k in (n * side for n in range(MAX_JUMPS) for side in (1, -1)):
-            if region.holds(x - k, NONNEGATIVE) and region.holds(x - k - 1, NEGATIVE):
-                return S(k)
-        raise Stuck("the integer part is too large")
-    return Floor(x)
+    moving = [y for y in region.moving if depends(x, y) and not y.is_integer]
+    bounded = all(region.surely(FEW_JUMPS + side * x, POSITIVE) for side in (1, -1))
+    if not bounded and not moving:
+        return Floor(x)
+    line = None if bounded else linear(x, moving[-1])
+    if line and line[1].is_Rational:
+        raise Endless(moving[-1], 1 / abs(line[1]))
+    # Comparing turns each jump into a case, or into a kink of a range.
+    for k in (n * side for n in range(FEW_JUMPS + 1) for side in (1, -1)):
+        if region.holds(x - k, NONNEGATIVE) and region.holds(x - k - 1, NEGATIVE):
+            return S(k)
+    raise Stuck("the integer part is too large")
 
 
 def sinh(x: Expr) -> Expr:

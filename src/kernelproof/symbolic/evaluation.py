@@ -16,7 +16,7 @@ from .functions import FUNCTIONS
 from .germs import Body, derivative_of, limit_of
 from .integrals import integral
 from .limits import side_of
-from .normal import normal, whole
+from .normal import normal, real_and_imaginary, whole
 from .outcomes import Diverges, Stuck, Undefined
 from .region import Region
 from .signs import NONZERO, OF_RELATION, ZERO
@@ -117,15 +117,24 @@ def is_comparison(node: Node) -> TypeGuard[tree.Relation]:
     return isinstance(node, tree.Relation) and not (infinity(node.left) or infinity(node.right))
 
 
+def compared(node: tree.Relation, region: Region, names: Names) -> tuple[Expr, Expr]:
+    """The two sides. Only real numbers have an order."""
+    left, right = (region.resolved(value(side, region, names)) for side in (node.left, node.right))
+    if node.operator in ("==", "!="):
+        return left, right
+    (left, above), (right, below) = map(real_and_imaginary, (left, right))
+    if not (region.is_zero(above) and region.is_zero(below)):
+        raise Undefined("numbers that are not real have no order", node)
+    return left, right
+
+
 def holds(node: Node, region: Region, names: Names) -> bool:
     match node:
-        case tree.Relation(operator, left, right):
+        case tree.Relation(operator):
             if not is_comparison(node):
                 return _against_infinity(node, region, names)
-            gap, signs = (
-                value(left, region, names) - value(right, region, names),
-                OF_RELATION[operator],
-            )
+            left, right = compared(node, region, names)
+            gap, signs = left - right, OF_RELATION[operator]
             if is_complex(gap) and signs in (ZERO, NONZERO):
                 return region.is_zero(gap) == (signs == ZERO)
             return region.holds(gap, signs)

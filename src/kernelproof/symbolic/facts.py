@@ -94,7 +94,7 @@ class Universal:
         first, last = low.args[0], high.args[0]
         steps = {low.func(x + k + 1) - low.func(x + k): k for k in (0, -1)}
         if isinstance(low, Arbitrary):
-            steps = {low.func(x).slope(0): 0}
+            steps = {} if x.is_integer else {low.func(x).slope(0): 0}
         for step, k in steps.items():
             ratio = normal(expr / step)
             if ratio.is_Rational and ratio != 0:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from sympy import Expr, Symbol
+from sympy import Expr, S, Symbol
 
 from .atoms import depends, derivative, infinite
 from .limits import eventual_sign, limit
@@ -19,7 +19,7 @@ def germ(
     """One formula for the body at all x close enough to the point, on one side of it."""
     x, near = region.binding(name, integer=integer)
     if not infinite(point):
-        near = near.knowing(x - point, frozenset({side}))
+        near = near.between(side * (x - point), S.Zero, S.One)
     while True:
         spend()
         try:
@@ -64,6 +64,7 @@ def limit_of(
 
 def derivative_of(region: Region, body: Body, name: str, point: Expr) -> Expr:
     x, near = region.binding(name)
+    near = near.between(x, point - 1, point + 1)
     while True:
         spend()
         try:

@@ -1,6 +1,7 @@
 """The assumptions of a statement, taken into a region."""
 
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 
 from sympy import Expr
@@ -51,6 +52,14 @@ def implication(node: tree.ForAll) -> tuple[list[Node], list[Node]]:
 
 def _universal(region: Region, node: tree.ForAll, names: Names) -> Region:
     """One formula for each case of the variable. To drop a case that has none is sound."""
+    if isinstance(inner := node.body, tree.ForAll):
+        # Of a hypothesis on pairs, use what it says of neighbours.
+        for step in (1, -1):
+            neighbour = tree.call("+", tree.Symbol(node.variable), tree.number(step))
+            if node.integer or not inner.integer:
+                body = tree.substitute(inner.body, {inner.variable: neighbour})
+                region = _universal(region, replace(node, body=body), names)
+        return region
     x, anywhere = region.binding(f"all {node.variable}", integer=node.integer)
     names = {**names, node.variable: x}
     guards, conclusions = implication(node)

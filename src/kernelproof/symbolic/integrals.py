@@ -3,19 +3,19 @@
 from contextlib import suppress
 from functools import partial
 
-from sympy import Add, Expr, I, S, Symbol
+from sympy import Add, Expr, S, Symbol
 
 from .antiderivatives import antiderivative
 from .atoms import Arbitrary, Area, depends, derivative, infinite, is_complex
 from .facts import Fact
 from .germs import Body
 from .inequalities import settled_sign
-from .limits import added, extended_limit, is_integrable, limit
-from .normal import known_real, normal, real_and_imaginary, separated, whole
+from .limits import added, extended_limit, is_integrable, limit, real_then_imaginary
+from .normal import known_real, normal, separated, whole
 from .opaque import by_hypothesis
-from .outcomes import Diverges, Exhausted, Split, Stuck, Undefined, budget, spend
+from .outcomes import Diverges, Endless, Exhausted, Split, Stuck, Undefined, budget, spend
 from .region import Region
-from .roots import Endless, zeros
+from .roots import zeros
 from .signs import NONZERO
 from .smoothness import at
 from .substitutions import Substitution, by_inverse, candidates, common_argument
@@ -45,6 +45,10 @@ def _cut(region: Region, body: Body, name: str, lower: Expr, upper: Expr, depth:
         spend()
         try:
             return _smooth(region, inside, body(x, inside), x, lower, upper, depth)
+        except Endless as endless:
+            if endless.variable != x:
+                raise
+            return _by_periods(region, body, name, lower, upper, endless)
         except Split as split:
             if not depends(split.expr, x):
                 raise
@@ -110,9 +114,7 @@ def _smooth(
     """The integral of one formula, which is smooth strictly between the limits."""
     f = inside.resolved(f)
     if is_complex(f):
-        parts = real_and_imaginary(f)
-        real, imaginary = (_smooth(region, inside, p, x, lower, upper, depth) for p in parts)
-        return real + I * imaginary
+        return real_then_imaginary(lambda p: _smooth(region, inside, p, x, lower, upper, depth), f)
     if (argument := common_argument(f, x)) != x:
         try:
             return _substituted(

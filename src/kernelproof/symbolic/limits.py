@@ -1,18 +1,43 @@
 """Limits of values, their signs near a point, and whether they can be integrated up to it."""
 
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from itertools import combinations
 from typing import TypeVar
 
 from sympy import Add, Expr, I, Mul, S, Symbol
 
-from .atoms import Arbitrary, Exp, Item, Opaque, Sin, atoms_of, depends, infinite, replaced
+from .atoms import (
+    Arbitrary,
+    Cos,
+    Exp,
+    Item,
+    Log,
+    Opaque,
+    Sin,
+    atoms_of,
+    depends,
+    infinite,
+    is_complex,
+    replaced,
+)
 from .expansions import Expander, Expansion, Term, TooShort
-from .normal import cancelled, linear, normal, separated, vanishes
+from .normal import (
+    cancelled,
+    coefficients,
+    factors,
+    known_real,
+    linear,
+    normal,
+    real_and_imaginary,
+    separated,
+    vanishes,
+)
 from .outcomes import Diverges, Stuck, Undefined
 from .region import Region
+from .shapes import shapes
 from .signs import POSITIVE
-from .smoothness import at
+from .smoothness import at, divides_safely
 
 T = TypeVar("T")
 LENGTHS = (2, 4, 8)
@@ -163,7 +188,8 @@ def _governed(
     pairs = [(a * b, u * v) for k, (a, u) in enumerate(known) for b, v in known[k:]]
     for body, value in (*known, *pairs):
         ratio = cancelled(term / body)
-        if not _has_unknowns(ratio, x):
+        fixed = Mul(*(factor**n for factor, n in factors(ratio)[1] if not depends(factor, x)))
+        if not _has_unknowns(ratio, x) and divides_safely(region, fixed):
             try:
                 yield value * _asymptotically(region, ratio, x, point, side, _limit)
             except Diverges:
@@ -179,7 +205,9 @@ def _same_point(first: Expr, second: Expr) -> bool:
 
 
 def is_integrable(region: Region, expr: Expr, x: Symbol, point: Expr, side: int) -> bool:
-    """True if absolutely integrable (or summable) up to the point, False if that is not known.
+    """True if integrable (or summable) up to the point, and absolutely so at a finite one.
+
+    False if that is not known.
 
     Raises `Diverges` if it surely is not integrable.
     """
@@ -212,9 +240,39 @@ def is_integrable(region: Region, expr: Expr, x: Symbol, point: Expr, side: int)
         except Undefined:
             pass
     try:
+        if infinite(point) and any(isinstance(a, Sin | Cos) for a in atoms_of(expr)):
+            expr = _without_dying_waves(region, expr, x, point)
         return _asymptotically(region, expr, x, point, side, compared)
     except Stuck:
         return False
+
+
+def _without_dying_waves(region: Region, expr: Expr, x: Symbol, point: Expr) -> Expr:
+    """Dirichlet's test: a wave converges against a factor that falls monotonely to zero.
+
+    A real function of exponentials and logarithms is monotone in the end, by Hardy's theorem.
+    """
+    kept = []
+    for coefficient, monomial, shape in shapes(expr, x):
+        line = coefficients(real_and_imaginary(shape.exponent)[1], x) or ()
+        if len(line) == 2 and not region.is_zero(Sin(line[1] / 2) if x.is_integer else line[1]):
+            size = normal(monomial * Exp(-I * (line[0] + line[1] * x)))
+            atoms = (atom for atom in atoms_of(size) if depends(atom, x))
+            if not is_complex(size) and all(isinstance(atom, Exp | Log) for atom in atoms):
+                with suppress(Diverges):
+                    if limit(region, size, x, point, side_of(point)) == 0:
+                        continue
+        kept.append(coefficient * monomial)
+    return known_real(Add(*kept))
+
+
+def real_then_imaginary(work: Callable[[Expr], Expr], f: Expr) -> Expr:
+    """An integral or a sum of a complex value, which diverges in no real direction."""
+    try:
+        real, imaginary = map(work, real_and_imaginary(f))
+    except Diverges as divergence:
+        raise Diverges(divergence.why) from None
+    return real + I * imaginary
 
 
 def added(parts: Iterable[tuple[int, Callable[[], Expr]]]) -> Expr:

@@ -39,6 +39,14 @@ class Stuck(Exception):
     """No method applies. This says nothing about the claim."""
 
 
+class Endless(Stuck):
+    """A kink in `variable` recurs with this period, more often than can be listed."""
+
+    def __init__(self, variable: Expr, period: Expr) -> None:
+        super().__init__("a kink recurs a number of times that is not fixed")
+        self.variable, self.period = variable, period
+
+
 class Empty(Exception):
     """The region holds no point, so anything is true of it."""
 

@@ -7,7 +7,7 @@ from functools import partial
 
 from ..errors import InputError
 from ..language import tree
-from ..language.tree import Formula, Node, Statement, Witness
+from ..language.tree import Node, Statement, Witness
 from .atoms import Opaque, remembered
 from .cover import Finding, admitted, argued, by_residues, examined, narrowed
 from .evaluation import Names, holds, names_of
@@ -16,7 +16,7 @@ from .hypotheses import has_unknowns
 from .outcomes import Empty, Exhausted, Stuck, Undefined, budget, spend
 from .region import Region, by_cases
 from .signs import ANY
-from .specimens import specimens
+from .specimens import completed, concrete_statements
 from .witnesses import UNSURE, Refutation, has_root, points_of, refutation_at
 
 MAX_OPEN_REGIONS = 6
@@ -162,58 +162,24 @@ def _is_true(closed: Node) -> bool:
     try:
         if not isinstance(closed, tree.ForAll):
             return holds(closed, Region(), {})
-        statement = Statement(closed.body, integers=frozenset([closed.variable] * closed.integer))
+        integers = set()
+        while isinstance(closed, tree.ForAll):
+            integers |= {closed.variable} if closed.integer else set()
+            closed = closed.body
+        statement = Statement(closed, integers=frozenset(integers))
         return isinstance(_covered(statement, [Region()], names_of(statement)), Proof)
     except (Undefined, *UNSURE):
         return False
 
 
-def _concrete(statement: Statement) -> Iterator[tuple[dict[str, Formula], Statement]]:
-    """The statement with specimens for its unknowns. Hypotheses on them are checked later."""
-    for specimen in specimens(statement, _is_true):
-        claim, *assumptions = (
-            tree.instantiate(n, specimen) for n in (statement.claim, *statement.assumptions)
-        )
-        quantified = [node for node in assumptions if isinstance(node, tree.ForAll)]
-        if all(tree.free_names(node) or _is_true(node) for node in quantified):
-            plain = [node for node in assumptions if node not in quantified]
-            instances = [
-                instance
-                for node in quantified
-                if tree.free_names(node)
-                for instance in _instances(node)
-            ]
-            yield specimen, Statement(claim, (*plain, *instances), statement.integers)
-
-
-def _instances(node: tree.ForAll) -> list[Node]:
-    """A few instances, which steer the search to values at which the hypothesis may hold."""
-    return [tree.substitute(node.body, {node.variable: tree.number(k)}) for k in (0, 1, 2)]
-
-
-def _completed(specimen: dict[str, Formula], point: Witness, statement: Statement) -> Witness:
-    numbers = {name: formula.body for name, formula in point.items()}
-    free = tree.free_names(statement.claim, *statement.assumptions)
-    functions = {
-        name: replace(
-            f,
-            body=tree.substitute(
-                f.body, {k: v for k, v in numbers.items() if k not in f.parameters}
-            ),
-        )
-        for name, f in specimen.items()
-    }
-    return {name: point.get(name, Formula(tree.number(1))) for name in sorted(free)} | functions
-
-
 def _by_specimens(statement: Statement) -> Refutation | None:
-    for specimen, concrete in _concrete(statement):
+    for specimen, concrete in concrete_statements(statement, _is_true):
         with suppress(Exhausted, Stuck, RecursionError), budget(SPECIMEN_STEPS):
             names = names_of(concrete)
             regions = admitted(concrete, names)
             found = _covered(concrete, regions, names, refuting=True) if regions else None
             if isinstance(found, Refutation) and (
-                refutation := refuted_at(statement, _completed(specimen, found.witness, statement))
+                refutation := refuted_at(statement, completed(specimen, found.witness, statement))
             ):
                 return refutation
         spend(0)
@@ -243,12 +209,12 @@ def _solved(regions: list[Region]) -> Iterator[Region]:
 
 @remembered
 def _premises_hold_somewhere(premises: Statement) -> bool:
-    for specimen, concrete in _concrete(premises):
+    for specimen, concrete in concrete_statements(premises, _is_true):
         with suppress(Exhausted, Stuck, RecursionError), budget(SPECIMEN_STEPS):
             names = names_of(concrete)
             for region in admitted(concrete, names)[:4]:
                 points = points_of(region, names, tries=2)
-                if any(admits(premises, _completed(specimen, point, premises)) for point in points):
+                if any(admits(premises, completed(specimen, point, premises)) for point in points):
                     return True
         spend(0)
     return False

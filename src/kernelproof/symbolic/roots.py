@@ -20,19 +20,11 @@ from .atoms import (
 )
 from .elementary import asin, floor, log, power, sqrt
 from .normal import coefficients, factors, normal
-from .outcomes import Stuck
+from .outcomes import Endless, Stuck
 from .region import Region
 from .signs import NONNEGATIVE, POSITIVE
 
 MAX_PERIODS = 64
-
-
-class Endless(Stuck):
-    """The zeros recur with this period, more often than can be listed."""
-
-    def __init__(self, period: Expr) -> None:
-        super().__init__("a kink recurs a number of times that is not fixed")
-        self.period = period
 
 
 def zeros(region: Region, expr: Expr, x: Symbol, lower: Expr, upper: Expr) -> list[Expr]:
@@ -103,11 +95,11 @@ def _phases(
         return
     period = normal(2 * pi / (region.sign(line[1]) * line[1]))
     if infinite(lower) or infinite(upper):
-        raise Endless(period)
+        raise Endless(x, period)
     turns = [normal((line[0] + line[1] * end) / (2 * pi)) for end in (lower, upper)]
     ends = [floor(region, turn) for turn in turns]
     if not (count := normal(ends[1] - ends[0])).is_Integer or abs(count) > MAX_PERIODS:
-        raise Endless(period)
+        raise Endless(x, period)
     angle = asin(region, value)
     shift = 0 if isinstance(wave, Sin) else -pi / 2
     for k in range(min(0, int(count)), max(0, int(count)) + 2):

@@ -40,7 +40,22 @@ def at(region: Region, expr: Expr, x: Symbol | None, point: Expr) -> Expr:
         raise Stuck("the integer part jumps")
     if isinstance(expr, Gamma | Zeta | Bessel) and not region.holds(args[-1], POSITIVE):
         raise Undefined("an argument is not positive")
+    if (
+        isinstance(expr, Zeta)
+        and args[0] != expr.args[0]
+        and not region.holds(args[0] - 1, POSITIVE)
+    ):
+        raise Undefined("the pole of the zeta function")
     return expr.func(*args)
+
+
+def divides_safely(region: Region, expr: Expr) -> bool:
+    """Whether no denominator is zero, of a value that was formed by dividing formally."""
+    if isinstance(expr, Opaque):
+        return True
+    if expr.is_Pow and expr.exp < 0 and region.is_zero(expr.base):
+        return False
+    return all(divides_safely(region, arg) for arg in expr.args)
 
 
 def _opaque_at(region: Region, expr: Opaque, x: Symbol | None, point: Expr) -> Expr:

@@ -1,13 +1,14 @@
 """Concrete functions and sequences to stand for arbitrary ones in a witness."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import partial
 from itertools import islice, product
 
 from ..language import tree
 from ..language.reader import read_expression
 from ..language.scope import Scope
-from ..language.tree import Formula, Node, Statement
+from ..language.tree import Formula, Node, Statement, Witness
 from .atoms import remembered
 from .hypotheses import has_unknowns
 
@@ -24,7 +25,39 @@ def _formulas(listing: str) -> list[Node]:
     return [read_expression(text, Scope()) for text in listing.split(";")]
 
 
-def specimens(
+def concrete_statements(
+    statement: Statement, is_true: Callable[[Node], bool]
+) -> Iterator[tuple[dict[str, Formula], Statement]]:
+    """The statement with specimens for its unknowns. A witness must still be checked in full."""
+    for specimen in _specimens(statement, is_true):
+        assumptions = [tree.instantiate(node, specimen) for node in statement.assumptions]
+        closed = [n for n in assumptions if isinstance(n, tree.ForAll) and not tree.free_names(n)]
+        if all(map(is_true, closed)):
+            kept = (instance for n in assumptions if n not in closed for instance in _instances(n))
+            claim = tree.instantiate(statement.claim, specimen)
+            yield specimen, Statement(claim, tuple(kept), statement.integers)
+
+
+def _instances(node: Node) -> list[Node]:
+    """A few instances of a hypothesis, which steer the search to where it may hold."""
+    if not isinstance(node, tree.ForAll):
+        return [node]
+    bodies = (tree.substitute(node.body, {node.variable: tree.number(k)}) for k in (0, 1, 2))
+    return [instance for body in bodies for instance in _instances(body)]
+
+
+def completed(specimen: Witness, point: Witness, statement: Statement) -> Witness:
+    """A witness for the statement, from a specimen and a point of its concrete form."""
+    constants = {name: formula.body for name, formula in point.items() if "." in name}
+    functions = {
+        name: replace(formula, body=tree.substitute(formula.body, constants))
+        for name, formula in specimen.items()
+    }
+    free = sorted(tree.free_names(statement.claim, *statement.assumptions))
+    return {name: point.get(name, Formula(tree.number(1))) for name in free} | functions
+
+
+def _specimens(
     statement: Statement, is_true: Callable[[Node], bool]
 ) -> Iterator[dict[str, Formula]]:
     """Simplest first. A formula may hold new free names, which are to be given values."""

@@ -26,14 +26,13 @@ from .elementary import floor, log, power
 from .facts import Fact
 from .germs import Body, limit_of
 from .inequalities import settled_sign
-from .limits import added, is_integrable, limit
+from .limits import added, is_integrable, limit, real_then_imaginary
 from .normal import (
     MAX_WRITTEN_OUT,
     factors,
     known_real,
     linear,
     normal,
-    real_and_imaginary,
     separated,
     whole,
 )
@@ -147,9 +146,7 @@ def _smooth_sum(
 ) -> Expr:
     """The sum of one formula, which exists at every integer of the range."""
     if is_complex(f):
-        parts = real_and_imaginary(f)
-        real, imaginary = (_smooth_sum(region, inside, p, k, lower, upper) for p in parts)
-        return real + S.ImaginaryUnit * imaginary
+        return real_then_imaginary(lambda p: _smooth_sum(region, inside, p, k, lower, upper), f)
     value = by_hypothesis(region, Total.over(f, k, lower, upper)) if region.convergent else None
     if value is None:
         value = (_series if infinite(upper) else _finite)(region, inside, f, k, lower, upper)

@@ -12,7 +12,7 @@ from ..enclosure.balls import NoEnclosure, enclose, sign_of
 from ..language import tree
 from ..language.tree import Formula, Node, Witness
 from .atoms import Floor, Opaque, is_complex, replaced, symbols_of
-from .evaluation import Names, holds, is_comparison, value
+from .evaluation import Names, compared, holds, is_comparison
 from .facts import Fact
 from .outcomes import Empty, Split, Stuck, Undefined
 from .points import Point, Search, sign_at
@@ -111,7 +111,7 @@ def refutation_at(claim: Node, witness: Witness) -> Refutation | None:
     try:
         if not is_comparison(closed):
             return None if holds(closed, region, {}) else Refutation(witness, "false")
-        sides = value(closed.left, region, {}), value(closed.right, region, {})
+        sides = compared(closed, region, {})
         gap = sides[0] - sides[1]
         sign = sign_with_tails(gap) if gap.has(Opaque) and not is_complex(gap) else None
         fails = sign not in OF_RELATION[closed.operator] if sign else not holds(closed, region, {})
