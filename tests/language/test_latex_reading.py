@@ -59,3 +59,25 @@ def test_claim(pair):
     assert_same_claim(found.claim, wanted.claim)
     assert set(map(text, found.assumptions)) == set(map(text, wanted.assumptions))
     assert found.integers == wanted.integers
+
+
+@pytest.mark.parametrize(
+    ("source", "marked"),
+    [(r"e^{j\omega} = 1", "j"), (r"\frac{dy}{dx} = 1", "x"), ("n!=1", "!"), (r"a/bc = \pi", "c")],
+)
+def test_a_refusal_marks_its_place(source, marked):
+    with pytest.raises(InputError) as refusal:
+        read(source, Scope(latex=True))
+    *_, line, mark = str(refusal.value).splitlines()
+    assert line[mark.index("^")] == marked
+
+
+def test_a_grid_with_dots():
+    grid = read("t[n] > 0", Scope(assuming=[r"0 < t_1 < \dots < t_n \le 1"], latex=True))
+    steps = "t[i] < t[i + 1] for all i in Z with 1 <= i < n"
+    assert list(map(text, grid.assumptions)) == ["0 < t[1]", steps, "t[n] <= 1"]
+
+
+def test_an_assumption_may_spell_a_name_as_text_does():
+    found = read(r"\lambda \ell y_0 > 0", Scope(assuming=["lam > 0, l > 0", "y0 > 0"], latex=True))
+    assert list(map(text, found.assumptions)) == ["lambda > 0", "ell > 0", "y_0 > 0"]

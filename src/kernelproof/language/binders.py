@@ -9,7 +9,7 @@ from ..errors import InputError
 from .definitions import RESERVED
 from .integers import binds_real, needed_integers
 from .roles import ARBITRARY
-from .syntax import Substitution, plain_name
+from .syntax import Placed, Substitution, plain_name
 from .tree import (
     INFINITY,
     TRUE,
@@ -62,4 +62,7 @@ def _check_derivative(node: Derivative, at: Node, body: Node) -> None:
     # On paper, the y of dy/dx is a function of x.
     bare = isinstance(body, Symbol) and body.name in ARBITRARY
     if (bare or getattr(node.at, "latex", False)) and names and name not in names:
-        raise InputError(f"what varies with `{name}` in this derivative? Write it as f({name})")
+        cause = f"what varies with `{name}` in this derivative? Write it as f({name})"
+        if isinstance(node.at, Placed):
+            node.at.place.refuse(cause)
+        raise InputError(cause)

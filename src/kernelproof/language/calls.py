@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from .customs import CUSTOMS
 from .limits import MAX_ORDER, rational
 from .names import MATRIX_FUNCTIONS, SPELLINGS
 from .roles import BESSEL, role
@@ -55,8 +56,10 @@ def _value(node: Apply, head: Node, args: tuple[Node, ...], resolve: Resolver) -
     kind = role(node, resolve.words, resolve.bound)
     if kind == "arbitrary":
         return Unknown(name, args)
+    if kind == "customary":
+        return CUSTOMS[name](*args)
     if kind == "standard":
-        return resolve.checked(_standard(SPELLINGS[name], args, node.place))
+        return resolve.checked(_standard(SPELLINGS[name], args, node.place), node)
     if (name, False) in definitions:
         return resolve.use(definitions[name, False], (), args, node.place)
     if (name, True) in definitions:

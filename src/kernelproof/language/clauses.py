@@ -11,6 +11,7 @@ from .syntax import (
     Bracketed,
     Keyword,
     Member,
+    Natural,
     Operator,
     Place,
     Subscript,
@@ -59,6 +60,7 @@ def with_conditions(clauses: Sequence[Node], place: Place) -> tuple[Node, list[N
     """A claim or a definition, and the conditions that trail it."""
     head, *rest = clauses[0], *map(ungrouped, clauses[1:])
     listed = _until_keyword(rest)
+    _check_commas([head, *listed] if listed else [], place)
     if not all(plain_name(clause) or _is_restriction(clause) for clause in listed):
         place.refuse(_ONE_CLAIM)
     ranges = _shared(listed, place)
@@ -91,6 +93,9 @@ def membership(member: Member) -> list[Node]:
         case Bracketed(brackets="range", items=[lower, upper]):
             interval = Bracketed(domain.place, "[]", (lower, upper))
             return [Whole(member.place, subject), *membership(replace(member, domain=interval))]
+        case Bracketed(brackets="without", items=[larger, Bracketed(items=points)]):
+            apart = [Relation("!=", subject, point) for point in points]
+            return [*membership(replace(member, domain=larger)), *apart]
         case Bracketed(brackets="{}"):
             return [Logic("Or", tuple(Relation("==", subject, item) for item in domain.items))]
         case Bracketed(items=[lower, upper]):
@@ -100,8 +105,26 @@ def membership(member: Member) -> list[Node]:
             ]
             return [end for end in ends if not _infinite(end.left) and not _infinite(end.right)]
     if name == "N":
-        member.place.refuse("the natural numbers start at 0 or at 1: write `n in Z, n >= 1`")
+        return [Natural(member.place, subject)]
     member.place.refuse("after `in` write an interval such as [0, 1), Z or R")
+
+
+def check_naturals(stated: Sequence[Node]) -> None:
+    """`n in N` is clear only beside a bound such as `n >= 1`."""
+    bounded = set()
+    for link in (link for each in stated for part in _parts(each) for link in links(part)):
+        match link:
+            case Relation("<" | "<=", Number(), name) | Relation(">" | ">=", name, Number()):
+                bounded.add(plain_name(name))
+    for part in stated:
+        if isinstance(part, Natural) and plain_name(part.subject) not in bounded:
+            part.place.refuse(
+                "authors differ on whether 0 is in this set: add `n >= 0` or `n >= 1`"
+            )
+
+
+def links(clause: Node) -> tuple[Node, ...]:
+    return clause.args if isinstance(clause, Logic) and clause.name == "Chain" else (clause,)
 
 
 def _infinite(node: Node) -> bool:
@@ -142,6 +165,23 @@ def _is_subject(node: Node) -> bool:
 
 
 def _shared(clauses: list[Node], place: Place) -> list[Node]:
+    """One condition for each name of a list. An `and` ends a list: `a > 0 and t, s >= 0`."""
+    _check_commas(clauses, place)
+    if not any(_is_subject(part) for clause in clauses for part in _parts(clause)):
+        return _distributed(clauses, place)
+    runs: list[list[Node]] = [[]]
+    for first, *others in map(_parts, clauses):
+        runs[-1].append(first)
+        runs += [[part] for part in others]
+    return [condition for run in runs for condition in _distributed(run, place)]
+
+
+def _check_commas(clauses: Sequence[Node], place: Place) -> None:
+    if any(isinstance(clause, Number) for clause in clauses):
+        place.refuse("a number stands alone beside a comma: write 1.5 with a point, 1000 with none")
+
+
+def _distributed(clauses: list[Node], place: Place) -> list[Node]:
     """Give `t, s >= 0` and `0 < t, s < 1` one condition for each name."""
     done: list[Node] = []
     waiting: list[Node] = []
@@ -169,6 +209,8 @@ def _shared(clauses: list[Node], place: Place) -> list[Node]:
                     done += membership(replace(clause, subject=subject))
             case _, Relation() if _is_subject(clause.left) or isinstance(clause.left, Subscript):
                 done += [replace(clause, left=subject) for subject in (*waiting, clause.left)]
+            case _, Logic("Chain", [Relation() as link, *_]) if _is_subject(link.left):
+                done += [*(replace(link, left=subject) for subject in waiting), clause]
             case _:
                 done += [*waiting, clause]
         previous = clause if done[-1:] == [clause] and not waiting else None
@@ -214,6 +256,7 @@ def _quantify(done: list[Node], rest: list[Node]) -> None:
     if rest and isinstance(rest[0], Keyword) and rest[0].word == "with":
         del rest[0]
         ranges += _shared(_until_keyword(rest), keyword.place)
+    check_naturals(ranges)
     whole = {plain_name(part.subject) for part in ranges if isinstance(part, Whole)}
     ranges = [part for part in ranges if not isinstance(part, Whole)]
     for position, body in enumerate(done):

@@ -2,17 +2,25 @@
 
 from __future__ import annotations
 
+import re
+
 from ..errors import InputError
 from .names import VARIANTS
 from .tree import Node, Symbol, Term, Unknown, free_names, substitute, walk
+
+
+def _letter(name: str) -> tuple[str, ...]:
+    """What `lam` shares with `lambda`, `l` with `ell`, and `y0` with `y_0`."""
+    stem, *marks = re.findall(r"[^\W\d_]+|\d+", name)
+    return {**VARIANTS, "lam": "lambda", "ell": "l"}.get(stem, stem), *marks
 
 
 def agreeing_shapes(trees: list[Node]) -> list[Node]:
     r"""Let `epsilon > 0` speak of a claim's `\varepsilon`, where it can speak of nothing else."""
     claim, *assumptions = trees
     claimed, assumed = free_names(claim), free_names(*assumptions)
-    shapes = [*VARIANTS.items(), *((usual, variant) for variant, usual in VARIANTS.items())]
-    same = {a: Symbol(b) for a, b in shapes if a in assumed - claimed and b in claimed - assumed}
+    unexplained = {_letter(name): Symbol(name) for name in sorted(claimed - assumed)}
+    same = {a: unexplained[_letter(a)] for a in assumed - claimed if _letter(a) in unexplained}
     return [claim, *(substitute(part, same) for part in assumptions)] if same else trees
 
 

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from .clauses import with_conditions
+from .entries import matrix_of_entries
 from .forms import FORMS
 from .names import GREEK, SPELLINGS
-from .syntax import Apply, Place, Subscript, Whole, Word, conjunction, plain_name, spelt
+from .syntax import Apply, Place, Subscript, Whole, Word, conjunction, plain_name, spelt, ungrouped
 from .tree import Logic, Node, Piecewise, Relation
 
 RESERVED = frozenset({"pi", "oo", "True", "False", *FORMS, *SPELLINGS} - (GREEK - {"pi"}))
@@ -24,6 +25,7 @@ class Definition:
     body: Node
     assumptions: tuple[Node, ...]  # trailing conditions on names that are not parameters
     place: Place
+    matrix: Node | None = None  # what the bare name means, if this gives entries over a range
 
     @property
     def key(self) -> Key:
@@ -54,6 +56,7 @@ def definition(clauses: Sequence[Node], place: Place) -> Definition:
     indices: tuple[Node, ...] = ()
     counted = False
     if isinstance(head, Subscript):
+        head = replace(head, base=ungrouped(head.base))  # as in `[K]_{ij}`
         letters = index_letters(head)
         used = spelt(body) - spelt(*arguments)
         if head.label is None or all(plain_name(letter) in used for letter in letters):
@@ -66,10 +69,14 @@ def definition(clauses: Sequence[Node], place: Place) -> Definition:
     if taken := RESERVED.intersection([name, *parameters]):
         place.refuse(f"`{min(taken)}` has a standard meaning: choose another name")
     own = [part for part in ranges if spelt(part).intersection(parameters)]
-    if domain := [part for part in own if not isinstance(part, Whole)]:
+    domain = [part for part in own if not isinstance(part, Whole)]
+    # Beside the entries `rho_ij` or `t_i`, the bare letter is a number of its own.
+    tabular = getattr(head, "bold", False) or (len(indices) == 2 and name[0].isupper())
+    tabular = tabular and len(indices) in (1, 2) and not arguments
+    matrix = matrix_of_entries(body, parameters, domain) if tabular else None
+    if domain:
         body = Piecewise((body,), (conjunction(domain),))
     others = tuple(part for part in ranges if part not in own)
     count = len(indices)
-    return Definition(
-        name, tuple(parameters[:count]), tuple(parameters[count:]), counted, body, others, place
-    )
+    names = tuple(parameters[:count]), tuple(parameters[count:])
+    return Definition(name, *names, counted, body, others, place, matrix)

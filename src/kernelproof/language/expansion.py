@@ -33,6 +33,9 @@ class Expander:
         self.check_capture(body, definition.parameters)
         self.formulas[definition.key] = Formula(self.expand(body), definition.parameters)
 
+    def is_learning(self, definition: Definition) -> bool:
+        return definition.key in self.started and definition.key not in self.formulas
+
     def expand(self, node: Node) -> Node:
         if not self.formulas:
             return node

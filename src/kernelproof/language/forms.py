@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from .limits import MAX_ORDER
-from .syntax import Bracketed, Keyword, Substitution, Word, plain_name, ungrouped
+from .syntax import Bracketed, Keyword, Span, Substitution, Word, plain_name, ungrouped
 from .tree import (
     TRUE,
     Derivative,
@@ -105,16 +105,20 @@ def _piecewise(args: Args) -> Node:
     return Piecewise(values, conditions)
 
 
-def _indexed(body: Node, span: Node) -> Indexed:
-    variable, lower, upper = _items(span, 3)
-    name = _variable(variable)
+def _span(node: Node) -> Span:
+    variable, lower, upper = _items(node, 3)
+    return _variable(variable), lower, upper
+
+
+def _indexed(body: Node, span: Span) -> Indexed:
+    name, lower, upper = span
     if lower == ONE:
         return Indexed(body, name, upper)
-    shifted = Substitution(body, name, call("+", variable, lower, call("-", ONE)))
+    shifted = Substitution(body, name, call("+", Symbol(name), lower, call("-", ONE)))
     return Indexed(shifted, name, call("+", upper, call("-", lower), ONE))
 
 
-def _listed(values: Sequence[Node], index: str) -> Node:
+def by_position(values: Sequence[Node], index: str) -> Node:
     if len(values) == 1:
         return values[0]
     tests = (Relation("==", Symbol(index), number(n)) for n in range(1, len(values)))
@@ -123,31 +127,38 @@ def _listed(values: Sequence[Node], index: str) -> Node:
 
 def explicit_matrix(rows: Sequence[Sequence[Node]]) -> Node:
     """A matrix from rows of equal length."""
-    entry = _listed([_listed(row, COLUMN) for row in rows], ROW)
+    entry = by_position([by_position(row, COLUMN) for row in rows], ROW)
     return Indexed(Indexed(entry, COLUMN, number(len(rows[0]))), ROW, number(len(rows)))
+
+
+def indexed_matrix(entry: Node, spans: Sequence[Span]) -> Node:
+    """A matrix from the spans of its rows and its columns; from one span, a column."""
+    rows, columns = (*spans, (COLUMN, ONE, ONE))[:2]
+    return _indexed(_indexed(entry, columns), rows)
 
 
 def _matrix(args: Args) -> Node:
     match _count(args, 1, 2, 3):
-        case [entry, rows, columns] if _items(rows)[0] != _items(columns)[0]:
-            return _indexed(_indexed(entry, columns), rows)
-        case [entry, rows]:
-            return _indexed(Indexed(entry, COLUMN, ONE), rows)
         case [listing]:
             table = [row.items if isinstance(row, Bracketed) else (row,) for row in _items(listing)]
             if len(set(map(len, table))) == 1:
                 return explicit_matrix(table)
+        case [entry, *ranges] if len({_span(each)[0] for each in ranges}) == len(ranges):
+            return indexed_matrix(entry, list(map(_span, ranges)))
     raise _Misused
 
 
-def _eye(args: Args) -> Node:
-    (size,) = _count(args, 1)
+def identity(size: Node) -> Node:
     entry = call("KroneckerDelta", Symbol(ROW), Symbol(COLUMN))
     return Indexed(Indexed(entry, COLUMN, size), ROW, size)
 
 
 def _diag(args: Args) -> Node:
     value, span = _count(args, 2)
+    return diagonal_matrix(value, _span(span))
+
+
+def diagonal_matrix(value: Node, span: Span) -> Node:
     diagonal = _indexed(value, span)
     on_diagonal = Relation("==", Symbol(diagonal.variable), Symbol(COLUMN))
     entry = Piecewise((diagonal.body, number(0)), (on_diagonal, TRUE))
@@ -186,7 +197,7 @@ FORMS: dict[str, tuple[Callable[[Args], Node], str]] = {
     "Rational": (lambda args: call("/", *_count(args, 2)), "1, 2"),
     "Pow": (_power, "base, exponent"),
     "Matrix": (_matrix, "entry, (i, 1, n), (j, 1, m)"),
-    "eye": (_eye, "n"),
+    "eye": (lambda args: identity(*_count(args, 1)), "n"),
     "diag": (_diag, "entry, (i, 1, n)"),
     "And": (_logic("And"), "A, B"),
     "Or": (_logic("Or"), "A, B"),

@@ -17,6 +17,7 @@ _CAPITAL_GREEK = "Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega".sp
 # The second shape of a letter is another name: one paper may use both `phi` and `varphi`.
 VARIANTS = {f"var{name}": name for name in "epsilon theta kappa rho sigma phi".split()}
 GREEK = frozenset([*_SMALL_GREEK, *_CAPITAL_GREEK, *VARIANTS])
+USUAL_VARIABLES = frozenset("t s u v x y z theta phi varphi tau".split())
 ACCENTS = ("hat", "bar", "tilde", "check", "breve")
 
 MATRIX_FUNCTIONS = ("transpose", "inv", "det", "trace")

@@ -5,12 +5,11 @@ from __future__ import annotations
 import re
 from functools import lru_cache
 
-from ..errors import InputError
 from .definitions import RESERVED
 from .limits import check_length, check_shape
 from .names import GREEK
 from .scope import Scope
-from .syntax import Word
+from .syntax import Place, Word
 from .text_parser import parse_text
 from .tree import Node, walk
 
@@ -19,7 +18,7 @@ Preamble = tuple[str, ...] | None  # the sources that define macros; None if LaT
 
 _MACRO = re.compile(r"\\((re)?newcommand|providecommand|def\b|DeclareMathOperator)")
 _LATEX_MARK = re.compile(r"[\\$]|\^\{")
-_TEXT_MARK = re.compile(r"[=<>]=|(?<![\w)])!=|(?<!\^)\*|\w\[|\^[(-]|\de-\d")
+_TEXT_MARK = re.compile(r"[=<>]=|(?<![\w)])!=|(?<!\^)\*|\w\[|\^[(-]|\de-\d|^ *[a-z]\d+ *[<>]")
 _TEXT_WORDS = GREEK | RESERVED | {*"lam ell for in and or not iff implies".split()}
 
 
@@ -31,8 +30,9 @@ def _is_latex(source: str) -> bool:
     """Under `latex=True`, input is LaTeX unless it has a mark that only our text syntax has."""
     words = set(re.findall(r"(?<![_{A-Za-z])[A-Za-z]{2,}", source))
     as_text = _TEXT_MARK.search(source) or words & _TEXT_WORDS
-    if not _LATEX_MARK.search(source) and re.search(r"[\w)]!=(?!=)", source):
-        raise InputError("`!=` may be a factorial or \\neq: write `n! = m`, or `n != m`")
+    if not _LATEX_MARK.search(source) and (bang := re.search(r"(?<=[\w)])!=(?!=)", source)):
+        cause = "`!=` may be a factorial or \\neq: write `n! = m`, or `n != m`"
+        Place(source, bang.start()).refuse(cause)
     return bool(_LATEX_MARK.search(source)) or not as_text
 
 

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Any
 
 from ..errors import InputError
-from .clauses import conditions, with_conditions
+from .clauses import check_naturals, conditions, with_conditions
 from .consistency import agreeing_shapes, check_meanings
 from .definitions import RESERVED, Definition, Key, definition
 from .integers import check_integers, needed_integers
@@ -105,6 +105,10 @@ def _definitions(scope: Scope) -> dict[Key, tuple[Definition, Usage]]:
         earlier = every.setdefault(defined.key, (defined, used))[0]
         if (earlier.parameters, earlier.body) != (defined.parameters, defined.body):
             defined.place.refuse(f"`{defined.name}` is defined twice")
+    for defined, used in list(every.values()):
+        if defined.matrix:
+            whole = replace(defined, indices=(), body=defined.matrix, matrix=None)
+            every.setdefault(whole.key, (whole, used))
     return every
 
 
@@ -132,6 +136,7 @@ def _reading(scope: Scope, head: Node, ranges: list[Node]) -> _Reading:
     listed = [_assumption(source, preamble) for source in scope.assuming]
     stated = [part for parts, _ in listed for part in parts] + ranges
     assumed = [used for _, usages in listed for used in usages] + list(map(usage, ranges))
+    check_naturals(stated)
     own = usage(head)
     reached = _used_definitions(scope, [own, *assumed])
     trailing = [part for defined, _ in reached.values() for part in defined.assumptions]

@@ -11,14 +11,18 @@ from .calls import resolve_call
 from .clauses import conditions, membership
 from .definitions import RESERVED, Definition
 from .expansion import Expander
-from .forms import derivative
+from .forms import derivative, identity
 from .imaginary import check_exponent, check_product
 from .limits import MAX_ORDER, check_shape, rational
+from .names import USUAL_VARIABLES
 from .roles import ARBITRARY, core, role
-from .sorts import sort_of
-from .subscripts import resolve_subscript
+from .sorts import is_one_by_one, sort_of
+from .spelling import check_reciprocal, check_spelling
+from .subscripts import identity_sizes, resolve_subscript
 from .syntax import (
     Apply,
+    Bars,
+    Blank,
     Bracketed,
     Group,
     Keyword,
@@ -107,6 +111,8 @@ class Resolver:
                 return self(conjunction(membership(node)))
             case Bracketed() if any(isinstance(item, Keyword) for item in node.items):
                 return self(conjunction(conditions(node.items, node.place)))
+            case Blank():
+                node.place.refuse("what does this derivative act on? Put that last, in brackets")
             case Whole():
                 node.place.refuse("a name can be declared an integer only in an assumption")
             case Placed():
@@ -115,6 +121,10 @@ class Resolver:
 
     def is_matrix(self, node: Node) -> bool:
         return sort_of(self.expander.expand(node)) == "matrix"
+
+    def is_table(self, node: Node) -> bool:
+        """A matrix that cannot stand for a number."""
+        return self.is_matrix(node) and not is_one_by_one(self.expander.expand(node))
 
     def word(self, word: Word) -> Node:
         name, words = word.name, self.words
@@ -130,8 +140,10 @@ class Resolver:
         function = defined and defined.arguments and name not in words.stated
         if function or name in RESERVED or name in words.functions:
             word.place.refuse(f"`{name}` is a function: write its arguments, as in {name}(...)")
+        if name == "I" and len(sizes := identity_sizes(word, words)) == 1:
+            return self(identity(*sizes))
         if not defined:
-            _check_spelling(word, words, self.bound)
+            check_spelling(word, words, self.bound)
         return self.scalar(name)
 
     def scalar(self, name: str) -> Node:
@@ -180,7 +192,11 @@ class Resolver:
         node = self.expander.expand(node)
         args = [arg for part in walk(node) if isinstance(part, Unknown) for arg in part.args]
         names = free_names(*args or [node]) & free_names(node)
-        return Symbol(min(names)) if len(names) == 1 and not names & {"f", "g"} else None
+        if names & {"f", "g"}:
+            return None
+        # Among parameters, as in (e^{-a t})', the one letter that is usually a variable.
+        names = names if len(names) == 1 else names & USUAL_VARIABLES
+        return Symbol(min(names)) if len(names) == 1 else None
 
     def factors(self, node: Node) -> tuple[Node, Node] | None:
         """`a(b + c)^2` as its two factors, if `a` is a number."""
@@ -190,12 +206,12 @@ class Resolver:
             return two[0], Call(node.name, (two[1], *node.args[1:]))
         return None
 
-    def checked(self, node: Call) -> Node:
+    def checked(self, node: Call, written: Node) -> Node:
         real = {*self.bound, *self.words.stated}
         if node.name == "exp":
-            check_exponent(node.args[0], real, self.words.scalars)
+            check_exponent(node.args[0], written, real, self.words.scalars)
         elif node.name == "*":
-            check_product(node, real)
+            check_product(node, written, real)
         return node
 
     def operation(self, node: Call) -> Node:
@@ -207,10 +223,14 @@ class Resolver:
             case Call("^", [Word(name="e") as e, exponent]):
                 if not self.is_euler():
                     e.place.refuse("`e` is a variable here: write exp(x), or Pow(e, x)")
-                return self.checked(call("exp", self(exponent)))
+                return self.checked(call("exp", self(exponent)), node)
             case Call("^", [base, exponent]):
+                check_reciprocal(base, exponent, self.words)
                 return self.power(self(base), exponent)
-        return self.checked(Call(node.name, tuple(map(self, node.args))))
+            case Bars(args=[inside]):
+                inside = self(inside)
+                return call("det" if self.is_table(inside) else "Abs", inside)
+        return self.checked(Call(node.name, tuple(map(self, node.args))), node)
 
     def operand(self, node: Node) -> Node:
         """In `1/a(b + c)` and `x^a(b + c)`, the bracket may or may not belong with `a`."""
@@ -224,31 +244,19 @@ class Resolver:
         return self(node)
 
     def power(self, base: Node, raw: Node) -> Node:
-        if isinstance(base, Symbol | Number) or not self.is_matrix(base):
+        if isinstance(base, Symbol | Number) or not self.is_table(base):
             return call("^", base, self(raw))
-        if plain_name(raw.inner if isinstance(raw, Group | Operand) else raw) == "T":
-            return call("transpose", base)
+        match raw.inner if isinstance(raw, Group | Operand) else raw:
+            case Word(name="T"):
+                return call("transpose", base)
+            case Call("-", [Word(name="T")]):
+                return call("transpose", call("inv", base))
         count = rational(self(raw))
         if not count or abs(count) not in range(MAX_ORDER + 1):
             raise InputError(f"a power of a matrix is a whole number from 1 to {MAX_ORDER}, or -1")
         product = joined("*", [base if count > 0 else call("inv", base)] * abs(int(count)))
         check_shape(product)
         return product
-
-
-def _check_spelling(word: Word, words: Vocabulary, bound: Mapping[str, bool]) -> None:
-    """Refuse a name that may mean something other than a new real number."""
-    stem, _, mark = word.name.rpartition("_")
-    if word.name.lower() in ("inf", "infinity", "nan", "zoo"):
-        word.place.refuse(f"`{word.name}` is not a number here; infinity is written `oo`")
-    if word.bold:
-        word.place.refuse("a bold letter is a vector or a matrix: define it by its entries")
-    if word.latex and stem == "Delta" and (stem in words.scalars or mark in bound):
-        word.place.refuse("this may be one name or a product: write \\Delta_t, or \\Delta \\cdot t")
-    if word.latex and mark in ("bar", "star") and words.imaginary:
-        word.place.refuse(
-            "this may be a conjugate or a name: write \\operatorname{conj}(z), or rename"
-        )
 
 
 def _finiteness(relation: Relation) -> Node:

@@ -5,13 +5,14 @@ from __future__ import annotations
 from collections.abc import Collection
 from typing import Literal, NoReturn
 
+from .customs import is_customary
 from .forms import FORMS
 from .names import GREEK, SPELLINGS, UNSUPPORTED, suggestion
 from .syntax import Apply, Prime, Subscript, Word, plain_name
 from .tree import Call, Node, Number, walk
 from .vocabulary import Vocabulary
 
-Role = Literal["defined", "standard", "bessel", "arbitrary", "factor"]
+Role = Literal["defined", "standard", "bessel", "customary", "arbitrary", "factor"]
 
 ARBITRARY = ("f", "g", "h")
 _ORDERS = ("nu", "mu", "alpha", "rho", "k", "m", "n", "p")
@@ -46,7 +47,7 @@ def role(node: Apply, words: Vocabulary, bound: Collection[str]) -> Role:
         node.place.refuse(f"the standard function `{name}` is not supported")
     if name in words.functions or (name in ARBITRARY and not scalar and name not in words.scalars):
         return "arbitrary"
-    if name in SPELLINGS and not (name == "gamma" and latex):
+    if name in SPELLINGS and not (latex and (name == "gamma" or (name == "zeta" and scalar))):
         if scalar and name in GREEK:
             other = "Gamma(...) for the function" if name == "gamma" else "rename the number"
             node.place.refuse(
@@ -54,6 +55,8 @@ def role(node: Apply, words: Vocabulary, bound: Collection[str]) -> Role:
                 f"the product, or {other}"
             )
         return "standard"
+    if latex and not (scalar or primed or node.spaced) and is_customary(name, node, words):
+        return "customary"
     if len(node.args) == 1:
         if latex and stem in BESSEL and not scalar and _is_order(head):
             return "bessel"

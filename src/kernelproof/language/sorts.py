@@ -6,7 +6,18 @@ from typing import Literal
 
 from ..errors import InputError
 from .printer import text
-from .tree import Call, ForAll, Indexed, Logic, Node, Piecewise, Predicate, Relation, children
+from .tree import (
+    Call,
+    ForAll,
+    Indexed,
+    Logic,
+    Node,
+    Piecewise,
+    Predicate,
+    Relation,
+    children,
+    number,
+)
 
 Sort = Literal["scalar", "matrix", "condition"]
 
@@ -18,7 +29,7 @@ def sort_of(node: Node) -> Sort:
             require("condition", *children(node))
             return "condition"
         case Relation(operator, left, right):
-            matrices = sort_of(left) == "matrix" and operator in ("==", "!=")
+            matrices = sort_of(left) == sort_of(right) == "matrix" and operator in ("==", "!=")
             require("matrix" if matrices else "scalar", left, right)
             return "condition"
         case Predicate(name, args):
@@ -45,6 +56,8 @@ def sort_of(node: Node) -> Sort:
 def _arithmetic(name: str, args: tuple[Node, ...]) -> Sort:
     sorts = [sort_of(arg) for arg in args]
     result: Sort = "matrix" if "matrix" in sorts else "scalar"
+    if (name, sorts[0]) == ("/", "scalar") or (name == "+" and "scalar" in sorts):
+        result = "scalar"
     for position, (arg, sort) in enumerate(zip(args, sorts, strict=True)):
         if sort == "condition" or (name == "/" and position):
             _match("scalar", sort, arg)
@@ -53,13 +66,34 @@ def _arithmetic(name: str, args: tuple[Node, ...]) -> Sort:
     return result
 
 
+def is_column(matrix: Node) -> bool:
+    return _thin(matrix)[1]
+
+
+def is_one_by_one(matrix: Node) -> bool:
+    return all(_thin(matrix))
+
+
+def _thin(node: Node) -> tuple[bool, bool]:
+    """Whether a matrix has one row, and whether one column, as written. y' K y is a number."""
+    match node:
+        case Indexed(body=Indexed() as row):
+            return node.size == number(1), row.size == number(1)
+        case Call("transpose", [inner]):
+            return _thin(inner)[::-1]
+        case Call("+" | "-" | "*" | "/" | "inv" as name, args):
+            parts = [arg for arg in args[: 1 if name == "/" else None] if sort_of(arg) == "matrix"]
+            return (_thin(parts[0])[0], _thin(parts[-1])[1]) if parts else (False, False)
+    return False, False
+
+
 def require(wanted: Sort, *nodes: Node) -> None:
     for node in nodes:
         _match(wanted, sort_of(node), node)
 
 
 def _match(wanted: Sort, found: Sort, node: Node) -> None:
-    if found != wanted:
+    if found != wanted and not (wanted == "scalar" and is_one_by_one(node)):
         shown = text(node)
         shown = shown if len(shown) < 70 else shown[:66] + " ..."
         hint = ", such as `a == b` or `a <= b`" if wanted == "condition" else ""

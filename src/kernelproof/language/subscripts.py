@@ -5,12 +5,23 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from .definitions import RESERVED, index_letters
+from .entries import square_sizes
+from .forms import ONE, identity
 from .names import GREEK
+from .sorts import is_column
 from .syntax import Subscript, Word, plain_name
 from .tree import Node, Symbol, Term, call
+from .vocabulary import Vocabulary
 
 if TYPE_CHECKING:
     from .resolver import Resolver
+
+
+def identity_sizes(letter: Node, words: Vocabulary) -> set[Node]:
+    """Among square matrices, a printed `I` that nothing else explains is the identity."""
+    free = "I" not in words.stated and not any(key[0] == "I" for key in words.definitions)
+    bodies = (defined.body for defined in words.definitions.values() if not defined.parameters)
+    return square_sizes(bodies) if free and getattr(letter, "latex", False) else set()
 
 
 def resolve_indices(node: Subscript, resolve: Resolver, count: int) -> tuple[Node, ...]:
@@ -37,10 +48,16 @@ def resolve_subscript(node: Subscript, resolve: Resolver) -> Node:
         if counted or (short and len(letters) == count):
             return resolve.use(defined, resolve_indices(node, resolve, count), (), node.place)
     whole = words.definitions.get((stem, False))
+    if whole and resolve.expander.is_learning(whole):
+        whole = None  # in `y = (y_1, ..., y_n)` the entries are a sequence
+    if stem == "I" and label and identity_sizes(node.base, words):
+        return resolve(identity(node.indices[0]))
     if not stem or (whole and not whole.arguments and stem not in resolve.bound):
         base = resolve(node.base)
         if resolve.is_matrix(base) and (counted or len(letters) == 2 or not letters[0]):
-            if len(indices := resolve_indices(node, resolve, 2)) != 2:
+            indices = resolve_indices(node, resolve, 2)
+            indices += (ONE,) * (len(indices) == 1 and is_column(resolve.expander.expand(base)))
+            if len(indices) != 2:
                 node.place.refuse("an entry of a matrix has two indices, as in K[i, j]")
             return call("entry", base, *indices)
     if not stem or stem in RESERVED - {"pi"}:

@@ -44,6 +44,11 @@ class Unit(Placed):
 
 
 @dataclass(frozen=True)
+class Blank(Placed):
+    """The place of the operand in a differential operator, such as `(d/dt + a)`."""
+
+
+@dataclass(frozen=True)
 class Subscript(Placed):
     """`base[indices]`. With a `label` it may instead be the plain name `label`, as `t_1` is."""
 
@@ -114,6 +119,16 @@ class Whole(Placed):
 
 
 @dataclass(frozen=True)
+class Natural(Whole):
+    """A member of N, which says too little until an inequality settles where N starts."""
+
+
+@dataclass(frozen=True)
+class Bars(Call):
+    """`|x|`: an absolute value, or a determinant."""
+
+
+@dataclass(frozen=True)
 class Substitution(Binder):
     at: Node
 
@@ -126,6 +141,7 @@ class NamedTerm(Named):
     counted: bool  # the subscripts are integers, as in `d[i]` but not in `k_\alpha`
 
 
+Span = tuple[str, Node, Node]  # an index and its limits
 Operator = Literal["==", "!=", "<", "<=", ">", ">="]
 
 

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 
 from .definitions import Definition, Key, index_letters
 from .integers import needed_integers, outside
-from .syntax import Apply, Prime, Subscript, Whole, Word, plain_name, spelt
-from .tree import Binder, Call, Node, Symbol, Term, children
+from .syntax import Apply, Prime, Subscript, Whole, Word, plain_name, spelt, ungrouped
+from .tree import Binder, Call, Node, Ranged, Symbol, Term, children
 
 
 @dataclass
@@ -23,6 +23,8 @@ class Usage:
     # Each stem with the free names that would make it a sequence, were they all integers.
     indexed: set[tuple[str, frozenset[str]]] = field(default_factory=set)
     powers_of_e: bool = False
+    applied: set[str] = field(default_factory=set)  # the names before `(`
+    weights: set[Node] = field(default_factory=set)  # the factors of integrands
 
 
 def usage(node: Node, parameters: Iterable[str] = ()) -> Usage:
@@ -31,8 +33,31 @@ def usage(node: Node, parameters: Iterable[str] = ()) -> Usage:
     return found
 
 
+def _factors(node: Node) -> Iterator[Node]:
+    """The factors of each term, without their powers and denominators."""
+    match node := ungrouped(node):
+        case Call("+" | "-" | "*" | "/" | "^" as name, args):
+            for arg in args[:1] if name in "/^" else args:
+                yield from _factors(arg)
+        case _:
+            yield node
+
+
+def _rates(node: Node) -> Iterator[str]:
+    """In `exp(-theta(t - s))`, theta is a rate, though elsewhere it may be a function."""
+    match node:
+        case Call("^", [Word(name="e"), exponent]) | Apply(_, Word(name="exp"), [exponent]):
+            for factor in _factors(exponent):
+                match factor:
+                    case Apply(_, Word(_, name, latex), [Call("+")]):
+                        yield from {name} & {"theta", "delta", "zeta" if latex else ""}
+
+
 def _note(node: Node, bound: frozenset[str], found: Usage) -> None:
     inner: Iterable[Node] = children(node)
+    found.scalars.update(set(_rates(node)) - bound)
+    if isinstance(node, Ranged) and node.kind == "Integral":
+        found.weights.update(_factors(node.body))
     match node:
         case Word() | Symbol() if node.name not in bound:
             found.scalars.add(node.name)
@@ -43,6 +68,7 @@ def _note(node: Node, bound: frozenset[str], found: Usage) -> None:
         case Apply(head=Call("^", [_, exponent])):
             inner = [exponent, *node.args]
         case Apply():
+            found.applied.add(plain_name(node.head) or "")
             inner = node.args
         case Prime() if name := plain_name(node):
             found.scalars.add(name)
@@ -74,6 +100,8 @@ class Vocabulary:
     subscripted: frozenset[str]
     sequences: frozenset[str]
     powers_of_e: bool
+    applied: frozenset[str]
+    weights: frozenset[Node]
 
 
 def vocabulary(
@@ -101,4 +129,6 @@ def vocabulary(
         subscripted=frozenset().union(*(each.subscripted for each in usages)),
         sequences=frozenset(stem for stem, letters in indexed if letters <= integers),
         powers_of_e=any(each.powers_of_e for each in usages),
+        applied=frozenset().union(*(each.applied for each in usages)),
+        weights=frozenset().union(*(each.weights for each in usages)),
     )

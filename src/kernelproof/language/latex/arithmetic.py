@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from ..syntax import Group, Operand, Subscript, Word, joined
-from ..tree import Binder, Call, Node, Number, call, children, number
-from . import atoms, calculus, functions, integrals, symbols
+from ..syntax import Apply, Group, Operand, Subscript, Word, joined
+from ..tree import Binder, Call, Node, Number, call, children, number, walk
+from . import atoms, calculus, derivatives, functions, integrals, symbols
 from .cursor import Cursor
 from .tokens import (
     BRACKETS,
@@ -23,6 +23,7 @@ from .tokens import (
 
 _APART = ("", "+", "&", ",", END, *RELATIONS)
 _FENCES = ("|", r"\|", r"\lfloor", r"\rfloor", r"\lceil", r"\rceil")
+_SLASH = r"is this above or below the `/`? Add brackets, or use \frac"
 _LATTICE = {r"\wedge": "Min", r"\vee": "Max"}
 
 
@@ -81,7 +82,7 @@ def term(cursor: Cursor) -> Node:
         and cursor.bar != "|"
         and not cursor.peek().side
     ):
-        return calculus.evaluated_term(found, cursor)
+        return derivatives.evaluated_term(found, cursor)
     if not cursor.at(*_LATTICE):
         return product(found)
     symbol = cursor.peek()
@@ -101,11 +102,15 @@ def factors(cursor: Cursor) -> list[Factor]:
         if found and not joint and not starts_factor(cursor):
             break
         first = cursor.peek()
+        if found and not joint and _denominator_runs_on(found, cursor):
+            found[-1] = _longer_denominator(found[-1], cursor)
+            continue
         if found and not joint:
             _check_neighbours(found, cursor)
         negative = bool(joint) and cursor.skip("-")
         node = factor(cursor)
         found.append(Factor(call("-", node) if negative else node, joint, first))
+    found = derivatives.with_operator_applied(found)
     for position, each in enumerate(found):
         integrals.check_after_integral(each.node, [later.node for later in found[position + 1 :]])
     return found
@@ -121,12 +126,50 @@ def product(found: list[Factor]) -> Node:
     return joined("*", parts)
 
 
+def _at_plain_factor(cursor: Cursor) -> bool:
+    return bool(symbols.letter(cursor.peek())) and not cursor.at("e") and starts_factor(cursor)
+
+
+def _denominator_runs_on(found: list[Factor], cursor: Cursor) -> bool:
+    r"""`x^2/2\ell^2`: below a power, a bracket or a product, a number and letters set tight."""
+    if found[-1].joint != "/" or not isinstance(found[-1].node, Number):
+        return False
+    above = found[-2]
+    built = isinstance(above.node, Call) or (above.first.text == "(" and not cursor.at(r"\pi"))
+    built |= len(found) > 2 and not above.joint
+    named = any(isinstance(part, Word) and part.name != "pi" for part in walk(above.node))
+    return built and named and cursor.peek().glued and _at_plain_factor(cursor)
+
+
+def _longer_denominator(start: Factor, cursor: Cursor) -> Factor:
+    parts = [start.node]
+    while _at_plain_factor(cursor) and not cursor.peek().spaced:
+        parts.append(factor(cursor))
+        if isinstance(last := parts[-1], Apply) or any(
+            isinstance(x, Apply) for x in children(last)
+        ):
+            start.first.place.refuse(_SLASH)
+    return replace(start, node=joined("*", parts))
+
+
+def _denominator_ends(node: Node, cursor: Cursor) -> bool:
+    r"""`1/n \sum`, `1/(2a)e^x`, `a/2\,\exp x`: what follows is above the line to every reader."""
+    token = cursor.peek()
+    if token.text in calculus.OPERATORS:
+        return True
+    # A bracket around a product has no other purpose than to end the denominator.
+    fenced = isinstance(node, Group) and getattr(node.inner, "name", "") == "*"
+    fenced &= token.text != "("
+    called = functions.is_function(token) or token.text + cursor.peek(1).text == "e^"
+    return fenced or (called and token.spaced and isinstance(node, Number | Group))
+
+
 def _check_neighbours(found: list[Factor], cursor: Cursor) -> None:
     """Refuse two factors side by side that may be something other than a product."""
     last, token, before = found[-1], cursor.peek(), cursor.peek(-1)
     ahead = spelling(cursor.tokens[cursor.position : cursor.position + 12])
-    if last.joint == "/":
-        cursor.refuse(r"is this above or below the `/`? Add brackets, or use \frac")
+    if last.joint == "/" and not _denominator_ends(last.node, cursor):
+        cursor.refuse(_SLASH)
     if atoms.starts_number(cursor):
         attached = token.glued and before.text.isalnum() and not re.match(r"\d+\^", ahead)
         if isinstance(last.node, Number) or attached or (token.glued and is_digit(before)):
@@ -138,6 +181,8 @@ def _check_neighbours(found: list[Factor], cursor: Cursor) -> None:
             cursor.refuse(r"write a power of ten as \times 10^{-3}")
     if re.match(r"\((\w|\\[a-z]+)(,|\)(?![_^]))", ahead):
         cursor.refuse(r"is this an argument or a factor? Write f(t) + g(t), or \cdot")
+    if isinstance(last.node, Subscript) and re.fullmatch("D_[stuxy]", last.node.label or ""):
+        last.first.place.refuse(r"this may be a derivative: write \partial_t, or D_t \cdot")
     if _is_plain_bar(token) and not _is_plain_bar(last.first):
         bars = [n for n, each in enumerate(found) if _is_plain_bar(each.first)]
         if bars and getattr(found[bars[-1]].node, "name", "") == "Abs":
@@ -158,7 +203,7 @@ def open_braces(cursor: Cursor, first: bool) -> None:
         before, after = cursor.tokens[start - 1].text if start else "", cursor.tokens[end + 1].text
         alone = before in (*_APART, *BRACKETS) and after in (*_APART, *BRACKETS.values(), "-")
         alone |= first and before in _FENCES and after in _FENCES
-        summed = {"+", "-"}.intersection(outer)
+        summed = {"+", "-"}.intersection(outer[1:] if first else outer)
         if summed and not alone and not integrals.is_integrand(cursor, start, end):
             cursor.refuse("braces do not print as brackets: write ( and )")
         if after in ("^", "_", "!", "'") or before == "/":

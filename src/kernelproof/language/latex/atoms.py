@@ -7,9 +7,9 @@ from dataclasses import replace
 from ..clauses import conditions
 from ..limits import decimal
 from ..names import GREEK
-from ..syntax import Group, Member, Operand, Prime, Subscript, Word, conjunction, ungrouped
+from ..syntax import Bars, Group, Member, Operand, Prime, Subscript, Word, conjunction, ungrouped
 from ..tree import INFINITY, Logic, Node, Number, Relation, call, number
-from . import arithmetic, calculus, functions, integrals, relations, symbols
+from . import arithmetic, calculus, derivatives, functions, integrals, matrices, relations, symbols
 from .cursor import Cursor
 from .layout import CASES, EVALUATED
 from .tokens import BRACKETS, END, is_digit, spelling
@@ -35,7 +35,7 @@ def atom(cursor: Cursor) -> Node:
         return _number(cursor)
     if functions.is_function(token):
         return functions.function(cursor)
-    if token.text in calculus.OPERATORS or calculus.at_derivative(cursor):
+    if token.text in calculus.OPERATORS or derivatives.at_derivative(cursor):
         return calculus.operator(cursor)
     if symbols.starts_symbol(token) and not integrals.at_differential(cursor):
         return symbols.symbol(cursor)
@@ -44,7 +44,7 @@ def atom(cursor: Cursor) -> Node:
     if cursor.at(*CASES) or cursor.peek() is not token:
         return Group(cursor.enclosed(relations.cases))
     if token.text in _MATRICES or (cursor.at(*_TABLES) and cursor.peek(-1).text in ("(", "[")):
-        return Group(cursor.enclosed(relations.matrix))
+        return Group(cursor.enclosed(matrices.table))
     if token.text in BRACKETS:
         return _bracket(cursor)
     if token.text in BARS and token.side != "right":
@@ -72,7 +72,7 @@ def _command(cursor: Cursor) -> Node:
             return call(_ROUNDING[opening][1], inner)
     body = cursor.enclosed(arithmetic.total)
     cursor.expect("|")
-    return calculus.evaluated(body, cursor)
+    return derivatives.evaluated(body, cursor)
 
 
 def _braced(cursor: Cursor) -> Node:
@@ -102,10 +102,14 @@ def _bracket(cursor: Cursor) -> Node:
     if len(inner) > 1 and not isinstance(inner[-1], Relation | Logic | Member):
         opening.place.refuse("a list cannot stand here")
     cursor.expect(BRACKETS[opening.text])
+    if isinstance(inner[0], matrices.Terms):
+        return matrices.row(inner[0])
+    if len(inner) == 1 and matrices.at_indices(cursor):
+        return matrices.of_entries(inner[0], cursor)
     if isinstance(inner[0], Word) and opening.text != "(" and not cursor.at("_", "^"):
         opening.place.refuse("this may be an integer or a fractional part: write ( and )")
     if opening.text != "(" and _at_limits(cursor):
-        return calculus.evaluated(inner[0], cursor)
+        return derivatives.evaluated(inner[0], cursor)
     if len(inner) > 1:
         return conjunction(conditions(inner, opening.place))
     return relations.indicator(inner[0]) if tests and opening.text == "[" else Group(inner[0])
@@ -122,7 +126,7 @@ def _bars(cursor: Cursor) -> Node:
     cursor.expect(opening.text)
     if opening.text == r"\|" and getattr(inner, "name", "") in ("f", "g", "h"):
         opening.place.refuse("write the norm of a function as its integral or its sum")
-    return call("Abs", inner)
+    return Bars("Abs", (inner,)) if opening.text == "|" else call("Abs", inner)
 
 
 def _root(cursor: Cursor) -> Node:

@@ -4,17 +4,15 @@ from __future__ import annotations
 
 import re
 
-from ..names import GREEK, SPELLINGS
+from ..names import GREEK, SPELLINGS, USUAL_VARIABLES
 from ..syntax import Apply, Group, Member, Operand, Word, joined, ungrouped
 from ..tree import Call, Node, Number, call, walk
-from . import arithmetic, calculus, relations, symbols
+from . import arithmetic, calculus, relations, sets, symbols
 from .cursor import Cursor
 from .tokens import BRACKETS, Token, closing, is_digit, spelling
 
 _WAVES = frozenset("sin cos tan cot sec csc sinh cosh tanh coth sech csch".split())
 _NOT_FUNCTIONS = GREEK | {"sqrt"}
-# In `\cos\omega(t - s)` the bracket is part of the phase; in `\cos t(1 - s)` it hardly is.
-_USUAL_VARIABLES = frozenset("t s u v x y z theta phi varphi tau".split())
 
 
 def is_function(token: Token) -> bool:
@@ -28,6 +26,8 @@ def function(cursor: Cursor) -> Node:
     scripts = symbols.scripts(cursor)
     if scripts.primes or (scripts.below and token.text != r"\log"):
         scripts.place.refuse(f"cannot read a prime or a subscript on `{token.text}`")
+    if name in ("tan", "tanh") and spelling(scripts.above) == "-1":
+        name, scripts.above = f"a{name}", []
     if spelling(scripts.above[:1]) in ("-", "("):
         scripts.place.refuse(
             r"this may be an inverse or a power: write \arcsin x, or (\sin x)^{-1}"
@@ -50,7 +50,7 @@ def _arguments(name: str, cursor: Cursor) -> tuple[Node, ...]:
             return _in_braces(name, cursor)
         del cursor.tokens[end], cursor.tokens[start]
     opening = cursor.peek()
-    if not cursor.skip(*BRACKETS):
+    if _at_harmonic(name, cursor) or not cursor.skip(*BRACKETS):
         return (_bare(name, cursor),)
     args = cursor.enclosed(symbols.listed)
     cursor.expect(BRACKETS[opening.text])
@@ -63,6 +63,17 @@ def _arguments(name: str, cursor: Cursor) -> tuple[Node, ...]:
     if name in _WAVES and summed and more and not cursor.peek().spaced:
         cursor.refuse(rf"is this inside \{name}, as in \sin(n+1)x, or outside it? Add brackets")
     return args
+
+
+def _at_harmonic(name: str, cursor: Cursor) -> bool:
+    r"""`\sin(i - \frac12)\pi t`: a bracket of indices before pi is only the start of the phase."""
+    if name not in _WAVES or not cursor.at("("):
+        return False
+    end = closing(cursor.tokens, cursor.position, "()")
+    inside, after = cursor.tokens[cursor.position : end], cursor.tokens[end + 1]
+    indices = set(map(symbols.letter, inside)) <= {*"ijkmn", None}
+    summed = any(token.text in ("+", "-") for token in inside)
+    return indices and summed and after.text == r"\pi" and not after.spaced
 
 
 def _in_braces(name: str, cursor: Cursor) -> tuple[Node, ...]:
@@ -135,20 +146,21 @@ def _names(*nodes: Node) -> set[str]:
 
 
 def _are_constants(parts: list[Node]) -> bool:
-    return not _names(*parts) & _USUAL_VARIABLES
+    r"""In `\cos\omega(t - s)` the bracket is part of the phase; in `\cos t(1 - s)` it hardly is."""
+    return not _names(*parts) & USUAL_VARIABLES
 
 
 def _is_phase(before: list[Node], inside: tuple[Node, ...]) -> bool:
     """Constants, then a bracket that holds a variable and no wave: `omega (t - s)`."""
     names = _names(*inside)
-    clear = not names & (_names(*before) | _WAVES) and names & {*_USUAL_VARIABLES, *"ijkmn"}
+    clear = not names & (_names(*before) | _WAVES) and names & {*USUAL_VARIABLES, *"ijkmn"}
     summed = len(inside) == 1 and getattr(inside[0], "name", "") in ("+", "Min", "Max")
     return bool(clear) and summed and _are_constants(before)
 
 
 def at_indicator(cursor: Cursor) -> bool:
     ahead = spelling(cursor.tokens[cursor.position : cursor.position + 5])
-    return bool(re.match(r"\\math(bb|bf)1|\\mathbbI|1_\{|(I|\\chi)_\{(\\\{|\[|\()", ahead))
+    return bool(re.match(r"\\math(bb|bf)1|\\mathbbI|1_\{|1\\\{|(I|\\chi)_\{(\\\{|\[|\()", ahead))
 
 
 def indicator(cursor: Cursor) -> Node:
@@ -160,7 +172,7 @@ def indicator(cursor: Cursor) -> Node:
     below = cursor.argument()
     if {"<", "<=", ">", ">=", "=", "!=", r"\in"}.intersection(token.text for token in below):
         return relations.indicator(cursor.within(below, _subscript_condition))
-    domain = cursor.within(below, relations.domain)
+    domain = cursor.within(below, sets.domain)
     cursor.expect("(")
     point = cursor.enclosed(arithmetic.total)
     cursor.expect(")")

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from ..syntax import Bracketed, Group, Place
 from ..tree import Node, Ranged, call, number
-from . import arithmetic, relations, symbols
+from . import arithmetic, sets, symbols
 from .cursor import Cursor, OpenIntegral
 from .tokens import DIFFERENTIAL, Token
 
@@ -67,13 +67,11 @@ def numerator(cursor: Cursor) -> Node:
 
 
 def _intervals(cursor: Cursor) -> list[OpenIntegral]:
-    r"""`[0, 1]`, `\mathbb{R}^2` or `[0, 1] \times [0, T]`."""
     found: list[OpenIntegral] = []
-    while not found or cursor.skip(r"\cdot"):
-        match relations.domain(cursor, measure=True):
+    for interval in sets.domains(cursor, measure=True):
+        match interval:
             case Bracketed(brackets=brackets, items=[lower, upper]) if brackets[0] in "([":
-                count = int(cursor.expect("2", "3").text) if cursor.skip("^") else 1
-                found += [OpenIntegral(lower, upper, None) for _ in range(count)]
+                found.append(OpenIntegral(lower, upper, None))
             case _:
                 cursor.refuse("an integral is taken over an interval")
     return found

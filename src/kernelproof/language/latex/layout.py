@@ -7,7 +7,7 @@ from dataclasses import replace
 from itertools import pairwise, takewhile
 from typing import Literal
 
-from .tokens import BREAK, RELATIONS, Token, closing, spelling
+from .tokens import BRACKETS, BREAK, DIFFERENTIAL, RELATIONS, Token, closing, spelling
 from .words import OTHERWISE, WITH
 
 CASES = (r"\begin{cases}", r"\begin{dcases}")
@@ -16,10 +16,10 @@ EVALUATED = r"\left."
 _INVISIBLE = frozenset(
     r"""\displaystyle \textstyle \scriptstyle \limits \nolimits \nonumber \notag \allowbreak \!
     \negthinspace \negmedspace \negthickspace \hfill \strut \mathstrut \relax \qedhere \small
-    \protect \displaybreak \xspace \nobreak""".split()
+    \protect \displaybreak \xspace \nobreak \IEEEyesnumber \IEEEnonumber \qty""".split()
 )
 _SPACES = frozenset(r"\, \; \: \> ~ \thinspace \medspace \thickspace \enspace \space".split())
-_DISPLAYS = "equation|align|aligned|alignat|alignedat|flalign|eqnarray|gather|gathered|multline"
+_DISPLAYS = "equation|(fl)?align|align(ed)?(at)?|(IEEE)?eqnarray|gather(ed)?|multlined?|dmath"
 _DISPLAY = re.compile(rf"\\(begin|end)\{{({_DISPLAYS}|split|subequations|displaymath|math)\}}")
 _SIZE = re.compile(r"\\(left|right|middle|[bB]igg?[lrm]?)")
 _SIDED: dict[str, tuple[str, Literal["left", "right"]]] = {
@@ -36,7 +36,8 @@ _JOINERS = frozenset(
 
 
 def without_layout(tokens: list[Token]) -> list[Token]:
-    tokens = _without_gaps(_without_lone_braces(_without_sizes(_without_spaces(tokens))))
+    tokens = _without_lone_braces(_without_sizes(_without_spaces(tokens)))
+    tokens = _without_gaps(_without_idle_braces(tokens))
     while tokens and tokens[-1].text in _PUNCTUATION:
         tokens.pop()
     return tokens
@@ -44,7 +45,8 @@ def without_layout(tokens: list[Token]) -> list[Token]:
 
 def _without_spaces(tokens: list[Token]) -> list[Token]:
     done: list[Token] = []
-    position, spaced, glued = 0, False, True
+    spaces: list[str] = []
+    position, glued = 0, True
     while position < len(tokens):
         token = tokens[position]
         position += 1
@@ -54,11 +56,25 @@ def _without_spaces(tokens: list[Token]) -> list[Token]:
         if token.text == r"\not" and ahead[:1] == "=":
             token, position = replace(token, text="!="), position + 1
         if token.text in _SPACES or token.text in _INVISIBLE or _DISPLAY.fullmatch(token.text):
-            spaced, glued = spaced or token.text in _SPACES, False
+            spaces += [token.text] * (token.text in _SPACES)
+            glued = False
         else:
-            done.append(replace(token, spaced=spaced, glued=glued and token.glued))
-            spaced, glued = False, True
+            if spaces not in ([], [r"\,"]) and _may_open_condition(done, tokens, position - 1):
+                if len(spaces) == 1:
+                    token.place.refuse(r"is this a factor or a condition? Write \cdot, or a comma")
+                done.append(replace(token, text=r"\quad"))
+            done.append(replace(token, spaced=bool(spaces), glued=glued and token.glued))
+            spaces, glued = [], True
     return done
+
+
+def _may_open_condition(done: list[Token], tokens: list[Token], start: int) -> bool:
+    r"""Whether a wide space stands between a relation and something like `t > 0`."""
+    ahead = " ".join(token.text for token in tokens[start : start + 12])
+    if not re.match(r"([(|] )?(\S+ , )*(\w|\\[a-z]+)( \|)? ([<>=]|!=|\\in )", ahead):
+        return False
+    related = any(token.text in RELATIONS for token in done)
+    return related and done[-1].text not in (*_JOINERS, *BRACKETS, "{", "d", DIFFERENTIAL)
 
 
 def _without_sizes(tokens: list[Token]) -> list[Token]:
@@ -108,6 +124,22 @@ def _without_lone_braces(tokens: list[Token]) -> list[Token]:
             continue
         unwrapped = True
     return done
+
+
+def _without_idle_braces(tokens: list[Token]) -> list[Token]:
+    """Equation editors double their braces, and put a pair around each table and each cell."""
+    texts = ["", *(token.text for token in tokens), ""]
+    idle: set[int] = set()
+    for start in (n for n, token in enumerate(tokens) if token.text == "{"):
+        end = closing(tokens, start)
+        before, first, last, after = texts[start], texts[start + 2], texts[end], texts[end + 2]
+        table = before == r"\{" and first.startswith(r"\begin") and last.startswith(r"\end")
+        opens = before in ("&", BREAK) or before.startswith(r"\begin")
+        closes = after in ("&", BREAK) or after.startswith(r"\end")
+        stacked = {r"\over", r"\choose"}.intersection(texts[start + 1 : end + 1])
+        if before + after == "{}" or table or (opens and closes and not stacked):
+            idle |= {start, end}
+    return [token for position, token in enumerate(tokens) if position not in idle]
 
 
 def _without_gaps(tokens: list[Token]) -> list[Token]:

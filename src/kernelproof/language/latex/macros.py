@@ -2,6 +2,7 @@ r"""Simple macros: `\newcommand`, `\def` and `\DeclareMathOperator`, expanded as
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
@@ -10,13 +11,14 @@ from .tokens import BREAK, RELATIONS, Token, argument, canonical, closing, scan,
 
 _DEFINERS = (r"\newcommand", r"\renewcommand", r"\providecommand", r"\def", r"\DeclareMathOperator")
 _MAX_EXPANSIONS = 2_000
+_LATTICE = {r"\land": r"\wedge", r"\lor": r"\vee"}
 
 # Commands of LaTeX and its usual packages that amount to macros.
 _BUILT_IN = r"""
 \def\abs#1{\left|#1\right|} \def\underset#1#2{#2_{#1}} \def\boxed#1{#1} \def\ensuremath#1{#1}
 \def\mathop#1{{#1}} \def\mathrel#1{#1} \def\mathbin#1{#1} \def\smash#1{{#1}} \def\lefteqn#1{#1}
 \def\textcolor#1#2{{#2}} \def\color#1{} \def\label#1{} \def\tag#1{} \def\tag*#1{}
-\def\phantom#1{} \def\vphantom#1{} \def\hphantom#1{} \def\hspace#1{\quad} \def\hspace*#1{\quad}
+\def\phantom#1{} \def\vphantom#1{} \def\hphantom#1{}
 \def\mathopen#1{#1} \def\mathclose#1{#1} \def\mleft{\left} \def\mright{\right}
 \def\vspace#1{} \def\imath{\mathrm{i}} \def\jmath{\mathrm{j}}
 """
@@ -97,7 +99,7 @@ def expanded(tokens: list[Token], preamble: tuple[str, ...]) -> list[Token]:
 
 
 def _without_notes(tokens: list[Token]) -> list[Token]:
-    r"""Drop what is written over a relation, and under or over a brace; unstack a list."""
+    r"""Drop what is written over a relation, and under or over a brace; settle other spellings."""
     position = 0
     while position < len(tokens):
         if tokens[position].text in (r"\stackrel", r"\overset"):
@@ -114,5 +116,26 @@ def _without_notes(tokens: list[Token]) -> list[Token]:
         elif tokens[position].text == r"\substack":
             rows, end = argument(tokens, position + 1)
             tokens[position:end] = [replace(t, text=",") if t.text == BREAK else t for t in rows]
+        elif tokens[position].text.rstrip("*") == r"\hspace":
+            width, end = argument(tokens, position + 1)
+            thin = re.fullmatch(r"-.*|0?\.\d+em|\d(\.\d+)?(pt|mu)|[012]mm", spelling(width))
+            tokens[position:end] = [replace(tokens[position], text=r"\," if thin else r"\quad")]
+        elif tokens[position].text in _LATTICE and not _joins_conditions(tokens, position):
+            tokens[position] = replace(tokens[position], text=_LATTICE[tokens[position].text])
         position += 1
     return tokens
+
+
+def _joins_conditions(tokens: list[Token], position: int) -> bool:
+    r"""`\land` prints as `\wedge` does. It is logic if each side has a relation."""
+    before, after = tokens[:position][::-1], tokens[position + 1 :]
+    return _has_relation(before, ")}", "({") and _has_relation(after, "({", ")}")
+
+
+def _has_relation(side: list[Token], inward: str, outward: str) -> bool:
+    depth = 0
+    for token in side:
+        depth += (token.text in inward) - (token.text in outward)
+        if depth < 0 or token.text in (*RELATIONS, r"\in", r"\text", r"\succ"):
+            return depth >= 0
+    return False

@@ -10,6 +10,7 @@ from ..syntax import (
     Apply,
     Group,
     Keyword,
+    Member,
     Place,
     Prime,
     Subscript,
@@ -18,8 +19,8 @@ from ..syntax import (
     conjunction,
     plain_name,
 )
-from ..tree import Call, Node, call
-from . import arithmetic, relations
+from ..tree import Call, Logic, Node, Relation, call
+from . import arithmetic, matrices, relations
 from .cursor import Cursor
 from .tokens import BRACKETS, Token, closing, is_digit, is_letter, spelling
 
@@ -97,6 +98,8 @@ def indices(tokens: list[Token], cursor: Cursor) -> tuple[Node, ...]:
 def raised(base: Node, above: list[Token], cursor: Cursor) -> Node:
     if spelling(above) == r"\top" or (spelling(above) == "T" and above[0].upright):
         return call("transpose", base)
+    if spelling(above) == r"-\top":
+        return call("transpose", call("inv", base))
     return call("^", base, cursor.within(above, arithmetic.group))
 
 
@@ -180,6 +183,8 @@ def symbol(cursor: Cursor) -> Node:
     if first.text == r"\bar" and cursor.peek(1).text == "{" and _is_compound(cursor):
         cursor.take()
         return call("conjugate", arithmetic.argument(cursor))
+    if first.text == "diag":
+        return matrices.diagonal(cursor)
     if first.upright and first.text in ("i", "j"):
         return Unit(cursor.take().place)
     dots = _DOTS.get(first.text, 0)
@@ -198,7 +203,8 @@ def symbol(cursor: Cursor) -> Node:
         if len(pair) == 2 and not found.primes and not above:
             return call("KroneckerDelta", *pair)
     label = _label(found.above) if above not in ("T", "e", "i", "j", r"\infty") else None
-    if word.name != "e" and (label or (called and re.fullmatch("[A-Z]{2,}", above))):
+    initials = called and re.fullmatch("[A-Z]{2,}", above) and not set(above) <= set("LMNT")
+    if word.name != "e" and (label or initials):
         word, found.above = replace(word, name=f"{word.name}_{label or above}"), []
     elif word.name != "e" and (order := _order(found.above, called)) is not None:
         dots, found.above = dots + order, []
@@ -253,6 +259,8 @@ def _applied(head: Node, place: Place, cursor: Cursor) -> Node:
         _separate_at_bar(cursor)
     args = cursor.enclosed(listed)
     cursor.expect(BRACKETS[opening.text])
+    if plain_name(head) == "I" and isinstance(args[0], Relation | Logic | Member):
+        return relations.indicator(conjunction(args))
     if opening.text == "[" and getattr(args[0], "operator", None):
         return Group(call("*", head, relations.indicator(conjunction(args))))
     return Apply(place, head, args, opening.spaced or opening.text == r"\{")

@@ -58,6 +58,7 @@ _SPELLINGS = {
     r"\quad": r"\qquad",
     r"\\": r"\cr \newline",
     r"\infty": "∞",
+    r"\pi": r"\uppi",
     r"\partial": "∂",
     r"\in": "∈",
     r"\forall": "∀",
@@ -65,6 +66,7 @@ _SPELLINGS = {
     r"\sum": "∑",
     r"\wedge": "∧",
     r"\vee": "∨",
+    r"\setminus": r"\backslash \smallsetminus",
     r"\mathrm": r"\operatorname \operatorname* \mathit \mathsf \mathtt \mathup",
     r"\text": r"\textrm \textup \textit \textnormal \textsc \textsf \mbox \hbox \emph",
     r"\mathbf": r"\bm \boldsymbol \pmb \textbf",
@@ -97,7 +99,7 @@ def scan(source: str) -> list[Token]:
         if not blank:
             if not text.isascii() and (name := ascii_name(text)) in GREEK | {"ell"}:
                 text = "\\" + name
-            text = r"\," if text[0] == "\\" and text[1:].isspace() else text
+            text = "~" if text[0] == "\\" and text[1:].isspace() else text
             tokens.append(Token(text, Place(source, match.start()), glued))
         glued = not blank
     return tokens

@@ -15,16 +15,18 @@ _PHRASES = {
     **dict.fromkeys(("for all", "for every", "for each", "for any", "for"), r"\forall"),
     **dict.fromkeys(("if", "when", "whenever", "where", "with", "such that"), WITH),
     **dict.fromkeys(("provided that", "provided"), WITH),
-    **dict.fromkeys(("otherwise", "else", "elsewhere"), OTHERWISE),
+    **dict.fromkeys(("otherwise", "else", "elsewhere", "o.w."), OTHERWISE),
     "and": r"\land",
     "or": r"\lor",
     **{word: rf"\text{{{word}}}" for word in ("converges", "diverges", "even", "odd")},
     **{f"is {word}": rf"\text{{{word}}}" for word in ("even", "odd")},
+    **dict.fromkeys(("is an integer", "an integer", "integers", "integer"), r"\text{integer}"),
     "is finite": r"\text{converges}",
 }
 _SWITCHES = {r"\rm": r"\mathrm", r"\it": r"\mathrm", r"\sf": r"\mathrm", r"\bf": r"\mathbf"}
 _SWITCHES[r"\cal"] = r"\mathcal"
 _MATH_DELIMITERS = ("$", r"\[", r"\]", r"\(", r"\)")
+_WITH_COLUMNS = [rf"\begin{{{name}}}" for name in "array alignat alignedat IEEEeqnarray".split()]
 _SPACES = ("~", r"\,", r"\;", r"\:", r"\!", r"\quad")
 _FUNCTION_INSIDE = re.compile("sin|cos|tan|exp|log|min|max|sqrt|erf")
 
@@ -55,7 +57,7 @@ def _maths(tokens: list[Token]) -> list[Token]:
             if name == "aligned" and (braced or spelling(done[-1:]) == r"\{"):
                 name, braced = "matrix", token.text == r"\begin"  # a table of cases
             done.append(replace(token, text=f"{token.text}{{{name}}}"))
-            if done[-1].text in (r"\begin{array}", r"\begin{alignat}", r"\begin{alignedat}"):
+            if done[-1].text in _WITH_COLUMNS:
                 if spelling(tokens[position : position + 1]) == "[":
                     position = closing(tokens, position, "[]") + 1
                 position = argument(tokens, position)[1]
@@ -100,7 +102,7 @@ def _roman(command: Token, inside: list[Token], in_script: bool) -> list[Token]:
     if re.fullmatch("[A-Za-z][A-Za-z0-9]*", word) and all(token.glued for token in bare[1:]):
         if word in SPELLINGS and not in_script:
             return [replace(first, text="\\" + word)]
-        named = command.text == r"\mathrm" or len(word) == 1 or word[0].isupper()
+        named = command.text == r"\mathrm" or len(word) == 1 or word[0].isupper() or word == "diag"
         if in_script or (named and word.lower() not in _PHRASES and word != "const"):
             return [replace(first, text=word, upright=True)]
     if command.text == r"\text" or all(map(is_letter, bare)):
