@@ -101,11 +101,15 @@ def _eliminate(precision: Precision, rows: list[list[Value]]) -> Iterator[Value]
                 row[j] = row[j] - row[k] * rows[k][j]
 
 
+def _is_zero(x: Value) -> bool:
+    return bool(x.error == 0 == x.value if isinstance(x, Ball) else x == 0)
+
+
 def determinant(precision: Precision, m: Value) -> Value:
     pivots = []
     for pivot in _eliminate(precision, [list(row) for row in matrix(m).rows]):
         pivots.append(pivot)
-        if len(pivots) == matrix(m).size or pivot == 0:
+        if len(pivots) == matrix(m).size or _is_zero(pivot):
             break
     return prod(pivots)
 

@@ -136,7 +136,7 @@ def _check_false(point: Point, budget: Budget, memo: Memo) -> Opinion:
         if isinstance(finding, Exhausted):
             break
         if finding == Truth(False):
-            return Opinion("agrees", 1, 0, "the sides differ by far more than their error")
+            return Opinion("agrees", 1, 0, "the claim clearly fails there")
         if finding == Truth(True) and level is not QUICK:
             opinion = Opinion("disagrees", 1, 0, "the claim holds at the witness")
             if level is not CAREFUL:
