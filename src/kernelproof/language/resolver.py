@@ -230,7 +230,17 @@ class Resolver:
             case Bars(args=[inside]):
                 inside = self(inside)
                 return call("det" if self.is_table(inside) else "Abs", inside)
+            case Call("*", args):
+                return self.checked(call("*", *map(self.factor, args)), node)
         return self.checked(Call(node.name, tuple(map(self, node.args))), node)
+
+    def factor(self, node: Node) -> Node:
+        """In `(y'*y)*K` the bracket is a number, not a matrix of one row."""
+        value = self(node)
+        quadratic = isinstance(node, Group) and isinstance(value, Call) and value.name == "*"
+        if quadratic and is_one_by_one(self.expander.expand(value)):
+            return call("entry", value, number(1), number(1))
+        return value
 
     def operand(self, node: Node) -> Node:
         """In `1/a(b + c)` and `x^a(b + c)`, the bracket may or may not belong with `a`."""

@@ -113,7 +113,8 @@ def _argument_ends(cursor: Cursor, phase: bool) -> bool:
     called = after.text in ("(", "'")
     if dotted:
         return (called or not symbols.letter(token)) and not is_digit(token) and not phase
-    return token.spaced and called and token.text in ("f", "g")
+    built = token.text in (r"\frac", r"\sqrt") and not phase
+    return token.spaced and (built or (called and token.text in ("f", "g")))
 
 
 def _bare(name: str, cursor: Cursor) -> Node:
