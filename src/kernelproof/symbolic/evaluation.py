@@ -11,7 +11,7 @@ from sympy import Expr, I, Rational, S, Symbol, pi
 from ..language import tree
 from ..language.tree import Node
 from .atoms import arbitrary, infinite, is_complex, item
-from .elementary import real
+from .elementary import power, real
 from .functions import FUNCTIONS
 from .germs import Body, derivative_of, limit_of
 from .integrals import integral
@@ -57,6 +57,9 @@ def _value(node: Node, region: Region, names: Names) -> Expr:
             return region.resolved(names[name])
         case tree.Constant("pi" | "imaginary" as name):
             return pi if name == "pi" else I
+        case tree.Call("^", (tree.Call("Abs", (inner,)), tree.Number(n))) if n > 0 and n % 2 == 0:
+            parts = real_and_imaginary(value(inner, region, names))  # an even power has no kink
+            return power(region, parts[0] ** 2 + parts[1] ** 2, S(int(n) // 2))
         case tree.Call(name, args) if name in FUNCTIONS:
             return FUNCTIONS[name](region, *(value(arg, region, names) for arg in args))
         case tree.Unknown(name, args) | tree.Term(name, args):

@@ -107,7 +107,8 @@ def _established(region: Region, expr: Expr, wanted: Signs, depth: int) -> Reaso
             known.append(signs)
     factorwise = partial(_factor_by_factor, region, known, hard, wanted, depth)
     whole = partial(_by_strategies, region, normal(expr), wanted, depth)
-    return first_of([factorwise, whole] if len(hard) > 1 else [factorwise])
+    inductive = any(x.is_integer for x in symbols_of(expr))
+    return first_of([factorwise, whole] if len(hard) > 1 or inductive else [factorwise])
 
 
 def _of_opaque(region: Region, expr: Expr, wanted: Signs, depth: int) -> Reasons | None:
