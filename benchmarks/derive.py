@@ -1,7 +1,6 @@
 """The share of labelled kernel properties that `derive` decides, and its time for each kernel."""
 
 import json
-import sys
 import time
 from collections import Counter
 from pathlib import Path
@@ -47,4 +46,4 @@ def main():
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    main()

@@ -85,7 +85,7 @@ RULES = {
     "mixed derivative": (brownian, "s", "s - s*t"),
     "anchor": (lambda x: calculus.anchored(brownian(x), e("0")), "s", "s - 1"),
     "anchor row": (lambda x: calculus.anchored(brownian(x), e("0")), "s", "2*s + t"),
-    "tied down": (lambda x: calculus.tied_down(e(f"s - {x}^2*s*t"), e(x), UNIT), "1", "1.001"),
+    "tied down": (lambda x: calculus.tied_down(e(f"s - {x}^2*s*t"), [e(x)], UNIT), "1", "1.001"),
     "polya": (lambda x: radial.askey(triangle(x), LINE), "1", "0.99"),
     "askey": (lambda x: radial.askey(triangle(x), space(2)), "2", "1"),
     "jump at the reach": (lambda x: radial.askey(triangle(x), LINE), "2", "0"),

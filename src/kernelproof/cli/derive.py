@@ -53,7 +53,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         type=float,
         default=10,
         metavar="S",
-        help="in seconds, for each claim (default: %(default)s)",
+        help="in seconds, for each property (default: %(default)s)",
     )
     for option, (suffix, _, about) in _OUTPUTS.items():
         parser.add_argument(f"--{option}", type=Path, metavar=f"FILE{suffix}", help=about)

@@ -9,6 +9,7 @@ from ...language import tree
 from ...language.tree import Node, Statement, call, number
 from ...referee.rules.templates import is_infinite
 from ...referee.validity.domain import ONE, ZERO, Domain, S, T, at, form, limit
+from ...referee.validity.reading import stationarity
 
 
 @dataclass(frozen=True)
@@ -132,6 +133,13 @@ def by_minorant(kernel: Node, bound: Node, domain: Domain) -> Criterion:
     return Criterion("comparison with a minorant, on the half s <= t", obligations)
 
 
+def by_stationarity(kernel: Node, domain: Domain) -> Criterion:
+    assert not domain.discrete and (is_infinite(domain.lower) or is_infinite(domain.upper))
+    beside = domain.always(form("x != 0", x=limit(kernel, T, -1, "s")), T)
+    theorem = "a stationary kernel that is not 0 beside the diagonal has an endless ridge"
+    return Criterion(theorem, (stationarity(kernel, domain), beside))
+
+
 def by_period(kernel: Node, period: Node, point: Node, domain: Domain) -> Criterion:
     assert not domain.discrete and (is_infinite(domain.lower) or is_infinite(domain.upper))
     moved = at(kernel, form("t + P", P=period), form("s + P", P=period))
@@ -169,10 +177,8 @@ def by_fatou(kernel: Node, point: Node, domain: Domain) -> Iterator[Criterion]:
     assert not domain.discrete
     across = domain.over(ZERO, form("1/100"))
     row = form("c + s", c=point)
-    theorem = (
-        "Fatou's lemma: across a band, indexed by s, the integral decays no faster than 1/({})"
-    )
-    for scale in ("t", "t*log(t)"):
+    theorem = "Fatou's lemma: across a band, indexed by s, the integral is at least c/{}"
+    for scale in ("t", "(t*log(t))"):
         for place, stretch in _ends(domain):
             for width in map(form, ("1", "t", "1/t", "sqrt(t)", "1/sqrt(t)")):
                 beside = form("t - s*w", w=width)

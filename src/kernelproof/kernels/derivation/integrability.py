@@ -35,6 +35,7 @@ from . import convergence
 from .convergence import Criterion
 
 PARAMETER_VALUES = 5
+LIKELY = 4  # criteria of divergence that are tried before the costlier ones of convergence
 
 
 def judge_integrability(kernel: Node, domain: Domain, seconds: float) -> Result:
@@ -79,10 +80,10 @@ def _candidates(kernel: Node, domain: Domain) -> Iterator[tuple[Criterion, Witne
     premises = Statement(tree.TRUE, domain.assumptions, domain.integers)
     values = [w for k, w in enumerate(values) if w not in values[:k] and admits(premises, w)]
     divergent = [_divergent(kernel, domain, parameters) for parameters in values]
-    yield from (found for stream in divergent[:1] for found in islice(stream, 3))
+    yield from (found for stream in divergent[:1] for found in islice(stream, LIKELY))
     with suppress(InputError):
         yield from ((criterion, None) for criterion in _majorants(kernel, goal))
-    yield from (found for stream in divergent[1:] for found in islice(stream, 3))
+    yield from (found for stream in divergent[1:] for found in islice(stream, LIKELY))
     yield from chain(*divergent)
 
 
@@ -159,6 +160,7 @@ def _divergent(
 
 def _periodic(kernel: Node, point: Node, domain: Domain) -> Iterator[Criterion]:
     if is_infinite(domain.lower) or is_infinite(domain.upper):
+        yield convergence.by_stationarity(kernel, domain)
         for wave in sorted(to_sympy(kernel).atoms(sympy.sin, sympy.cos), key=str):
             rate = wave.args[0].diff(t)
             if not is_mixed(wave) and rate.is_number and rate != 0:

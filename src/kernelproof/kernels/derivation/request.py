@@ -35,7 +35,7 @@ def derive(
 
     Every verdict is for all parameters that `assuming` admits. With a `dimension` above 1 the
     kernel is one of the distance Abs(t - s), and only its validity is decided. `timeout` is the
-    limit in seconds for each claim.
+    limit in seconds for each property; a claim about a derived formula has half of it.
 
     Raises InputError if the kernel cannot be read, is not symmetric, or is undefined inside the
     interval, and if the interval is empty.
@@ -53,7 +53,9 @@ def derive(
     for proposal in (properties := _properties(subject)):
         if progress:
             progress(len(verdicts), len(properties), proposal.title)
-        outcomes = (claim.check() for claim in _claims(proposal, subject, seconds))
+        invalid = verdicts and verdicts[0].weakest.verdict == "refuted"  # so the rest matters less
+        claims = _claims(proposal, subject, seconds / 5 if invalid else seconds)
+        outcomes = (claim.check() for claim in claims)
         verdicts.append(Finding(proposal, tuple(outcome.result for outcome in outcomes)))
     proposals, remarks = [], []
     for job, what in _further_work(verdicts, subject).items():
@@ -61,7 +63,7 @@ def derive(
             proposals += _job(job, subject, seconds)
         except (Stopped, InputError) as stop:
             remarks.append(f"{what} could not be worked out: {stop}")
-    findings = _decided(proposals, subject, seconds, progress)
+    findings = _decided(proposals, subject, seconds / 2, progress)
     failed = [finding for finding in findings if finding.weakest.verdict == "refuted"]
     remarks += [f"{finding.proposal.title}: no formula was found that holds" for finding in failed]
     kept = tuple(finding for finding in findings if finding not in failed)

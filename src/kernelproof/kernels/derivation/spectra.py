@@ -12,19 +12,12 @@ from ...language.tree import Node, Statement
 from ...language.typeset import latex
 from ...referee.validity.algebra import attempt, is_true, pieces, regions
 from ...referee.validity.domain import ZERO, T, at, form
-from ...referee.validity.radial import lattice_spectrum
+from ...referee.validity.radial import transform
 from ...referee.validity.reading import stationarity
+from ...symbolic.atoms import is_complex
 from ...symbolic.readable import neatest, relation
 from .notation import Notation, defined
 from .theory import Assertion, Proposal
-
-
-def transform(shape: Node, frequency: Node, discrete: bool) -> Node:
-    """The integral, or the sum, of f(|t|) exp(-j frequency t)."""
-    if discrete:
-        return at(lattice_spectrum(shape), T, frequency)
-    wave = form("f*cos(w*t)", f=shape, w=frequency)
-    return form("2*x", x=tree.Ranged(wave, "t", "Integral", ZERO, tree.INFINITY))
 
 
 def proposals(notation: Notation) -> Iterator[Proposal]:
@@ -65,6 +58,8 @@ def _cases(statement: Statement) -> Node | None:
     with attempt():
         found = sorted(pieces(statement), key=lambda piece: len(piece[0].values))
         values = tuple(neatest(value) for _, value in found)
+        if any(is_complex(value) for _, value in found):
+            return None
         if is_true(
             Statement(
                 form("a == b", a=statement.claim, b=values[0]),

@@ -1,10 +1,12 @@
 """Theorems of validity that rest on derivatives: clocks, and integrated processes."""
 
+from collections.abc import Sequence
+
 from ...language import tree
 from ...language.tree import Node, Statement, call
 from ..rules.templates import is_infinite
 from .closure import Valid, Variogram, on_a_line, require
-from .domain import Domain, S, T, at, form, is_constant, limit, slope
+from .domain import ZERO, Domain, S, T, at, form, is_constant, limit, slope
 
 _ROUGH = set("Abs Min Max sign Heaviside floor ceiling KroneckerDelta positive_power".split())
 
@@ -55,18 +57,25 @@ def integrated(formula: Node, inner: Valid) -> Variogram:
     return Variogram(call("-", formula), domain, theorem, obligations, (inner,))
 
 
-def tied_down(formula: Node, function: Node, domain: Domain) -> Variogram:
-    """The same, where the derivative is white noise of intensity j, less f(t) f(s)."""
-    on_a_line(domain, function)
-    share = form("f^2/j", f=function, j=kink(formula))
+def tied_down(formula: Node, functions: Sequence[Node], domain: Domain) -> Variogram:
+    """The same, where the derivative is white noise of intensity j, less each f(t) f(s).
+
+    The Gram matrix of the f under 1/j has no eigenvalue above 1, by Gershgorin's discs.
+    """
+    on_a_line(domain, *functions)
+
+    def overlap(f: Node, g: Node) -> Node:
+        body = form("f*g/j", f=f, g=g, j=kink(formula))
+        return call("Abs", tree.Ranged(body, "t", "Integral", domain.lower, domain.upper))
+
+    lost = call("+", ZERO, *(call("*", f, at(f, S)) for f in functions))
+    discs = (call("+", ZERO, *(overlap(f, g) for g in functions)) for f in functions)
     obligations = (
-        _mixed_derivative(formula, form("-a*b", a=function, b=at(function, S)), domain),
+        _mixed_derivative(formula, call("-", lost), domain),
         domain.always(form("j > 0", j=kink(formula)), T),
-        domain.always(
-            form("x <= 1", x=tree.Ranged(share, "t", "Integral", domain.lower, domain.upper))
-        ),
+        *(domain.always(form("x <= 1", x=disc)) for disc in discs),
     )
-    theorem = "Cauchy-Schwarz: white noise stays valid when a small enough feature is taken from it"
+    theorem = "Bessel's inequality: white noise stays valid when small enough features are removed"
     return Variogram(call("-", formula), domain, theorem, obligations)
 
 

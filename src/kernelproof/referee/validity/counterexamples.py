@@ -81,7 +81,7 @@ def in_doubles(
             spend(len(grid) // 4)
             if least_eigenvalue(matrix := gram(formula, parameters, grid)) < -NOISE:
                 if found := _certified(
-                    kernel, domain, parameters, [[grid[k] for k in _fewest(matrix)]], 32
+                    kernel, domain, parameters, [[grid[k] for k in _fewest(matrix)]], 6, 32
                 ):
                     return found
                 if (failures := failures + 1) > 20:
@@ -123,12 +123,12 @@ def in_balls(
 
 
 def _certified(
-    kernel: Node, domain: Domain, parameters: Witness, candidates: Iterable[Grid], bits: int
+    kernel: Node, domain: Domain, parameters: Witness, candidates: Iterable[Grid], *shifts: int
 ) -> Found | None:
     entries = None
     with attempt():
         entries = Entries(tree.instantiate(kernel, parameters), fixed(domain, parameters))
-    for grid in candidates if entries else ():
+    for grid, bits in product(candidates, shifts) if entries else ():
         spend(len(grid) ** 2 // 2)
         with suppress(NoEnclosure), ctx.workprec(BITS):
             assert entries

@@ -114,9 +114,12 @@ def cosine_series(shape: Node, domain: Domain) -> Valid:
     return Valid(at(shape, form("t - s")), domain, theorem, obligations)
 
 
-def lattice_spectrum(shape: Node) -> Node:
-    """The sum of f(|t|) exp(-i s t) over all integers t."""
-    tail = tree.Ranged(form("f*cos(s*t)", f=shape), "t", "Sum", tree.number(1), tree.INFINITY)
+def transform(shape: Node, frequency: Node, discrete: bool) -> Node:
+    """The integral, or the sum, of f(|t|) exp(-i frequency t) over all t."""
+    wave = form("f*cos(w*t)", f=shape, w=frequency)
+    if not discrete:
+        return form("2*x", x=tree.Ranged(wave, "t", "Integral", ZERO, tree.INFINITY))
+    tail = tree.Ranged(wave, "t", "Sum", tree.number(1), tree.INFINITY)
     return form("a + 2*b", a=at(shape, ZERO), b=tail)
 
 
@@ -125,7 +128,7 @@ def herglotz(shape: Node, domain: Domain) -> Valid:
     require(domain.discrete)
     energy = tree.Ranged(form("f^2", f=shape), "t", "Sum", tree.number(1), tree.INFINITY)
     obligations = (
-        domain.over(ZERO, form("pi")).always(form("x >= 0", x=lattice_spectrum(shape)), S),
+        domain.over(ZERO, form("pi")).always(form("x >= 0", x=transform(shape, S, True)), S),
         domain.always(form("converges(x)", x=energy)),
     )
     theorem = "Herglotz's theorem: the spectrum is nonnegative at each frequency s"

@@ -2,16 +2,20 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import replace
+
+import sympy
 
 from ...errors import InputError
 from ...language import tree
+from ...language.bridge import claim_from_sympy
 from ...language.printer import text
 from ...language.scope import Scope
 from ...language.tree import Node, Statement
 from ...symbolic.witnesses import Refutation
 from ..evidence import witness_text
-from ..rules.argument import Argument
+from ..rules.roles import Roles
 from ..rules.templates import is_infinite
 from .algebra import is_true, outcome
 from .domain import MINUS_INFINITY, Domain, S, T, at, form
@@ -27,25 +31,30 @@ def read_kernel(
         raise InputError(
             f"the dimension is a whole number from 1 to {MAX_DIMENSION}, not {dimension!r}"
         )
-    reading = Argument(
-        scope.extended(integers=("t", "s") if discrete else ()), 0, {"t": "t", "s": "s"}
-    )
+    if isinstance(kernel, sympy.Expr) and kernel.free_symbols:  # its symbols may have signs
+        scope = scope.extended(assuming=claim_from_sympy(sympy.Eq(kernel, 0, evaluate=False))[1])
+    if isinstance(on, tuple | list):
+        on = [
+            {math.inf: "oo", -math.inf: "-oo"}.get(x, x) if isinstance(x, float) else x for x in on
+        ]
+    reading = Roles(scope.extended(integers=("t", "s") if discrete else ()), {"t": "t", "s": "s"})
     reading.let("K", kernel, "t", "s")
     reading.let_ends("Lower", "Upper", on)
     formula, lower, upper = (reading.formula(role).body for role in ("K", "Lower", "Upper"))
     premises = reading.statement("K(t, s) + Lower + Upper == 0")
     parameters = tree.free_names(premises.claim, *premises.assumptions) - {"t", "s"}
+    discrete = bool(discrete) or not premises.integers.isdisjoint("ts")
     domain = Domain(
         lower,
         upper,
-        bool(discrete),
+        discrete,
         1,
         premises.assumptions,
         premises.integers - {"t", "s"},
         frozenset(parameters),
     )
     _check_interval(domain)
-    for assumption in reading._unused:
+    for assumption in reading.unused:
         if not is_true(domain.always(assumption, T, S)):
             raise InputError(
                 f"the assumption `{text(assumption)}` restricts t or s: use the interval for that"
@@ -77,7 +86,7 @@ def require_radial(kernel: Node, domain: Domain, clock: Clock) -> None:
         raise InputError("in more than one dimension the kernel must be a function of Abs(t - s)")
 
 
-def where(refutation: Refutation) -> str:
+def _where(refutation: Refutation) -> str:
     values = (" = ".join(witness_text(*pair)) for pair in sorted(refutation.witness.items()))
     return f" at {', '.join(values)}" if refutation.witness else ""
 
@@ -93,5 +102,5 @@ def _check_interval(domain: Domain) -> None:
         filled = form("floor(a) + 1 < b" if domain.discrete else "a < b", a=lower, b=upper)
         if isinstance(found := outcome(domain.always(filled)), Refutation):
             raise InputError(
-                f"{interval} {'holds no integer' if domain.discrete else 'is empty'}{where(found)}"
+                f"{interval} {'holds no integer' if domain.discrete else 'is empty'}{_where(found)}"
             )

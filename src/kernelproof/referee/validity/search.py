@@ -11,7 +11,7 @@ import sympy
 
 from ...errors import InputError
 from ...language.tree import Witness
-from ...symbolic.outcomes import spend
+from ...symbolic.outcomes import Exhausted, spend
 from ...symbolic.prover import Proof
 from ...symbolic.witnesses import Refutation
 from .algebra import outcome
@@ -72,6 +72,9 @@ class Search:
             self.depth -= 1
             try:
                 self._found[key] = self._first(goal, definite)
+            except Exhausted:
+                del self._found[key]  # a longer search may come back to it
+                raise
             finally:
                 self.depth += 1
         if self._found.get(key) is None:

@@ -12,7 +12,7 @@ from ...language.bridge import from_sympy as node
 from . import calculus, closure, strategies
 from .closure import Variogram
 from .search import Proposals, Search
-from .shapes import Factors, Goal, is_mixed, s, summands, swapped, t, varies
+from .shapes import Goal, is_mixed, s, squares, summands, swapped, t, varies
 
 
 def separate_part(search: Search, goal: Goal) -> Proposals:
@@ -92,8 +92,8 @@ def derivative(search: Search, goal: Goal) -> Proposals:
     ):
         mixed = goal(goal(-goal.expr.diff(t, s)).factored())
         yield lambda: calculus.integrated(node(-goal.expr), search.valid(mixed))
-        if not (parts := Factors.of(-mixed.expr)).mixed and parts.earlier == parts.later:
-            lost = node(sympy.sqrt(parts.constant) * parts.later)
+        if removed := squares(-mixed.expr):
+            lost = [node(sympy.sqrt(weight) * function) for weight, function in removed]
             yield lambda: calculus.tied_down(node(-goal.expr), lost, goal.domain)
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
+from contextlib import AbstractContextManager, suppress
 from dataclasses import replace
 from fractions import Fraction
 from functools import partial
@@ -17,16 +17,18 @@ from ..evidence import step, witness_text
 from ..result import Result, Step
 from ..verdicts import STEPS_A_SECOND, _checked
 from . import closure, increments, profiles, radial, strategies, variograms
-from .algebra import below_diagonal, outcome
+from .algebra import below_diagonal, is_true, outcome
 from .closure import Derivation, Valid, Variogram
 from .counterexamples import Found, in_balls, in_doubles
 from .domain import ZERO, Domain, S, T, at, form
+from .necessities import Necessity, necessities
 from .obligations import Clock, failing, following, heading, judged, symmetry
 from .reading import require_radial
 from .samples import doubles, looks_valid, parameter_values
 from .search import DEAD_ENDS, Search
 from .shapes import Goal
 
+SHORT_SEARCH = 12_000  # steps
 STRATEGIES = (
     strategies.constant,
     strategies.separable,
@@ -39,8 +41,8 @@ STRATEGIES = (
     strategies.factors,
     strategies.finite_rank,
     increments.pinned,
-    strategies.respelt,
     profiles.stationary,
+    strategies.respelt,
     strategies.images,
     strategies.grouped_terms,
     strategies.changed_time,
@@ -58,23 +60,62 @@ def judge_validity(kernel: Node, domain: Domain, seconds: float) -> Result:
     if grounds[0].verdict == "refuted":
         return failing(claim, grounds[0], "it is not symmetric" * (grounds[0].reason == "false"))
     require_radial(kernel, domain, clock)
-    search, found, surveyed = Search(STRATEGIES, variograms.STRATEGIES), None, False
-    formula = kernel
-    with suppress(Exhausted), budget(int(STEPS_A_SECOND * seconds), clock.left * 0.55):
-        formula = evaluable(kernel, domain)
-        found = in_doubles(kernel, formula, domain, parameter_values(domain, 5), (4, 12))
-        if not found and (derivation := _derived(search, kernel, domain)):
-            return _proved(claim, derivation, grounds, clock)
-    with suppress(Exhausted), budget(int(STEPS_A_SECOND * seconds), clock.left * 0.8):
-        found = found or _harder_counterexample(kernel, formula, domain, search.hints)
-        surveyed = True
-    # Entries reads one triangle only, so a counterexample needs the symmetry too.
-    if found and grounds[0].verdict == "proved":
+    found = _examined(kernel, domain, clock)
+    if isinstance(found, Valid):
+        return _proved(claim, found, grounds, clock)
+    # A counterexample reads one triangle only, so it needs the symmetry too.
+    if isinstance(found, tuple) and grounds[0].verdict == "proved":
         return _refuted(claim, found, kernel, domain)
+    if isinstance(found, Necessity):
+        *premises, broken = (
+            judged(o, domain, clock) for o in (*found.premises, found.holds(domain))
+        )
+        if broken.reason == "false" and all(p.verdict == "proved" for p in (*grounds, *premises)):
+            return failing(claim, broken, f"for a valid kernel {found.why}")
     obstacle = "no theorem was found that applies, and no counterexample"
-    if surveyed and not found and parameter_values(domain, 5) and looks_valid(formula, domain):
-        return replace(claim, verdict="supported", detail=obstacle)
-    return replace(claim, detail=obstacle)
+    return replace(claim, verdict="supported" if found is True else "undecided", detail=obstacle)
+
+
+def _examined(kernel: Node, domain: Domain, clock: Clock) -> Valid | Found | Necessity | bool:
+    """Cheap attempts first. If all fail: whether the search for a counterexample ran its course."""
+
+    def within(share: float) -> AbstractContextManager[None]:
+        return budget(int(STEPS_A_SECOND * clock.seconds * share), clock.left * min(2 * share, 0.8))
+
+    search, formula, broken, surveyed = (
+        Search(STRATEGIES, variograms.STRATEGIES),
+        kernel,
+        None,
+        False,
+    )
+    with suppress(Exhausted), within(0.2):
+        formula = evaluable(kernel, domain)
+        if found := in_doubles(kernel, formula, domain, parameter_values(domain, 5), (4, 12)):
+            return found
+    with suppress(Exhausted), within(0.2), budget(SHORT_SEARCH):
+        if derivation := _derived(search, kernel, domain):
+            return derivation
+    with suppress(Exhausted), within(0.15):
+        broken = _broken_necessity(kernel, domain, search.hints)
+    with suppress(Exhausted), within(0.35):
+        if found := _harder_counterexample(kernel, formula, domain, search.hints):
+            return found
+        surveyed = bool(parameter_values(domain, 5)) and looks_valid(formula, domain)
+    with suppress(Exhausted), within(0.35):
+        if not broken and (derivation := _derived(search, kernel, domain)):
+            return derivation
+    return broken or surveyed
+
+
+def _broken_necessity(kernel: Node, domain: Domain, hints: list[Witness]) -> Necessity | None:
+    """It may take more points to show it than can be listed."""
+    for necessity in necessities(kernel, domain, S):
+        if all(map(is_true, necessity.premises)):
+            found = outcome(necessity.holds(domain))
+            if isinstance(found, Refutation) and found.reason == "false":
+                hints.insert(0, found.witness)
+                return necessity
+    return None
 
 
 def evaluable(kernel: Node, domain: Domain) -> Node:
