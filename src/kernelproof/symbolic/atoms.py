@@ -158,6 +158,11 @@ class Repeated(Opaque):
 ROOT_PI = Exp(Log(pi) / 2)
 
 
+def base_and_power(factor: Expr) -> tuple[Expr, Expr]:
+    """SymPy's own method takes I for the square root of -1."""
+    return (factor.base, factor.exp) if factor.is_Pow else (factor, S.One)
+
+
 def infinite(expr: Expr) -> bool:
     """Infinity stands only alone, as the end of a range. SymPy's own test is slow."""
     return expr is S.Infinity or expr is S.NegativeInfinity

@@ -142,7 +142,14 @@ def _paired(first: Expr, second: Expr) -> Axioms:
             yield from _same_sign(gaps[0], first - second)
         elif isinstance(first, Zeta):
             yield from _same_sign(gaps[1], second - first, Fact(gaps[0], ZERO))
-        elif isinstance(first, Item | Arbitrary | Floor | Sin | Cos):
+        elif isinstance(first, Sin | Cos):
+            # The cosine falls on [0, pi], and the sine is the cosine of pi/2 less the angle.
+            angles = [
+                a.args[0] if isinstance(a, Cos) else pi / 2 - a.args[0] for a in (first, second)
+            ]
+            within = [Fact(gap, NONNEGATIVE) for angle in angles for gap in (angle, pi - angle)]
+            yield from _same_sign(angles[0] - angles[1], second - first, *within)
+        if isinstance(first, Item | Arbitrary | Floor | Sin | Cos):
             yield _zero(first - second, *(Fact(gap, ZERO) for gap in gaps))
 
 

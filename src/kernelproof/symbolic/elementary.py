@@ -12,6 +12,7 @@ from .atoms import (
     Floor,
     Log,
     Sin,
+    base_and_power,
     depends,
     is_complex,
     is_whole,
@@ -100,11 +101,14 @@ def _complex_power(region: Region, base: Expr, exponent: Expr) -> Expr:
     if not whole(exponent):
         raise Stuck("a complex power has several values")
     turning, rest = S.Zero, S.One
-    for factor, times in (f.as_base_exp() for f in Mul.make_args(base)):
+    for factor, times in (base_and_power(f) for f in Mul.make_args(base)):
         if isinstance(factor, Exp) or factor == I:
             turning += times * (I * pi / 2 if factor == I else factor.args[0])
         elif is_complex(factor):
-            raise Stuck("a symbolic power of a complex sum")
+            side = region.sign(real_and_imaginary(factor)[0]) or 1
+            if region.is_zero(factor):
+                return power(region, S.Zero, exponent)
+            turning += times * (right_log(region, side * factor) + I * pi * (1 - side) / 2)
         else:
             rest *= factor**times
     return Exp(turning * exponent) * power(region, rest, exponent)

@@ -20,6 +20,7 @@ from .atoms import (
     Repeated,
     Sin,
     Total,
+    base_and_power,
     depends,
     infinite,
     is_complex,
@@ -269,7 +270,7 @@ def coefficients(expr: Expr, x: Symbol) -> tuple[Expr, ...] | None:
         return None
     found = {}
     for monomial, coefficient in separated(expr, x, waves=True).items():
-        base, power = monomial.as_base_exp()
+        base, power = base_and_power(monomial)
         if monomial != 1 and (base != x or power < 0 or power > 200):
             return None
         found[0 if monomial == 1 else int(power)] = coefficient

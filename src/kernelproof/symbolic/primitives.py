@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from sympy import Add, Expr, Mul, S
 
-from .atoms import Atan, Cos, Erf, Exp, Item, Log, Sin, is_complex, symbols_of
+from .atoms import Atan, Cos, Erf, Exp, Item, Log, Sin, base_and_power, is_complex, symbols_of
 from .identities import leads_negative
 from .normal import factors
 from .outcomes import Empty
@@ -58,7 +58,7 @@ def _same_sign(factor: Expr, region: Region) -> Expr | None:
         return a * (first.args[0] - second.args[0])
     if a == -b and isinstance(first, Item) and (order := _grid_order(first, second, region)):
         return a * order * (first.args[0] - second.args[0])
-    bases = [f.as_base_exp()[0] for _, monomial in terms for f in Mul.make_args(monomial)]
+    bases = [base_and_power(f)[0] for _, monomial in terms for f in Mul.make_args(monomial)]
     exps = Mul(*{base for base in bases if isinstance(base, Exp)})
     # A name outside the exponentials may be solved for as it stands.
     if exps != 1 and symbols_of(factor) == symbols_of(exps):
@@ -72,7 +72,7 @@ def _by_logarithms(factor: Expr, region: Region) -> Expr | None:
     for term in factor.args:
         share, monomial = term.as_coeff_Mul()
         log, sign = Log(abs(share)), 1 if share > 0 else -1
-        for base, power in (f.as_base_exp() for f in Mul.make_args(monomial) if f != 1):
+        for base, power in (base_and_power(f) for f in Mul.make_args(monomial) if f != 1):
             known = region.signs(base)
             if known not in (POSITIVE, NEGATIVE) or is_complex(base):
                 return None

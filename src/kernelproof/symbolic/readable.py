@@ -17,6 +17,7 @@ from .atoms import (
     Repeated,
     Total,
     Zeta,
+    base_and_power,
     infinite,
     symbols_of,
 )
@@ -81,7 +82,7 @@ def _product(expr: Expr) -> Node:
     constant, rest = expr.as_coeff_Mul()
     powers: dict[Expr, Expr] = {}
     exponent = S.Zero
-    for base, power in (factor.as_base_exp() for factor in Mul.make_args(rest) if factor != 1):
+    for base, power in (base_and_power(factor) for factor in Mul.make_args(rest) if factor != 1):
         if isinstance(base, Exp):
             exponent += power * base.args[0]
         elif base.is_Add and all(map(leads_negative, base.args)):

@@ -17,6 +17,7 @@ from .atoms import (
     Item,
     Opaque,
     atoms_of,
+    base_and_power,
     depends,
     infinite,
     is_complex,
@@ -183,7 +184,7 @@ class Region:
     def is_zero(self, expr: Expr) -> bool:
         """For a value that may be complex."""
         if is_complex(expr) and (expr.is_Mul or expr.is_Pow or isinstance(expr, Exp)):
-            bases = (f.as_base_exp() for f in (expr.args if expr.is_Mul else [expr]))
+            bases = (base_and_power(f) for f in (expr.args if expr.is_Mul else [expr]))
             return any(n > 0 and not isinstance(f, Exp) and self.is_zero(f) for f, n in bases)
         parts = real_and_imaginary(expr)
         if any(0 not in self.signs(part) for part in parts):

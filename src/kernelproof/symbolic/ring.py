@@ -12,7 +12,7 @@ from typing import Any
 from flint import fmpq, fmpq_mpoly_ctx
 from sympy import Add, Basic, Expr, I, Mul, Rational, S, pi
 
-from .atoms import Exp, Log, is_whole, outer_atoms, remembered
+from .atoms import Exp, Log, base_and_power, is_whole, outer_atoms, remembered
 from .outcomes import Stuck, spend
 
 Polynomial = Any
@@ -234,7 +234,7 @@ def _coordinates(exps: frozenset[Expr]) -> tuple[Coordinates, bool]:
 
 def _has_denominator(exponent: Expr) -> bool:
     factors = (f for term in Add.make_args(exponent) for f in Mul.make_args(term))
-    return any(factor.as_base_exp()[0].is_Add for factor in factors)
+    return any(base_and_power(factor)[0].is_Add for factor in factors)
 
 
 def _monomials(exponent: Expr) -> dict[Expr, Fraction]:

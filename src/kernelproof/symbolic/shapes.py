@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from sympy import Add, Expr, Mul, S, Symbol
 
-from .atoms import Exp, Log, depends, outer_atoms
+from .atoms import Exp, Log, base_and_power, depends, outer_atoms
 from .normal import coefficients, factors, normal, separated
 from .roots import is_rational
 
@@ -27,7 +27,7 @@ class Shape:
         constant, exponent = S.One, S.Zero
         powers: dict[Expr, Expr] = defaultdict(lambda: S.Zero)
         others: dict[Expr, int] = defaultdict(int)
-        for factor, times in (f.as_base_exp() for f in Mul.make_args(monomial)):
+        for factor, times in (base_and_power(f) for f in Mul.make_args(monomial)):
             scale, parts = factors(factor) if factor.is_Add else (S.One, ((factor, 1),))
             constant *= scale**times
             for part, n in parts:

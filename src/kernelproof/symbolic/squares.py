@@ -7,7 +7,17 @@ from itertools import combinations, permutations
 
 from sympy import Expr, Mul, S
 
-from .atoms import Arbitrary, Area, Item, Opaque, Total, atoms_of, infinite, replaced
+from .atoms import (
+    Arbitrary,
+    Area,
+    Item,
+    Opaque,
+    Total,
+    atoms_of,
+    base_and_power,
+    infinite,
+    replaced,
+)
 from .elementary import sqrt
 from .facts import Fact
 from .integrals import integral
@@ -46,7 +56,7 @@ def _squares(region: Region, expr: Expr) -> Iterator[_Square]:
     for atom in atoms_of(expr):
         if isinstance(atom, Area | Total):
             body, slot, lower, upper = atom.args
-            powers = [factor.as_base_exp() for factor in Mul.make_args(body)]
+            powers = [base_and_power(factor) for factor in Mul.make_args(body)]
             root = Mul(
                 *(b ** (n // 2) for b, n in powers if isinstance(b, Arbitrary | Item) and n > 1)
             )

@@ -15,6 +15,7 @@ from .atoms import (
     Sin,
     Total,
     atoms_of,
+    base_and_power,
     derivative,
     infinite,
     replaced,
@@ -82,7 +83,7 @@ def _tail(f: Expr, x: Symbol, start: Expr) -> Expr:
             *(
                 g
                 for g in factors
-                if not (isinstance(g.as_base_exp()[0], Sin | Cos) and g.as_base_exp()[1] > 0)
+                if not (isinstance(base_and_power(g)[0], Sin | Cos) and base_and_power(g)[1] > 0)
             )
         )
         size = region.sign(coefficient * envelope) * coefficient * envelope
