@@ -24,7 +24,7 @@ CORPUS, FURTHER = (
     for folder in (HERE.parent / "corpus", HERE)
 )
 # One kernel for each theorem or criterion that the corpus does not reach.
-SAMPLE = """wendland-c2 box sinc arcsine gibbs sub-fbm bernoulli weighted-ou discrete-dc beam
+SAMPLE = """wendland-c2 sech box sinc arcsine gibbs sub-fbm bernoulli weighted-ou discrete-dc beam
 moving-average bifractional green-integral ou-cubed-time inverse-max-squared power-decay-sliver
 discrete-power-decay periodic-in-plane wendland-in-space eq-plus-noise""".split()
 CLAIMS = {"psd": PositiveSemidefinite, "markov": Markov, "integrable": AbsolutelyIntegrable}

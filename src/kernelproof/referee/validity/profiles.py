@@ -65,7 +65,10 @@ def stationary(search: Search, goal: Goal) -> Proposals:
         yield partial(radial.askey, profile, domain)
         falling = sympy.factor(-to_sympy(profile.shape).diff(t) / t)
         peak = closed(domain.always(limit(node(falling), ZERO, 1)))
-        if peak and domain.dimension < MAX_DIMENSION_WALK and not falling.has(sympy.sin, sympy.cos):
+        simpler = 1 / t not in sympy.Mul.make_args(falling) and not falling.has(
+            sympy.sin, sympy.cos
+        )
+        if peak and simpler and domain.dimension < MAX_DIMENSION_WALK:
             steeper = replace(profile, shape=node(falling), peak=peak).kernel()
             higher = Goal.of(steeper, replace(domain.over(), dimension=domain.dimension + 2))
             yield lambda: radial.montee(profile, search.valid(higher), domain)

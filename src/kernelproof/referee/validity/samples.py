@@ -167,6 +167,8 @@ def looks_like_a_variogram(formula: Node, domain: Domain) -> bool:
     for witness in parameter_values(domain, 3):
         if len(points := spread(domain, witness)):
             v = gram(formula, witness, points)
+            if not np.isfinite(v).all():
+                continue
             increments = v[:, :1] + v[:1] - v - v[0, 0] + NOISE * np.abs(v).max() * np.eye(len(v))
             if least_eigenvalue(increments) < -100 * NOISE:
                 return False
