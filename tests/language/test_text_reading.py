@@ -80,6 +80,28 @@ def test_habits(source, printed):
         ("g(x) > 0 for all x >= 1", ["g(x) > 0 for all x in R with x >= 1"]),
         ("t_i > 0, t_i < 1 for all i", ["t[i] > 0 for all i in Z", "t[i] < 1 for all i in Z"]),
         ("t[i] < t[j] for all i, j with i < j", ["t[i] < t[j] for all i in Z, j in Z with i < j"]),
+        (
+            "t[i] < t[j] for all i, j with i < j, n >= 2",
+            ["t[i] < t[j] for all i in Z, j in Z with i < j", "n >= 2"],
+        ),
+        (
+            "t[i] > 0 for all i >= 1 and n >= i and n >= 2",
+            ["t[i] > 0 for all i in Z with i >= 1 and n >= i", "n >= 2"],
+        ),
+        (
+            "t[i] < 1 for all i with i > 0, t[i] > 0 for all i",
+            ["t[i] < 1 for all i in Z with i > 0", "t[i] > 0 for all i in Z"],
+        ),
+        ("a > 0 implies t[i] > 0 for all i", ["a > 0 implies t[i] > 0 for all i in Z"]),
+        (
+            r"t_i < t_j \ \forall i, j \text{ with } i < j,\ n \ge 2",
+            ["t[i] < t[j] for all i in Z, j in Z with i < j", "n >= 2"],
+        ),
+        (
+            r"t_i > 0 \text{ for all } i \ge 1 \text{ and } n \ge 2",
+            ["t[i] > 0 for all i in Z with i >= 1", "n >= 2"],
+        ),
+        (r"\forall i: t_i > 0,\ n \ge 2", ["t[i] > 0 for all i in Z", "n >= 2"]),
         (r"t_i > 0,\ i = 1, \dots, n", ["t[i] > 0 for all i in Z with 1 <= i and i <= n"]),
         (r"\alpha \in (0, \infty), 2\beta > \alpha", ["0 < alpha", "2*beta > alpha"]),
     ],
@@ -87,6 +109,15 @@ def test_habits(source, printed):
 def test_assumptions(source, printed):
     assert list(map(text, read_assumptions(Scope(source, latex="\\" in source)))) == printed
     assert list(map(text, read_assumptions(Scope(printed)))) == printed
+
+
+def test_a_condition_may_trail_a_claim_that_a_quantifier_leads():
+    statement = read(r"\forall t > 0: t + a > 0,\ a > 0", Scope(latex=True))
+    assert list(map(text, (statement.claim, *statement.assumptions))) == [
+        "t + a > 0",
+        "t > 0",
+        "a > 0",
+    ]
 
 
 def test_integers_are_the_declared_and_the_forced():
@@ -147,6 +178,8 @@ def test_a_scope_is_plain_data():
         ("Sum(k, (k, 1, T/h)) > 0", {}, "need not be an integer"),
         ("Integral(t[x], (x, 0, 1)) > 0", {}, "need not be an integer"),
         ("Sum(t[i], (i, 1, 3)) > 0", {"assuming": "t[i] > 0"}, "for all i"),
+        ("t[i] > 0", {"assuming": "t[i] > 0 for all i, 1 <= i < n"}, "hypothesis or the claim"),
+        ("g(0) > 0", {"assuming": "g(x) > 0 for all x, |x| < 1"}, "restrict `x`"),
         ("t[1] > 0", {"assuming": "t[i] < t[j] for all i < j"}, "is `j` fixed"),
         ("t > 0", {"assuming": "0 < t, s < T"}, "one range"),
         ("n > 0", {"assuming": "n in N"}, "whether 0 is in"),

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import takewhile
@@ -37,13 +38,19 @@ _SETS: dict[str, tuple[bool, Operator | None]] = {
 
 def conditions(clauses: Sequence[Node], place: Place) -> list[Node]:
     """One condition for each that the clauses state."""
+    return hypotheses(clauses, place)[0]
+
+
+def hypotheses(clauses: Sequence[Node], place: Place) -> tuple[list[Node], set[str]]:
+    """The conditions, and the names whose range follows a comma, as in `for all i, i >= 1`."""
     done: list[Node] = []
+    loose: set[str] = set()
     rest = list(_with_implied_quantifiers(clauses))
     while rest:
         done += _shared(_until_keyword(rest), place)
         if rest:
-            _quantify(done, rest)
-    return done
+            loose |= _quantify(done, rest)
+    return done, loose
 
 
 def _with_implied_quantifiers(clauses: Sequence[Node]) -> Iterator[Node]:
@@ -160,6 +167,13 @@ def _is_restriction(clause: Node) -> bool:
     return isinstance(clause, Member | Whole) or (inequality and plain)
 
 
+def substance(clause: Node) -> tuple[bool, bool]:
+    """How much the clause looks like a claim: `t > 0` least, then `t + s > 0`, then `t^2 > 0`."""
+    named = all(plain_name(side) or isinstance(side, Number | Keyword) for side in _sides(clause))
+    bound = named and not _arguments(clause)
+    return not bound, not bound and not _is_restriction(clause)
+
+
 def _is_subject(node: Node) -> bool:
     return bool(plain_name(node)) and plain_name(node) not in ("True", "False")
 
@@ -224,7 +238,11 @@ def _arguments(node: Node) -> set[str]:
     for part in walk(node):
         inner += part.indices if isinstance(part, Subscript) else ()
         inner += part.args if isinstance(part, Apply) else ()
-    return {word.name for part in inner for word in walk(part) if isinstance(word, Word)}
+    return _words(*inner)
+
+
+def _words(*nodes: Node) -> set[str]:
+    return {word.name for node in nodes for word in walk(node) if isinstance(word, Word)}
 
 
 def _quantified(clause: Node) -> Iterator[str]:
@@ -234,28 +252,35 @@ def _quantified(clause: Node) -> Iterator[str]:
     return iter(named if len(sides) > 2 else named[:1])
 
 
-def _quantify(done: list[Node], rest: list[Node]) -> None:
-    """Apply the `for all` that opens `rest` to the conditions before it that it concerns."""
+def _quantify(done: list[Node], rest: list[Node]) -> set[str]:
+    """Apply the `for all` that opens `rest` to the conditions before it that it concerns.
+
+    Returns the variables that are named again after a comma.
+    """
     keyword = rest.pop(0)
     assert isinstance(keyword, Keyword)
     if keyword.word != "for all" or not done or not rest:
         keyword.place.refuse("write a hypothesis as `t[i] > 0 for all i`")
     used = _arguments(done[-1])
-    section = [rest.pop(0)]
-    while rest and used.intersection(_quantified(rest[0])) and not isinstance(rest[0], Keyword):
-        section.append(rest.pop(0))
-    variables = list(dict.fromkeys(name for clause in section for name in _quantified(clause)))
+    section: list[Node] = []
+    joined: list[Node] = []  # by `and`, which like `with` goes on with the range
+    while rest and not joined and not isinstance(rest[0], Keyword):
+        if section and not used.intersection(_quantified(_parts(rest[0])[0])):
+            break
+        first, *others = _parts(rest.pop(0))
+        section += [first, *filter(plain_name, others)]
+        joined = [part for part in others if not plain_name(part)]
+    named = Counter(name for clause in section for name in _quantified(clause))
+    variables = list(named)
     if not variables or not spelt(done[-1]).issuperset(variables):
         keyword.place.refuse("after `for all`, name a variable of the hypothesis")
     ranges = [part for part in _shared(section, keyword.place) if not plain_name(part)]
-    mentioned = {word.name for part in ranges for word in walk(part) if isinstance(word, Word)}
-    if unclear := sorted((mentioned & used) - set(variables)):
+    if unclear := sorted((_words(*ranges, *joined) & used) - set(variables)):
         keyword.place.refuse(
             f"is `{unclear[0]}` fixed? List the variables first, as in `for all i, j with i < j`"
         )
-    if rest and isinstance(rest[0], Keyword) and rest[0].word == "with":
-        del rest[0]
-        ranges += _shared(_until_keyword(rest), keyword.place)
+    further = _shared(joined, keyword.place) + _guards(rest, variables, keyword.place)
+    ranges += [part for part in further if _words(part).intersection(variables)]
     check_naturals(ranges)
     whole = {plain_name(part.subject) for part in ranges if isinstance(part, Whole)}
     ranges = [part for part in ranges if not isinstance(part, Whole)]
@@ -266,3 +291,23 @@ def _quantify(done: list[Node], rest: list[Node]) -> None:
             for variable in reversed(variables):
                 body = ForAll(body, variable, variable in whole)
             done[position] = body
+    done += [part for part in further if _words(part).isdisjoint(variables)]
+    return {name for name in variables if named[name] > 1}
+
+
+def _guards(rest: list[Node], variables: list[str], place: Place) -> list[Node]:
+    """The conditions after `with`, up to a hypothesis that has a `for all` of its own."""
+    if not rest or getattr(rest[0], "word", "") != "with":
+        if rest and (bare := _words(rest[0]) - _arguments(rest[0])).intersection(variables):
+            place.refuse(
+                f"does the next condition restrict `{min(bare.intersection(variables))}`? "
+                "If so, put `with` before it; if not, give it as an assumption of its own"
+            )
+        return []
+    del rest[0]
+    listed = _until_keyword(rest)
+    if rest and getattr(rest[0], "word", "") == "for all":
+        listed = [part for clause in listed for part in _parts(clause)]
+        end = next((k for k, part in enumerate(listed) if k and _arguments(part)), len(listed))
+        listed, rest[:0] = listed[:end], listed[end:]
+    return [part for clause in _shared(listed, place) for part in _parts(clause)]

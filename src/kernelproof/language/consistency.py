@@ -41,6 +41,15 @@ def check_meanings(claim: Node, assumptions: list[Node]) -> None:
     _check_quantified(claim, assumptions)
 
 
+def check_ranges(claim: Node, loose: set[str]) -> None:
+    """In `for all i, i >= 1` the range may be meant for the hypothesis or for the claim's i."""
+    for name in sorted(loose & free_names(claim)):
+        raise InputError(
+            f"does the condition after `for all {name},` restrict the hypothesis or the claim? "
+            f"Write `for all {name} with ...`, or give it as an assumption of its own"
+        )
+
+
 def _indices(node: Node) -> set[tuple[str, str]]:
     """Each sequence with each name in its indices."""
     terms = (part for part in walk(node) if isinstance(part, Term))

@@ -82,7 +82,11 @@ def quantifiers(node: ForAll) -> tuple[list[ForAll], Node | None, Node]:
     while isinstance(body := nested[-1].body, ForAll):
         nested.append(body)
     if isinstance(body, Logic) and body.name == "Implies":
-        return nested, body.args[0], body.args[1]
+        span, variables = body.args[0], {each.variable for each in nested}
+        parts = span.args if isinstance(span, Logic) and span.name == "And" else (span,)
+        # After `with`, a condition on none of the variables would be an assumption of its own.
+        if all(free_names(part) & variables for part in parts):
+            return nested, span, body.args[1]
     return nested, None, body
 
 

@@ -9,8 +9,8 @@ from functools import lru_cache
 from typing import Any
 
 from ..errors import InputError
-from .clauses import check_naturals, conditions, with_conditions
-from .consistency import agreeing_shapes, check_meanings
+from .clauses import check_naturals, hypotheses, with_conditions
+from .consistency import agreeing_shapes, check_meanings, check_ranges
 from .definitions import RESERVED, Definition, Key, definition
 from .integers import check_integers, needed_integers
 from .limits import check_shape, rational
@@ -72,11 +72,11 @@ def _formula(source: str, scope: Scope) -> tuple[Node, ...]:
 
 
 @lru_cache(CACHED)
-def _assumption(source: str, preamble: Preamble) -> tuple[list[Node], list[Usage]]:
+def _assumption(source: str, preamble: Preamble) -> tuple[list[Node], list[Usage], set[str]]:
     clauses = parsed(source, preamble)
-    stated = conditions(clauses, Place(source, 0))
+    stated, loose = hypotheses(clauses, Place(source, 0))
     real = [clause.subject for clause in clauses if isinstance(clause, Member)]
-    return stated, [usage(part) for part in stated + real]
+    return stated, [usage(part) for part in stated + real], loose
 
 
 @lru_cache(CACHED)
@@ -134,8 +134,8 @@ class _Reading:
 def _reading(scope: Scope, head: Node, ranges: list[Node]) -> _Reading:
     preamble = preamble_of(scope)
     listed = [_assumption(source, preamble) for source in scope.assuming]
-    stated = [part for parts, _ in listed for part in parts] + ranges
-    assumed = [used for _, usages in listed for used in usages] + list(map(usage, ranges))
+    stated = [part for parts, _, _ in listed for part in parts] + ranges
+    assumed = [used for _, usages, _ in listed for used in usages] + list(map(usage, ranges))
     check_naturals(stated)
     own = usage(head)
     reached = _used_definitions(scope, [own, *assumed])
@@ -169,6 +169,7 @@ def _reading(scope: Scope, head: Node, ranges: list[Node]) -> _Reading:
         rational(tree)
         check_integers(tree, integers)
     check_meanings(trees[0], trees[1:])
+    check_ranges(trees[0], {name for _, _, loose in listed for name in loose})
     require("condition", *trees[1:])
     assumptions = dict.fromkeys(part for tree in trees[1:] for part in _conjuncts(tree))
     return _Reading(written[0], trees[0], tuple(assumptions), integers)

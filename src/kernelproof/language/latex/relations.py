@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
-from ..clauses import conditions, links
+from ..clauses import conditions, links, substance
 from ..forms import ROW
 from ..syntax import (
     Keyword,
@@ -45,7 +45,8 @@ def statement(cursor: Cursor) -> tuple[Node, ...]:
     if not cursor.at(END):
         cursor.unexpected()
     if isinstance(found[0], Keyword):  # a leading `\forall t > 0:`
-        found.insert(0, found.pop())
+        last = max(reversed(range(len(found))), key=lambda k: substance(found[k]))
+        found.insert(0, found.pop(last))
     if isinstance(found[0], Keyword):
         found[0].place.refuse("a formula is missing")
     return tuple(found)
