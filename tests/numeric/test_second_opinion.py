@@ -177,6 +177,54 @@ def test_survey_descends_into_a_narrow_violation():
     assert survey(statement, 2).suspects
 
 
+@pytest.mark.parametrize("rate", ["3*pi/2", "pi/3", "5", "3*pi", "5*pi/2", "7"])
+@pytest.mark.parametrize(
+    "limit",
+    [
+        "Limit((x - sin({}*x))/x, x, oo)",
+        "Limit(1 + sin({}*x)^2/x^2, x, -oo)",
+        'Limit(1 + x*sin({}/x), x, 0, "+")',
+    ],
+)
+def test_a_dying_oscillation_does_not_mislead_a_limit(limit, rate):
+    statement = stated(f"{limit.format(rate)} == 1")
+    assert cross_check_proof(statement).outcome == "agrees"
+    assert not survey(statement, 0.2).suspects
+    assert not survey(stated(f"{limit.format(rate)} == 1.001"), 0.2).points
+
+
+@pytest.mark.parametrize(
+    "claim",
+    [
+        "Limit(exp(-x/10^100), x, oo) == 0",
+        "Limit(x/(x + 10^(-200)), x, 0) == 0",
+        "Product(1 - 10^(-30), (k, 1, oo)) == 0",
+    ],
+)
+def test_a_limit_out_of_reach_is_not_contradicted(claim):
+    assert cross_check_proof(stated(claim)).outcome == "inconclusive"
+
+
+def test_an_extreme_constant_outside_a_limit_excuses_nothing():
+    assert cross_check_proof(stated("Limit(exp(-x), x, oo) == 10^20")).outcome == "disagrees"
+
+
+def test_a_complex_divergence_is_not_oo():
+    found = survey(read("Integral(1 + J*x, (x, 0, oo)) == oo", Scope(imaginary="J")), 1)
+    assert found.suspects and not found.points
+
+
+@pytest.mark.parametrize(
+    ("claim", "hypothesis"),
+    [
+        ("t[1] < t[2]", "t[i] < t[j] for all i, j with i < j - 1"),
+        ("t[1] < t[3]", "t[i] < t[i+1] for all i != 2"),
+    ],
+)
+def test_the_survey_finds_the_gap_in_a_hypothesis(claim, hypothesis):
+    assert survey(stated(claim, hypothesis), 3).suspects
+
+
 def test_opinions_repeat_and_leave_mpmath_alone():
     statement = stated("Integral(g'(u), (u, 0, t)) == g(t) + 1", "g(0) == 0")
     with mpmath.workdps(7):

@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 SCAN = (1e-14, 1e-7, 0.02, 0.08, 0.17, 0.27, 0.38, 0.49, 0.6, 0.71, 0.82, 0.91, 0.98, 1 - 1e-14)
 FAR = (1e-9, 0.3, 1.1, 2.3, 4.7, 9.1, 19, 41, 97, 263, 1009, 10007, 1e6)
 MOST_TERMS = 2**14
+WAVES = ("sin", "cos", "besselj", "floor", "ceiling")
 
 
 class Curve:
@@ -40,6 +41,10 @@ class Curve:
         return not any(
             isinstance(part, tree.Ranged | tree.Indexed) for part in tree.walk(self.body)
         )
+
+    @property
+    def oscillates(self) -> bool:
+        return any(getattr(part, "name", "") in WAVES for part in tree.walk(self.body))
 
     def landmarks(self, a: Raw, b: Raw) -> list[Raw]:
         grid = [a + (b - a) * share for share in SCAN]
@@ -175,18 +180,25 @@ def ranged(evaluator: Evaluator, node: tree.Ranged, values: Values) -> Value:
 
 
 def _limit_along(curve: Curve, f: Function, places: list[Value]) -> Ball:
-    """A sequence may rest on a plateau before it moves on, so a very late term must bear it out."""
+    """A sequence may rest on a plateau, so very late terms must still be closing in on the limit.
+
+    An oscillation does so whenever its phase, which doubles at each step, comes near to zero.
+    """
     precision = curve.precision
     for start in (0, 15, 30):
         found = limit_of(precision, (ball(f(x), precision) for x in places[start:]))
         if not curve.elementary:
             return found
         try:
-            early, late = (found - f(places[k]) for k in (start, 50))
+            early, *middle, late = (found - f(places[k]) for k in (start, 38, 39, 50))
+        except Exhausted:
+            raise
         except (Unsure, OverflowError):
             return found
-        if not abs(late.value) > abs(early.value) / 4 + MARGIN * late.error:
-            return found
+        allowed = min(abs(early.value) / 4, 0.8 * max(abs(x.value) for x in middle))
+        if not abs(late.value) > max(allowed, MARGIN * late.error / 2):
+            unexplained = max(abs(late.value) - late.error, 0) if curve.oscillates else 0
+            return Ball(found.value, found.error + unexplained, precision)
     raise Unsure("the limit does not settle")
 
 
@@ -217,7 +229,9 @@ def limit(evaluator: Evaluator, node: tree.Limit, values: Values) -> Value:
         if node.integer:  # even and odd terms
             approaches = [places[1:], [x + 1 for x in places[1:]]]
         else:  # off the integers, which periodic functions favour
-            approaches = [[x * Fraction(1009, 997) for x in places]]
+            # Where no late term can be had, a second sequence exposes a plateau.
+            scales = (Fraction(1009, 997), Fraction(787, 991))[: 1 if curve.elementary else 2]
+            approaches = [[x * scale for x in places] for scale in scales]
     else:
         sides = {"+": (1,), "-": (-1,), "both": (1, -1)}[node.side]
         approaches = [curve.approach(point, side) for side in sides]

@@ -86,7 +86,10 @@ class Extrapolator:
         if len(steps) < 4 or max(sizes[len(sizes) // 2 :]) < 0.99 * max(sizes[: len(sizes) // 2]):
             return Unsure("convergence is too slow")
         signs = {1 if step.real > 0 else -1 for step in steps}
-        return Diverges("it seems to diverge", signs.pop() if len(signs) == 1 else 0)
+        # Only along the real line is there an oo to run off to.
+        sideways = abs(steps[-1].imag) > max(abs(steps[0].imag) / 2, 1e-15 * sizes[-1])
+        direct = len(signs) == 1 and not sideways
+        return Diverges("it seems to diverge", signs.pop() if direct else 0)
 
 
 def limit_of(precision: Precision, terms: Iterable[Ball]) -> Ball:

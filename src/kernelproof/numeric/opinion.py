@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
@@ -30,6 +31,7 @@ CHECK = 500_000
 ENOUGH = 20_000  # once this is spent, two points will do; once four times this, one
 SAMPLING = 400_000
 MOST_POINTS = 10
+MOST_E_FOLDS = 20  # a constant beyond 5e8 or below 2e-9 is extreme
 STYLES: tuple[Style, ...] = ("generic", "generic", "special", "generic", "special")
 
 
@@ -67,6 +69,29 @@ def _second_look(point: Point, budget: Budget, memo: Memo) -> Finding:
     return findings[-1]
 
 
+def _objection(point: Point, detail: str) -> Opinion:
+    """Sampling goes only so far, and an extreme constant may put the true behaviour beyond it."""
+    for constant in _inside_limits(point.claim, set(point.numbers)):
+        size = tree.call("Abs", tree.call("log", tree.call("Abs", constant)))
+        extreme = tree.Relation(">", size, tree.number(MOST_E_FOLDS))
+        if holds(examine(extreme, point, HIGH, Budget(SAMPLING), {})):
+            return Opinion("inconclusive", detail="a constant puts a limit out of reach")
+    return Opinion("disagrees", 1, 0, detail)
+
+
+def _inside_limits(claim: tree.Node, known: set[str]) -> Iterator[tree.Node]:
+    """The parts that do not vary, of what stands under a limit or has an infinite range."""
+    for node in tree.walk(claim):
+        endless = isinstance(node, tree.Ranged) and any(
+            tree.INFINITY in tree.walk(end) for end in (node.lower, node.upper)
+        )
+        if isinstance(node, tree.Binder) and (endless or isinstance(node, tree.Limit)):
+            for part in tree.walk(node.body):
+                is_value = isinstance(part, tree.Number | tree.Symbol | tree.Call)
+                if is_value and tree.free_names(part) <= known - {node.variable}:
+                    yield part
+
+
 def cross_check_proof(statement: tree.Statement) -> Opinion:
     """Try a claim that is believed true at a few admitted points."""
     memo: Memo = {}
@@ -96,7 +121,7 @@ def cross_check_proof(statement: tree.Statement) -> Opinion:
             continue
         doubt = f"at {point}: {'the claim fails' if isinstance(finding, Truth) else finding}"
         if _wrong(finding):
-            return Opinion("disagrees", 1, 0, doubt)
+            return _objection(point, doubt)
         if fails(finding) or isinstance(finding, Singular):
             return Opinion("inconclusive", len(digits), 0, doubt)
         if isinstance(finding, Truth):
@@ -123,7 +148,7 @@ def cross_check_witness(
     if not holds(admission):
         admission = _second_look(Point(admitted, ()), budget, memo)
     if _wrong(admission):
-        return Opinion("disagrees", 1, 0, "an assumption fails at the witness")
+        return _objection(Point(admitted, ()), "an assumption fails at the witness")
     if not holds(admission):
         return Opinion("inconclusive", detail="an assumption cannot be confirmed at the witness")
     return (_check_false if reason == "false" else _check_undefined)(point, budget, memo)
@@ -138,7 +163,7 @@ def _check_false(point: Point, budget: Budget, memo: Memo) -> Opinion:
         if finding == Truth(False):
             return Opinion("agrees", 1, 0, "the claim clearly fails there")
         if finding == Truth(True) and level is not QUICK:
-            opinion = Opinion("disagrees", 1, 0, "the claim holds at the witness")
+            opinion = _objection(point, "the claim holds at the witness")
             if level is not CAREFUL:
                 break
         elif fails(finding):  # a strict inequality between equal sides, or a divergence

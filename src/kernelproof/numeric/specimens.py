@@ -51,6 +51,8 @@ SEQUENCE_FAMILIES: tuple[tuple[Node, ...], ...] = (
     (call("^", number(Fraction(2, 3)), call("Abs", X)),),  # summable
     (ONE, X),
     (ONE, call("^", RATE, X)),
+    (ONE, X, SIGNS),  # a zigzag, for hypotheses that skip neighbours
+    (ONE, X, *(call("sign", _shifted(_times(-2), 2 * k - 1)) for k in (1, 2, 3))),  # or some places
 )
 
 
