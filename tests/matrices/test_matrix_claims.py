@@ -57,6 +57,22 @@ def test_the_rules_prove_nothing_false_without_help_from_numerics(label, claim, 
     assert getattr(outcome, "reason", label) == label
 
 
+NEARLY_SINGULAR = "Matrix(KroneckerDelta(i, j) - 1/77, (i, 1, n), (j, 1, n))"
+
+
+@pytest.mark.parametrize(
+    ("claim", "verdict", "reason"),
+    [
+        ("positive_definite({0})", "refuted", "false"),
+        ("inv({0})*{0} == eye(n)", "refuted", "undefined"),
+        ("positive_definite({0}) or n < 0", "undecided", None),
+    ],
+)
+def test_a_failure_at_a_large_size_is_never_supported(claim, verdict, reason):
+    result = judged(claim.format(NEARLY_SINGULAR))
+    assert (result.verdict, result.reason) == (verdict, reason)
+
+
 def test_an_unconstrained_size_is_printed_back_as_positive():
     assert judged("det(M) == 1").assuming == ("n >= 1",)
     assert judged("det(M) == 1", "n >= 3").assuming == ("n >= 3",)

@@ -27,6 +27,7 @@ from .suspects import LOOK_SECONDS, completed, sampled
 __all__ = ["Reduction", "decide", "holds_matrices", "refuted_at", "second_opinion", "with_sizes"]
 
 WITNESS_STEPS = 8000
+IMAGINARY = tree.Constant("imaginary")
 
 
 @dataclass(frozen=True)
@@ -101,7 +102,8 @@ def decide(statement: Statement) -> Reduction | Refutation | Open:
             _among(statement, argument.suspects)
             or _as_written_out(statement, failure)
             or _among(statement, _small_sizes(statement))
-            or Open(failure.obstacle)
+            or (_by_determinant(statement) if argument.suspects else None)
+            or _left_open(statement, failure.obstacle, argument.suspects)
         )
     if not isinstance(admission, Proof) or not _admits_something(statement):
         return Open("no value that satisfies the assumptions could be certified")
@@ -158,6 +160,31 @@ def _as_written_out(statement: Statement, failure: Unproved) -> Refutation | Non
         return None if excused else replace(failure.refutation, witness=witness)
     indices = [found[name] for name in sorted(found.keys() - witness.keys())]
     return replace(failure.refutation, witness=placed(witness, indices))
+
+
+def _by_determinant(statement: Statement) -> Refutation | None:
+    """A real matrix whose determinant is not positive is not positive definite."""
+    match claim := statement.claim:
+        case tree.Predicate("positive_definite", args) if IMAGINARY not in tree.walk(claim):
+            found = decide(replace(statement, claim=compare(tree.call("det", *args), ">", ZERO)))
+            if isinstance(found, Refutation) and found.reason == "false":
+                return Refutation(found.witness, "false")
+    return None
+
+
+def _left_open(statement: Statement, obstacle: str, suspects: list[Witness]) -> Refutation | Open:
+    """Sampling supports nothing while a point that refutes an obligation has not been cleared."""
+    if all(_is_cleared(statement, completed(statement, suspect)) for suspect in suspects):
+        return Open(obstacle)
+    doubt = f"{obstacle}; a step fails at a point where the claim could not be evaluated"
+    return _among(statement, sampled(statement)) or Open(doubt, doubtful=True)
+
+
+def _is_cleared(statement: Statement, witness: Witness) -> bool:
+    with suppress(Exhausted), budget(WITNESS_STEPS):
+        closed = Statement(tree.instantiate(statement.claim, witness))
+        return not admits(statement, witness) or is_true_as_it_stands(closed)
+    return False
 
 
 def _excuses_points(node: Node) -> bool:

@@ -91,13 +91,21 @@ def inverse(argument: Argument, matrix: Matrix) -> list[Matrix]:
         if not is_symmetric(argument, matrix):
             columns = factorised(argument, matrix.transposed(), directions=(rows.direction,))
     except Unproved:
-        with argument.attempt():
-            return [as_update(argument, matrix).inverse()]
-        raise Unproved(f"no formula for the inverse was found: {_UNSTRUCTURED}") from None
+        return [_inverse_of_update(argument, matrix)]
     _require_pivots(argument, rows.pivot, "!=", matrix.rows)
     _cite(argument, rows, "with the same on its columns, B K C' = D, so its inverse is C' inv(D) B")
     reciprocal = of_diagonals(matrix.rows, {0: call("/", ONE, rows.pivot)})
     return [columns.whitening.transposed(), reciprocal, rows.whitening]
+
+
+def _inverse_of_update(argument: Argument, matrix: Matrix) -> Matrix:
+    """Only once the structure is shown does a refuted obligation mean a singular matrix."""
+    try:
+        update = as_update(argument, matrix)
+        update.gain()
+    except Unproved:
+        raise Unproved(f"no formula for the inverse was found: {_UNSTRUCTURED}") from None
+    return update.inverse()
 
 
 def require_invertible(argument: Argument, matrix: Matrix) -> None:
