@@ -62,6 +62,20 @@ def repaired(claim, assuming=(), integers=(), definitions=()):
             "if a > 0, the right side has a factor 2 too many",
         ),
         ("converges(Sum(x^k, (k, 0, oo)))", "x > 0", "holds if x < 1"),
+        (
+            "Integral(exp((9*c - 1/v)*x^2), (x, -oo, oo)) == sqrt(pi*v)/sqrt(1 - 9*c*v)",
+            "v > 0, c > 0",
+            "holds if 1 - 9*c*v > 0",
+        ),
+        ("g(t)^2 <= t*Integral(g'(s)^2, (s, 0, t))", "t >= 0", "holds if g(0) == 0"),
+        ("x*exp(-x) <= 3678/10000", "x >= 0", "in the right side, 3678/10000 should be 3679/10000"),
+        ("exp(-r^2/(2*l^2)) <= exp(-r/l)", "l > 0, r > 0", "holds if 2*l <= r"),
+        ("Sum(x^k/factorial(k), (k, 0, 25)) == exp(x)", "0 < x < 1", "holds with < in place of =="),
+        (
+            "Integral((g'(t) - g(t))^2, (t, 0, 1)) == Integral((g'(t) + g(t))^2, (t, 0, 1))",
+            "",
+            "the right side lacks the term 2*(g(0) - g(1))*(g(0) + g(1))",
+        ),
         ("exp(x) > 1 + x", "", "holds with >= in place of >"),
         ("log(1 + x) >= x", "x > 0", "holds with <= in place of >="),
         ("x^3 >= x", "x > 0", "holds if x >= 1"),
@@ -95,6 +109,9 @@ def test_a_closed_form_may_need_cases():
     [
         ("exp(t)*sin(s) == t*s", ""),  # true where s = 0
         ("sin(x) == cos(y)*exp(z)", ""),
+        ("exp(-(r - t)^2) == exp(-(r - s)^2)*exp(-(s - t)^2)", "r <= s <= t"),  # Min(s, r) is r
+        ("sin(x) == 3 + exp(y)", ""),  # true with <, which says nothing
+        ("Integral(g(s), (s, 0, 1))^2 <= g(2)^2", ""),  # true with a minus on the left
         ("n^3 == sin(pi*n/2)*exp(x*(n - 1))", "n >= 1"),  # true at n = 1
     ],
 )

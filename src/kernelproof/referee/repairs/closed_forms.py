@@ -27,6 +27,7 @@ from .regions import STEPS, Piece
 MAX_SIZE = 250  # nodes
 PATCH = 1.5  # a correction is harder to read than a formula of its size
 SIMPLER = 0.7
+WRITTEN_OUT = 3  # a formula this many times as long as a finite sum only lists its terms
 MAX_BRANCHES = 5
 Conjunction = dict[Expr, Signs]
 
@@ -81,6 +82,11 @@ def _is_answer(side: Side) -> bool:
 
 def _is_news(formula: Node, side: Side) -> bool:
     """Whether the formula says more than the other side does by being spelt differently."""
+    match side.other:
+        case tree.Ranged(kind="Sum" | "Product", lower=tree.Number(), upper=tree.Number()) if size(
+            formula
+        ) > WRITTEN_OUT * size(side.other):
+            return False
     if operations(formula) or operations(side.other):
         return operations(formula) < operations(side.other)
     return isinstance(formula, tree.Number) or size(formula) <= SIMPLER * size(side.other)

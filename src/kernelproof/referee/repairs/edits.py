@@ -106,8 +106,9 @@ def is_value(site: Site) -> bool:
 
 
 def is_scalable(site: Site) -> bool:
-    """A factor is not: to scale it is to scale its product."""
-    return is_value(site) and not _is(site.parent, "*", "/", "-", "Min", "Max")
+    """A factor is not: to scale it is to scale its product. Nor is what is differentiated."""
+    linear = isinstance(site.parent, tree.Derivative) and site.node is site.parent.body
+    return is_value(site) and not linear and not _is(site.parent, "*", "/", "-", "Min", "Max")
 
 
 def constant(value: Fraction) -> Node:
@@ -223,7 +224,7 @@ def is_idle(node: Node) -> bool:
 
 
 def spelling(node: Node) -> object:
-    """The same for formulas that differ only in the order and grouping of their operands."""
+    """The same for formulas that differ only in order, grouping or a sign that is squared."""
     if _is(node, "*", "/", "-") or isinstance(node, Number):
         coefficient, above, below = _parts(node)
         if coefficient == len(above) == 1 and not below and above[0] != node:
@@ -231,6 +232,11 @@ def spelling(node: Node) -> object:
         if above != [node]:
             ordered = [spelling(x) for x in above if is_matrix(x)]
             return coefficient, _bag([x for x in above if not is_matrix(x)]), _bag(below), *ordered
+    match node:
+        case tree.Ranged(body):
+            return replace(node, body=ONE), spelling(body)
+        case Call("^", (Call("+", terms), Number(power))) if power % 2 == 0:
+            return power, frozenset({_bag(list(terms)), _bag(list(map(negative, terms)))})
     if isinstance(node, Call):
         commutes = node.name in ("+", "Min", "Max")
         return node.name, _bag(list(node.args)) if commutes else tuple(map(spelling, node.args))

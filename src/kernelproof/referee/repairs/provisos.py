@@ -4,15 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import combinations
 
-from sympy import Expr
+from sympy import Add, Expr, S
 
 from ...language import tree
 from ...language.printer import text
 from ...language.tree import Node, Statement, Symbol
-from ...symbolic.atoms import symbols_of
+from ...symbolic.atoms import Exp, outer_atoms, symbols_of
 from ...symbolic.facts import Fact
 from ...symbolic.normal import factors, normal
 from ...symbolic.outcomes import Exhausted, Stuck, budget
@@ -58,7 +58,8 @@ def provisos(trials: Trials, claim: Node, pieces: Callable[[], list[Piece]]) -> 
     tried: set[tuple[Node, ...]] = set()
     for _ in range(MAX_ROUNDS):
         points = [*probes, *trials.witnesses]
-        bad = _bits([outcome is False for outcome in outcomes] + [True] * len(trials.witnesses))
+        known = [p.refutes == claim or p.holds(claim) is False for p in trials.witnesses]
+        bad = _bits([outcome is False for outcome in outcomes] + known)
         atoms = [
             atom
             for border, cost in borders.items()
@@ -85,6 +86,37 @@ def index_ranges(trials: Trials) -> Iterator[Candidate]:
         missing = tuple(end for end in ranges if end not in trials.statement.assumptions)
         if missing and _is_roomy(_bits([all(map(p.holds, missing)) for p in probes]), probes):
             yield Candidate(_words(missing), claim, missing)
+
+
+def domains(trials: Trials) -> Iterator[Candidate]:
+    """That what stands under a root, a logarithm or a bar is positive, however seldom it is."""
+    statement = trials.statement
+    for part in reversed(dict.fromkeys(tree.walk(claim := statement.claim))):  # innermost first
+        if not isinstance(part, tree.Call) or part.name not in ("sqrt", "log", "/"):
+            continue
+        inner = part.args[-1]
+        if operations(inner) or not set() < tree.free_names(inner) <= tree.free_names(claim):
+            continue
+        if not trials.passes(positive := compare(inner, ">", ZERO)):
+            narrower = replace(statement, assumptions=(*statement.assumptions, positive))
+            inside = Trials(narrower, trials.deadline)
+            points = [*inside.generic(8), *trials.generic(8)]
+            kept = _bits([bool(point.holds(positive)) for point in points])
+            if _is_roomy(kept, points) and inside.passes(claim):
+                yield Candidate(_words((positive,)), claim, (positive,))
+
+
+def anchors(claim: Node) -> Iterator[Candidate]:
+    """That an arbitrary function vanishes at an end of an integral, as Poincare's bound needs."""
+    found: dict[Node, None] = {}
+    for part in tree.walk(claim):
+        if isinstance(part, tree.Ranged) and part.kind == "Integral":
+            ends = [end for end in (part.lower, part.upper) if isinstance(end, tree.Number)]
+            for use in tree.walk(part.body):
+                if isinstance(use, tree.Unknown) and len(use.args) == 1:
+                    found |= {compare(replace(use, args=(x,)), "==", ZERO): None for x in ends}
+    for count in (1, 2):
+        yield from (Candidate(_words(some), claim, some) for some in combinations(found, count))
 
 
 def _bits(flags: list[bool]) -> int:
@@ -157,14 +189,32 @@ def _deciding(piece: Piece, claim: Node) -> Iterator[Expr]:
     """The values whose signs set the region apart, and the factors of the gap between the sides."""
     yield from (fact.expr for fact in piece.cases)
     left, right = piece.sides
-    if left is not None and right is not None and (gap := normal(left - right)) != 0:
-        found = [factor for factor, _ in factors(gap)[1] if symbols_of(factor)]
-        if (
-            has_matrices(claim)
-            or len(found) > 1
-            or (found and not normal(gap / found[0]).is_Rational)
-        ):
-            yield from found  # the whole gap would only restate the claim
+    if left is None or right is None or (gap := normal(left - right)) == 0:
+        return
+    found = _factors(gap)
+    if has_matrices(claim):
+        yield from found
+    elif found and not normal(gap / found[0]).is_Rational:  # the whole gap restates the claim
+        yield from filter(_is_solved, found)
+
+
+def _factors(expr: Expr) -> list[Expr]:
+    """Those whose signs decide that of the expression; exp(a) - exp(b) has the sign of a - b."""
+    found = []
+    for factor, _ in factors(expr)[1]:
+        terms = [term.as_coeff_Mul() for term in Add.make_args(factor)]
+        powers = [S.Zero if x == 1 else x.args[0] for _, x in terms if x == 1 or isinstance(x, Exp)]
+        if len(powers) == len(terms) == 2 and terms[0][0] == -terms[1][0]:
+            found += _factors(normal(powers[0] - powers[1]))
+        elif symbols_of(factor):
+            found.append(factor)
+    return found
+
+
+def _is_solved(factor: Expr) -> bool:
+    """Whether its sign is a plain bound on some name, and not the claim in another form."""
+    inside = {x for atom in outer_atoms(factor) for x in symbols_of(atom)}
+    return any(factor.as_poly(x).degree() == 1 for x in symbols_of(factor) - inside)
 
 
 def _atoms(

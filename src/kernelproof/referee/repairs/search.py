@@ -23,7 +23,7 @@ from ..verdicts import judge
 from .candidates import Candidate, operations, sides_of
 from .closed_forms import worked_out
 from .edits import FLIPPED, LOOSENED, common, rare, spelling
-from .provisos import index_ranges, provisos
+from .provisos import anchors, domains, index_ranges, provisos
 from .regions import Piece, pieces
 from .slips import constant_factor, edited, fitted, named_factor, tightest
 from .trials import Trials
@@ -50,7 +50,7 @@ def find_repair(statement: Statement, result: Result, seconds: float) -> Repair 
         found = find_repair(link, result.parts[k], seconds)
         return found and replace(found, description=f"link {k + 1}: {found.description}")
     search = _Search(statement, Trials(statement, time.monotonic() + seconds))
-    search.trials.remember(result)
+    search.trials.remember(claim, result)
     kinds = search.candidates(undefined=result.reason == "undefined")
     return search.first(kinds) or search.where_defined()
 
@@ -86,7 +86,7 @@ class _Search:
                     candidate.description, result.statement, result.latex, result.assuming
                 )
             if result.verdict == "refuted":
-                self.trials.remember(result)
+                self.trials.remember(candidate.claim, result)
         return None
 
     def _amended(self, candidate: Candidate) -> Statement:
@@ -107,8 +107,8 @@ class _Search:
             yield self._loosened()
             yield from self._of_branches()
             yield self._provisos(claim)
-        if undefined and holds_matrices(self.statement):
-            yield index_ranges(self.trials)
+        if undefined:
+            yield (index_ranges if holds_matrices(self.statement) else domains)(self.trials)
         provisos = () if narrow else self._provisos(claim)
         match claim:
             case tree.Relation("=="):
@@ -179,7 +179,8 @@ class _Search:
         yield _few(fitted(trials, question) if symmetric else edited(trials, question, common))
         if tree.free_names(claim):
             yield _few(edited(trials, question, rare))
-        if not relates_matrices(claim):
+        # An order says little, unless the equation was an approximation or a case of equality.
+        if not relates_matrices(claim) and trials.nearly_meet(claim):
             yield self._related(claim, "<", ">", "<=", ">=")
         if isinstance(question.node, tree.Ranged | tree.Limit):
             ends = (tree.INFINITY, negative(tree.INFINITY))
@@ -191,6 +192,7 @@ class _Search:
         flipped = FLIPPED[claim.operator]
         yield self._related(claim, flipped, *[LOOSENED[flipped]] * (len(flipped) == 1))
         yield provisos
+        yield _few(anchors(claim))
         for edits in (common, rare):
             for side in sides_of(claim):
                 yield _few(tightest(self.trials, edited(self.trials, side, edits)))

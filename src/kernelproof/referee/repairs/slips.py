@@ -9,7 +9,7 @@ from ...language import tree
 from ...language.limits import rational
 from ...language.printer import text
 from ...language.tree import Node
-from ..matrices.entries import has_matrices
+from ..matrices.entries import ZERO, has_matrices
 from .candidates import Candidate, Side, quoted
 from .closed_forms import with_factor
 from .edits import Edits, Site, common, constant, is_idle, is_scalable, scaled, sites
@@ -54,8 +54,20 @@ def edited(trials: Trials, side: Side, edits: Edits) -> Iterator[Candidate]:
                 return
             if (whole := site.put(new)) not in seen:
                 seen.add(whole)
-                if trials.mends(claim := side.put(whole)) and is_idle(whole) <= is_idle(side.node):
+                if trials.mends(claim := side.put(whole)) and not (
+                    is_idle(whole) > is_idle(side.node) or _is_settled(trials, site.node, new)
+                ):
                     yield Candidate(_words(side, site, new, whole), claim)
+
+
+def _is_settled(trials: Trials, old: Node, new: Node) -> bool:
+    """Whether the edit brings in a Min or a Max whose choice the assumptions have made."""
+    if not isinstance(new, tree.Call) or new.name not in ("Min", "Max") or old not in new.args:
+        return False
+    return any(
+        all(probe.holds(tree.Relation("==", new, arg)) for probe in trials.generic())
+        for arg in new.args
+    )
 
 
 def _words(side: Side, site: Site, new: Node, whole: Node) -> str:
@@ -109,4 +121,11 @@ def tightest(trials: Trials, candidates: Iterator[Candidate]) -> list[Candidate]
             total += abs(values[0] - values[-1]) / scale if scale else 0
         return total
 
-    return sorted((c for c in candidates if trials.passes(c.claim, POINTS)), key=room)
+    def is_vacuous(candidate: Candidate) -> bool:
+        """Whether it says only that a negative number is below a positive one."""
+        sides = list(tree.children(candidate.claim))
+        opposed = tree.Relation("<=", tree.call("*", *sides), ZERO)
+        return ZERO not in sides and trials.passes(opposed, POINTS)
+
+    kept = (c for c in candidates if trials.passes(c.claim, POINTS) and not is_vacuous(c))
+    return sorted(kept, key=room)

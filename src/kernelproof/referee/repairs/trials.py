@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import time
+from cmath import isclose
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -37,6 +38,7 @@ class Probe:
     """A point, and the values that have been worked out there."""
 
     witness: Witness
+    refutes: Node | None = None  # a claim that is certified to fail here
     memo: Memo = field(default_factory=dict)
     known: dict[Node, Value] = field(default_factory=dict)
     spent: float = 0
@@ -132,18 +134,24 @@ class Trials:
     def spent(self) -> float:
         return sum(probe.spent for probe in (*self._drawn, *self.witnesses))
 
-    def remember(self, refuted: Result) -> None:
+    def remember(self, claim: Node, refuted: Result) -> None:
         witness = {}
         with suppress(InputError):
             for head, body in refuted.witness.items():
                 name, *parameters = re.findall(r"[^\s(),\[\]]+", head)
                 witness[name] = Formula(read_expression(body, Scope()), tuple(parameters))
-            self.witnesses.append(Probe(witness))
+            self.witnesses.append(Probe(witness, claim))
 
     def passes(self, claim: Node, count: int = 4) -> bool:
         """Whether the claim fails at none of a few generic points, and at no known witness."""
         probes = chain(self.witnesses, self.generic(count))
         return all(probe.holds(claim) is not False for probe in probes)
+
+    def nearly_meet(self, claim: tree.Relation) -> bool:
+        """Whether the sides agree to three digits at a third of the generic points."""
+        pairs = [(*p.floats(claim.left), *p.floats(claim.right)) for p in self.generic(12)]
+        near = [isclose(*pair, rel_tol=1e-3) for pair in pairs if len(pair) == 2 and any(pair)]
+        return 3 * sum(near) >= len(near) > 0
 
     def mends(self, claim: Node) -> bool:
         """Whether the claim passes, and is seen to hold somewhere that the statement fails."""
