@@ -41,7 +41,7 @@ from .tree import (
     walk,
 )
 
-_RELATIONS = {"==": "=", "!=": r"\neq", "<=": r"\leq", ">=": r"\geq", "<": r"\lt", ">": r"\gt"}
+_RELATIONS = {"==": "=", "!=": r"\neq", "<=": r"\leq", ">=": r"\geq", "<": "<", ">": ">"}
 _CONSTANTS = {"pi": r"\pi", "oo": r"\infty", "imaginary": r"\mathrm{i}"}
 _JOINERS = {
     "Iff": r"\;\iff\;",

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from ..language.scope import Scope
 from .claims import Claim, Erratum, ErratumKind, Note, Place, Source
 from .discovery import ENTRIES
-from .requests import DEFAULT_TIMEOUT, Texts, widened
+from .requests import Texts, widened
 from .result import Reason, Verdict
 
 if TYPE_CHECKING:
@@ -19,6 +19,8 @@ if TYPE_CHECKING:
     from .findings import Findings
 
 Entry = TypeVar("Entry", Claim, Note)
+
+CLAIM_TIMEOUT = 30  # generous, so that a busy machine does not fail a regression test
 
 
 class Paper:
@@ -83,7 +85,7 @@ class Paper:
         expect: Verdict = "proved",
         reason: Reason | None = None,
         about: str = "",
-        timeout: float = DEFAULT_TIMEOUT,
+        timeout: float = CLAIM_TIMEOUT,
     ) -> Claim:
         """State the claim that the source prints at `ref`. `about` says it in a line of words."""
         scope = widened(self.scope, assuming, integers, define, functions)
@@ -109,7 +111,7 @@ class Paper:
         corrected_define: Texts = (),
         functions: Texts = (),
         about: str = "",
-        timeout: float = DEFAULT_TIMEOUT,
+        timeout: float = CLAIM_TIMEOUT,
     ) -> None:
         """Two claims: `printed`, to be refuted for `reason`, and `corrected`, to be proved.
 

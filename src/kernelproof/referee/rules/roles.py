@@ -23,6 +23,13 @@ from .templates import Kind, Operator, is_linear, unknowns
 _INDICES = ("i", "j", "l")  # in a template these are integers
 
 
+def _equated(formula: object) -> object:
+    """A SymPy formula as an equation, from which its symbols' own assumptions are read too."""
+    import sympy
+
+    return sympy.Eq(0, formula, evaluate=False)
+
+
 class Roles:
     """`variables` maps the templates' variables to the names that the user's formulas give them."""
 
@@ -127,8 +134,6 @@ class Roles:
             if self._own & tree.free_names(node) or self._operands & unknowns(node)
         ]
 
-    _unused = unused
-
     @property
     def usable(self) -> list[Node]:
         unused = self.unused
@@ -149,8 +154,8 @@ class Roles:
         """As one side of an equation, since only a statement brings its assumptions with it."""
         scope = self._scope.extended(functions=functions)
         source = repr(given) if isinstance(given, int | float) else given
-        alone = read_expression(source, scope)
-        equation = read(f"0 = {source if isinstance(source, str) else text(alone)}", scope)
+        read_expression(source, scope)  # an error should show the formula as it was given
+        equation = read(f"0 = {source}" if isinstance(source, str) else _equated(source), scope)
         assert isinstance(equation.claim, tree.Relation)
         assert isinstance(equation.written, tree.Relation)
         self._assumptions |= dict.fromkeys(equation.assumptions)
