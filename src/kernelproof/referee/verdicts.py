@@ -34,10 +34,10 @@ def judge(statement: Statement, seconds: float = 10) -> Result:
         outcome = Open(str(error))
     if isinstance(outcome, Proof):
         proved = replace(as_read(statement, "proved"), steps=proof_steps(statement, outcome))
-        return _checked(proved, cross_check_proof(statement))
+        return cross_checked(proved, cross_check_proof(statement))
     if isinstance(outcome, matrices.Reduction):
         reduced = replace(as_read(statement, "proved"), **outcome.fields("proved"))
-        return _checked(reduced, matrices.second_opinion(statement))
+        return cross_checked(reduced, matrices.second_opinion(statement))
     if isinstance(outcome, Refutation):
         return _refuted(statement, outcome)
     if outcome.doubtful:
@@ -47,10 +47,10 @@ def judge(statement: Statement, seconds: float = 10) -> Result:
 
 def _refuted(statement: Statement, refutation: Refutation) -> Result:
     refuted = replace(as_read(statement, "refuted"), **refutation_fields(refutation))
-    return _checked(refuted, cross_check_witness(statement, refutation.witness, refutation.reason))
+    return cross_checked(refuted, cross_check_witness(statement, refutation.witness, refutation.reason))
 
 
-def _checked(result: Result, opinion: Opinion) -> Result:
+def cross_checked(result: Result, opinion: Opinion) -> Result:
     """A verdict that the second opinion contradicts is withheld."""
     result = replace(result, cross_check=CrossCheck(**vars(opinion)))
     if opinion.outcome != "disagrees":

@@ -12,11 +12,12 @@ from .atoms import Atan, Cos, Erf, Exp, Item, Log, Sin, base_and_power, is_compl
 from .identities import leads_negative
 from .normal import factors
 from .outcomes import Empty
-from .signs import NEGATIVE, POSITIVE, ZERO
+from .signs import ANY, NEGATIVE, NONNEGATIVE, POSITIVE, ZERO, Signs
 
 if TYPE_CHECKING:
     from .region import Region
 
+MAX_COMPARED = 6
 MAX_POWER = 12
 
 
@@ -34,6 +35,24 @@ def primitives(expr: Expr, region: Region) -> Iterator[tuple[Expr, int]]:
             yield from ((S.NegativeOne, power), (-factor, power))
         else:
             yield factor, power
+
+
+def by_dominant_term(expr: Expr, region: Region) -> Signs:
+    """The signs of a sum of multiples of exponentials, if one outweighs all that oppose it."""
+    terms = [term.as_coeff_Mul() for term in expr.args] if expr.is_Add else []
+    if not 2 < len(terms) <= MAX_COMPARED or not all(
+        b == 1 or isinstance(b, Exp) for _, b in terms
+    ):
+        return ANY
+    exponents = [(share, S.Zero if basis == 1 else basis.args[0]) for share, basis in terms]
+    for share, exponent in exponents:
+        opposed = [(other, power) for other, power in exponents if other * share < 0]
+        margin = abs(share) - sum(abs(other) for other, _ in opposed)
+        gaps = [region.signs(exponent - power) for _, power in opposed] if margin >= 0 else [ANY]
+        if all(gap <= NONNEGATIVE for gap in gaps):
+            strict = margin > 0 or POSITIVE in gaps or len(opposed) < len(terms) - 1
+            return (POSITIVE if share > 0 else NEGATIVE) | (frozenset() if strict else ZERO)
+    return ANY
 
 
 def _same_sign(factor: Expr, region: Region) -> Expr | None:

@@ -31,7 +31,7 @@ from .identities import leads_negative
 from .normal import cancelled, linear, normal, real_and_imaginary, vanishes, whole
 from .outcomes import Empty, Split, Stuck, spend
 from .points import sampled_signs
-from .primitives import primitives
+from .primitives import by_dominant_term, primitives
 from .ring import ordered
 from .signs import (
     ANY,
@@ -121,7 +121,7 @@ class Region:
         signs = self._evident_signs(expr)
         if len(signs) > 1 and not symbols_of(expr) and (sign := _constant_sign(expr)) is not None:
             return frozenset({sign})
-        if len(signs) == 1:
+        if len(signs) == 1 or len(signs := signs & by_dominant_term(expr, self)) == 1:
             return signs
         facts = relevant(expr, self.known(), self.universals)
         simple = tuple(fact for fact in facts if is_linear(fact.expr))
