@@ -88,7 +88,7 @@ class Argument(Roles):
             steps=tuple(steps),
             theorems=tuple(dict.fromkeys([*theorems, *(t for p in parts for t in p.theorems)])),
             parts=parts,
-            cross_check=_pooled(parts),
+            cross_check=pooled(parts),
             internal_error=any(part.internal_error for part in parts),
         )
         if result.verdict == "proved":
@@ -143,7 +143,7 @@ class Argument(Roles):
             return judge(Statement(claim, given, statement.integers), self._seconds)
 
 
-def _pooled(parts: Sequence[Result]) -> CrossCheck:
+def pooled(parts: Sequence[Result]) -> CrossCheck:
     checks = [part.cross_check or CrossCheck("inconclusive") for part in parts]
     agreeing = [check for check in checks if check.outcome == "agrees"]
     detail = f"on {len(agreeing)} of the {len(parts)} parts"

@@ -182,4 +182,5 @@ class Roles:
         node = tree.substitute(node, {name: Symbol(new) for name, new in renaming.items()})
         node = templates.plugged(templates.renamed(node, "g", "#g"), functions)
         node = templates.renamed(node, "#g", self._variables.get("g", "g"))
-        return tree.substitute(node, {f"#{name}": body for name, body in constants.items()})
+        node = tree.substitute(node, {f"#{name}": body for name, body in constants.items()})
+        return templates.without_unit_factors(node)

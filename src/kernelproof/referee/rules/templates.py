@@ -48,6 +48,15 @@ def plugged(node: Node, formulas: Mapping[str, Formula]) -> Node:
     return visit(node)
 
 
+def without_unit_factors(node: Node) -> Node:
+    """A role that is 1, such as the default measure, need not show in a product."""
+    node = tree.rebuild(node, without_unit_factors)
+    if not isinstance(node, tree.Call) or node.name != "*":
+        return node
+    kept = [factor for factor in node.args if factor != tree.number(1)] or node.args[:1]
+    return kept[0] if len(kept) == 1 else tree.call("*", *kept)
+
+
 def renamed(node: Node, old: str, new: str) -> Node:
     """Rename an arbitrary function or sequence."""
     node = tree.rebuild(node, lambda child: renamed(child, old, new))
