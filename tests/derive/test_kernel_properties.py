@@ -9,13 +9,15 @@ import pytest
 import sympy
 
 from kernelproof import AbsolutelyIntegrable, Markov, PositiveSemidefinite, ValidExactlyWhen
+from kernelproof.errors import InputError
 from kernelproof.kernels.derivation import convergence
 from kernelproof.language.reader import read_expression
 from kernelproof.language.scope import Scope
 from kernelproof.language.tree import Formula, number
-from kernelproof.referee.validity import search, shapes, verdict
+from kernelproof.referee.validity import samples, search, shapes, verdict
 from kernelproof.referee.validity.algebra import is_true
 from kernelproof.referee.validity.certificate import Counterexample, certified
+from kernelproof.referee.validity.closure import Inapplicable
 from kernelproof.referee.validity.reading import read_kernel
 
 HERE = Path(__file__).parent
@@ -124,6 +126,45 @@ def test_only_the_exact_range_is_proved(condition, holds):
     assert (decided(claim, "c > 0").verdict == "proved") == holds
 
 
+@pytest.mark.parametrize(
+    ("kernel", "condition"), [("a*Min(t, s)", "1/a > 0"), ("(1 - a)*Min(t, s)", "sqrt(a) <= 1")]
+)
+def test_a_range_whose_condition_is_undefined_somewhere_is_not_proved(kernel, condition):
+    assert decided(ValidExactlyWhen(kernel, condition=condition)).verdict == "undecided"
+
+
+@pytest.mark.parametrize("condition", ["n in Z, n >= 0"])
+def test_a_condition_may_not_make_a_name_an_integer(condition):
+    with pytest.raises(InputError, match="integer"):
+        decided(ValidExactlyWhen("Min(t, s)^n", condition=condition))
+
+
+def test_on_the_integers_points_that_are_not_neighbours_may_be_singular():
+    """The correlations of neighbours are 4 and 1/4 in turn."""
+    result = decided(Markov("2^((-1)^Max(t, s) - (-1)^Min(t, s))", discrete=True))
+    assert result.verdict == "refuted"
+    assert "two points is singular" in result.detail
+
+
+@pytest.mark.parametrize(
+    ("kernel", "on"),
+    [("Min(t, s) - t*s", ("0", "1 + 10^(-30)")), ("KroneckerDelta(t, s)*(t - 10^(-40))", HALF)],
+)
+def test_a_variance_that_is_negative_on_a_sliver_refutes(kernel, on):
+    assert decided(PositiveSemidefinite(kernel, on)).verdict == "refuted"
+
+
+def test_a_kernel_that_cannot_be_evaluated_is_not_supported():
+    claim = PositiveSemidefinite("g(Abs(t - s))")
+    assert claim.decide(Scope(("0 < g(x) <= g(0) for all x",)), 3).verdict == "undecided"
+
+
+@pytest.mark.filterwarnings("error")
+def test_the_numerical_screens_overflow_quietly():
+    assert samples.looks_markov(*read("10^200*Min(t, s)"))
+    assert samples.looks_like_a_variogram(*read("10^308*Heaviside(t - s)"))
+
+
 def e(source):
     return read_expression(source, Scope())
 
@@ -143,6 +184,12 @@ def test_a_criterion_of_integrability_needs_its_hypotheses(name):
     criterion, *powers = CRITERIA[name]
     kernels = (read(f"1/(1 + Max(t, s))^{power}") for power in powers)
     assert [all(map(is_true, criterion(*each).obligations)) for each in kernels] == [True, False]
+
+
+def test_a_criterion_refuses_a_function_of_both_times():
+    kernel, domain = read("exp(-Abs(t - s))")
+    with pytest.raises(Inapplicable):
+        convergence.by_young(kernel, e("exp(s - t)"), e("1"), domain)
 
 
 def test_young_growth_and_period_need_their_hypotheses():

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import pytest
 
+from kernelproof.language import tree
 from kernelproof.language.reader import read_expression
 from kernelproof.language.scope import Scope
 from kernelproof.referee.validity import calculus, closure, radial
@@ -54,12 +55,27 @@ def mixture(weight):
     return closure.mixture(node, term, LINE)
 
 
+def integral(ends):
+    node = e(f"Integral(exp(-x^2), (x, {ends}))")
+    return closure.mixture(
+        node, closure.constant(node.body, closure.mixture_domain(node, LINE)), LINE
+    )
+
+
+IMAGINARY = tree.call("*", tree.Constant("imaginary"), e("t"))
+
 # A rule as a function of one ingredient; a value that meets its hypotheses; and one that does not.
 RULES = {
     "constant": (lambda x: closure.constant(e(x), LINE), "2", "-1/10^9"),
     "least": (lambda x: closure.least(e(x), LINE), "t^2", "t"),
     "scaled": (lambda x: closure.scaled(e(x), dot(LINE)), "0", "-1"),
     "mixture": (mixture, "k", "k - 1"),
+    "integral": (integral, "0, oo", "1, 0"),
+    "inner interval": (
+        lambda x: closure.retimed(dot(LINE.over(*map(e, x))), e("t"), HALF),
+        ("0", "oo"),
+        ("oo", "0"),
+    ),
     "whole power": (lambda x: closure.whole_power(dot(HALF), e(x)), "3", "5/2"),
     "negative power": (lambda x: closure.whole_power(dot(HALF), e(x)), "0", "-1"),
     "series": (lambda x: closure.series("tan", dot(LINE.over(e("0"), e(x)))), "1", "2"),
@@ -124,6 +140,13 @@ def test_a_rule_needs_its_hypotheses(name):
     [
         lambda: closure.constant(e("t"), LINE),
         lambda: closure.feature(e("t - s"), LINE),
+        lambda: closure.feature(IMAGINARY, LINE),
+        lambda: closure.gibbs(lifted("1"), IMAGINARY),
+        lambda: calculus.tied_down(e("s + s*t"), [IMAGINARY], UNIT),
+        lambda: closure.markov_chain(e("s + r"), HALF),
+        lambda: dot(LINE.over(e("0"), e("t + 1"))),
+        lambda: integral("oo, 0"),
+        lambda: integral("0, -oo"),
         lambda: closure.feature(e("t"), space(2)),
         lambda: closure.total(dot(LINE), SQUARE),
         lambda: closure.product(dot(LINE), dot(HALF)),

@@ -16,8 +16,9 @@ from scipy.optimize import Bounds, minimize
 
 from ..errors import InputError
 from ..kernels import catalogue
+from ..language.programs import Program
 from .arrays import Array
-from .formulas import Program, compile_definition, compile_text
+from .formulas import compile_definition, compile_text
 
 KERNELS = ("dc", "tc", "ss")
 _NEGLIGIBLE = 1e-9  # a lag whose prior adds less than this, against the noise, is left out

@@ -10,9 +10,9 @@ import numpy as np
 from ..errors import InputError
 from ..kernels.catalogue import DC_MARKOV, TC_MARKOV, MarkovForm, MarkovKernel
 from ..language import printer, reader, tree
+from ..language.programs import Program, Values, compile_node
 from ..language.scope import Scope
 from .arrays import Array, number
-from .formulas import Program, Values, compile_node
 
 _NAMED = {"tc": TC_MARKOV, "dc": DC_MARKOV}
 

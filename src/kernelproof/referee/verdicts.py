@@ -47,7 +47,9 @@ def judge(statement: Statement, seconds: float = 10) -> Result:
 
 def _refuted(statement: Statement, refutation: Refutation) -> Result:
     refuted = replace(as_read(statement, "refuted"), **refutation_fields(refutation))
-    return cross_checked(refuted, cross_check_witness(statement, refutation.witness, refutation.reason))
+    return cross_checked(
+        refuted, cross_check_witness(statement, refutation.witness, refutation.reason)
+    )
 
 
 def cross_checked(result: Result, opinion: Opinion) -> Result:

@@ -8,7 +8,8 @@ from dataclasses import dataclass
 from ...language import tree
 from ...language.tree import Node, Statement, call, number
 from ...referee.rules.templates import is_infinite
-from ...referee.validity.domain import ONE, ZERO, Domain, S, T, at, form, limit
+from ...referee.validity.closure import on_a_line, require, require_real
+from ...referee.validity.domain import ONE, ZERO, Domain, S, T, at, form, is_constant, limit
 from ...referee.validity.reading import stationarity
 
 
@@ -17,6 +18,9 @@ class Criterion:
     theorem: str
     obligations: tuple[Statement, ...]
     needs_validity: bool = False
+
+    def __post_init__(self) -> None:
+        require_real(*(each.claim for each in self.obligations))
 
 
 def first_and_last(domain: Domain) -> tuple[Node, Node]:
@@ -44,6 +48,7 @@ def _bounded_by(kernel: Node, bound: Node, domain: Domain) -> Statement:
 
 
 def by_diagonal(kernel: Node, bound: Node, domain: Domain) -> Criterion:
+    on_a_line(domain, bound)
     covers = domain.always(form("v <= b", v=at(kernel, T, T), b=bound), T)
     theorem = "Cauchy-Schwarz: |k(t, s)| <= sqrt(k(t, t) k(s, s)) for a valid kernel"
     return Criterion(theorem, (covers, _finite(call("sqrt", bound), domain)), needs_validity=True)
@@ -51,6 +56,7 @@ def by_diagonal(kernel: Node, bound: Node, domain: Domain) -> Criterion:
 
 def by_decay(kernel: Node, bound: Node, domain: Domain) -> Criterion:
     """The same, by comparison with a power at each end."""
+    on_a_line(domain, bound)
     obligations = [domain.always(form("v <= b", v=at(kernel, T, T), b=bound), T)]
     if not domain.discrete:
         obligations.append(
@@ -71,6 +77,7 @@ def by_majorant(kernel: Node, bound: Node, domain: Domain) -> Criterion:
 
 
 def by_young(kernel: Node, amplitude: Node, shape: Node, domain: Domain) -> Criterion:
+    on_a_line(domain, amplitude, shape)
     bound = form("Abs(a*b)*f", a=amplitude, b=at(amplitude, S), f=at(shape, form("t - s")))
     lags = Domain(
         number(-domain.discrete),
@@ -88,7 +95,8 @@ def by_young(kernel: Node, amplitude: Node, shape: Node, domain: Domain) -> Crit
 
 def by_growth(kernel: Node, earlier: Node, later: Node, middle: Node, domain: Domain) -> Criterion:
     """For u(s) v(t) with a fast-growing u, the integral of u is of the order of U = u^2/u'."""
-    assert domain.upper == tree.INFINITY and not domain.discrete
+    on_a_line(domain, earlier, later)
+    require(domain.upper == tree.INFINITY and not domain.discrete and is_constant(middle))
     primitive = form("u^2/d", u=earlier, d=tree.Derivative(earlier, "t", T))
     rate = form("d/u", d=tree.Derivative(primitive, "t", T), u=earlier)
     near, far = domain.over(domain.lower, middle), domain.over(middle)
@@ -98,6 +106,7 @@ def by_growth(kernel: Node, earlier: Node, later: Node, middle: Node, domain: Do
         *map(domain.always, domain.inside(middle)),
         *(_finite(part, near) for part in (earlier, later)),
         far.always(form("x == u", x=limit(at(earlier, S), T, 0, "s"), u=earlier), T),
+        domain.always(form("converges(x)", x=limit(earlier, middle, 1))),
         domain.always(form("x == oo", x=limit(primitive, tree.INFINITY, -1))),
         domain.always(form("x > 0", x=limit(rate, tree.INFINITY, -1))),
         _finite(call("*", later, call("+", ONE, call("Abs", primitive))), far),
@@ -116,7 +125,7 @@ def by_closed_form(kernel: Node, domain: Domain) -> Criterion:
 
 def by_row(kernel: Node, point: Node, domain: Domain) -> Criterion:
     """On the integers, where the diagonal (`point` is t) and each row have weight."""
-    assert domain.discrete
+    require(domain.discrete and (point == T or is_constant(point)))
     inside = () if point == T else (*domain.inside(point), form("floor(c) == c", c=point))
     obligations = (
         *map(domain.always, inside),
@@ -142,6 +151,7 @@ def by_stationarity(kernel: Node, domain: Domain) -> Criterion:
 
 def by_period(kernel: Node, period: Node, point: Node, domain: Domain) -> Criterion:
     assert not domain.discrete and (is_infinite(domain.lower) or is_infinite(domain.upper))
+    require(is_constant(period, point))
     moved = at(kernel, form("t + P", P=period), form("s + P", P=period))
     patch = domain.over(point, form("c + 1/100", c=point))
     obligations = (
@@ -174,7 +184,7 @@ def by_fatou(kernel: Node, point: Node, domain: Domain) -> Iterator[Criterion]:
 
     The variable s, between 0 and 1/100, runs across the ridge or the row.
     """
-    assert not domain.discrete
+    require(not domain.discrete and is_constant(point))
     across = domain.over(ZERO, form("1/100"))
     row = form("c + s", c=point)
     theorem = "Fatou's lemma: across a band, indexed by s, the integral is at least c/{}"

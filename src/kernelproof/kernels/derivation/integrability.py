@@ -22,7 +22,8 @@ from ...referee.result import Result, Step
 from ...referee.rules.templates import is_infinite
 from ...referee.validity.algebra import below_diagonal, is_true, outcome
 from ...referee.validity.certificate import fixed
-from ...referee.validity.domain import Domain, T, at
+from ...referee.validity.closure import Inapplicable
+from ...referee.validity.domain import Domain, T, ascending, at
 from ...referee.validity.obligations import Clock, following, heading, judged, symmetry
 from ...referee.validity.samples import ends, gram, line, parameter_values, spread
 from ...referee.validity.shapes import Factors, Goal, is_mixed, swapped, t
@@ -45,7 +46,7 @@ def judge_integrability(kernel: Node, domain: Domain, seconds: float) -> Result:
     )
     symmetric = judged(symmetry(kernel, domain), domain, clock)
     validity: list[Result] = []
-    with suppress(Exhausted), budget(int(STEPS_A_SECOND * seconds), 0.8 * clock.left):
+    with suppress(Exhausted, Inapplicable), budget(int(STEPS_A_SECOND * seconds), 0.8 * clock.left):
         for criterion, parameters in _candidates(kernel, domain):
             doubtful = criterion.needs_validity and validity and validity[0].verdict != "proved"
             if doubtful or not all(map(is_true, criterion.obligations)):
@@ -77,11 +78,12 @@ def _candidates(kernel: Node, domain: Domain) -> Iterator[tuple[Criterion, Witne
     for failure in (outcome(criterion.obligations[-1]) for criterion in diagonal):
         if isinstance(failure, Refutation) and values:
             values.insert(0, {name: failure.witness.get(name, x) for name, x in values[-1].items()})
-    premises = Statement(tree.TRUE, domain.assumptions, domain.integers)
+    nonempty = ascending(domain.lower, domain.upper)
+    premises = Statement(tree.TRUE, (*domain.assumptions, *nonempty), domain.integers)
     values = [w for k, w in enumerate(values) if w not in values[:k] and admits(premises, w)]
     divergent = [_divergent(kernel, domain, parameters) for parameters in values]
     yield from (found for stream in divergent[:1] for found in islice(stream, LIKELY))
-    with suppress(InputError):
+    with suppress(InputError, Inapplicable):
         yield from ((criterion, None) for criterion in _majorants(kernel, goal))
     yield from (found for stream in divergent[1:] for found in islice(stream, LIKELY))
     yield from chain(*divergent)

@@ -10,7 +10,7 @@ from ...language.tree import Node, Statement
 from ...referee.result import Result
 from ...referee.validity.algebra import below_diagonal, is_true
 from ...referee.validity.calculus import kink
-from ...referee.validity.closure import chain_rule_of, minor_of
+from ...referee.validity.closure import chain_rule_of, correlations_of, minor_of
 from ...referee.validity.domain import Domain, T, at, form
 from ...referee.validity.obligations import Clock, failing, following, heading, judged, symmetry
 from ...referee.validity.shapes import Goal
@@ -20,6 +20,7 @@ THEOREM = (
     "one and on two points are invertible, and k(r, s) k(s, t) = k(r, t) k(s, s) for r < s < t"
 )
 BY_KINK = "under that identity, a kink along the diagonal makes the correlation fall strictly"
+BY_NEIGHBOURS = "under that identity, correlations are products of those between neighbours"
 
 
 def judge_markov(kernel: Node, domain: Domain, seconds: float) -> Result:
@@ -32,17 +33,26 @@ def judge_markov(kernel: Node, domain: Domain, seconds: float) -> Result:
         "the Gram matrix on this point is singular": domain.always(
             form("v != 0", v=at(kernel, T, T)), T
         ),
-        "the Gram matrix on these two points is singular": minor_of(kernel, domain, "!="),
+        "the Gram matrix on these two points is singular": domain.pairs(
+            form("m != 0", m=minor_of(kernel)), "s < t"
+        ),
     }
+    shortcut, theorem = (_stepwise, BY_NEIGHBOURS) if domain.discrete else (_kinked, BY_KINK)
     parts: list[Result] = []
     for why, statement in necessary.items():
-        if len(parts) == 2 and (instead := _kinked(kernel, domain)):
+        if len(parts) == 2 and (instead := shortcut(kernel, domain)):
             parts += [judged(each, domain, clock) for each in instead]
-            return following(claim, parts, theorems=(THEOREM, BY_KINK))
+            return following(claim, parts, theorems=(THEOREM, theorem))
         parts.append(judged(statement, domain, Clock(clock.left / 2)))
         if parts[-1].verdict == "refuted":
             return failing(claim, parts[-1], why)
     return following(claim, parts, theorems=(THEOREM,))
+
+
+def _stepwise(kernel: Node, domain: Domain) -> tuple[Statement, ...]:
+    """Correlations of 2 and 1/2 multiply to 1, so each must be below 1. None, unless they are."""
+    obligations = correlations_of(kernel, domain, ">")
+    return obligations if all(map(is_true, obligations)) else ()
 
 
 def _kinked(kernel: Node, domain: Domain) -> tuple[Statement, ...]:
@@ -57,6 +67,6 @@ def _kinked(kernel: Node, domain: Domain) -> tuple[Statement, ...]:
             domain.pairs(form("a == b", a=kernel, b=formula)),
             *(domain.always(form("x > 0", x=x), T) for x in (at(formula, T, T), kink(formula))),
         )
-        if not domain.discrete and not parts.mixed and all(map(is_true, obligations)):
+        if not parts.mixed and all(map(is_true, obligations)):
             return obligations
     return ()

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field, replace
 
+from ...errors import InputError
 from ...language.scope import Scope
 from ...referee.result import Result
 
@@ -49,8 +50,12 @@ class ValidExactlyWhen(_Property):
 
         place = self.kernel, self.on, self.discrete, self.dimension
         kernel, domain = read_kernel(*place, scope)
-        narrowed = read_kernel(*place, scope.extended(assuming=self.condition))[1]
+        reread, narrowed = read_kernel(*place, scope.extended(assuming=self.condition))
+        widened = replace(narrowed, assumptions=domain.assumptions)
+        if (reread, replace(widened, parameters=domain.parameters)) != (kernel, domain):
+            raise InputError(
+                f"the condition `{self.condition}` makes a name an integer or a function: "
+                "say that in the assumptions"
+            )
         conditions = tuple(each for each in narrowed.assumptions if each not in domain.assumptions)
-        return judge_range(
-            kernel, conditions, replace(narrowed, assumptions=domain.assumptions), seconds
-        )
+        return judge_range(kernel, conditions, widened, seconds)

@@ -54,7 +54,11 @@ def judge_range(
     parts = [judge_validity(kernel, domain.given(*conditions), seconds / 2)]
     steps = [Step("It is valid in that range.")]
     for k, condition in enumerate(conditions):
-        outside = _beyond(domain.given(*conditions[:k]), condition)
+        before = domain.given(*conditions[:k])
+        # Where the condition is undefined, neither it nor its negation would admit the parameters.
+        either = tree.Logic("Or", (condition, tree.Logic("Not", (condition,))))
+        parts.append(judged(before.always(either), domain, clock))
+        outside = _beyond(before, condition)
         if (necessity := _violation(kernel, outside)) is None:
             unknown = Result("undecided", words := f"it is invalid unless {text(condition)}", words)
             parts.append(unknown)

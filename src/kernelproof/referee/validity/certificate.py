@@ -99,6 +99,7 @@ def certified(example: Counterexample, kernel: Node, domain: Domain) -> str | No
     premises = Statement(tree.TRUE, (*domain.assumptions, *inside), domain.integers)
     if (
         tree.free_names(concrete) - {"t", "s"}
+        or example.parameters.keys() & {"t", "s"}
         or any(len(x) != domain.dimension for x in example.points)
         or (domain.discrete and any(x.denominator > 1 for x in times))
         or not admits(premises, example.parameters)

@@ -10,7 +10,7 @@ from typing import TypeVar
 
 from ...language import tree
 from ...language.tree import Node, Statement, call
-from .domain import Domain, S, T, at, form, is_constant
+from .domain import MINUS_INFINITY, Domain, S, T, ascending, at, form, is_constant
 
 
 @dataclass(frozen=True)
@@ -26,6 +26,14 @@ class Derivation:
     theorem: str
     obligations: tuple[Statement, ...] = ()
     premises: tuple[Derivation, ...] = ()
+
+    def __post_init__(self) -> None:
+        """Each theorem is about real functions on a fixed interval."""
+        ends = self.domain.lower, self.domain.upper
+        require_real(self.formula, *ends, *(each.claim for each in self.obligations))
+        require(is_constant(*ends))
+        # Any other name might be one that a rule takes for a variable of its own.
+        require(tree.free_names(self.formula, *ends) <= {"t", "s", *self.domain.parameters})
 
 
 class Valid(Derivation):
@@ -56,6 +64,11 @@ SERIES = {
 def require(condition: bool) -> None:
     if not condition:
         raise Inapplicable
+
+
+def require_real(*formulas: Node) -> None:
+    """Without the imaginary unit, a formula is real wherever it exists."""
+    require(not any(tree.Constant("imaginary") in tree.walk(each) for each in formulas))
 
 
 def on_a_line(domain: Domain, *functions_of_t: Node) -> None:
@@ -97,20 +110,26 @@ def chain_rule_of(formula: Node, domain: Domain) -> Statement:
     return domain.always(form("a*b == c*d", **sides), r, S, T, given=order)
 
 
-def minor_of(formula: Node, domain: Domain, relation: str) -> Statement:
-    """The determinant on two points, against 0. Under the chain rule, neighbours will do."""
-    minor = form("a*b - c^2", a=at(formula, S, S), b=at(formula, T, T), c=formula)
+def minor_of(formula: Node) -> Node:
+    """The determinant on the two points s <= t."""
+    return form("a*b - c^2", a=at(formula, S, S), b=at(formula, T, T), c=formula)
+
+
+def correlations_of(formula: Node, domain: Domain, relation: str) -> tuple[Statement, ...]:
+    """The variance is positive, and 1 stands in the relation, > or >=, to squared correlations.
+
+    Under the chain rule correlations multiply, so neighbours will do.
+    """
     order = "t == s + 1" if domain.discrete else "s < t"
-    return domain.pairs(form(f"m {relation} 0", m=minor), order)
+    return (
+        domain.always(form("v > 0", v=at(formula, T, T)), T),
+        domain.pairs(form(f"m {relation} 0", m=minor_of(formula)), order),
+    )
 
 
 def markov_chain(formula: Node, domain: Domain) -> Valid:
     on_a_line(domain)
-    obligations = (
-        domain.always(form("v > 0", v=at(formula, T, T)), T),
-        chain_rule_of(formula, domain),
-        minor_of(formula, domain, ">="),
-    )
+    obligations = (chain_rule_of(formula, domain), *correlations_of(formula, domain, ">="))
     theorem = "a kernel that obeys the Markov chain rule is valid if it is so on two points"
     return Valid(formula, domain, theorem, obligations)
 
@@ -137,6 +156,7 @@ def mixture_domain(node: tree.Ranged, domain: Domain) -> Domain:
     """The domain of the terms of a sum or an integral, whose variable is one more parameter."""
     require(node.kind != "Product" and is_constant(node.lower, node.upper))
     require(node.variable not in {"t", "s", *domain.parameters})
+    require(node.lower != tree.INFINITY and node.upper != MINUS_INFINITY)
     x, whole = tree.Symbol(node.variable), node.kind == "Sum"
     bounds = domain.over(node.lower, node.upper).inside(x)
     closed = (replace(b, operator="<=") for b in bounds if isinstance(b, tree.Relation))
@@ -149,7 +169,7 @@ def mixture_domain(node: tree.Ranged, domain: Domain) -> Domain:
 
 def mixture(node: tree.Ranged, term: Valid, domain: Domain) -> Valid:
     require(term.domain == mixture_domain(node, domain))
-    forwards = domain.over(node.lower).inside(node.upper) if node.kind == "Integral" else ()
+    forwards = ascending(node.lower, node.upper) if node.kind == "Integral" else ()
     theorem = "closure under series and integrals"
     formula = replace(node, body=term.formula)
     return Valid(formula, domain, theorem, _of_parameters(domain, *forwards), (term,))

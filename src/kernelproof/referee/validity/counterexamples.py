@@ -18,7 +18,7 @@ from ...symbolic.outcomes import spend
 from .algebra import attempt
 from .certificate import Counterexample, Entries, Place, certified, fixed
 from .domain import Domain
-from .samples import NOISE, ends, gram, lattice, least_eigenvalue, line
+from .samples import NOISE, ends, gram, lattice, least_eigenvalue, line, parameter_values
 
 Found = tuple[Counterexample, str]
 Grid = Sequence[Place]
@@ -65,6 +65,18 @@ def _scales(domain: Domain, parameters: Witness) -> Iterator[Grid]:
             if lower < x < upper and (x.denominator == 1 or not domain.discrete)
         ]:
             yield kept
+
+
+def can_be_searched(kernel: Node, formula: Node, domain: Domain) -> bool:
+    """Whether doubles or balls can evaluate a Gram matrix. If not, a vain search says nothing."""
+    for parameters in parameter_values(domain, 5):
+        for grid in grids(domain, parameters, 4, STEPS[:1]):
+            if np.isfinite(gram(formula, parameters, grid)).all():
+                return True
+            with attempt(), suppress(NoEnclosure):
+                entries = Entries(tree.instantiate(kernel, parameters), fixed(domain, parameters))
+                return all(entries(x, y).is_finite() for x, y in product(grid, repeat=2))
+    return False
 
 
 def in_doubles(

@@ -48,6 +48,12 @@ def is_constant(*formulas: Node) -> bool:
     return tree.free_names(*formulas).isdisjoint("ts")
 
 
+def ascending(lower: Node, upper: Node) -> tuple[Node, ...]:
+    """lower < upper, unless an infinite end on its own side makes that plain."""
+    plain = lower != upper and (lower == MINUS_INFINITY or upper == tree.INFINITY)
+    return () if plain else (tree.Relation("<", lower, upper),)
+
+
 @dataclass(frozen=True)
 class Domain:
     """An open interval or its integers, and the admitted parameters.
@@ -74,8 +80,7 @@ class Domain:
         return tree.Symbol(tree.fresh_name(stem, {"t", "s", *self.parameters}))
 
     def inside(self, point: Node) -> tuple[Node, ...]:
-        pairs = (self.lower, point), (point, self.upper)
-        return tuple(tree.Relation("<", *pair) for pair in pairs if not any(map(is_infinite, pair)))
+        return (*ascending(self.lower, point), *ascending(point, self.upper))
 
     def always(self, claim: Node, *points: tree.Symbol, given: tuple[Node, ...] = ()) -> Statement:
         """The claim, for all admitted parameters and all such points of the domain."""

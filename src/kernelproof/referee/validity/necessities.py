@@ -8,9 +8,13 @@ from dataclasses import dataclass
 from ...language import tree
 from ...language.tree import Node, Statement
 from ..rules.templates import is_infinite
+from .closure import minor_of
 from .domain import ZERO, Domain, T, at, form, limit
 from .radial import transform
 from .reading import stationarity
+
+_VARIANCE = "a variance is nonnegative"
+_MINOR = "a determinant on two points is nonnegative"
 
 
 @dataclass(frozen=True)
@@ -26,6 +30,20 @@ class Necessity:
 
     def broken(self, domain: Domain) -> tuple[Statement, ...]:
         return (*self.premises, domain.always(form("x < 0", x=self.value)))
+
+
+class Pointwise(Necessity):
+    """The value is a function of t, or of s < t, as well."""
+
+    def holds(self, domain: Domain) -> Statement:
+        claim = form("x >= 0", x=self.value)
+        if "s" in tree.free_names(claim):
+            return domain.pairs(claim, "s < t")
+        return domain.always(claim, T)
+
+
+def pointwise(kernel: Node) -> tuple[Pointwise, Pointwise]:
+    return Pointwise(at(kernel, T, T), _VARIANCE), Pointwise(minor_of(kernel), _MINOR)
 
 
 def _two_points(domain: Domain) -> tuple[Node, Node]:
@@ -44,9 +62,8 @@ def necessities(kernel: Node, domain: Domain, frequency: Node) -> Iterator[Neces
     def increment(x: Node, y: Node) -> Node:
         return form("a + b - 2*c", a=at(kernel, x, x), b=at(kernel, y, y), c=at(kernel, x, y))
 
-    yield Necessity(at(kernel, p, p), "a variance is nonnegative", inside)
-    minor = form("a*b - c^2", a=at(kernel, p, p), b=at(kernel, q, q), c=at(kernel, p, q))
-    yield Necessity(minor, "a determinant on two points is nonnegative", inside)
+    yield Necessity(at(kernel, p, p), _VARIANCE, inside)
+    yield Necessity(at(minor_of(kernel), q, p), _MINOR, inside)
     if not domain.discrete:
         near, further = (increment(p, form(f"p + {k}*t", p=p)) for k in (1, 2))
         for order in (1, 2):
@@ -56,7 +73,7 @@ def necessities(kernel: Node, domain: Domain, frequency: Node) -> Iterator[Neces
         slack = limit(form("(x - y)/Abs(x)", x=steps, y=further), ZERO, 1)
         yield Necessity(slack, "the variance of a second difference is nonnegative", inside)
         for end, side in ((domain.lower, 1), (domain.upper, -1)):
-            yield Necessity(limit(at(kernel, T, T), end, side), "a variance is nonnegative")
+            yield Necessity(limit(at(kernel, T, T), end, side), _VARIANCE, inside)
     if is_infinite(domain.lower) or is_infinite(domain.upper):
         shape = at(kernel, form("p + t" if is_infinite(domain.upper) else "p - t", p=p), p)
         premises = (*inside, stationarity(kernel, domain))

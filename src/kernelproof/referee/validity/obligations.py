@@ -12,7 +12,7 @@ from ...language.printer import text
 from ...language.tree import Node, Statement
 from ...language.typeset import latex
 from ..result import Result, Step, Verdict
-from ..rules.argument import _pooled
+from ..rules.argument import pooled
 from ..verdicts import judge
 from .domain import Domain, S, T, at, form
 
@@ -81,7 +81,7 @@ def following(
         steps=tuple(steps),
         theorems=tuple(dict.fromkeys([*theorems, *(t for part in parts for t in part.theorems)])),
         parts=parts,
-        cross_check=_pooled(parts),
+        cross_check=pooled(parts),
         internal_error=any(part.internal_error for part in parts),
     )
 

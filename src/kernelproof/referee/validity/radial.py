@@ -72,6 +72,7 @@ def montee(profile: Profile, steeper: Valid, domain: Domain) -> Valid:
     expected = replace(profile, shape=falling).kernel()
     obligations = (
         steeper.domain.pairs(form("a == b", a=expected, b=steeper.formula), "s < t"),
+        steeper.domain.always(form("converges(v)", v=at(steeper.formula, T, T)), T),
         profile.within(form("x >= 0", x=falling), domain),
         *profile.continuity(domain),
         profile.fades(domain),

@@ -12,8 +12,8 @@ from typing import Any
 import numpy as np
 
 from ...errors import InputError
-from ...identify.formulas import compile_node
 from ...language import tree
+from ...language.programs import compile_node
 from ...language.tree import Formula, Node, Statement, Witness
 from ...symbolic.atoms import replaced
 from ...symbolic.evaluation import names_of
@@ -106,6 +106,7 @@ def lattice(side: int, step: Fraction, dimension: int) -> list[tuple[Fraction, .
     return [tuple(step * int(k) for k in index) for index in np.ndindex(*[side] * dimension)]
 
 
+@np.errstate(all="ignore")
 def gram(formula: Node, witness: Witness, points: Any) -> Any:
     """Of a formula for s <= t. Points with several coordinates give their distances as t - s."""
     x = np.array(points, dtype=float).reshape(len(points), -1)
@@ -152,6 +153,7 @@ def looks_valid(formula: Node, domain: Domain) -> bool:
     )
 
 
+@np.errstate(all="ignore")
 def looks_markov(formula: Node, domain: Domain) -> bool:
     """Whether the block between earlier and later points has rank one."""
     for witness in parameter_values(domain, 3) if domain.dimension == 1 else ():
@@ -163,6 +165,7 @@ def looks_markov(formula: Node, domain: Domain) -> bool:
     return domain.dimension == 1
 
 
+@np.errstate(all="ignore")
 def looks_like_a_variogram(formula: Node, domain: Domain) -> bool:
     for witness in parameter_values(domain, 3):
         if len(points := spread(domain, witness)):

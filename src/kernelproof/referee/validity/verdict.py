@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, suppress
 from dataclasses import replace
 from fractions import Fraction
@@ -15,13 +15,13 @@ from ...symbolic.outcomes import Exhausted, budget
 from ...symbolic.witnesses import Refutation
 from ..evidence import step, witness_text
 from ..result import Result, Step
-from ..verdicts import STEPS_A_SECOND, _checked
+from ..verdicts import STEPS_A_SECOND, cross_checked
 from . import closure, increments, profiles, radial, strategies, variograms
 from .algebra import below_diagonal, is_true, outcome
 from .closure import Derivation, Valid, Variogram
-from .counterexamples import Found, in_balls, in_doubles
+from .counterexamples import Found, can_be_searched, in_balls, in_doubles
 from .domain import ZERO, Domain, S, T, at, form
-from .necessities import Necessity, necessities
+from .necessities import Necessity, necessities, pointwise
 from .obligations import Clock, failing, following, heading, judged, symmetry
 from .reading import require_radial
 from .samples import doubles, looks_valid, parameter_values
@@ -96,20 +96,24 @@ def _examined(kernel: Node, domain: Domain, clock: Clock) -> Valid | Found | Nec
         if derivation := _derived(search, kernel, domain):
             return derivation
     with suppress(Exhausted), within(0.15):
-        broken = _broken_necessity(kernel, domain, search.hints)
+        broken = _broken(necessities(kernel, domain, S), domain, search.hints)
+    with suppress(Exhausted), within(0.1):
+        broken = broken or _broken(pointwise(kernel), domain, search.hints)
     with suppress(Exhausted), within(0.35):
         if found := _harder_counterexample(kernel, formula, domain, search.hints):
             return found
-        surveyed = bool(parameter_values(domain, 5)) and looks_valid(formula, domain)
+        surveyed = can_be_searched(kernel, formula, domain) and looks_valid(formula, domain)
     with suppress(Exhausted), within(0.35):
         if not broken and (derivation := _derived(search, kernel, domain)):
             return derivation
     return broken or surveyed
 
 
-def _broken_necessity(kernel: Node, domain: Domain, hints: list[Witness]) -> Necessity | None:
+def _broken(
+    candidates: Iterable[Necessity], domain: Domain, hints: list[Witness]
+) -> Necessity | None:
     """It may take more points to show it than can be listed."""
-    for necessity in necessities(kernel, domain, S):
+    for necessity in candidates:
         if all(map(is_true, necessity.premises)):
             found = outcome(necessity.holds(domain))
             if isinstance(found, Refutation) and found.reason == "false":
@@ -145,8 +149,7 @@ def _harder_counterexample(
     kernel: Node, formula: Node, domain: Domain, hints: Sequence[Witness]
 ) -> Found | None:
     values = parameter_values(domain, 24)
-    minor = form("a*b >= c^2", a=at(kernel, T, T), b=at(kernel, S, S), c=kernel)
-    if isinstance(refutation := outcome(domain.pairs(minor)), Refutation):
+    if isinstance(refutation := outcome(pointwise(kernel)[1].holds(domain)), Refutation):
         hints = [refutation.witness, *hints]
     suspects = [
         {name: hint.get(name, value) for name, value in first.items()}
@@ -212,4 +215,4 @@ def _refuted(claim: Result, found: Found, kernel: Node, domain: Domain) -> Resul
         detail=f"with K the Gram matrix on the points and v the vector, v' K v = {value} < 0",
     )
     nonnegative = Statement(form("q >= 0", q=example.quadratic_form(kernel)), domain.assumptions)
-    return _checked(refuted, cross_check_witness(nonnegative, example.parameters, "false"))
+    return cross_checked(refuted, cross_check_witness(nonnegative, example.parameters, "false"))
