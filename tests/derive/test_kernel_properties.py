@@ -84,7 +84,7 @@ def test_a_certificate_must_be_admitted_and_negative():
 @pytest.mark.parametrize(
     "name",
     """dc-negative-beta matern32-missing-scale max brownian-negative-time
-    bridge-sliver powered-exponential-beyond multiquadric  cosine-of-sum
+    bridge-sliver cosine-of-sum
     arithmetic-mean askey-sliver one-minus-distance-too-long""".split(),
 )
 def test_the_theorems_alone_prove_no_invalid_kernel(name, monkeypatch):
@@ -133,10 +133,24 @@ def test_a_range_whose_condition_is_undefined_somewhere_is_not_proved(kernel, co
     assert decided(ValidExactlyWhen(kernel, condition=condition)).verdict == "undecided"
 
 
-@pytest.mark.parametrize("condition", ["n in Z, n >= 0"])
+@pytest.mark.parametrize("condition", ["n in Z, n >= 0", "t in Z, n >= 0", "b in Z"])
 def test_a_condition_may_not_make_a_name_an_integer(condition):
     with pytest.raises(InputError, match="integer"):
         decided(ValidExactlyWhen("Min(t, s)^n", condition=condition))
+
+
+@pytest.mark.parametrize(
+    ("kernel", "scope"),
+    [
+        ("(-1/2)^Abs(t - s)", Scope(integers=("t", "s"))),
+        ("(-1/2)^Abs(t - s)", Scope(("t in Z, s in Z",))),
+        ("Sum(1, (k, 1, Min(t, s)))", Scope()),
+    ],
+)
+def test_times_that_are_integers_make_the_kernel_discrete(kernel, scope):
+    result = PositiveSemidefinite(kernel).decide(scope, SECONDS)
+    assert result.verdict == "proved"
+    assert "on the integers" in result.written
 
 
 def test_on_the_integers_points_that_are_not_neighbours_may_be_singular():

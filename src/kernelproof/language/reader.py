@@ -65,6 +65,13 @@ def read_assumptions(scope: Scope) -> tuple[Node, ...]:
     return _reading(scope, TRUE, []).assumptions
 
 
+def declared_integers(scope: Scope) -> frozenset[str]:
+    """The names that a scope declares to be integers, whether or not a formula holds them."""
+    listed = (_assumption(source, preamble_of(scope))[0] for source in scope.assuming)
+    whole = (plain_name(p.subject) for parts in listed for p in parts if isinstance(p, Whole))
+    return _declared(scope.integers).union(filter(None, whole))
+
+
 def _formula(source: str, scope: Scope) -> tuple[Node, ...]:
     if not (clauses := parsed(source, preamble_of(scope))):
         raise InputError("the input is empty")

@@ -45,14 +45,17 @@ class ValidExactlyWhen(_Property):
     condition: str = field(kw_only=True)
 
     def decide(self, scope: Scope, seconds: float) -> Result:
+        from ...language.reader import declared_integers
         from ...referee.validity.reading import read_kernel
         from .ranges import judge_range
 
         place = self.kernel, self.on, self.discrete, self.dimension
         kernel, domain = read_kernel(*place, scope)
-        reread, narrowed = read_kernel(*place, scope.extended(assuming=self.condition))
+        narrow = scope.extended(assuming=self.condition)
+        reread, narrowed = read_kernel(*place, narrow)
         widened = replace(narrowed, assumptions=domain.assumptions)
-        if (reread, replace(widened, parameters=domain.parameters)) != (kernel, domain):
+        same = (reread, replace(widened, parameters=domain.parameters)) == (kernel, domain)
+        if not same or declared_integers(narrow) != declared_integers(scope):
             raise InputError(
                 f"the condition `{self.condition}` makes a name an integer or a function: "
                 "say that in the assumptions"

@@ -10,7 +10,9 @@ import sympy
 from ...errors import InputError
 from ...language import tree
 from ...language.bridge import claim_from_sympy
+from ...language.integers import needed_integers
 from ...language.printer import text
+from ...language.reader import declared_integers
 from ...language.scope import Scope
 from ...language.tree import Node, Statement
 from ...symbolic.witnesses import Refutation
@@ -43,7 +45,8 @@ def read_kernel(
     formula, lower, upper = (reading.formula(role).body for role in ("K", "Lower", "Upper"))
     premises = reading.statement("K(t, s) + Lower + Upper == 0")
     parameters = tree.free_names(premises.claim, *premises.assumptions) - {"t", "s"}
-    discrete = bool(discrete) or not premises.integers.isdisjoint("ts")
+    whole = declared_integers(scope) | needed_integers(formula)
+    discrete = bool(discrete) or not whole.isdisjoint("ts")
     domain = Domain(
         lower,
         upper,
