@@ -9,6 +9,7 @@ import pytest
 from kernelproof import InputError, derive, gram, prove
 from kernelproof.cli import main
 from kernelproof.identify.formulas import compile_text
+from kernelproof.kernels.derivation import jobs
 from kernelproof.language.scope import Scope
 
 DC, RATES = "exp(-alpha*(t + s))*exp(-beta*Abs(t - s))", "alpha > 0, beta > 0"
@@ -50,7 +51,11 @@ def test_the_dc_kernel_gets_the_papers_theory():
     ("kernel", "end", "index"), [("Min(t, s)", "oo", "i"), ("Min(t, s)*(i - Max(t, s))", "i", "i1")]
 )
 def test_eigenpairs_hold_by_quadrature(kernel, end, index):
-    formulas = theory(kernel, ("0", end), "i > 0" if end == "i" else ()).formulas
+    scope = Scope(("i > 0",) if end == "i" else ())
+    proposals = jobs.clock(jobs.subject(kernel, ("0", end), False, 1, scope, SECONDS), SECONDS)
+    (pairs,) = (each for each in proposals if each.name == "eigenpairs")
+    assert pairs.assertions[0].statement.decide(scope, SECONDS).verdict == "proved"
+    formulas = pairs.formulas
     x = (np.arange(20_000) + 0.5) / 20_000
     s, ds = (2 * x, 2 / x.size) if end == "i" else (x / (1 - x), 1 / (1 - x) ** 2 / x.size)
     values = {"i": 2.0, index: 3.0}

@@ -206,6 +206,15 @@ def test_a_criterion_refuses_a_function_of_both_times():
         convergence.by_young(kernel, e("exp(s - t)"), e("1"), domain)
 
 
+def test_growth_needs_a_factor_that_is_bounded_where_the_interval_is_cut():
+    kernel, domain = read("0")
+    factors = "exp(t)", "Piecewise((exp(t), t <= 1), (exp(t)*t/(t - 1), True))"
+    criteria = (
+        convergence.by_growth(kernel, e(u), e("exp(-2*t)"), e("1"), domain) for u in factors
+    )
+    assert [all(map(is_true, each.obligations)) for each in criteria] == [True, False]
+
+
 def test_young_growth_and_period_need_their_hypotheses():
     ou, domain = read("exp(-Abs(t - s))")
     squared, _ = read("exp(-Abs(t^2 - s^2))")

@@ -107,6 +107,13 @@ RULES = {
     "jump at the reach": (lambda x: radial.askey(triangle(x), LINE), "2", "0"),
     "low peak": (lambda x: radial.askey(Profile(e("exp(-t)"), e(x)), LINE), "1", "1/2"),
     "montee": (montee, "(1 + t)*exp(-t)", "2*(1 + t)*exp(-t) - 1"),
+    "montee diagonal": (
+        lambda x: radial.montee(
+            Profile(e("(1 + t)*exp(-t)"), e("1")), closure.Valid(e(x), space(3), ""), LINE
+        ),
+        "exp(s - t)",
+        "exp(s - t)*(t - s)/(t - s)",
+    ),
     "bochner": (
         lambda x: radial.bochner(Profile(e(f"(1 + {x}*t)*exp(-t)"), e("1")), LINE),
         "1",
