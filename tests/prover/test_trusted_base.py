@@ -75,6 +75,12 @@ def test_every_rewriting_keeps_the_value(seed):
     assert not vanishes(value - normal(value) + Rational(1, 10**40))
 
 
+@pytest.mark.parametrize("quarters", range(-6, 7))
+def test_quarter_turns_leave_an_angle(quarters):
+    for angle in (x, -x):
+        assert cancelled(Sin(angle + quarters * pi / 2)).atoms(Sin, Cos) <= {Sin(x), Cos(x)}
+
+
 @pytest.mark.parametrize("seed", range(40))
 def test_every_derivative_matches_a_difference_quotient(seed):
     atom, step = random_atom(Random(seed)), Rational(1, 10**15)

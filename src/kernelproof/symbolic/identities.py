@@ -71,7 +71,8 @@ def unit_vector(angle: Expr) -> tuple[Expr, Expr]:
             rest.append(term)
     moving = Add(*rest)
     flip = -1 if leads_negative(moving) else 1
-    quarters, turns = divmod(flip * turns, S.Half)
+    quarters = (2 * flip * turns).floor()  # SymPy's divmod is off by one at negative multiples
+    turns = flip * turns - quarters / 2
     if moving == 0 and turns in _SMALL_ANGLES:
         cos, sin = _SMALL_ANGLES[turns]
     elif moving == 0 and turns > Rational(1, 4):

@@ -228,6 +228,8 @@ class Region:
 
     def case(self, primitive: Expr, signs: Signs) -> Region:
         """One case of a split. An equation is solved where it can be."""
+        if self.trail[-1:] == (Fact(primitive, signs),):
+            raise Stuck("a case that was taken does not settle the sign that it was taken for")
         region = self.knowing(primitive, signs).changed(trail=(*self.trail, Fact(primitive, signs)))
         if signs == ZERO:
             return region.solved(primitive)
