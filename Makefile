@@ -9,7 +9,7 @@ reproduce: $(READY)
 	$(BIN)/kernelproof reproduce
 
 test: $(READY)
-	$(BIN)/pytest -n auto --dist worksteal
+	PYTHONHASHSEED=0 $(BIN)/pytest -n auto --dist worksteal
 
 lint: $(READY)
 	$(BIN)/ruff check
