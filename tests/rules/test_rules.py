@@ -254,3 +254,11 @@ def test_contradictory_assumptions_are_refused():
 
 def test_prove_takes_a_higher_claim():
     assert prove(EIGENPAIRS, timeout=60).verdict == "proved"
+
+
+@pytest.mark.parametrize("declared", [{"integers": "t"}, {"assuming": "t in Z"}])
+def test_a_variable_declared_an_integer_is_not_refuted_between_the_integers(declared):
+    kernel = "Min(t, s)*(1 + sin(pi*t)^2)"
+    claim = Eigenpairs(kernel, "4/((i - 1/2)*pi)^2", "sin((i - 1/2)*pi*t/2)", on=("0", "2"))
+    assert prove(claim).verdict == "refuted"
+    assert prove(claim, **declared).verdict == "undecided"

@@ -58,9 +58,8 @@ class Argument(Roles):
         result = self._judged(statement)
         grounded = all(o.result.verdict == "proved" for o in self._obligations if o.is_hypothesis)
         refutes = grounded and result.reason in reasons
-        if refutes and (unused := self.unused):
+        if refutes and (narrower := self.as_declared(statement)) != statement:
             # The user may have meant to leave out the very point at which it fails.
-            narrower = replace(statement, assumptions=(*statement.assumptions, *unused))
             refutes = self._judged(narrower).reason in reasons
         self._obligations.append(_Obligation(words, result, False, refutes))
 

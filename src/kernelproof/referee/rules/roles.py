@@ -8,12 +8,13 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 from ...errors import InputError
 from ...language import tree
 from ...language.integers import check_integers, needed_integers
 from ...language.printer import text
-from ...language.reader import read, read_expression
+from ...language.reader import declared_integers, read, read_expression
 from ...language.scope import Scope
 from ...language.sorts import require
 from ...language.tree import Formula, Node, Statement, Symbol
@@ -111,6 +112,12 @@ class Roles:
         integers &= tree.free_names(claim, *assumptions)
         written = self._filled(shape.claim, self._written)
         return Statement(claim, assumptions, frozenset(integers), written)
+
+    def as_declared(self, statement: Statement) -> Statement:
+        """With all that the user said of the claim's own variables: ranges, and being integers."""
+        assumptions = (*statement.assumptions, *self.unused)
+        whole = declared_integers(self._scope) & tree.free_names(statement.claim, *assumptions)
+        return replace(statement, assumptions=assumptions, integers=statement.integers | whole)
 
     def sentence(
         self, source: str, formula: Callable[[Node], str], words: str = "{}", *, named: bool = True
