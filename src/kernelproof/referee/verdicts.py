@@ -1,9 +1,11 @@
 """The verdict on one statement. This is where a statement becomes `proved` or `refuted`."""
 
 import time
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 
+from ..errors import InputError
 from ..language import tree
 from ..language.tree import Statement
 from ..numeric.opinion import Opinion, cross_check_proof, cross_check_witness, survey
@@ -43,6 +45,16 @@ def judge(statement: Statement, seconds: float = 10) -> Result:
     if outcome.doubtful:
         return replace(as_read(statement, "undecided"), detail=outcome.obstacle)
     return _surveyed(statement, outcome.obstacle, deadline)
+
+
+def judge_obligation(statement: Statement, given: Sequence[tree.Node], seconds: float) -> Result:
+    """Its assumptions beyond the `given` ones are ranges, which may be empty, as 1 <= i < 1 is."""
+    try:
+        return judge(statement, seconds)
+    except InputError:  # raised again below if the given assumptions are what is contradictory
+        ranges = tree.Logic("And", tuple(a for a in statement.assumptions if a not in given))
+        claim = tree.Logic("Implies", (ranges, statement.claim))
+        return judge(Statement(claim, tuple(given), statement.integers), seconds)
 
 
 def _refuted(statement: Statement, refutation: Refutation) -> Result:

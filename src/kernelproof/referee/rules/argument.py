@@ -6,8 +6,6 @@ import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
-from ...errors import InputError
-from ...language import tree
 from ...language.printer import text
 from ...language.scope import Scope
 from ...language.tree import Statement
@@ -130,16 +128,9 @@ class Argument(Roles):
         return max(self._deadline - time.monotonic(), 0) * _SHARE
 
     def _judged(self, statement: Statement) -> Result:
-        from ..verdicts import judge  # only workers load the prover
+        from ..verdicts import judge_obligation  # only workers load the prover
 
-        try:
-            return judge(statement, self._seconds)
-        except InputError:
-            # An empty range, as 1 <= i < n at n = 1; or contradictory assumptions, raised again.
-            count = len(self.usable)
-            given, ranges = statement.assumptions[:count], statement.assumptions[count:]
-            claim = tree.Logic("Implies", (tree.Logic("And", ranges), statement.claim))
-            return judge(Statement(claim, given, statement.integers), self._seconds)
+        return judge_obligation(statement, self.usable, self._seconds)
 
 
 def pooled(parts: Sequence[Result]) -> CrossCheck:

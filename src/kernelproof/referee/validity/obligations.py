@@ -6,14 +6,12 @@ import time
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
-from ...errors import InputError
-from ...language import tree
 from ...language.printer import text
 from ...language.tree import Node, Statement
 from ...language.typeset import latex
 from ..result import Result, Step, Verdict
 from ..rules.argument import pooled
-from ..verdicts import judge
+from ..verdicts import judge_obligation
 from .domain import Domain, S, T, at, form
 
 _WEAKEST_FIRST: tuple[Verdict, ...] = ("undecided", "supported", "proved")
@@ -53,15 +51,7 @@ def heading(before: str, formula: Node, after: str, domain: Domain) -> Result:
 
 
 def judged(statement: Statement, domain: Domain, clock: Clock) -> Result:
-    """An obligation over an empty range holds, as long as some parameters are admitted."""
-    try:
-        return judge(statement, clock.left * 0.8)
-    except InputError:
-        ranges = tree.Logic(
-            "And", tuple(a for a in statement.assumptions if a not in domain.assumptions)
-        )
-        claim = tree.Logic("Implies", (ranges, statement.claim))
-        return judge(Statement(claim, domain.assumptions, statement.integers), clock.left * 0.8)
+    return judge_obligation(statement, domain.assumptions, clock.left * 0.8)
 
 
 def following(
