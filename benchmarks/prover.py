@@ -16,7 +16,7 @@ from rich.progress import track
 from rich.table import Table
 
 from kernelproof import InputError, prove
-from kernelproof.referee.workers import Stopped, run
+from kernelproof.runtime.workers import Stopped, run
 
 from . import _peers
 

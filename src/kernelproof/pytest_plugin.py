@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING, Any
 
 import pytest
 
-from .referee.discovery import ENTRIES, is_claim_file, load
+from .papers.discovery import ENTRIES, is_claim_file, load
 
 if TYPE_CHECKING:
-    from .referee.claims import Claim
+    from .papers.claims import Claim
 
 
 class ClaimTest(pytest.Item):
@@ -81,7 +81,7 @@ def pytest_pycollect_makeitem(
 
 
 def _tests(parent: pytest.Collector, entries: Iterable[object]) -> Iterator[pytest.Item]:
-    from .referee.claims import Claim
+    from .papers.claims import Claim
 
     seen = Counter[str]()
     for claim in (entry for entry in entries if isinstance(entry, Claim)):

@@ -10,15 +10,17 @@ import sympy
 
 from kernelproof import AbsolutelyIntegrable, Markov, PositiveSemidefinite, ValidExactlyWhen
 from kernelproof.errors import InputError
-from kernelproof.kernels.derivation import convergence
 from kernelproof.language.reader import read_expression
 from kernelproof.language.scope import Scope
 from kernelproof.language.tree import Formula, number
-from kernelproof.referee.validity import samples, search, shapes, verdict
-from kernelproof.referee.validity.algebra import is_true
-from kernelproof.referee.validity.certificate import Counterexample, certified
-from kernelproof.referee.validity.closure import Inapplicable
-from kernelproof.referee.validity.reading import read_kernel
+from kernelproof.search.validity import campaign as verdict
+from kernelproof.search.validity import lemmas as search
+from kernelproof.search.validity import samples, shapes
+from kernelproof.search.validity.kinks import is_true
+from kernelproof.theorems import integrability as convergence
+from kernelproof.theorems.kernel_reading import read_kernel
+from kernelproof.theorems.validity.certificate import Counterexample, certified
+from kernelproof.theorems.validity.closure import Inapplicable
 
 HERE = Path(__file__).parent
 CORPUS, FURTHER = (

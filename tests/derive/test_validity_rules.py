@@ -7,11 +7,11 @@ import pytest
 from kernelproof.language import tree
 from kernelproof.language.reader import read_expression
 from kernelproof.language.scope import Scope
-from kernelproof.referee.validity import calculus, closure, radial
-from kernelproof.referee.validity.closure import Inapplicable
-from kernelproof.referee.validity.domain import Domain
-from kernelproof.referee.validity.radial import Profile
-from kernelproof.referee.validity.search import Search
+from kernelproof.search.validity.lemmas import Search
+from kernelproof.theorems.domain import Domain
+from kernelproof.theorems.validity import calculus, closure, radial
+from kernelproof.theorems.validity.closure import Inapplicable
+from kernelproof.theorems.validity.radial import Profile
 
 
 def e(source):

@@ -7,11 +7,11 @@ import pytest
 from kernelproof import InputError
 from kernelproof.language.reader import read
 from kernelproof.language.scope import Scope
-from kernelproof.numeric.opinion import Opinion
-from kernelproof.referee.matrices import decision
-from kernelproof.referee.matrices.obligations import Argument
-from kernelproof.referee.verdicts import judge
+from kernelproof.numeric.audit import Opinion
+from kernelproof.search import matrices as decision
 from kernelproof.symbolic.hypotheses import has_unknowns
+from kernelproof.theorems.matrices.working import Argument
+from kernelproof.verdict.discharge import judge
 
 SECONDS = 60
 M = "M = Matrix(min(i, j), (i, 1, n), (j, 1, n))"

@@ -7,9 +7,9 @@ import pytest
 
 from kernelproof.language.reader import read, read_expression
 from kernelproof.language.scope import Scope
+from kernelproof.numeric.audit import cross_check_proof
 from kernelproof.numeric.balls import MARGIN, ball
 from kernelproof.numeric.evaluator import Evaluator
-from kernelproof.numeric.opinion import cross_check_proof
 from kernelproof.numeric.precision import HIGH, QUICK, Budget, NoValue, Precision
 
 SCALES = ["2", "3/7", "5", "40", "1/50", "1000"]

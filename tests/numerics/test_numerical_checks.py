@@ -13,7 +13,7 @@ from kernelproof.numerics.maxent_spline import entropies
 from kernelproof.numerics.precise import distance, gram, mp, numbers, relative
 
 from kernelproof import numerics
-from kernelproof.referee.studies import NumericalCheck
+from kernelproof.papers.studies import NumericalCheck
 
 CHECKS = {
     f"{value.source}-{name}": value

@@ -7,9 +7,9 @@ import pytest
 import sympy
 
 from kernelproof import InputError, Paper, prove
-from kernelproof.referee import requests
-from kernelproof.referee.claims import Outcome
-from kernelproof.referee.workers import Stopped
+from kernelproof.papers.claims import Outcome
+from kernelproof.runtime import requests
+from kernelproof.runtime.workers import Stopped
 
 
 def test_prove_takes_a_lone_string_a_list_or_sympy():

@@ -8,10 +8,10 @@ from markdown_it import MarkdownIt
 from matplotlib.figure import Figure
 
 from kernelproof import Measurement, Output, Paper
-from kernelproof.referee.findings import Findings, Measured
-from kernelproof.referee.result import Step
+from kernelproof.papers.findings import Findings, Measured
 from kernelproof.report.errata import errata_page
 from kernelproof.report.findings_page import findings_page
+from kernelproof.verdict.result import Step
 
 MARKUP = '"><b id=own>{{ 7*7 }} *x* [y](z) `w` $v$</b>'
 

@@ -9,8 +9,8 @@ from matplotlib.figure import Figure
 
 from kernelproof import InputError, Measurement, Output, Paper, experiment, numerical_check
 from kernelproof.cli import main
-from kernelproof.referee import reproduction
-from kernelproof.referee.findings import Findings, Measured
+from kernelproof.papers import reproduction
+from kernelproof.papers.findings import Findings, Measured
 
 
 def contents(folder):

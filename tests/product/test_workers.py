@@ -11,11 +11,11 @@ import psutil
 import pytest
 
 from kernelproof import InputError, prove
-from kernelproof.referee import workers
-from kernelproof.referee.workers import Crashed, Stopped, run
+from kernelproof.runtime import workers
+from kernelproof.runtime.workers import Crashed, Stopped, run
 
 LIMITED = """
-from kernelproof.referee.workers import Stopped, run
+from kernelproof.runtime.workers import Stopped, run
 
 def limited():
     try:
@@ -34,7 +34,7 @@ if __name__ == "__main__":
 """
 BUSY = """
 import os, time
-from kernelproof.referee.workers import run
+from kernelproof.runtime.workers import run
 
 def work():
     os.write(2, b"%d\\n" % os.getpid())

@@ -17,8 +17,8 @@ from kernelproof.language.printer import text
 from kernelproof.language.reader import read, read_expression
 from kernelproof.language.scope import Scope
 from kernelproof.language.sorts import sort_of
-from kernelproof.numeric.opinion import cross_check_witness, survey
-from kernelproof.referee.verdicts import judge
+from kernelproof.numeric.audit import cross_check_witness, survey
+from kernelproof.verdict.discharge import judge
 
 SWAPS = {"Min": "Max", "Max": "Min"}
 # The fields of higher claims that hold ranges and names. All the others hold formulas.

@@ -4,8 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from kernelproof.referee.claims import Claim
-from kernelproof.referee.discovery import claim_files, load
+from kernelproof.papers.claims import Claim
+from kernelproof.papers.discovery import claim_files, load
 
 LOADED = [load(file) for file in claim_files([Path(__file__).parents[2] / "proofs"])]
 CLAIMS = [entry for entries, _ in LOADED for entry in entries if isinstance(entry, Claim)]

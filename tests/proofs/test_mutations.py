@@ -11,10 +11,10 @@ import pytest
 from mutants import counterexample, decided, evaluable, mutants
 
 from kernelproof import Paper
-from kernelproof.referee import verdicts
-from kernelproof.referee.claims import Claim
-from kernelproof.referee.discovery import claim_files, load
+from kernelproof.papers.claims import Claim
+from kernelproof.papers.discovery import claim_files, load
 from kernelproof.symbolic.prover import Proof
+from kernelproof.verdict import discharge as verdicts
 
 WANTED = os.environ.get("KERNELPROOF_MUTANTS", "1")
 SECONDS = 4  # for each mutant; a true claim takes a fraction of this

@@ -10,11 +10,11 @@ from flint import acb, ctx, fmpq
 from sympy import I, Rational, S, Symbol, pi
 
 import kernelproof
-from kernelproof.enclosure.balls import certified_sign, enclose
-from kernelproof.symbolic import atoms
-from kernelproof.symbolic.atoms import Atan, Cos, Erf, Exp, Floor, Gamma, Log, Sin, Zeta
-from kernelproof.symbolic.axioms import axioms_of
-from kernelproof.symbolic.normal import cancelled, factored, normal, separated, vanishes
+from kernelproof.symbolic.algebra import atoms
+from kernelproof.symbolic.algebra.atoms import Atan, Cos, Erf, Exp, Floor, Gamma, Log, Sin, Zeta
+from kernelproof.symbolic.algebra.enclosures import certified_sign, enclose
+from kernelproof.symbolic.algebra.normal import cancelled, factored, normal, separated, vanishes
+from kernelproof.symbolic.signs.axioms import axioms_of
 
 x, y, n = Symbol("x"), Symbol("y"), Symbol("n", integer=True)
 POSITIVE_ARGUMENTS = [

@@ -5,8 +5,8 @@ import pytest
 from kernelproof import InputError
 from kernelproof.language.reader import read
 from kernelproof.language.scope import Scope
-from kernelproof.referee import verdicts
 from kernelproof.symbolic.prover import Proof
+from kernelproof.verdict import discharge as verdicts
 
 
 def judged(statement, *assuming, seconds=20):

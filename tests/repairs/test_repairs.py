@@ -7,8 +7,8 @@ import pytest
 
 from kernelproof.language.reader import read
 from kernelproof.language.scope import Scope
-from kernelproof.referee.repairs import find_repair
-from kernelproof.referee.verdicts import judge
+from kernelproof.search.repairs import find_repair
+from kernelproof.verdict.discharge import judge
 
 SECONDS = 60
 CORPUS = Path(__file__).parents[1] / "corpus" / "statements.jsonl"

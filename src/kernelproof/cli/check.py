@@ -13,7 +13,7 @@ from ..errors import InputError
 from .reply import Reply, Status
 
 if TYPE_CHECKING:
-    from ..referee.findings import Findings
+    from ..papers.findings import Findings
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -22,9 +22,9 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> Reply:
-    from ..referee.claims import Claim, Note
-    from ..referee.discovery import claim_files, load
-    from ..referee.findings import Findings, Problem, examine
+    from ..papers.claims import Claim, Note
+    from ..papers.discovery import claim_files, load
+    from ..papers.findings import Findings, Problem, examine
     from ..report.files import publish, require_writable
     from ..report.terminal import describe_findings
     from .progress import progress_display

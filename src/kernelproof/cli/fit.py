@@ -17,7 +17,7 @@ from ..errors import InputError
 from .reply import Reply, Status
 
 if TYPE_CHECKING:
-    from ..identify.records import RecordFit
+    from ..identify.records.columns import RecordFit
 
 _LARGE = 2_000_000  # bytes, from which a file takes long enough to say so
 _PLOT_FORMATS = (".png", ".pdf", ".svg")
@@ -47,7 +47,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> Reply:
-    from ..identify.records import fit_record
+    from ..identify.records.columns import fit_record
     from ..report.files import publish
 
     _check_destinations(args)
@@ -134,7 +134,7 @@ def _csv(fit: RecordFit) -> bytes:
 def _plot(fit: RecordFit, suffix: str) -> bytes:
     from matplotlib.figure import Figure
 
-    from ..referee.exhibits import figure_style
+    from ..papers.exhibits import figure_style
 
     g, margin = fit.response.g, 2 * fit.response.standard_error
     with figure_style():

@@ -34,8 +34,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> Reply:
-    from ..referee.requests import prove
     from ..report.terminal import describe
+    from ..runtime.requests import prove
 
     result = prove(
         args.statement,

@@ -24,7 +24,7 @@ def run(args: Namespace) -> Reply:
     from tempfile import TemporaryDirectory
     from threading import Thread
 
-    from ..referee.reproduction import reproduce
+    from ..papers.reproduction import reproduce
     from ..report.errata import errata_page
     from ..report.files import publish, require_writable
     from ..report.terminal import describe_findings

@@ -15,9 +15,9 @@ from numpy.typing import ArrayLike
 from ..errors import InputError
 from ..kernels import catalogue
 from .arrays import Array, number, require_equal_lengths, vector
+from .arx_test import outlasts
 from .evidence import Prior, kernel_name
 from .formulas import compile_definition
-from .memory import outlasts
 from .regression import (
     Estimate,
     Regression,

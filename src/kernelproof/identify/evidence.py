@@ -16,7 +16,7 @@ from scipy.optimize import Bounds, minimize
 
 from ..errors import InputError
 from ..kernels import catalogue
-from ..language.programs import Program
+from ..numeric.programs import Program
 from .arrays import Array
 from .formulas import compile_definition, compile_text
 

@@ -4,8 +4,8 @@ from functools import cache
 
 from ..kernels import catalogue
 from ..language import reader
-from ..language.programs import Program, compile_node
 from ..language.scope import Scope
+from ..numeric.programs import Program, compile_node
 
 
 @cache

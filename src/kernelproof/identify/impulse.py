@@ -8,8 +8,8 @@ from numpy.typing import ArrayLike
 from scipy.linalg import toeplitz
 
 from .arrays import Array, number, require_equal_lengths, vector
+from .arx_test import outlasts
 from .evidence import Prior, kernel_name
-from .memory import outlasts
 from .regression import (
     Estimate,
     Regression,

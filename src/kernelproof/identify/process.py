@@ -10,8 +10,8 @@ import numpy as np
 from ..errors import InputError
 from ..kernels.catalogue import DC_MARKOV, TC_MARKOV, MarkovForm, MarkovKernel
 from ..language import printer, reader, tree
-from ..language.programs import Program, Values, compile_node
 from ..language.scope import Scope
+from ..numeric.programs import Program, Values, compile_node
 from .arrays import Array, number
 
 _NAMED = {"tc": TC_MARKOV, "dc": DC_MARKOV}

@@ -12,11 +12,11 @@ from sympy.core.function import AppliedUndef
 
 from ..errors import InputError
 from .definitions import RESERVED
-from .forms import explicit_matrix
 from .limits import MAX_ORDER, check_shape, decimal
 from .names import ascii_name
 from .printer import text
 from .syntax import Place, joined
+from .text.forms import explicit_matrix
 from .tree import (
     FALSE,
     FUNCTIONS,

@@ -7,9 +7,9 @@ from dataclasses import dataclass, replace
 
 from .clauses import with_conditions
 from .entries import matrix_of_entries
-from .forms import FORMS
 from .names import GREEK, SPELLINGS
 from .syntax import Apply, Place, Subscript, Whole, Word, conjunction, plain_name, spelt, ungrouped
+from .text.forms import FORMS
 from .tree import Logic, Node, Piecewise, Relation
 
 RESERVED = frozenset({"pi", "oo", "True", "False", *FORMS, *SPELLINGS} - (GREEK - {"pi"}))

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 
 from .clauses import links
-from .forms import ONE, indexed_matrix
 from .syntax import Span, Word, plain_name, spelt, ungrouped
+from .text.forms import ONE, indexed_matrix
 from .tree import Indexed, Node, Relation, Symbol
 
 

@@ -10,7 +10,7 @@ from .limits import check_length, check_shape
 from .names import GREEK
 from .scope import Scope
 from .syntax import Place, Word
-from .text_parser import parse_text
+from .text.parser import parse_text
 from .tree import Node, walk
 
 CACHED = 4096

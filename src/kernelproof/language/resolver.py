@@ -11,7 +11,6 @@ from .calls import resolve_call
 from .clauses import conditions, membership
 from .definitions import RESERVED, Definition
 from .expansion import Expander
-from .forms import derivative, identity
 from .imaginary import check_exponent, check_product
 from .limits import MAX_ORDER, check_shape, rational
 from .names import USUAL_VARIABLES
@@ -40,6 +39,7 @@ from .syntax import (
     joined,
     plain_name,
 )
+from .text.forms import derivative, identity
 from .tree import (
     FALSE,
     INFINITY,

@@ -6,9 +6,9 @@ from collections.abc import Collection
 from typing import Literal, NoReturn
 
 from .customs import is_customary
-from .forms import FORMS
 from .names import GREEK, SPELLINGS, UNSUPPORTED, suggestion
 from .syntax import Apply, Prime, Subscript, Word, plain_name
+from .text.forms import FORMS
 from .tree import Call, Node, Number, walk
 from .vocabulary import Vocabulary
 

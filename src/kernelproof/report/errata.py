@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from ..referee.claims import Outcome
-from ..referee.findings import Findings
+from ..papers.claims import Outcome
+from ..papers.findings import Findings
 from . import wording
 
 _PREAMBLE = """Each entry gives a statement as printed, with the values at which it fails, and a

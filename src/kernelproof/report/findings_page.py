@@ -7,8 +7,8 @@ from pathlib import Path
 
 from markupsafe import Markup
 
-from ..referee.claims import Source
-from ..referee.findings import Findings
+from ..papers.claims import Source
+from ..papers.findings import Findings
 from . import fragments
 from .fragments import render
 from .page import Heading, page

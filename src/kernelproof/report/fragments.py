@@ -11,13 +11,13 @@ from typing import TYPE_CHECKING
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
-from ..referee.exhibits import Cells, is_numeric
-from ..referee.result import Result
+from ..papers.exhibits import Cells, is_numeric
+from ..verdict.result import Result
 from . import maths, wording
 
 if TYPE_CHECKING:
-    from ..referee.claims import Outcome
-    from ..referee.findings import Findings
+    from ..papers.claims import Outcome
+    from ..papers.findings import Findings
 
 ASSETS = Path(__file__).with_name("assets")
 

@@ -7,12 +7,12 @@ from collections.abc import Iterator
 from textwrap import indent
 from typing import TYPE_CHECKING
 
-from ..referee.result import Result
+from ..verdict.result import Result
 from . import wording
 
 if TYPE_CHECKING:
-    from ..referee.claims import Outcome
-    from ..referee.findings import Findings
+    from ..papers.claims import Outcome
+    from ..papers.findings import Findings
 
 _COLOURS = {"proved": "green", "refuted": "red", "supported": "yellow", "undecided": "magenta"}
 _LABEL_WIDTH = 13

@@ -5,11 +5,11 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING
 
-from ..referee.result import CrossCheck, Result, Step
+from ..verdict.result import CrossCheck, Result, Step
 
 if TYPE_CHECKING:
-    from ..referee.claims import Outcome
-    from ..referee.findings import Findings
+    from ..papers.claims import Outcome
+    from ..papers.findings import Findings
 
 _CITES_PART = re.compile(r"(.+): part (\d+)\.")
 _NAME = re.compile(r"[^\W\d]\w*")

@@ -8,21 +8,21 @@ from functools import partial
 from sympy import Add, Expr, S, Symbol, pi
 
 from ..language.tree import Node, Statement
-from .atoms import Cos, Floor, Sin, atoms_of, is_complex, is_whole, symbols_of
+from .algebra.atoms import Cos, Floor, Sin, atoms_of, is_complex, is_whole, symbols_of
+from .algebra.normal import is_multiple, normal, real_and_imaginary, vanishes
+from .algebra.ring import ordered
+from .analysis.roots import zeros
+from .analysis.smoothness import at
+from .calculus.squares import cauchy_schwarz
 from .evaluation import Names, compared, holds, is_comparison
-from .facts import Fact, Reason, Reasons
 from .hypotheses import assumed
-from .inequalities import establish
-from .normal import is_multiple, normal, real_and_imaginary, vanishes
-from .outcomes import Empty, Exhausted, Split, Stuck, Undefined, budget, spend
-from .paths import Attempt, all_of
-from .region import Region, by_cases
-from .ring import ordered
-from .roots import zeros
-from .signs import ANY, NONNEGATIVE, NONZERO, OF_RELATION, POSITIVE, ZERO, Signs
-from .smoothness import at
-from .solver import is_linear
-from .squares import cauchy_schwarz
+from .inequalities.paths import Attempt, all_of
+from .inequalities.search import establish
+from .signs.facts import Fact, Reason, Reasons
+from .signs.region import Region, by_cases
+from .signs.sets import ANY, NONNEGATIVE, NONZERO, OF_RELATION, POSITIVE, ZERO, Signs
+from .signs.solver import is_linear
+from .work.outcomes import Empty, Exhausted, Split, Stuck, Undefined, budget, spend
 
 NEARBY = S(4)
 FEW_VALUES = 8

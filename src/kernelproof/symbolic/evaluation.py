@@ -10,17 +10,17 @@ from sympy import Expr, I, Rational, S, Symbol, pi
 
 from ..language import tree
 from ..language.tree import Node
-from .atoms import arbitrary, infinite, is_complex, item
-from .elementary import power, real
-from .functions import FUNCTIONS
-from .germs import Body, derivative_of, limit_of
-from .integrals import integral
-from .limits import side_of
-from .normal import normal, real_and_imaginary, whole
-from .outcomes import Diverges, Stuck, Undefined
-from .region import Region
-from .signs import NONZERO, OF_RELATION, ZERO
-from .sums import product_of, sum_of
+from .algebra.atoms import arbitrary, infinite, is_complex, item
+from .algebra.normal import normal, real_and_imaginary, whole
+from .analysis.germs import Body, derivative_of, limit_of
+from .analysis.limits import side_of
+from .calculus.integrals import integral
+from .calculus.sums import product_of, sum_of
+from .signs.region import Region
+from .signs.sets import NONZERO, OF_RELATION, ZERO
+from .special.elementary import power, real
+from .special.table import FUNCTIONS
+from .work.outcomes import Diverges, Stuck, Undefined
 
 Names = Mapping[str, Expr]
 _OPERATIONS: dict[str, Callable[..., Expr]] = {

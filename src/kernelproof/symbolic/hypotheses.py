@@ -8,14 +8,14 @@ from sympy import Expr
 
 from ..language import tree
 from ..language.tree import Node
-from .atoms import Area, Total, depends, infinite, is_complex
+from .algebra.atoms import Area, Total, depends, infinite, is_complex
+from .algebra.normal import normal
+from .analysis.germs import germ
 from .evaluation import Names, body_of, endpoint, holds, infinity, is_comparison, sides, value
-from .facts import Fact, KnownLimit, Universal
-from .germs import germ
-from .normal import normal
-from .outcomes import Split, Stuck, Undefined
-from .region import Region, by_cases
-from .signs import NONNEGATIVE, OF_RELATION, POSITIVE
+from .signs.facts import Fact, KnownLimit, Universal
+from .signs.region import Region, by_cases
+from .signs.sets import NONNEGATIVE, OF_RELATION, POSITIVE
+from .work.outcomes import Split, Stuck, Undefined
 
 
 def has_unknowns(*nodes: Node) -> bool:

@@ -8,16 +8,16 @@ from functools import partial
 from ..errors import InputError
 from ..language import tree
 from ..language.tree import Node, Statement, Witness
-from .atoms import Opaque, remembered
+from .algebra.atoms import Opaque, remembered
 from .cover import Finding, admitted, argued, by_residues, examined, narrowed
 from .evaluation import Names, holds, names_of
-from .facts import Fact
 from .hypotheses import has_unknowns
-from .outcomes import Empty, Exhausted, Stuck, Undefined, budget, spend
-from .region import Region, by_cases
-from .signs import ANY
+from .signs.facts import Fact
+from .signs.region import Region, by_cases
+from .signs.sets import ANY
 from .specimens import completed, concrete_statements
 from .witnesses import UNSURE, Refutation, has_root, points_of, refutation_at
+from .work.outcomes import Empty, Exhausted, Stuck, Undefined, budget, spend
 
 MAX_OPEN_REGIONS = 6
 SPECIMEN_STEPS = 6000

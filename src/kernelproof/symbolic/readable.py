@@ -6,7 +6,7 @@ from sympy import Add, Expr, I, Mul, S, pi
 
 from ..language import tree
 from ..language.tree import Node, call, number
-from .atoms import (
+from .algebra.atoms import (
     Arbitrary,
     Area,
     Cos,
@@ -21,12 +21,12 @@ from .atoms import (
     infinite,
     symbols_of,
 )
-from .facts import Fact
-from .identities import leads_negative
-from .normal import factored, normal, whole
-from .outcomes import Stuck
-from .ring import ordered
-from .signs import RELATION_OF, negated
+from .algebra.identities import leads_negative
+from .algebra.normal import factored, normal, whole
+from .algebra.ring import ordered
+from .signs.facts import Fact
+from .signs.sets import RELATION_OF, negated
+from .work.outcomes import Stuck
 
 MAX_FACTORED_TERMS = 60
 _KINDS: dict[type, Literal["Integral", "Sum", "Product"]] = {

@@ -9,7 +9,7 @@ from ..language import tree
 from ..language.reader import read_expression
 from ..language.scope import Scope
 from ..language.tree import Formula, Node, Statement, Witness
-from .atoms import remembered
+from .algebra.atoms import remembered
 from .hypotheses import has_unknowns
 
 # The last of each list has free constants, with which it can meet boundary values.

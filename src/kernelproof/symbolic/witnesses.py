@@ -8,19 +8,19 @@ from typing import Literal
 from flint import arb, ctx, fmpq
 from sympy import Expr
 
-from ..enclosure.balls import NoEnclosure, enclose, sign_of
 from ..language import tree
 from ..language.tree import Formula, Node, Witness
-from .atoms import Floor, Opaque, is_complex, replaced, symbols_of
+from .algebra.atoms import Floor, Opaque, is_complex, replaced, symbols_of
+from .algebra.enclosures import NoEnclosure, enclose, sign_of
+from .algebra.ring import rational
+from .analysis.tails import sign_with_tails
 from .evaluation import Names, compared, holds, is_comparison
-from .facts import Fact
-from .outcomes import Empty, Split, Stuck, Undefined
-from .points import Point, Search, sign_at
 from .readable import neatest
-from .region import Region
-from .ring import rational
-from .signs import OF_RELATION, ZERO
-from .tails import sign_with_tails
+from .signs.facts import Fact
+from .signs.points import Point, Search, sign_at
+from .signs.region import Region
+from .signs.sets import OF_RELATION, ZERO
+from .work.outcomes import Empty, Split, Stuck, Undefined
 
 UNSURE = (Split, Stuck, Empty, RecursionError)
 

@@ -13,10 +13,10 @@ from sympy import Add, Expr, Mul, S
 from ...language import tree
 from ...language.bridge import from_sympy, to_sympy
 from ...language.tree import Node
-from ...referee.validity.algebra import below_diagonal, closed
-from ...referee.validity.domain import Domain, limit
-from ...referee.validity.samples import doubles, parameter_values, spread
-from ...referee.validity.shapes import Factors, Goal, multiplicands, s, swapped, t, varies
+from ...search.validity.kinks import below_diagonal, closed
+from ...search.validity.samples import doubles, parameter_values, spread
+from ...search.validity.shapes import Factors, Goal, multiplicands, s, swapped, t, varies
+from ...theorems.domain import Domain, limit
 
 
 def sample(expr: Expr, domain: Domain) -> float:

@@ -9,10 +9,10 @@ from ...language.bridge import to_sympy
 from ...language.printer import text
 from ...language.tree import Node, Term, call
 from ...language.typeset import latex
-from ...referee.evidence import step
-from ...referee.rules.processes import MaximumEntropy
-from ...referee.rules.templates import is_infinite
-from ...referee.validity.domain import ZERO, at, form
+from ...theorems.domain import ZERO, at, form
+from ...theorems.forms import is_infinite
+from ...theorems.processes import MaximumEntropy
+from ...verdict.evidence import step
 from .notation import Notation, defined, folded, times, written
 from .theory import Assertion, Proposal
 

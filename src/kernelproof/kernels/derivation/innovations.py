@@ -11,12 +11,12 @@ from ...language.bridge import to_sympy
 from ...language.printer import text
 from ...language.tree import Node, call
 from ...language.typeset import latex
-from ...referee.evidence import step
-from ...referee.result import Step
-from ...referee.rules.templates import is_infinite
-from ...referee.validity.algebra import closed, resolved
-from ...referee.validity.domain import S, T, at, form
-from .convergence import first_and_last
+from ...search.validity.kinks import closed, resolved
+from ...theorems.domain import S, T, at, form
+from ...theorems.forms import is_infinite
+from ...theorems.integrability import first_and_last
+from ...verdict.evidence import step
+from ...verdict.result import Step
 from .factorisation import Factorisation, neat
 from .grids import Grid, Recursion
 from .notation import Notation, defined, folded, stated, times, written

@@ -10,11 +10,11 @@ from ...language import tree
 from ...language.printer import text
 from ...language.scope import Scope
 from ...language.typeset import latex
-from ...referee.validity.domain import T
-from ...referee.validity.obligations import Clock, judged, symmetry
-from ...referee.validity.reading import read_kernel, require_radial
-from ...referee.verdicts import STEPS_A_SECOND
-from ...symbolic.outcomes import Exhausted, budget
+from ...symbolic.work.outcomes import Exhausted, budget
+from ...theorems.domain import T
+from ...theorems.kernel_reading import read_kernel, require_radial
+from ...theorems.properties import Clock, judged, symmetry
+from ...verdict.discharge import STEPS_A_SECOND
 from . import innovations, ranges, spectra, timed
 from .notation import Notation
 from .theory import Proposal, Subject

@@ -12,10 +12,10 @@ from ...language.bridge import from_sympy, to_sympy
 from ...language.printer import text
 from ...language.tree import Node, call
 from ...language.typeset import latex
-from ...referee.evidence import step
-from ...referee.result import Step
-from ...referee.rules.templates import unknowns
-from ...referee.validity.domain import ONE, Domain
+from ...theorems.domain import ONE, Domain
+from ...theorems.forms import unknowns
+from ...verdict.evidence import step
+from ...verdict.result import Step
 from .theory import Subject
 
 

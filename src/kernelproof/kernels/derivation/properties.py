@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 
 from ...errors import InputError
 from ...language.scope import Scope
-from ...referee.result import Result
+from ...verdict.result import Result
 
 
 @dataclass(frozen=True)
@@ -20,8 +20,8 @@ class Markov(_Property):
     """Every Gram matrix on distinct sorted points is invertible, with a tridiagonal inverse."""
 
     def decide(self, scope: Scope, seconds: float) -> Result:
-        from ...referee.validity.reading import read_kernel  # only workers load the prover
-        from .markov import judge_markov
+        from ...theorems.kernel_reading import read_kernel  # only workers load the prover
+        from ...theorems.markov import judge_markov
 
         return judge_markov(*read_kernel(self.kernel, self.on, self.discrete, 1, scope), seconds)
 
@@ -30,8 +30,8 @@ class AbsolutelyIntegrable(_Property):
     """The double integral of the kernel's absolute value is finite; if `discrete`, its sum."""
 
     def decide(self, scope: Scope, seconds: float) -> Result:
-        from ...referee.validity.reading import read_kernel
-        from .integrability import judge_integrability
+        from ...search.integrability import judge_integrability
+        from ...theorems.kernel_reading import read_kernel
 
         kernel, domain = read_kernel(self.kernel, self.on, self.discrete, 1, scope)
         return judge_integrability(kernel, domain, seconds)
@@ -46,7 +46,7 @@ class ValidExactlyWhen(_Property):
 
     def decide(self, scope: Scope, seconds: float) -> Result:
         from ...language.reader import declared_integers
-        from ...referee.validity.reading import read_kernel
+        from ...theorems.kernel_reading import read_kernel
         from .ranges import judge_range
 
         place = self.kernel, self.on, self.discrete, self.dimension

@@ -12,16 +12,16 @@ from ...language import tree
 from ...language.bridge import from_sympy, to_sympy
 from ...language.printer import text
 from ...language.tree import Node
-from ...referee.evidence import step
-from ...referee.result import Result, Step
-from ...referee.validity.algebra import attempt, is_true, pieces
-from ...referee.validity.domain import ZERO, Domain, form
-from ...referee.validity.necessities import Necessity, necessities
-from ...referee.validity.obligations import Clock, following, heading, judged
-from ...referee.validity.samples import parameter_values
-from ...referee.validity.verdict import judge_validity
-from ...symbolic.normal import factors
+from ...search.validity.campaign import judge_validity
+from ...search.validity.kinks import attempt, is_true, pieces
+from ...search.validity.samples import parameter_values
+from ...symbolic.algebra.normal import factors
 from ...symbolic.readable import neatest
+from ...theorems.domain import ZERO, Domain, form
+from ...theorems.properties import Clock, following, heading, judged
+from ...theorems.validity.necessities import Necessity, necessities
+from ...verdict.evidence import step
+from ...verdict.result import Result, Step
 from .notation import Notation
 from .properties import ValidExactlyWhen
 from .theory import Assertion, Proposal, Subject

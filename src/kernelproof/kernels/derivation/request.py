@@ -7,11 +7,11 @@ from typing import Any
 
 from ...errors import InputError
 from ...language.scope import Scope
-from ...referee.claims import Claim, Place, Source
-from ...referee.findings import Progress, examine
-from ...referee.requests import DEFAULT_TIMEOUT, GRACE_SECONDS, Texts, widened
-from ...referee.validity.claim import PositiveSemidefinite
-from ...referee.workers import Crashed, Stopped, checked_timeout, run
+from ...papers.claims import Claim, Place, Source
+from ...papers.findings import Progress, examine
+from ...runtime.requests import DEFAULT_TIMEOUT, GRACE_SECONDS, Texts, widened
+from ...runtime.workers import Crashed, Stopped, checked_timeout, run
+from ...theorems.kernel_claims import PositiveSemidefinite
 from .properties import AbsolutelyIntegrable, Markov
 from .theory import Assertion, Finding, Proposal, Subject, Theory
 

@@ -10,12 +10,12 @@ from ...language import tree
 from ...language.printer import text
 from ...language.tree import Node, Statement
 from ...language.typeset import latex
-from ...referee.validity.algebra import attempt, is_true, pieces, regions
-from ...referee.validity.domain import ZERO, T, at, form
-from ...referee.validity.radial import transform
-from ...referee.validity.reading import stationarity
-from ...symbolic.atoms import is_complex
+from ...search.validity.kinks import attempt, is_true, pieces, regions
+from ...symbolic.algebra.atoms import is_complex
 from ...symbolic.readable import neatest, relation
+from ...theorems.domain import ZERO, T, at, form
+from ...theorems.kernel_reading import stationarity
+from ...theorems.validity.radial import transform
 from .notation import Notation, defined
 from .theory import Assertion, Proposal
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from ...language.scope import Scope
-from ...referee.result import Result, Step
+from ...verdict.result import Result, Step
 from ..catalogue import MarkovForm
 
 
@@ -121,24 +121,24 @@ class Theory:
         }
 
     def __repr__(self) -> str:
-        from .writing import as_text
+        from ...report.theory_text import as_text
 
         return as_text(self)
 
     def latex(self) -> str:
         """To paste into a document that loads amsmath."""
-        from .writing import as_latex
+        from ...report.theory_text import as_latex
 
         return as_latex(self)
 
     def claim_file(self) -> str:
         """Python source for `kernelproof check`."""
-        from .writing import as_claim_file
+        from ...report.theory_text import as_claim_file
 
         return as_claim_file(self)
 
     def html(self) -> str:
         """A self-contained report, with plots."""
-        from .page import theory_page
+        from ...report.theory_page import theory_page
 
         return theory_page(self)

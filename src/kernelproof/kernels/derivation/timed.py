@@ -12,12 +12,12 @@ from ...language.bridge import to_sympy
 from ...language.printer import text
 from ...language.tree import call
 from ...language.typeset import latex
-from ...referee.rules.norms import RKHSNorm
-from ...referee.validity import domain as plain
-from ...referee.validity.algebra import is_true
-from ...referee.validity.domain import T, at, form, limit, slope
-from ...referee.validity.shapes import multiplicands, swapped, t, varies
-from .expansion import RetimedExpansion
+from ...search.validity.kinks import is_true
+from ...search.validity.shapes import multiplicands, swapped, t, varies
+from ...theorems import domain as plain
+from ...theorems.domain import T, at, form, limit, slope
+from ...theorems.norms import RKHSNorm
+from ...theorems.transport import RetimedExpansion
 from .factorisation import Clock, Factorisation, neat
 from .notation import Notation, defined, spelt, stated, written
 from .theory import Assertion, Proposal

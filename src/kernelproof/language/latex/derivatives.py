@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from ..forms import derivative
 from ..limits import MAX_ORDER, check_shape
 from ..roles import ARBITRARY
 from ..syntax import (
@@ -18,6 +17,7 @@ from ..syntax import (
     plain_name,
     ungrouped,
 )
+from ..text.forms import derivative
 from ..tree import (
     Call,
     Derivative,

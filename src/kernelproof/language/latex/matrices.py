@@ -5,8 +5,16 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass, replace
 
-from ..forms import COLUMN, ONE, ROW, by_position, diagonal_matrix, explicit_matrix, indexed_matrix
 from ..syntax import Group, Placed, Subscript
+from ..text.forms import (
+    COLUMN,
+    ONE,
+    ROW,
+    by_position,
+    diagonal_matrix,
+    explicit_matrix,
+    indexed_matrix,
+)
 from ..tree import Call, Node, Symbol, number
 from . import arithmetic, calculus, relations, symbols
 from .cursor import Cursor

@@ -6,7 +6,6 @@ from collections.abc import Callable
 from typing import Any
 
 from ..clauses import conditions, links, substance
-from ..forms import ROW
 from ..syntax import (
     Keyword,
     Member,
@@ -17,7 +16,8 @@ from ..syntax import (
     conjunction,
     ungrouped,
 )
-from ..text_parser import OPERATORS
+from ..text.forms import ROW
+from ..text.parser import OPERATORS
 from ..tree import (
     TRUE,
     ForAll,

@@ -1,1 +1,0 @@
-"""Certified values in Arb."""

@@ -1,0 +1,1 @@
+"""Observability of nonlinear systems, in SymPy."""

@@ -1,0 +1,1 @@
+"""Measured records, from the files in which people save them."""

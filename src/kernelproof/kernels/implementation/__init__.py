@@ -1,0 +1,1 @@
+"""Floating-point code, held against the formula that it is meant to compute."""

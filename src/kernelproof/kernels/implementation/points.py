@@ -1,0 +1,159 @@
+"""The points at which code is tried, and a formula's value there at high precision."""
+
+from __future__ import annotations
+
+import math
+import time
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field
+from fractions import Fraction
+from itertools import islice
+from random import Random
+from typing import Any
+
+from ...language import tree
+from ...language.tree import Node
+from ...numeric.balls import ball, real
+from ...numeric.evaluator import Evaluator, Memo
+from ...numeric.precision import HIGH, HIGHER, Budget, Level, NoValue, Precision
+from ...runtime.workers import Stopped
+
+Point = dict[str, float]
+
+ORDINARY = "at ordinary points"
+_POINTS = 12  # of each kind
+_DRAWS = 300
+_OPERATIONS = 5e6
+
+
+@dataclass(frozen=True)
+class Domain:
+    """The names that a formula depends on. `first` and `second` are its two points' coordinates."""
+
+    first: tuple[str, ...]
+    second: tuple[str, ...]
+    parameters: tuple[str, ...]
+    integers: frozenset[str]
+    assumptions: tuple[Node, ...]
+    deadline: float = math.inf
+    memo: Memo = field(default_factory=dict)
+
+    def value(self, formula: Node, point: Mapping[str, float | Fraction]) -> Any:
+        """To 30 digits or better, as a real number of mpmath; NaN if there is no such value."""
+        if time.monotonic() > self.deadline:
+            raise Stopped("the time limit was reached")
+        for evaluator in map(self._evaluator, (HIGH, HIGHER)):
+            with suppress(NoValue, OverflowError):
+                found = real(ball(evaluator.value(formula, _exact(point)), evaluator.precision))
+                if found.error <= max(1e-30 * abs(found.value), 1e-50):
+                    return found.value
+        return math.nan
+
+    def slope(self, formula: Node, point: Point, name: str) -> Any:
+        """By differences, for which there are digits to spare; NaN at a kink."""
+        here = Fraction(point[name])
+        step = min(abs(here) or 1, 1) * Fraction(1, 2**50)
+        low, middle, high = (
+            self.value(formula, {**point, name: here + k * step}) for k in (-1, 0, 1)
+        )
+        is_smooth = abs(high - 2 * middle + low) <= 1e-6 * abs(high - low) + 1e-24 * abs(middle)
+        return (high - low) / float(2 * step) if is_smooth else math.nan
+
+    def admits(self, point: Point) -> bool:
+        try:
+            truth = self._evaluator(HIGH).truth(tree.Logic("And", self.assumptions), _exact(point))
+        except (NoValue, OverflowError):
+            return False
+        return truth.clear and truth.holds
+
+    def diagonals(self, point: Point) -> list[Point]:
+        """The point with both arguments at the first, and with both at the second."""
+        pairs = list(zip(self.first, self.second, strict=True))
+        return [point | {y: point[x] for x, y in pairs}, point | {x: point[y] for x, y in pairs}]
+
+    def _evaluator(self, level: Level) -> Evaluator:
+        return Evaluator(Precision(level, Budget(_OPERATIONS)), self.memo)
+
+
+def _exact(point: Mapping[str, float | Fraction]) -> dict[str, int | Fraction]:
+    return {name: int(x) if x == int(x) else Fraction(x) for name, x in point.items()}
+
+
+def trial_points(domain: Domain) -> dict[str, list[Point]]:
+    """Seeded admitted points, by the kind of fault that they bring out."""
+    rng = Random(0)
+    pairs = list(zip(domain.first, domain.second, strict=True))
+    bounds = [
+        float(value)
+        for assumption in domain.assumptions
+        for node in tree.walk(assumption)
+        if isinstance(node, tree.Relation)
+        for side in (node.left, node.right)
+        if not tree.free_names(side) and math.isfinite(value := domain.value(side, {}))
+    ]
+
+    def ordinary() -> float:
+        """Never near 1, at which a missing or unsquared parameter does not show."""
+        if any(bounds) and rng.random() < 0.5:
+            low, high = rng.choice(bounds), rng.choice(bounds)
+            return _short(rng.uniform(low, high) if low != high else low * rng.uniform(0.3, 3))
+        return _short(rng.choice([1, 1, 1, -1]) * rng.uniform(1.2, 3) ** rng.choice([1, -1]))
+
+    def coincident(point: Point) -> Point:
+        return domain.diagonals(point)[0]
+
+    def at_origin(point: Point) -> Point:
+        return point | dict.fromkeys(rng.choice([domain.first, domain.first + domain.second]), 0.0)
+
+    def near_duplicates(point: Point) -> Point:
+        far, gap = rng.choice([1e2, 1e4, 1e6, 1e8]), rng.choice([0, 1e-8, 1e-6, 1e-3])
+        moved = {x: point[x] * far + rng.random() for x, _ in pairs}
+        return point | moved | {y: moved[x] + gap * point[y] for x, y in pairs}
+
+    def large(point: Point) -> Point:
+        far = rng.choice([30, 1e3, 1e4])
+        moved = {x: point[x] * far for x, _ in pairs}
+        shifted = {y: moved[x] + point[y] * rng.choice([1, far]) for x, y in pairs}
+        return point | {name: _short(value, 8) for name, value in (moved | shifted).items()}
+
+    def extreme(point: Point) -> Point:
+        name = rng.choice([name for name in domain.parameters if name not in domain.integers])
+        return point | {name: _short(point[name] * rng.choice([1e-4, 1e-2, 1e2, 1e4]))}
+
+    def draws(change: Callable[[Point], Point]) -> Iterator[Point]:
+        # Each value is drawn again until the assumptions on it alone hold, or many would never.
+        for _ in range(_DRAWS):
+            point = change({name: admitted(name) for name in alone})
+            point |= {name: round(point[name]) for name in domain.integers}
+            if domain.admits(point):
+                yield point
+
+    def admitted(name: str) -> float:
+        values = (
+            round(3 * ordinary()) if name in domain.integers else ordinary() for _ in range(30)
+        )
+        return next((value for value in values if alone[name].admits({name: value})), 0.0)
+
+    alone = {
+        name: Domain((), (), (name,), frozenset(), _on(name, domain.assumptions))
+        for name in (*domain.first, *domain.second, *domain.parameters)
+    }
+    kinds: dict[str, Callable[[Point], Point]] = {ORDINARY: dict}
+    if pairs:
+        kinds["where the two points coincide"] = coincident
+        kinds["at the origin"] = at_origin
+        kinds["at near-duplicates far from the origin"] = near_duplicates
+        kinds["at large arguments"] = large
+    if set(domain.parameters) - domain.integers:
+        kinds["at very small and very large parameters"] = extreme
+    return {kind: list(islice(draws(change), _POINTS)) for kind, change in kinds.items()}
+
+
+def _on(name: str, assumptions: tuple[Node, ...]) -> tuple[Node, ...]:
+    return tuple(each for each in assumptions if tree.free_names(each) == {name})
+
+
+def _short(value: float, digits: int = 4) -> float:
+    """A witness should be easy to type."""
+    return float(f"{value:.{digits}g}")

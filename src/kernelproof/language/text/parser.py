@@ -1,0 +1,258 @@
+"""The grammar of statements in text."""
+
+from __future__ import annotations
+
+import re
+from functools import cache
+from typing import Any
+
+from lark import Lark, Token, Tree, UnexpectedCharacters, UnexpectedToken
+from lark.visitors import Transformer_NonRecursive
+
+from ..limits import decimal
+from ..names import SPELLINGS, ascii_name
+from ..syntax import (
+    Apply,
+    Bracketed,
+    Group,
+    Keyword,
+    Member,
+    Operand,
+    Operator,
+    Place,
+    Prime,
+    Subscript,
+    Word,
+    chain,
+)
+from ..tree import INFINITY, Call, Constant, Logic, Node, call
+from .forms import FORMS, build
+
+_GRAMMAR = r"""
+start: clauses
+clauses: iff (("," | FOR_ALL | "," FOR_ALL | WITH) iff)*
+?iff: implies | implies ("iff" | "<=>" | "⇔" | "⟺") implies
+?implies: either | either ("implies" | "==>" | "⇒" | "⟹") implies
+?either: both ("or" both)*
+?both: negation (("and" | "&") negation)*
+?negation: relation | "not" negation -> negated
+?relation: sum (RELATION sum)* | sum IN sum -> member
+?sum: product | sum "+" product -> plus | sum _MINUS product -> minus
+?product: signed | product _TIMES signed -> times | product "/" signed -> over
+?signed: power | _MINUS signed -> negative | "+" signed
+?power: postfix | postfix _POWER signed | postfix RAISED -> raised
+?postfix: atom
+    | postfix BANG -> factorial
+    | postfix PRIMES -> prime
+    | postfix _PLUS_PART -> positive_part
+    | postfix ROUND items CLOSE -> apply
+    | postfix SQUARE items CLOSE -> index
+    | postfix BRACE items "}" -> subscript
+?atom: NUMBER -> literal | NAME -> word | STRING -> option
+    | "1j" -> imaginary
+    | "∞" -> infinity
+    | "|" sum "|" -> bars
+    | (ROUND | SQUARE) clauses CLOSE -> brackets
+items: iff (("," | ";") iff)*
+
+FOR_ALL.2: /for\s+(all|every|each|any)\b|forall\b|∀/
+WITH: "with"
+IN: "in" | "∈"
+RELATION: /<=(?!>)|>=|==(?!>)|!=(?!=)|[=<>≤≥≠⩽⩾]|:=/
+BANG: /!(?!=(?!=))/
+PRIMES: /['′’]+/
+RAISED: /[⁰¹²³⁴-⁹]+/
+ROUND: "("
+SQUARE: "["
+CLOSE: /[)\]]/
+BRACE.2: "_{"
+_PLUS_PART.3: /_\+|_\{\+\}|₊/
+_MINUS: /[-−–]/
+_TIMES: /\*(?!\*)|[·×⋅@]/
+_POWER: "**" | "^"
+NUMBER: /(?!1j\b)([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?/
+NAME: /[^\W\d_⁰¹²³⁴-⁹₀-₉](_?[^\W_⁰¹²³⁴-⁹])*/
+STRING: /"[^"]*"|'[-+]{1,2}'/
+%ignore /[\s\u200b\ufeff]+/
+"""
+
+OPERATORS: dict[str, Operator] = {
+    **dict.fromkeys(("=", "==", ":="), "=="),
+    **dict.fromkeys(("!=", "≠"), "!="),
+    **dict.fromkeys(("<=", "≤", "⩽"), "<="),
+    **dict.fromkeys((">=", "≥", "⩾"), ">="),
+    "<": "<",
+    ">": ">",
+}
+
+
+@cache
+def _parser() -> Lark:
+    return Lark(_GRAMMAR, parser="lalr")
+
+
+def parse_text(source: str) -> tuple[Node, ...]:
+    """The clauses between commas, with a `Keyword` for each `for all` and `with`."""
+    try:
+        tree = _parser().parse(source)
+    except UnexpectedCharacters as error:
+        Place(source, error.pos_in_stream or 0).refuse(_cause(source, error.char))
+    except UnexpectedToken as error:
+        if error.token.type == "$END":
+            cause = "a bracket is not closed" if "CLOSE" in error.accepts else "it ends too soon"
+            Place(source, len(source.rstrip())).refuse(f"syntax error: {cause}")
+        Place(source, error.token.start_pos or 0).refuse(_cause(source, error.token))
+    clauses: tuple[Node, ...] = _Builder(source).transform(tree)
+    return clauses
+
+
+def _cause(source: str, found: str) -> str:
+    if "\\" in source or "^{" in source or "$" in source:
+        return "syntax error: this looks like LaTeX, which needs --latex (latex=True)"
+    hint = "; a product needs `*`" if found[0].isalnum() else ""
+    return f"syntax error: unexpected {str(found)[:20]!r}{hint}"
+
+
+def name_node(name: str, place: Place) -> Node:
+    """A name, in which what follows the last underscore may be an index."""
+    stem, _, suffix = name.rpartition("_")
+    if not stem or name in SPELLINGS or name in FORMS:
+        return Word(place, name)
+    index = decimal(suffix, place) if suffix.isdecimal() else Word(place, ascii_name(suffix))
+    return Subscript(place, Word(place, stem), (index,), name)
+
+
+def _extended(operator: str, left: Node, right: Node) -> Node:
+    earlier = left.args if isinstance(left, Call) and left.name == operator else (left,)
+    return Call(operator, (*earlier, right))
+
+
+class _Builder(Transformer_NonRecursive[Token, Any]):
+    """One method for each rule of the grammar."""
+
+    def __init__(self, source: str) -> None:
+        super().__init__(visit_tokens=False)
+        self.source = source
+
+    def _call_userfunc(self, tree: Tree[Token], new_children: Any = None) -> Any:
+        # Lark would wrap our InputError in an error of its own.
+        return getattr(self, tree.data)(*new_children)
+
+    def place(self, token: Token) -> Place:
+        return Place(self.source, token.start_pos or 0)
+
+    def start(self, clauses: tuple[Node, ...]) -> tuple[Node, ...]:
+        return clauses
+
+    def clauses(self, *parts: Node | Token) -> tuple[Node, ...]:
+        return tuple(
+            Keyword(self.place(part), "with" if part == "with" else "for all")
+            if isinstance(part, Token)
+            else part
+            for part in parts
+        )
+
+    items = clauses
+
+    def iff(self, *sides: Node) -> Node:
+        return Logic("Iff", sides)
+
+    def implies(self, *sides: Node) -> Node:
+        return Logic("Implies", sides)
+
+    def either(self, *parts: Node) -> Node:
+        return Logic("Or", parts)
+
+    def both(self, *parts: Node) -> Node:
+        return Logic("And", parts)
+
+    def negated(self, condition: Node) -> Node:
+        return Logic("Not", (condition,))
+
+    def relation(self, *parts: Any) -> Node:
+        return chain(parts[::2], [OPERATORS[token] for token in parts[1::2]])
+
+    def member(self, subject: Node, token: Token, domain: Node) -> Node:
+        return Member(self.place(token), subject, domain)
+
+    def plus(self, left: Node, right: Node) -> Node:
+        return _extended("+", left, right)
+
+    def minus(self, left: Node, right: Node) -> Node:
+        return _extended("+", left, call("-", right))
+
+    def times(self, left: Node, right: Node) -> Node:
+        return _extended("*", left, right)
+
+    def over(self, left: Node, right: Node) -> Node:
+        return call("/", left, Operand(right))
+
+    def negative(self, value: Node) -> Node:
+        return call("-", value)
+
+    def power(self, base: Node, exponent: Node) -> Node:
+        return call("^", base, Operand(exponent))
+
+    def raised(self, base: Node, digits: Token) -> Node:
+        return call("^", base, decimal(ascii_name(digits), self.place(digits)))
+
+    def factorial(self, value: Node, token: Token) -> Node:
+        if isinstance(value, Call) and value.name == "factorial":
+            self.place(token).refuse("the double factorial is not supported")
+        return call("factorial", value)
+
+    def prime(self, base: Node, token: Token) -> Node:
+        return Prime(self.place(token), base, len(token))
+
+    def positive_part(self, value: Node) -> Node:
+        return call("positive_power", value)
+
+    def apply(self, head: Node, opening: Token, args: tuple[Node, ...], closing: Token) -> Node:
+        if closing != ")":
+            self.place(closing).refuse("syntax error: expected `)`")
+        if isinstance(head, Word) and head.name in FORMS:
+            return Group(build(head, args))
+        if not isinstance(head, Word | Subscript | Prime):
+            self.place(opening).refuse("syntax error: a product needs `*`")
+        return Apply(head.place, head, args)
+
+    def index(self, base: Node, opening: Token, indices: tuple[Node, ...], closing: Token) -> Node:
+        if closing != "]":
+            self.place(closing).refuse("syntax error: expected `]`")
+        return Subscript(
+            base.place if isinstance(base, Word) else self.place(opening), base, indices
+        )
+
+    def subscript(self, base: Node, opening: Token, indices: tuple[Node, ...]) -> Node:
+        single = re.compile(r"_\{\s*([^\W_]+)\s*\}").match(self.source, opening.start_pos or 0)
+        if single and isinstance(base, Word):
+            return name_node(f"{base.name}_{ascii_name(single[1])}", base.place)
+        return Subscript(self.place(opening), base, indices)
+
+    def literal(self, token: Token) -> Node:
+        return decimal(token, self.place(token))
+
+    def word(self, token: Token) -> Node:
+        name = ascii_name(str(token))
+        if not name.isascii():
+            self.place(token).refuse("a name is made of Latin or Greek letters, digits and `_`")
+        if not token.isascii() and "_" not in name and len(token.rstrip("0123456789")) > 1:
+            self.place(token).refuse("syntax error: a product needs `*`")
+        return name_node(name, self.place(token))
+
+    def option(self, token: Token) -> Node:
+        return Keyword(self.place(token), token[1:-1])
+
+    def imaginary(self) -> Node:
+        return Constant("imaginary")
+
+    def infinity(self) -> Node:
+        return INFINITY
+
+    def bars(self, value: Node) -> Node:
+        return call("Abs", value)
+
+    def brackets(self, opening: Token, items: tuple[Node, ...], closing: Token) -> Node:
+        if len(items) == 1 and opening + closing == "()":
+            return Group(items[0])
+        return Bracketed(self.place(opening), opening + closing, items)

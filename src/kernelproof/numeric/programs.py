@@ -1,0 +1,115 @@
+"""Run a tree on arrays of doubles, operation by operation as it is written."""
+
+import math
+import operator
+from collections.abc import Callable, Mapping
+from functools import reduce
+from typing import Any
+
+import numpy as np
+
+from ..errors import InputError
+from ..language import printer, tree
+
+Values = Mapping[str, Any]
+Program = Callable[[Values], Any]
+
+_ONE = tree.number(1)
+_CONSTANTS = {"pi": np.pi, "oo": np.inf}
+_NUMPY_NAMES = "exp log sqrt sign floor sin cos tan sinh cosh tanh asin acos atan asinh acosh atanh"
+_UNARY: dict[str, Callable[[Any], Any]] = {
+    **{name: getattr(np, name) for name in _NUMPY_NAMES.split()},
+    "-": operator.neg,
+    "Abs": np.abs,
+    "ceiling": np.ceil,
+    "Heaviside": lambda x: np.heaviside(x, 0.5),
+    "cot": lambda x: 1 / np.tan(x),
+    "sec": lambda x: 1 / np.cos(x),
+    "csc": lambda x: 1 / np.sin(x),
+    "coth": lambda x: 1 / np.tanh(x),
+    "sech": lambda x: 1 / np.cosh(x),
+    "csch": lambda x: 1 / np.sinh(x),
+    "erf": np.vectorize(math.erf, otypes=[float]),
+    "erfc": np.vectorize(math.erfc, otypes=[float]),
+    "gamma": np.vectorize(math.gamma, otypes=[float]),
+    "factorial": np.vectorize(lambda n: math.gamma(n + 1), otypes=[float]),
+    "Not": np.logical_not,
+}
+_BINARY: dict[str, Callable[[Any, Any], Any]] = {
+    "+": operator.add,
+    "*": operator.mul,
+    "/": operator.truediv,
+    "^": operator.pow,
+    "Min": np.minimum,
+    "Max": np.maximum,
+    "binomial": lambda n, k: math.comb(int(n), int(k)),
+    "KroneckerDelta": lambda i, j: 1.0 * (i == j),
+    "positive_power": lambda x, p: np.where(x > 0, np.abs(x) ** p, 0.0),
+    "==": operator.eq,
+    "!=": operator.ne,
+    "<": operator.lt,
+    "<=": operator.le,
+    ">": operator.gt,
+    ">=": operator.ge,
+    "And": np.logical_and,
+    "Chain": np.logical_and,
+    "Or": np.logical_or,
+    "Iff": operator.eq,
+    "Implies": operator.le,
+}
+
+
+def compile_node(node: tree.Node) -> Program:
+    """A function from the values of the free names to the value of `node`."""
+    match node:
+        case tree.Number(value):
+            constant = np.float64(value)
+            return lambda _: constant
+        case tree.Constant(name) if name in _CONSTANTS:
+            return lambda _: _CONSTANTS[name]
+        case tree.Symbol(name):
+            return operator.itemgetter(name)
+        case tree.Call("+", (one, tree.Call("-", (tree.Call("exp", (x,)),)))) if one == _ONE:
+            # The one rewrite: 1 - exp(x) would lose its digits at nearly tied times.
+            return _apply(operator.neg, _apply(np.expm1, compile_node(x)))
+        case tree.Call("+", (left, tree.Call("-", (right,)))):
+            return _combine(operator.sub, compile_node(left), compile_node(right))
+        case tree.Call(name, (x,)) | tree.Logic(name, (x,)) if name in _UNARY:
+            return _apply(_UNARY[name], compile_node(x))
+        case tree.Call(name, args) | tree.Logic(name, args) if name in _BINARY and args:
+            return reduce(lambda a, b: _combine(_BINARY[name], a, b), map(compile_node, args))
+        case tree.Relation(name, left, right):
+            return _combine(_BINARY[name], compile_node(left), compile_node(right))
+        case tree.Piecewise():
+            return _select(node)
+        case tree.Ranged(kind="Sum"):
+            return _sum(node)
+    raise InputError(f"{printer.text(node)} cannot be evaluated on arrays")
+
+
+def _apply(function: Callable[[Any], Any], argument: Program) -> Program:
+    return lambda values: function(argument(values))
+
+
+def _combine(function: Callable[[Any, Any], Any], left: Program, right: Program) -> Program:
+    return lambda values: function(left(values), right(values))
+
+
+def _select(node: tree.Piecewise) -> Program:
+    branches = list(map(compile_node, node.values))
+    conditions = [compile_node(c if c != tree.TRUE else _ONE) for c in node.conditions]
+
+    def select(values: Values) -> Any:
+        with np.errstate(all="ignore"):  # only the selected branch must exist
+            chosen = [np.asarray(condition(values), dtype=bool) for condition in conditions]
+            return np.select(chosen, [branch(values) for branch in branches], np.nan)
+
+    return select
+
+
+def _sum(node: tree.Ranged) -> Program:
+    term, lower, upper = map(compile_node, (node.body, node.lower, node.upper))
+    return lambda values: sum(
+        term({**values, node.variable: np.float64(index)})
+        for index in range(int(lower(values)), int(upper(values)) + 1)
+    )

@@ -1,0 +1,1 @@
+"""Claim files and notebooks, numerical studies, and the reproduction of whole sources."""

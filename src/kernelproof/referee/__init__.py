@@ -1,1 +1,0 @@
-"""Claims, papers, rules, verdicts, repairs and time limits."""

@@ -1,1 +1,0 @@
-"""Textbook theorems that reduce a higher claim to statements. With the prover, the trusted base."""

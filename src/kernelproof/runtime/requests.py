@@ -1,0 +1,91 @@
+"""Ask for the verdict on one statement, under a time limit that holds."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import replace
+from typing import Protocol, runtime_checkable
+
+from ..errors import InputError
+from ..language.scope import Scope
+from ..verdict.result import Result
+from .workers import Crashed, Stopped, checked_timeout, run
+
+Texts = str | Iterable[str]
+
+DEFAULT_TIMEOUT = 10
+GRACE_SECONDS = 0.5  # the prover watches its own clock, and needs a moment to write its answer
+_REPAIR_SECONDS = 5
+_READING_SECONDS = 2
+
+
+@runtime_checkable
+class HigherClaim(Protocol):
+    """A claim that a rule reduces to statements."""
+
+    def decide(self, scope: Scope, seconds: float) -> Result: ...
+
+
+def prove(
+    statement: object,
+    *,
+    assuming: Texts = (),
+    integers: Texts = (),
+    define: Texts = (),
+    functions: Texts = (),
+    imaginary: str | None = None,
+    latex: bool = False,
+    timeout: float = DEFAULT_TIMEOUT,
+    repair: bool = False,
+) -> Result:
+    """Prove or refute a statement (text, a SymPy object or a higher claim).
+
+    The claim is made for all real values that `assuming` admits. `define` gives it functions,
+    as in "k(t, s) = min(t, s)"; `functions` names arbitrary ones; `imaginary` names the
+    imaginary unit. With `repair`, a refutation also looks for a nearby statement that holds.
+
+    Raises InputError if the statement cannot be read, or if nothing satisfies the assumptions.
+    """
+    scope = widened(Scope(imaginary=imaginary, latex=latex), assuming, integers, define, functions)
+    return decide(statement, scope, timeout, repair)
+
+
+def widened(
+    scope: Scope,
+    assuming: Texts = (),
+    integers: Texts = (),
+    define: Texts = (),
+    functions: Texts = (),
+) -> Scope:
+    return scope.extended(
+        assuming=assuming, integers=integers, definitions=define, functions=functions
+    )
+
+
+def decide(statement: object, scope: Scope, timeout: float, repair: bool) -> Result:
+    seconds = checked_timeout(timeout)
+    try:
+        result: Result = run(
+            f"{__package__}.jobs:decide", statement, scope, seconds, timeout=seconds + GRACE_SECONDS
+        )
+    except Stopped as stop:
+        unfinished = _unfinished(statement, scope)
+        return replace(unfinished, detail=str(stop), internal_error=isinstance(stop, Crashed))
+    if repair and result.verdict == "refuted" and not isinstance(statement, HigherClaim):
+        seconds = min(seconds, _REPAIR_SECONDS)
+        with suppress(Stopped, InputError):  # a failed search never costs the verdict
+            job = f"{__package__}.jobs:repair"
+            found = run(job, statement, scope, result, seconds, timeout=seconds + GRACE_SECONDS)
+            return replace(result, repair=found)
+    return result
+
+
+def _unfinished(statement: object, scope: Scope) -> Result:
+    """An undecided result that still prints back what was read."""
+    if not isinstance(statement, HigherClaim):
+        with suppress(Stopped):
+            job = f"{__package__}.jobs:undecided"
+            result: Result = run(job, statement, scope, timeout=_READING_SECONDS)
+            return result
+    return Result("undecided", str(statement), assuming=scope.assuming)

@@ -1,0 +1,1 @@
+"""Ways of finding a derivation, a counterexample or a repair. None of this is trusted."""

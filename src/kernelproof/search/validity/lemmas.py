@@ -1,0 +1,94 @@
+"""Look for a derivation of validity. Whatever is found is then judged, obligation by obligation."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import Any
+
+import sympy
+
+from ...errors import InputError
+from ...language.tree import Witness
+from ...symbolic.prover import Proof
+from ...symbolic.witnesses import Refutation
+from ...symbolic.work.outcomes import Exhausted, spend
+from ...theorems.validity.closure import Derivation, Inapplicable, Valid, Variogram
+from .kinks import outcome
+from .samples import looks_like_a_variogram, looks_valid
+from .shapes import Goal
+
+Proposals = Iterator[Callable[[], Derivation]]
+Strategy = Callable[["Search", Goal], Proposals]
+STEPS_A_GOAL = 200
+
+
+class Missing(Exception):
+    """A premise has no derivation."""
+
+
+# The last three are how SymPy gives up.
+DEAD_ENDS = (
+    Missing,
+    Inapplicable,
+    InputError,
+    ValueError,
+    NotImplementedError,
+    sympy.PolynomialError,
+)
+
+
+@dataclass
+class Search:
+    """Strategies propose derivations, and the first whose obligations the prover meets is kept."""
+
+    for_kernels: tuple[Strategy, ...]
+    for_variograms: tuple[Strategy, ...]
+    depth: int = 12
+    hints: list[Witness] = field(default_factory=list)  # where obligations failed
+    _found: dict[tuple[Goal, bool], Any] = field(default_factory=dict)
+
+    def valid(self, goal: Goal) -> Valid:
+        found: Valid = self._solved(goal, True)
+        return found
+
+    def variogram(self, goal: Goal) -> Variogram:
+        found: Variogram = self._solved(goal, False)
+        return found
+
+    def accepts(self, derivation: Derivation) -> bool:
+        for obligation in derivation.obligations:
+            if isinstance(found := outcome(obligation), Refutation):
+                self.hints.append(found.witness)
+            if not isinstance(found, Proof):
+                return False
+        return all(map(self.accepts, derivation.premises))
+
+    def _solved(self, goal: Goal, definite: bool) -> Any:
+        if (key := (goal, definite)) not in self._found and self.depth:
+            spend(STEPS_A_GOAL)
+            self._found[key] = None  # a circle proves nothing
+            self.depth -= 1
+            try:
+                self._found[key] = self._first(goal, definite)
+            except Exhausted:
+                del self._found[key]  # a longer search may come back to it
+                raise
+            finally:
+                self.depth += 1
+        if self._found.get(key) is None:
+            raise Missing
+        return self._found[key]
+
+    def _first(self, goal: Goal, definite: bool) -> Derivation | None:
+        with suppress(InputError):  # SymPy wrote something that the language lacks
+            if not (looks_valid if definite else looks_like_a_variogram)(goal.node, goal.domain):
+                return None
+        for strategy in self.for_kernels if definite else self.for_variograms:
+            with suppress(*DEAD_ENDS):
+                for propose in strategy(self, goal):
+                    with suppress(*DEAD_ENDS):
+                        if self.accepts(derivation := propose()):
+                            return derivation
+        return None

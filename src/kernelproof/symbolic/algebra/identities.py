@@ -1,0 +1,212 @@
+"""Identities of the atoms that hold wherever the atoms exist. Arguments come in normal form."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+import sympy
+from sympy import Add, Expr, I, Mul, Rational, S, factorint, pi
+
+from ..work.outcomes import Stuck
+from .atoms import (
+    ROOT_PI,
+    Atan,
+    Bessel,
+    BesselI,
+    BesselJ,
+    BesselK,
+    Cos,
+    Erf,
+    Exp,
+    Floor,
+    Gamma,
+    Log,
+    Sin,
+    Zeta,
+    is_whole,
+    outer_atoms,
+    remembered,
+    replaced,
+)
+from .ring import ordered
+
+MAX_SHIFT = 2000
+ROOT_2, ROOT_3 = Exp(Log(2) / 2), Exp(Log(3) / 2)
+_SMALL_ANGLES = {
+    S.Zero: (S.One, S.Zero),
+    Rational(1, 6): (ROOT_3 / 2, S.Half),
+    Rational(1, 4): (ROOT_2 / 2, ROOT_2 / 2),
+    Rational(1, 3): (S.Half, ROOT_3 / 2),
+}
+_ARCTANGENTS = {S.Zero: S.Zero, S.One: pi / 4, ROOT_3: pi / 3, ROOT_3 / 3: pi / 6}
+
+
+def leads_negative(expr: Expr) -> bool:
+    """True for exactly one of a value and its negative."""
+    if expr.is_Mul:
+        return sum(leads_negative(arg) for arg in expr.args) % 2 == 1
+    if expr.is_Add:
+        return leads_negative(max(expr.args, key=lambda term: ordered(term.as_coeff_Mul()[1])))
+    return bool(expr.is_Rational and expr < 0)
+
+
+def _negative(expr: Expr) -> Expr:
+    """Minus the value, with the sign moved into the numerator as in the normal form."""
+    top = next((arg for arg in Mul.make_args(expr) if arg.is_Add), None)
+    return -expr if top is None or expr.is_Add else Mul(-top, expr / top)
+
+
+@remembered
+def unit_vector(angle: Expr) -> tuple[Expr, Expr]:
+    """(cos, sin), with the sign, quarter turns and multiples of pi taken out of the angle."""
+    turns, rest, parity = S.Zero, [], []
+    for term in Add.make_args(angle):
+        share, basis = term.as_coeff_Mul()
+        if basis == pi:
+            turns = share
+        elif basis.has(pi) and is_whole(basis / pi):
+            half_turns = (share - S.Half).ceiling()
+            rest.append((share - half_turns) * basis)
+            parity += [Cos(basis)] * int(half_turns % 2)
+        else:
+            rest.append(term)
+    moving = Add(*rest)
+    flip = -1 if leads_negative(moving) else 1
+    quarters = (2 * flip * turns).floor()  # SymPy's divmod is off by one at negative multiples
+    turns = flip * turns - quarters / 2
+    if moving == 0 and turns in _SMALL_ANGLES:
+        cos, sin = _SMALL_ANGLES[turns]
+    elif moving == 0 and turns > Rational(1, 4):
+        sin, cos = Cos((S.Half - turns) * pi), Sin((S.Half - turns) * pi)
+    else:
+        angle = (moving if flip == 1 else _negative(moving)) + turns * pi
+        cos, sin = Cos(angle), Sin(angle)
+    for _ in range(int(quarters % 4)):
+        cos, sin = -sin, cos
+    return Mul(cos, *parity), Mul(flip * sin, *parity)
+
+
+def standard(atom: Expr) -> Expr:
+    """One atom in its standard shape: signs taken out, and special values evaluated."""
+    x = atom.args[-1]
+    if isinstance(atom, Exp) and x == 0:
+        return S.One
+    if isinstance(atom, Sin | Cos):
+        return unit_vector(x)[isinstance(atom, Sin)]
+    if isinstance(atom, Log):
+        return _logarithm(x)
+    if isinstance(atom, Erf | Atan):
+        if leads_negative(x):
+            return -standard(atom.func(_negative(x)))
+        return _ARCTANGENTS.get(x, atom) if isinstance(atom, Atan) or x == 0 else atom
+    if isinstance(atom, Gamma):
+        return _gamma(x)
+    if isinstance(atom, Zeta) and x.is_Rational:
+        return _zeta(atom.args[0], x)
+    if isinstance(atom, Bessel):
+        return _bessel(atom)
+    if isinstance(atom, Floor):
+        return x if is_whole(x) else x.floor() if x.is_Rational else atom
+    return atom
+
+
+def _logarithm(x: Expr) -> Expr:
+    if isinstance(x, Exp) and not x.has(I):
+        return x.args[0]
+    if not x.is_Rational:
+        return Log(x)
+    if x <= 0:
+        raise Stuck("the logarithm of a number that is not positive")
+    powers = [(n, k * side) for n, side in ((x.p, 1), (x.q, -1)) for n, k in _primes(n).items()]
+    return Add(*(k * Log(n) for n, k in powers))
+
+
+def _primes(n: int) -> dict[int, int]:
+    return {int(p): int(k) for p, k in factorint(n, limit=10_000).items()}
+
+
+def _shift(x: Expr) -> int:
+    """How far a positive rational lies above (0, 1]."""
+    if x <= 0:
+        raise Stuck("a pole of the gamma or zeta function")
+    return int(x.ceiling()) - 1
+
+
+def _gamma(x: Expr) -> Expr:
+    if x.is_Rational:
+        shift = _shift(x)
+        if shift > MAX_SHIFT:
+            return Gamma(x)
+        low = x - shift
+        reflected = Gamma(low) if low < S.Half else pi / (Sin(pi * low) * Gamma(1 - low))
+        base = {S.One: S.One, S.Half: ROOT_PI}.get(low, reflected)
+        return base * Mul(*(x - k for k in range(1, shift + 1)))
+    moving = x.as_coeff_Add()[1]
+    if all(term.as_coeff_Mul()[0] % 2 == 0 for term in Add.make_args(moving)):
+        # Legendre's duplication formula
+        return Exp((x - 1) * Log(2)) * Gamma(x / 2) * Gamma((x + 1) / 2) / ROOT_PI
+    return Gamma(x)
+
+
+def _zeta(order: Expr, x: Expr) -> Expr:
+    shift = _shift(x)
+    if not order.is_Integer or shift > MAX_SHIFT:
+        return Zeta(order, x)
+    if shift:
+        return _zeta(order, x - shift) - Add(*((x - k) ** -order for k in range(1, shift + 1)))
+    if x == S.Half:
+        return (2**order - 1) * _zeta(order, S.One) + (2 * Log(2) if order == 1 else 0)
+    return sympy.zeta(order) if x == 1 and order % 2 == 0 else Zeta(order, x)
+
+
+def _bessel(atom: Expr) -> Expr:
+    order, x = atom.args
+    if isinstance(atom, BesselK) and leads_negative(order):
+        return _bessel(BesselK(-order, x))
+    if not order.is_Rational or order.q > 2 or abs(order) > 30 or 0 <= order <= 1 == order.q:
+        return atom
+    if abs(order) == S.Half:
+        return atom
+    if order < 0:
+        return _descended(atom)
+    below, lowest = (_bessel(atom.func(order - k, x)) for k in (1, 2))
+    rising = 2 * (order - 1) / x * below
+    return {BesselJ: rising - lowest, BesselK: lowest + rising, BesselI: lowest - rising}[atom.func]
+
+
+def _descended(atom: Expr) -> Expr:
+    """A Bessel function by the two of the next higher orders."""
+    order, x = atom.args
+    above, highest = (atom.func(order + k, x) for k in (1, 2))
+    falling = 2 * (order + 1) / x * above
+    forms = {BesselJ: falling - highest, BesselK: highest - falling, BesselI: highest + falling}
+    return forms[atom.func]
+
+
+def related(expr: Expr) -> Expr:
+    """Write atoms whose arguments differ by integers through the highest of them."""
+    for _ in range(MAX_SHIFT):
+        rewritten = dict(_lowest_members(expr))
+        if not rewritten:
+            break
+        expr = replaced(expr, rewritten)
+    return expr
+
+
+def _lowest_members(expr: Expr) -> Iterator[tuple[Expr, Expr]]:
+    families: dict[tuple[object, ...], dict[Expr, Expr]] = defaultdict(dict)
+    for atom in outer_atoms(expr):
+        if isinstance(atom, Gamma | Zeta | Bessel):
+            shifted, *others = atom.args if isinstance(atom, Bessel) else atom.args[::-1]
+            offset, moving = shifted.as_coeff_Add()
+            if moving != 0:
+                families[atom.func, moving, offset % 1, *others][offset] = atom
+    for (kind, *_), family in families.items():
+        atom = family[min(family)]
+        if (1 if issubclass(kind, Bessel) else 0) < max(family) - min(family) <= 60:  # type: ignore[arg-type]
+            x = atom.args[-1]
+            if isinstance(atom, Bessel):
+                yield atom, _descended(atom)
+            elif isinstance(atom, Gamma):
+                yield atom, Gamma(x + 1) / x
+            elif atom.args[0].is_Integer:
+                yield atom, Zeta(atom.args[0], x + 1) + x ** -atom.args[0]

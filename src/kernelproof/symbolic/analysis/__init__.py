@@ -1,0 +1,1 @@
+"""A value as a function of one variable: its zeros, poles, expansions and limits."""

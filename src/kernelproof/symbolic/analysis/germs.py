@@ -1,0 +1,105 @@
+"""Limits and derivatives of the user's expressions, from their form close to the point."""
+
+from collections.abc import Callable
+
+from sympy import Expr, S, Symbol
+
+from ..algebra.atoms import depends, derivative, infinite
+from ..signs.region import Region
+from ..work.outcomes import Diverges, Split, Stuck, Undefined, spend
+from .limits import eventual_sign, limit
+from .smoothness import at
+
+Body = Callable[[Expr, Region], Expr]
+
+
+def germ(
+    region: Region, body: Body, name: str, point: Expr, side: int, integer: bool
+) -> tuple[Symbol, Expr]:
+    """One formula for the body at all x close enough to the point, on one side of it."""
+    x, near = region.binding(name, integer=integer)
+    if not infinite(point):
+        near = near.between(side * (x - point), S.Zero, S.One)
+    while True:
+        spend()
+        try:
+            return x, body(x, near)
+        except Split as split:
+            if not depends(split.expr, x):
+                raise
+            sign = eventual_sign(region, split.expr, x, point, side)
+            near = near.knowing(split.expr, frozenset({sign}))
+
+
+def limit_of(
+    region: Region,
+    body: Body,
+    name: str,
+    point: Expr,
+    sides: tuple[int, ...],
+    integer: bool = False,
+) -> Expr:
+    values, missing, directions = [], [], []
+    for side in sides:
+        try:
+            x, formula = germ(region, body, name, point, side, integer)
+        except Undefined as error:
+            missing.append(error)
+            continue
+        try:
+            values.append(limit(region, formula, x, point, side))
+        except Diverges as divergence:
+            directions.append(divergence.direction)
+    if len(missing) == len(sides):
+        raise missing[0]
+    if directions:
+        agreed = directions == directions[:1] * len(sides)
+        raise Diverges("it has no finite limit", direction=directions[0] if agreed else 0)
+    if missing:
+        raise Stuck("the expression exists on one side only: mark the limit as one-sided")
+    if not region.is_zero(values[0] - values[-1]):
+        raise Diverges("the limits from the left and from the right differ")
+    return values[0]
+
+
+def derivative_of(region: Region, body: Body, name: str, point: Expr) -> Expr:
+    x, near = region.binding(name)
+    near = near.between(x, point - 1, point + 1)
+    while True:
+        spend()
+        try:
+            formula = body(x, near)
+        except Split as split:
+            if not depends(split.expr, x):
+                raise
+            # A strict sign at the point persists around it. A zero there may be a kink.
+            sign = region.sign(_smoothly_at(region, split.expr, x, point))
+            if sign == 0:
+                return _at_kink(region, body, name, point)
+            near = near.knowing(split.expr, frozenset({sign}))
+        else:
+            _smoothly_at(region, formula, x, point)
+            return _smoothly_at(region, derivative(formula, x), x, point)
+
+
+def _smoothly_at(region: Region, expr: Expr, x: Symbol, point: Expr) -> Expr:
+    try:
+        return at(region, expr, x, point)
+    except Undefined as error:
+        raise Stuck("a closed form is singular where its derivative is needed") from error
+
+
+def _at_kink(region: Region, body: Body, name: str, point: Expr) -> Expr:
+    value = body(point, region)
+
+    def quotient(x: Expr, near: Region) -> Expr:
+        return (body(x, near) - value) / (x - point)
+
+    try:
+        return limit_of(region, quotient, name, point, (1, -1))
+    except Diverges as divergence:
+        if divergence.node is not None:
+            raise
+        raise Undefined(
+            "there is no derivative: the slopes on the two sides differ, or are infinite"
+        ) from None

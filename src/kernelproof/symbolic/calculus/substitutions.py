@@ -1,0 +1,134 @@
+"""Changes of variable that may simplify an integral."""
+
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from sympy import Expr, Mul, S, Symbol
+
+from ..algebra.atoms import (
+    Arbitrary,
+    Cos,
+    Erf,
+    Exp,
+    Log,
+    Sin,
+    atoms_of,
+    depends,
+    derivative,
+    mapped,
+    outer_atoms,
+    replaced,
+)
+from ..algebra.normal import coefficients, factors, linear, normal, separated
+from ..analysis.roots import is_rational, zeros
+from ..analysis.smoothness import at
+from ..signs.region import Region
+from ..work.outcomes import Stuck
+
+
+class Substitution(NamedTuple):
+    """u = `new`(x), which must be monotone, and the integrand in u that it gives."""
+
+    new: Expr
+    integrand: Callable[[Expr, Region], Expr]
+
+
+def by_inverse(f: Expr, x: Symbol, new: Expr, lower: Expr, upper: Expr) -> Substitution:
+    def integrand(u: Expr, inside: Region) -> Expr:
+        olds = zeros(inside, new - u, x, lower, upper)
+        if len(olds) > 1:
+            olds = [
+                old for old in olds if inside.is_below(lower, old) and inside.is_below(old, upper)
+            ]
+        if not olds:
+            raise Stuck("a substitution could not be inverted")
+        old = normal(olds[0])
+        return at(inside, f, x, old) * at(inside, derivative(old, u), u, u)
+
+    return Substitution(new, integrand)
+
+
+def common_argument(f: Expr, x: Symbol) -> Expr:
+    """The one argument that all arbitrary functions in the integrand share, or else x."""
+    unknowns = [atom for atom in atoms_of(f) if isinstance(atom, Arbitrary) and depends(atom, x)]
+    arguments = {normal(arg) for atom in unknowns for arg in atom.args if depends(arg, x)}
+    return arguments.pop() if len(arguments) == 1 else x
+
+
+def candidates(f: Expr, x: Symbol, lower: Expr, upper: Expr) -> Iterator[Substitution]:
+    atoms = [atom for atom in atoms_of(f) if depends(atom, x)]
+    waves = [atom for atom in atoms if isinstance(atom, Sin | Cos)]
+    if waves and (angle := _base_angle(waves, x)) is not None:
+        yield from _half_angle(f, x, angle)
+    for new in dict.fromkeys(_inner_functions(f, atoms, x)):
+        if new != x and depends(new, x):
+            yield by_inverse(f, x, new, lower, upper)
+
+
+def _inner_functions(f: Expr, atoms: list[Expr], x: Symbol) -> Iterator[Expr]:
+    outermost = [
+        atom
+        for atom in outer_atoms(f)
+        if isinstance(atom, Sin | Cos | Exp | Erf) and depends(atom, x)
+    ]
+    for argument in (atom.args[0] for atom in outermost):
+        moving = [(factor, n) for factor, n in factors(argument)[1] if depends(factor, x)]
+        if sorted(n for _, n in moving) == [-1, 1] and all(linear(f, x) for f, _ in moving):
+            yield Mul(*(factor**n for factor, n in moving))
+    denominators = [factor for factor, times in factors(f)[1] if times < 0 and factor.is_Add]
+    for inner in (*(atom.args[-1] for atom in atoms), *denominators):
+        for monomial in separated(inner, x, waves=True):
+            if isinstance(monomial, Exp) or (monomial.is_Pow and monomial.base == x):
+                yield monomial
+    radicands = [
+        log.args[0]
+        for atom in atoms
+        if isinstance(atom, Exp)
+        for log in outer_atoms(atom.args[0])
+        if isinstance(log, Log) and depends(log, x) and is_rational(log.args[0], x)
+    ]
+    radicands = list(dict.fromkeys(radicands))
+    if len(radicands) == 1:
+        polynomial = coefficients(radicands[0], x) or ()
+        if len(polynomial) == 2:
+            yield Exp(Log(radicands[0]) / 2)
+    if len(radicands) == 2 and all(linear(radicand, x) for radicand in radicands):
+        yield Exp(Log(radicands[0] / radicands[1]) / 2)
+    for atom in atoms:
+        if isinstance(atom, Log):
+            yield atom
+        elif isinstance(atom, Exp) and not linear(atom.args[0], x):
+            yield atom.args[0]
+
+
+def _base_angle(waves: list[Expr], x: Symbol) -> Expr | None:
+    """An angle, linear in x, of which all the others are small whole multiples."""
+    for wave in waves:
+        ratios = [normal(other.args[0] / wave.args[0]) for other in waves]
+        if linear(wave.args[0], x) and all(r.is_Integer and abs(r) <= 8 for r in ratios):
+            return wave.args[0]
+    return None
+
+
+def _half_angle(f: Expr, x: Symbol, angle: Expr) -> Iterator[Substitution]:
+    """u = the tangent of the half angle, if x stands only in waves."""
+    c, s = Symbol("#c"), Symbol("#s")
+
+    def expanded(expr: Expr) -> Expr:
+        if isinstance(expr, Sin | Cos) and depends(expr, x):
+            times = int(normal(expr.args[0] / angle))
+            cos, sin = S.One, S.Zero
+            for _ in range(abs(times)):
+                cos, sin = cos * c - sin * s, sin * c + cos * s
+            return cos if isinstance(expr, Cos) else sin if times > 0 else -sin
+        return mapped(expr, expanded)
+
+    form = expanded(f) / derivative(angle, x)
+    if depends(form, x):
+        return
+
+    def half_tangent(u: Expr, inside: Region) -> Expr:
+        moved = replaced(form, {c: (1 - u**2) / (1 + u**2), s: 2 * u / (1 + u**2)})
+        return at(inside, moved, u, u) * 2 / (1 + u**2)
+
+    yield Substitution(Sin(angle / 2) / Cos(angle / 2), half_tangent)

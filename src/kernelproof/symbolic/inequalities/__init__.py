@@ -1,0 +1,1 @@
+"""Signs that take an argument: along a path, by induction, or box by box."""

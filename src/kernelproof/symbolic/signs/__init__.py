@@ -1,0 +1,1 @@
+"""Regions of parameter values, and the signs that values have in them."""

@@ -1,0 +1,92 @@
+"""Where a kernel in t and s lives, and the statements that are made about it there."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from functools import cache
+
+from ..language import tree
+from ..language.reader import read, read_expression
+from ..language.scope import Scope
+from ..language.tree import Node, Statement, substitute
+from .forms import is_infinite
+
+T, S = tree.Symbol("t"), tree.Symbol("s")
+ZERO, ONE = tree.number(0), tree.number(1)
+MINUS_INFINITY = tree.call("-", tree.INFINITY)
+
+
+@cache
+def _template(source: str) -> Node:
+    is_condition = any(sign in source for sign in ("<", ">", "=", "converges"))
+    return read(source, Scope()).claim if is_condition else read_expression(source, Scope())
+
+
+def form(source: str, **parts: Node) -> Node:
+    """The formula, with trees in place of some of its names."""
+    return substitute(_template(source), parts)
+
+
+def at(formula: Node, t: Node, s: Node = S) -> Node:
+    return substitute(formula, {"t": t, "s": s})
+
+
+def slope(formula: Node, name: str = "t", order: int = 1) -> Node:
+    for _ in range(order):
+        formula = tree.Derivative(formula, name, tree.Symbol(name))
+    return formula
+
+
+def limit(formula: Node, point: Node, side: int, name: str = "t", integer: bool = False) -> Node:
+    """From above (side 1), from below (-1) or from both sides (0)."""
+    if is_infinite(point) or not side:
+        return tree.Limit(formula, name, point, "both", integer)
+    return tree.Limit(formula, name, point, "+" if side > 0 else "-")
+
+
+def is_constant(*formulas: Node) -> bool:
+    return tree.free_names(*formulas).isdisjoint("ts")
+
+
+def ascending(lower: Node, upper: Node) -> tuple[Node, ...]:
+    """lower < upper, unless an infinite end on its own side makes that plain."""
+    plain = lower != upper and (lower == MINUS_INFINITY or upper == tree.INFINITY)
+    return () if plain else (tree.Relation("<", lower, upper),)
+
+
+@dataclass(frozen=True)
+class Domain:
+    """An open interval or its integers, and the admitted parameters.
+
+    In more dimensions it is the whole space, and t - s stands for the distance.
+    """
+
+    lower: Node = MINUS_INFINITY
+    upper: Node = tree.INFINITY
+    discrete: bool = False
+    dimension: int = 1
+    assumptions: tuple[Node, ...] = ()
+    integers: frozenset[str] = frozenset()
+    parameters: frozenset[str] = frozenset()
+
+    def over(self, lower: Node = MINUS_INFINITY, upper: Node = tree.INFINITY) -> Domain:
+        """Another real interval, under the same assumptions."""
+        return replace(self, lower=lower, upper=upper, discrete=False)
+
+    def given(self, *more: Node) -> Domain:
+        return replace(self, assumptions=(*self.assumptions, *more))
+
+    def fresh(self, stem: str) -> tree.Symbol:
+        return tree.Symbol(tree.fresh_name(stem, {"t", "s", *self.parameters}))
+
+    def inside(self, point: Node) -> tuple[Node, ...]:
+        return (*ascending(self.lower, point), *ascending(point, self.upper))
+
+    def always(self, claim: Node, *points: tree.Symbol, given: tuple[Node, ...] = ()) -> Statement:
+        """The claim, for all admitted parameters and all such points of the domain."""
+        inside = (condition for point in points for condition in self.inside(point))
+        whole = {point.name for point in points if self.discrete}
+        return Statement(claim, (*self.assumptions, *inside, *given), self.integers | whole)
+
+    def pairs(self, claim: Node, order: str = "s <= t") -> Statement:
+        return self.always(claim, S, T, given=(form(order),))

@@ -1,0 +1,225 @@
+"""Reduce a condition on matrices to obligations on their entries."""
+
+from __future__ import annotations
+
+from itertools import product as pairs
+
+from ...language import tree
+from ...language.tree import Call, Logic, Node, Predicate, Relation, call, number
+from .entries import ONE, ZERO, Matrix, both, compare, expansion, negation, within
+from .inverses import require_invertible, require_positive_definite
+from .lowering import (
+    coefficient,
+    factors,
+    matrix,
+    relates_matrices,
+    same_shape,
+    same_size,
+    scalar,
+    square,
+)
+from .stated import MULTIPLICATION, require_inverse, require_value
+from .working import Argument, Unproved
+
+CORNER = 3  # the entries of a condition that are tried when it is to be contradicted
+
+
+def is_entrywise(node: Node) -> bool:
+    """Whether the condition speaks of whole matrices, and not just of values taken from them."""
+    match node:
+        case Logic(_, args):
+            return any(map(is_entrywise, args))
+        case Relation():
+            return relates_matrices(node)
+    return isinstance(node, Predicate) and node.name != "converges"
+
+
+def establish(argument: Argument, claim: Node) -> None:
+    """Raises `Unproved` unless the claim exists and holds wherever the assumptions do."""
+    match claim:
+        case Logic("And" | "Chain", args):
+            for arg in args:
+                establish(argument, arg)
+        case Relation("==", left, right):
+            _equation(argument, left, right)
+        case _ if not is_entrywise(claim):
+            _written_out(argument, claim)
+        case Relation("!=", left, right):
+            establish(argument, negation(compare(left, "==", right)))
+        case Predicate("banded", (inner, width)):
+            _banded(argument, matrix(argument, inner), coefficient(argument, [width]))
+        case Predicate("positive_definite", (inner,)):
+            _positive_definite(argument, inner)
+        case Logic("Not", (Logic("Not", (inner,)),)):
+            establish(argument, inner)
+        case Logic("Not", (inner,)):
+            argument.require(
+                "the condition fails in a corner of its matrix",
+                negation(consequence(argument, inner)),
+            )
+        case Logic("Implies", (premise, conclusion)):
+            establish(argument.given(_defined(argument, premise)), conclusion)
+        case Logic("Iff", args):
+            for way in (args, args[::-1]):
+                establish(argument, Logic("Implies", way))
+        case Logic("Or", (first, *rest)):
+            _alternative(argument, first, rest[0] if len(rest) == 1 else Logic("Or", tuple(rest)))
+        case _:
+            raise Unproved("no rule applies to this condition on matrices")
+
+
+def _defined(argument: Argument, condition: Node) -> Node:
+    """A consequence of the condition, which is shown to be either true or false throughout."""
+    known = consequence(argument, condition)
+    argument.require("a condition has a meaning", Logic("Or", (known, tree.TRUE)))
+    return known
+
+
+def _alternative(argument: Argument, first: Node, second: Node) -> None:
+    if is_entrywise(first) and not is_entrywise(second):
+        _defined(argument, first)  # it is evaluated first, so it must exist throughout
+        first, second = second, first
+    establish(
+        argument, first if is_entrywise(first) else Logic("Implies", (negation(first), second))
+    )
+
+
+def consequence(argument: Argument, condition: Node) -> Node:
+    """A scalar condition that follows from this one, which is shown to exist if that does."""
+    if not is_entrywise(condition):
+        return scalar(argument, condition)
+    match condition:
+        case Logic("And" | "Chain", args):
+            return both(*(consequence(argument, arg) for arg in args))
+        case Relation("==", left, right):
+            a, b = _sides(argument, left, right)
+            return both(
+                *(
+                    Logic("Implies", (inside, compare(a(i, j), "==", b(i, j))))
+                    for i, j, inside in _corners(a)
+                )
+            )
+        case Predicate("banded", (inner, width)):
+            a, bound = matrix(argument, inner), coefficient(argument, [width])
+            return both(
+                *(
+                    Logic(
+                        "Implies",
+                        (both(inside, _outside(i, j, bound)), compare(a(i, j), "==", ZERO)),
+                    )
+                    for i, j, inside in _corners(a)
+                )
+            )
+        case Predicate("positive_definite", (inner,)):
+            a = square(argument, inner)
+            blocks = ([number(k + 1) for k in range(size)] for size in range(1, CORNER))
+            return both(
+                *(
+                    Logic(
+                        "Implies",
+                        (
+                            compare(block[-1], "<=", a.rows),
+                            compare(expansion(a.block(block)), ">", ZERO),
+                        ),
+                    )
+                    for block in blocks
+                )
+            )
+    raise Unproved("no rule draws a conclusion from this condition on matrices")
+
+
+def _corners(a: Matrix) -> list[tuple[Node, Node, Node]]:
+    """Some entries, each with the condition under which the matrix has it."""
+    first = [number(k + 1) for k in range(CORNER)]
+    places = [*pairs(first, first), (a.rows, a.columns), (ONE, a.columns), (a.rows, ONE)]
+    return [(i, j, both(*within(i, a.rows), *within(j, a.columns))) for i, j in places]
+
+
+def _outside(i: Node, j: Node, width: Node) -> Node:
+    return compare(call("Abs", call("+", i, call("-", j))), ">", width)
+
+
+def _banded(argument: Argument, a: Matrix, width: Node) -> None:
+    if isinstance(width, tree.Number) and max(a.below, a.above) <= width.value:
+        argument.cite(
+            "Product of banded matrices",
+            "The bandwidths of the factors add up to no more than is claimed.",
+        )
+        return
+    i, j, inside = argument.entry(a)
+    inside.given(_outside(i, j, width)).require(
+        "each entry outside the band is zero", compare(a(i, j), "==", ZERO), decisive=True
+    )
+
+
+def _positive_definite(argument: Argument, node: Node) -> None:
+    match node:
+        case Call("inv" | "transpose", (inner,)):
+            _positive_definite(argument, inner)
+            argument.cite(
+                "Closure of positive definite matrices",
+                "The inverse and the transpose stay positive definite.",
+            )
+            return
+        case Call("+", terms):
+            square(argument, node)
+            with argument.attempt():
+                for term in terms:
+                    _positive_definite(argument, term)
+                argument.cite(
+                    "Closure of positive definite matrices",
+                    "Each term of the sum is positive definite.",
+                )
+                return
+    require_positive_definite(argument, square(argument, node))
+
+
+def _sides(argument: Argument, left: Node, right: Node) -> tuple[Matrix, Matrix]:
+    a, b = matrix(argument, left), matrix(argument, right)
+    same_shape(argument, a, b, "the sides of an equation have one shape")
+    return a, b
+
+
+def _written_out(argument: Argument, claim: Node) -> None:
+    lowered = scalar(argument, claim)
+    argument.require("the claim holds with its matrices written out", lowered, decisive=True)
+
+
+def _entrywise(argument: Argument, a: Matrix, b: Matrix) -> None:
+    i, j, inside = argument.entry(a)
+    words = f"the two sides agree in entry ({i.name}, {j.name})"
+    inside.require(words, compare(a(i, j), "==", b(i, j)), decisive=True)
+
+
+def _equation(argument: Argument, left: Node, right: Node) -> None:
+    entrywise = relates_matrices(claim := compare(left, "==", right))
+    try:
+        if entrywise:
+            return _entrywise(argument, *_sides(argument, left, right))
+        return _written_out(argument, claim)
+    except Unproved as failure:
+        verify = _without_inverse if entrywise else require_value
+        for one, other in () if failure.decisive else ((left, right), (right, left)):
+            with argument.attempt():
+                return verify(argument, one, other)
+        raise
+
+
+def _without_inverse(argument: Argument, left: Node, right: Node) -> None:
+    """Multiply away an inverse at either end of the left side, for which no formula is known."""
+    scalars, parts = factors(left)
+    match parts:
+        case [Call("inv", (inner,))]:
+            a, b = square(argument, inner), square(argument, right)
+            same_size(argument, a.rows, b.rows, "the sides of an equation have one shape")
+            reciprocal = coefficient(argument, [call("/", ONE, x) for x in scalars])
+            return require_inverse(argument, a, b.scaled(reciprocal))
+        case [Call("inv", (inner,)), *rest]:
+            moved = call("*", inner, right)
+        case [*rest, Call("inv", (inner,))]:
+            moved = call("*", right, inner)
+        case _:
+            raise Unproved("no inverse stands at an end of the product")
+    require_invertible(argument, square(argument, inner))
+    _equation(argument, call("*", ONE, *scalars, *rest), moved)
+    argument.cite(MULTIPLICATION, "Multiply both sides by the invertible matrix.")

@@ -1,0 +1,65 @@
+"""The pivots of a tridiagonal matrix, as a formula that is proved to obey their recurrence."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from ...language import tree
+from ...language.tree import Node, call, number
+from .entries import ONE, ROW, Matrix, added, at_row, cases, compare, multiplied, negative, shifted
+from .factorisation import tidied
+from .patterns import with_band
+from .working import Argument, Unproved
+
+RECURRENCE = "The recurrence of a tridiagonal determinant"
+
+
+def require_tridiagonal(argument: Argument, matrix: Matrix) -> None:
+    banded = with_band(argument, matrix)
+    if max(banded.below, banded.above) > 1:
+        raise Unproved("the matrix was not shown to be tridiagonal")
+
+
+def coupling(matrix: Matrix, i: Node, j: Node) -> Node:
+    return multiplied(matrix(i, j), matrix(j, i))
+
+
+def tridiagonal_pivot(argument: Argument, matrix: Matrix) -> Node:
+    """In ROW. The determinant is their product; a symmetric matrix is congruent to them."""
+    require_tridiagonal(argument, matrix)
+    for direction, guess in _guesses(argument, matrix):
+        first, last = (ONE, matrix.rows)[::direction]
+        before = shifted(ROW, -direction)
+        lost = call("/", coupling(matrix, ROW, before), at_row(guess, before))
+        corner = matrix(ROW, ROW)
+        step = cases((corner, compare(ROW, "==", first)), otherwise=added([corner, negative(lost)]))
+        pivot = cases((step, compare(ROW, "==", last)), otherwise=guess)
+        with argument.attempt():
+            i, inside = argument.index("i", matrix.rows)
+            inside.guess(
+                "the pivots obey their recurrence", compare(at_row(pivot, i), "==", at_row(step, i))
+            )
+            argument.cite(
+                RECURRENCE,
+                f"The matrix is tridiagonal. Except in one corner, pivot {i.name} is:",
+                at_row(guess, i),
+            )
+            return pivot
+    raise Unproved("no formula was found for the pivots of a tridiagonal matrix")
+
+
+def _guesses(argument: Argument, matrix: Matrix) -> Iterator[tuple[int, Node]]:
+    i, inside = argument.index("i", matrix.rows)
+    inside = inside.given(compare(ONE, "<", i))
+
+    def in_row(context: Argument, formula: Node) -> Node:
+        return tree.substitute(tidied(context, formula), {i.name: ROW})
+
+    if isinstance(matrix.rows, tree.Symbol):
+        # In the precision of a Markov chain, a pivot from below is the corner of a shorter one.
+        yield -1, in_row(inside, tree.substitute(matrix(i, i), {matrix.rows.name: i}))
+    # For a second difference, the leading minors are root**i * (1 + slope*i).
+    root = in_row(inside.given(compare(i, "<", matrix.rows)), call("/", matrix(i, i), number(2)))
+    slope = shifted(call("/", matrix(ONE, ONE), root), -1)
+    minors = (added([ONE, multiplied(slope, k)]) for k in (i, shifted(i, -1)))
+    yield 1, in_row(inside, multiplied(at_row(root, i), call("/", *minors)))

@@ -1,0 +1,169 @@
+"""The scalar statements that a matrix claim rests on, each proved as soon as it is needed."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
+
+from ...errors import InputError
+from ...language import tree
+from ...language.tree import Node, Statement, Symbol, Witness
+from ...numeric.audit import Opinion, cross_check_proof
+from ...symbolic.cover import admitted
+from ...symbolic.evaluation import names_of
+from ...symbolic.prover import Open, Proof, decide
+from ...symbolic.witnesses import Refutation
+from ...symbolic.work.outcomes import Stuck
+from .entries import Matrix, compare, within
+
+REMEMBERED = 1024
+
+
+@dataclass
+class Unproved(Exception):
+    """An obligation was not met. That alone refutes nothing, but says where to look."""
+
+    obstacle: str
+    statement: Statement | None = None
+    refutation: Refutation | None = None
+    decisive: bool = False  # the obligation was the claim written out, or that a part exists
+
+
+@dataclass(frozen=True)
+class Obligation:
+    words: str
+    statement: Statement
+    proof: Proof | None  # None if nothing satisfies its assumptions
+
+
+@dataclass(frozen=True)
+class Citation:
+    """A use of a theorem, and the formula that it gave."""
+
+    theorem: str
+    words: str
+    formula: Node | None = None
+
+
+@dataclass(frozen=True)
+class Argument:
+    """What has been shown so far, and the values for which the next obligation must hold."""
+
+    assumptions: tuple[Node, ...]
+    integers: frozenset[str]
+    taken: frozenset[str]
+    record: list[Obligation | Citation] = field(default_factory=list, compare=False)
+    suspects: list[Witness] = field(default_factory=list, compare=False)
+
+    def given(self, *conditions: Node) -> Argument:
+        return replace(self, assumptions=(*self.assumptions, *conditions))
+
+    def fresh(self, stem: str, *, integer: bool = True) -> tuple[Symbol, Argument]:
+        name = tree.fresh_name(stem, set(self.taken))
+        integers = self.integers | {name} if integer else self.integers
+        return Symbol(name), replace(self, integers=integers, taken=self.taken | {name})
+
+    def index(self, stem: str, size: Node) -> tuple[Symbol, Argument]:
+        i, inside = self.fresh(stem)
+        return i, inside.given(*within(i, size))
+
+    def entry(self, matrix: Matrix) -> tuple[Symbol, Symbol, Argument]:
+        i, inside = self.index("i", matrix.rows)
+        return i, *inside.index("j", matrix.columns)
+
+    def about(self, names: set[str]) -> Argument:
+        """With only the assumptions on these names, so that other claims can share the work."""
+        kept = tuple(a for a in self.assumptions if tree.free_names(a) <= names)
+        return replace(
+            self, assumptions=kept, integers=self.integers & names, taken=frozenset(names)
+        )
+
+    def contexts(self, matrix: Matrix) -> list[Argument]:
+        """The assumptions on the matrix alone; then, if there are others, all of them."""
+        shared = self.about(matrix.names())
+        return [shared] if shared.assumptions == self.assumptions else [shared, self]
+
+    def statement(self, claim: Node) -> Statement:
+        integers = self.integers & tree.free_names(claim, *self.assumptions)
+        return Statement(claim, tuple(dict.fromkeys(self.assumptions)), integers)
+
+    def is_plausible(self, claim: Node) -> bool:
+        statement = self.statement(claim)
+        with suppress(Stuck):
+            if not admitted(statement, names_of(statement)):  # sampling would search in vain
+                return True
+        return second_opinion(statement).outcome != "disagrees"
+
+    def require(self, words: str, claim: Node, *, decisive: bool = False) -> None:
+        statement = self.statement(claim)
+        match outcome := _decided(statement):
+            case Open(obstacle):
+                raise Unproved(f"it was not shown that {words}: {obstacle}", statement)
+            case Refutation():
+                self.suspects.append(outcome.witness)
+                raise Unproved(f"it was not shown that {words}", statement, outcome, decisive)
+        self.record.append(Obligation(words, statement, outcome))
+
+    def guess(self, words: str, claim: Node) -> None:
+        """Like `require`, but a claim that fails numerically costs no attempt at a proof."""
+        if not self.is_plausible(claim):
+            raise Unproved(f"it was not shown that {words}")
+        self.require(words, claim)
+
+    def exists(self, words: str, value: Node) -> None:
+        if not _is_total(value):
+            self.require(words, compare(value, "==", value))
+            self.record.pop()  # x == x would tell a reader nothing
+
+    def cite(self, theorem: str, words: str, formula: Node | None = None) -> None:
+        self.record.append(Citation(theorem, words, formula))
+
+    @contextmanager
+    def attempt(self) -> Iterator[None]:
+        """One way among several: if it fails, it leaves no trace in the record."""
+        length = len(self.record)
+        try:
+            yield
+        except Unproved:
+            del self.record[length:]
+
+
+@contextmanager
+def existence_of(part: Node, why: str) -> Iterator[None]:
+    """Where an obligation that is met inside fails, the part does not exist."""
+    try:
+        yield
+    except Unproved as failure:
+        if failure.refutation:
+            failure.refutation = Refutation(
+                failure.refutation.witness, "undefined", None, why, part
+            )
+            failure.decisive = True
+        raise
+
+
+def _is_total(value: Node) -> bool:
+    """Whether the value is built only from operations that exist for all real numbers."""
+    match value:
+        case tree.Number() | tree.Symbol() | tree.Constant("pi"):
+            return True
+        case tree.Term(_, args) | tree.Call(
+            "+" | "-" | "*" | "exp" | "Abs" | "Min" | "Max" | "KroneckerDelta", args
+        ):
+            return all(map(_is_total, args))
+    return False
+
+
+@lru_cache(REMEMBERED)
+def _decided(statement: Statement) -> Proof | Refutation | Open | None:
+    try:
+        return decide(statement)
+    except InputError:  # the case is empty, as that of two distinct rows is when n is 1
+        return None
+
+
+@lru_cache(REMEMBERED)
+def second_opinion(statement: Statement) -> Opinion:
+    return cross_check_proof(statement)

@@ -1,0 +1,146 @@
+"""A kernel as an inner product: of features, or of its eigenfunctions under a measure."""
+
+from __future__ import annotations
+
+from dataclasses import KW_ONLY, dataclass
+
+from ..errors import InputError
+from ..language.scope import Scope
+from ..verdict.result import Result
+from .argument import EITHER, Argument, Interval
+from .kernel_hypotheses import (
+    ENDS,
+    require_continuous_kernel,
+    require_features,
+    require_markov,
+    require_valid,
+)
+
+FEATURES = "An inner product of square-integrable features is positive semidefinite."
+MERCER = (
+    "Mercer's theorem (Steinwart and Scovel's form, for any measure of full support): if a "
+    "continuous positive semidefinite kernel has a finite trace, and orthonormal eigenfunctions "
+    "have positive eigenvalues that add up to it, then none is missing; the expansion converges "
+    "absolutely, and uniformly on compact sets; and the scaled eigenfunctions are an orthonormal "
+    "basis of the RKHS."
+)
+DINI = (
+    "Dini's theorem: the convergence is uniform if at each end the kernel is continuous or its "
+    "diagonal tends to 0, since the diagonal's remainder decreases and bounds every other."
+)
+INJECTIVITY = (
+    "A continuous Markov kernel with a strictly monotone clock has an injective integral operator, "
+    "so its eigenfunctions span L²."
+)
+_INSIDE = "Lower < t < Upper"
+_EIGEN_EQUATION = "Integral(K({0}, s)*F(s, i)*M(s), (s, Lower, Upper)) == V(i)*F({0}, i)"
+
+
+@dataclass(frozen=True)
+class IntegralOfFeatures:
+    """The kernel, written as the integral over x of f(t, x)*f(s, x), is positive semidefinite."""
+
+    kernel: object
+    _: KW_ONLY
+    on: Interval
+    variables: tuple[str, str] = ("t", "s")
+
+    def decide(self, scope: Scope, seconds: float) -> Result:
+        argument = Argument(scope, seconds, dict(zip("ts", self.variables, strict=True)))
+        argument.let("K", self.kernel, "t", "s")
+        argument.let_interval(self.on)
+        if not require_features(argument):
+            raise InputError("write the kernel as Integral(f(t, x)*f(s, x), (x, a, b))")
+        conclusion = "$K(t, s)$ is positive semidefinite for $Lower < t < Upper$"
+        return argument.conclude(conclusion, FEATURES)
+
+
+@dataclass(frozen=True)
+class Eigenpairs:
+    """For i = 1, 2, ..., orthonormal eigenfunctions of the kernel's integral operator.
+
+    The kernel is a formula in `variables`, the eigenvalue in `index`, the eigenfunction in both
+    the first variable and `index`. `measure` is a density on the open interval `on`.
+    """
+
+    kernel: object
+    eigenvalue: object
+    eigenfunction: object
+    _: KW_ONLY
+    on: Interval
+    measure: object = "1"
+    variables: tuple[str, str] = ("t", "s")
+    index: str = "i"
+
+    def decide(self, scope: Scope, seconds: float) -> Result:
+        return self._eigenpairs(scope, seconds).conclude(
+            f"${_EIGEN_EQUATION.format('t')}$ for $i >= 1$, with orthonormal eigenfunctions"
+        )
+
+    def _eigenpairs(self, scope: Scope, seconds: float) -> Argument:
+        t, s = self.variables
+        argument = Argument(scope, seconds, {"t": t, "s": s, "i": self.index})
+        argument.let("K", self.kernel, "t", "s")
+        argument.let("V", self.eigenvalue, "i")
+        argument.let("F", self.eigenfunction, "t", "i")
+        argument.let("M", self.measure, "t")
+        argument.let_interval(self.on)
+        argument.require("The density is positive", "M(t) > 0", _INSIDE)
+        equation = _EIGEN_EQUATION.format("t")
+        argument.check("The eigen-equation holds", equation, _INSIDE, "i >= 1", reasons=EITHER)
+        argument.check(
+            "The eigenfunctions are orthonormal",
+            "Integral(F(t, i)*F(t, j)*M(t), (t, Lower, Upper)) == KroneckerDelta(i, j)",
+            "1 <= i <= j",
+            reasons=EITHER,
+        )
+        return argument
+
+
+@dataclass(frozen=True, kw_only=True)
+class MercerExpansion(Eigenpairs):
+    """The eigenpairs are all that there are: the kernel is their series, and they span its RKHS.
+
+    `uniform=False` claims uniform convergence on compact sets only. `basis=True` also claims
+    that the eigenfunctions are a basis of L².
+    """
+
+    uniform: bool = True
+    basis: bool = False
+
+    def decide(self, scope: Scope, seconds: float) -> Result:
+        argument = self._eigenpairs(scope, seconds)
+        argument.require("The eigenvalues are positive", "V(i) > 0", "i >= 1")
+        argument.check(
+            "The eigenvalues add up to the trace",
+            "Sum(V(i), (i, 1, oo)) == Integral(K(t, t)*M(t), (t, Lower, Upper))",
+        )
+        (require_markov if self.basis else require_valid)(argument)
+        require_continuous_kernel(argument)
+        if self.uniform:
+            for end, side in ENDS.items():
+                _require_tame_end(argument, end, side)
+        manner = "uniformly" if self.uniform else "locally uniformly"
+        return argument.conclude(
+            f"$K(t, s) == Sum(V(i)*F(t, i)*F(s, i), (i, 1, oo))$ absolutely and {manner} for "
+            "$Lower < t < Upper$ and $Lower < s < Upper$. Under the density $M(t)$ the $F(t, i)$ "
+            f"are orthonormal eigenfunctions{' and a basis of L²' * self.basis}. The "
+            "$sqrt(V(i))*F(t, i)$ are an orthonormal basis of the RKHS",
+            MERCER,
+            *[DINI] * self.uniform,
+            *[INJECTIVITY] * self.basis,
+        )
+
+
+def _require_tame_end(argument: Argument, end: str, side: str) -> None:
+    limit, where = f'Limit({{}}, t, {end}, "{side}")', f"at the {end.lower()} end"
+    vanishes = limit.format("K(t, t)") + " == 0"
+    if argument.is_infinite(end) or argument.holds(vanishes):
+        argument.require(f"The diagonal tends to 0 {where}", vanishes)
+        return
+    # The end joins the domain: the sections are a Cauchy family there, as in the interior.
+    for part in ("K(t, t)", f"K(t, {end})", f"K({end}, t)"):
+        continuous = f"{limit.format(part)} == K({end}, {end})"
+        argument.require(f"The kernel is continuous {where}", continuous)
+    joined = f"{limit.format('K(t, s)')} == K({end}, s)"
+    argument.require(f"The sections are continuous {where}", joined, "Lower < s < Upper")

@@ -1,0 +1,1 @@
+"""Theorems that make a kernel positive semidefinite, and the check of a counterexample."""

@@ -1,0 +1,1 @@
+"""What an argument is, and the one function that turns it into a verdict."""
