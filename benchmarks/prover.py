@@ -16,7 +16,8 @@ from rich.progress import track
 from rich.table import Table
 
 from kernelproof import InputError, prove
-from kernelproof.runtime.workers import Stopped, run
+from kernelproof.runtime.worker import Stopped
+from kernelproof.runtime.workers import run
 
 from . import _peers
 

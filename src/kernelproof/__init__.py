@@ -11,9 +11,6 @@ if TYPE_CHECKING:
     from .identify.gram_matrix import gram as gram
     from .identify.impulse import fit_impulse_response as fit_impulse_response
     from .identify.spline import SplineRegressor as SplineRegressor
-    from .kernels.derivation.properties import AbsolutelyIntegrable as AbsolutelyIntegrable
-    from .kernels.derivation.properties import Markov as Markov
-    from .kernels.derivation.properties import ValidExactlyWhen as ValidExactlyWhen
     from .kernels.derivation.request import derive as derive
     from .kernels.implementation.check import check_implementation as check_implementation
     from .papers.paper import Paper as Paper
@@ -22,7 +19,10 @@ if TYPE_CHECKING:
     from .papers.studies import experiment as experiment
     from .papers.studies import numerical_check as numerical_check
     from .runtime.requests import prove as prove
+    from .theorems.kernel_claims import AbsolutelyIntegrable as AbsolutelyIntegrable
+    from .theorems.kernel_claims import Markov as Markov
     from .theorems.kernel_claims import PositiveSemidefinite as PositiveSemidefinite
+    from .theorems.kernel_claims import ValidExactlyWhen as ValidExactlyWhen
     from .theorems.matrices.completion import BandCompletion as BandCompletion
     from .theorems.norms import RKHSNorm as RKHSNorm
     from .theorems.optima import ConstrainedMaximum as ConstrainedMaximum
@@ -39,10 +39,10 @@ if TYPE_CHECKING:
 
 _HOMES = {
     "derive": "kernels.derivation.request",
-    "Markov": "kernels.derivation.properties",
+    "Markov": "theorems.kernel_claims",
     "RetimedExpansion": "theorems.transport",
-    "ValidExactlyWhen": "kernels.derivation.properties",
-    "AbsolutelyIntegrable": "kernels.derivation.properties",
+    "ValidExactlyWhen": "theorems.kernel_claims",
+    "AbsolutelyIntegrable": "theorems.kernel_claims",
     "PositiveSemidefinite": "theorems.kernel_claims",
     "check_implementation": "kernels.implementation.check",
     "Result": "verdict.result",

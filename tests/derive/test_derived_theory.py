@@ -11,6 +11,7 @@ from kernelproof.cli import main
 from kernelproof.identify.formulas import compile_text
 from kernelproof.kernels.derivation import jobs
 from kernelproof.language.scope import Scope
+from kernelproof.runtime.jobs import decide
 
 DC, RATES = "exp(-alpha*(t + s))*exp(-beta*Abs(t - s))", "alpha > 0, beta > 0"
 DISCRETE_DC = "lambda^((t + s)/2)*rho^Abs(t - s)"
@@ -54,7 +55,7 @@ def test_eigenpairs_hold_by_quadrature(kernel, end, index):
     scope = Scope(("i > 0",) if end == "i" else ())
     proposals = jobs.clock(jobs.subject(kernel, ("0", end), False, 1, scope, SECONDS), SECONDS)
     (pairs,) = (each for each in proposals if each.name == "eigenpairs")
-    assert pairs.assertions[0].statement.decide(scope, SECONDS).verdict == "proved"
+    assert decide(pairs.assertions[0].statement, scope, SECONDS).verdict == "proved"
     formulas = pairs.formulas
     x = (np.arange(20_000) + 0.5) / 20_000
     s, ds = (2 * x, 2 / x.size) if end == "i" else (x / (1 - x), 1 / (1 - x) ** 2 / x.size)

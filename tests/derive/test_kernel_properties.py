@@ -13,14 +13,15 @@ from kernelproof.errors import InputError
 from kernelproof.language.reader import read_expression
 from kernelproof.language.scope import Scope
 from kernelproof.language.tree import Formula, number
+from kernelproof.runtime.jobs import decide
 from kernelproof.search.validity import campaign as verdict
 from kernelproof.search.validity import lemmas as search
 from kernelproof.search.validity import samples, shapes
-from kernelproof.search.validity.kinks import is_true
+from kernelproof.symbolic.questions import is_true
 from kernelproof.theorems import integrability as convergence
 from kernelproof.theorems.kernel_reading import read_kernel
+from kernelproof.theorems.properties import Inapplicable
 from kernelproof.theorems.validity.certificate import Counterexample, certified
-from kernelproof.theorems.validity.closure import Inapplicable
 
 HERE = Path(__file__).parent
 CORPUS, FURTHER = (
@@ -37,7 +38,7 @@ SECONDS = 30
 
 
 def decided(claim, *assuming):
-    return claim.decide(Scope(assuming), SECONDS)
+    return decide(claim, Scope(assuming), SECONDS)
 
 
 def read(kernel, on=HALF, assuming=(), discrete=False):
@@ -95,7 +96,7 @@ def test_the_theorems_alone_prove_no_invalid_kernel(name, monkeypatch):
         monkeypatch.setattr(module, "looks_valid", lambda *_: True)
     monkeypatch.setattr(search, "looks_like_a_variogram", lambda *_: True)
     (case,) = (c for c in CORPUS + FURTHER if c["id"] == name)
-    blind = search.Search(verdict.STRATEGIES, verdict.variograms.STRATEGIES, depth=3)
+    blind = search.Lemmas(verdict.STRATEGIES, verdict.variograms.STRATEGIES, depth=3)
     assert verdict._derived(blind, *read(case["kernel"], case["on"], case["assuming"])) is None
 
 
@@ -150,7 +151,7 @@ def test_a_condition_may_not_make_a_name_an_integer(condition):
     ],
 )
 def test_times_that_are_integers_make_the_kernel_discrete(kernel, scope):
-    result = PositiveSemidefinite(kernel).decide(scope, SECONDS)
+    result = decide(PositiveSemidefinite(kernel), scope, SECONDS)
     assert result.verdict == "proved"
     assert "on the integers" in result.written
 
@@ -172,7 +173,7 @@ def test_a_variance_that_is_negative_on_a_sliver_refutes(kernel, on):
 
 def test_a_kernel_that_cannot_be_evaluated_is_not_supported():
     claim = PositiveSemidefinite("g(Abs(t - s))")
-    assert claim.decide(Scope(("0 < g(x) <= g(0) for all x",)), 3).verdict == "undecided"
+    assert decide(claim, Scope(("0 < g(x) <= g(0) for all x",)), 3).verdict == "undecided"
 
 
 @pytest.mark.filterwarnings("error")

@@ -7,10 +7,10 @@ import pytest
 from kernelproof.language import tree
 from kernelproof.language.reader import read_expression
 from kernelproof.language.scope import Scope
-from kernelproof.search.validity.lemmas import Search
+from kernelproof.search.validity.lemmas import Lemmas
 from kernelproof.theorems.domain import Domain
+from kernelproof.theorems.properties import Inapplicable
 from kernelproof.theorems.validity import calculus, closure, radial
-from kernelproof.theorems.validity.closure import Inapplicable
 from kernelproof.theorems.validity.radial import Profile
 
 
@@ -109,7 +109,7 @@ RULES = {
     "montee": (montee, "(1 + t)*exp(-t)", "2*(1 + t)*exp(-t) - 1"),
     "montee diagonal": (
         lambda x: radial.montee(
-            Profile(e("(1 + t)*exp(-t)"), e("1")), closure.Valid(e(x), space(3), ""), LINE
+            Profile(e("(1 + t)*exp(-t)"), e("1")), closure.Valid(e(x), space(3), "given"), LINE
         ),
         "exp(s - t)",
         "exp(s - t)*(t - s)/(t - s)",
@@ -138,8 +138,8 @@ RULES = {
 @pytest.mark.parametrize("name", RULES)
 def test_a_rule_needs_its_hypotheses(name):
     rule, good, bad = RULES[name]
-    assert Search((), ()).accepts(rule(good))
-    assert not Search((), ()).accepts(rule(bad))
+    assert Lemmas((), ()).accepts(rule(good))
+    assert not Lemmas((), ()).accepts(rule(bad))
 
 
 @pytest.mark.parametrize(

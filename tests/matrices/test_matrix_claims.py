@@ -5,13 +5,16 @@ from pathlib import Path
 import pytest
 
 from kernelproof import InputError
+from kernelproof.language.builders import unknowns
 from kernelproof.language.reader import read
 from kernelproof.language.scope import Scope
+from kernelproof.memory import forget
 from kernelproof.numeric.audit import Opinion
 from kernelproof.search import matrices as decision
-from kernelproof.symbolic.hypotheses import has_unknowns
-from kernelproof.theorems.matrices.working import Argument
-from kernelproof.verdict.discharge import judge
+from kernelproof.search.solve import judge
+from kernelproof.theorems.matrices.reduction import with_sizes
+from kernelproof.theorems.matrices.working import Working
+from kernelproof.verdict.derivation import Objection, Unsettled
 
 SECONDS = 60
 M = "M = Matrix(min(i, j), (i, 1, n), (j, 1, n))"
@@ -42,19 +45,20 @@ def test_the_verdict(label, claim, scope):
 
 def is_quickly_false(label, claim, scope):
     """Without numerics, the search for a sequence that fails is slow."""
-    return label != "true" and not has_unknowns(read(claim, scope).claim)
+    return label != "true" and not unknowns(read(claim, scope).claim)
 
 
 @pytest.mark.parametrize(
     ("label", "claim", "scope"), [case for case in labelled() if is_quickly_false(*case.values)]
 )
 def test_the_rules_prove_nothing_false_without_help_from_numerics(label, claim, scope, monkeypatch):
-    monkeypatch.setattr(Argument, "is_plausible", lambda self, claim: True)
-    monkeypatch.setattr(decision, "second_opinion", lambda statement: Opinion("agrees"))
+    monkeypatch.setattr(Working, "is_plausible", lambda self, claim: True)
+    monkeypatch.setattr(decision, "cross_check_proof", lambda statement: Opinion("agrees"))
     monkeypatch.setattr(decision, "_among", lambda statement, suspects: None)
-    outcome = decision.decide(decision.with_sizes(read(claim, scope)))
-    assert not isinstance(outcome, decision.Reduction)
-    assert getattr(outcome, "reason", label) == label
+    forget()
+    found = decision.search_matrices(with_sizes(read(claim, scope)))
+    assert isinstance(found, Objection | Unsettled)
+    assert getattr(getattr(found, "counterexample", None), "reason", label) == label
 
 
 NEARLY_SINGULAR = "Matrix(KroneckerDelta(i, j) - 1/77, (i, 1, n), (j, 1, n))"

@@ -12,8 +12,9 @@ import pytest
 from kernelproof.language import tree
 from kernelproof.language.reader import read, read_expression
 from kernelproof.language.scope import Scope
-from kernelproof.numeric.audit import cross_check_proof, cross_check_witness, survey
+from kernelproof.numeric.audit import cross_check_proof, cross_check_witness
 from kernelproof.numeric.functions import STANDARD
+from kernelproof.numeric.survey import survey
 
 HERE = Path(__file__).parent
 LISTS = ("assuming", "integers", "definitions", "functions")

@@ -9,7 +9,7 @@ import sympy
 from kernelproof import InputError, Paper, prove
 from kernelproof.papers.claims import Outcome
 from kernelproof.runtime import requests
-from kernelproof.runtime.workers import Stopped
+from kernelproof.runtime.worker import Stopped
 
 
 def test_prove_takes_a_lone_string_a_list_or_sympy():
@@ -77,4 +77,6 @@ def test_an_erratum_is_two_claims_with_their_own_definitions():
 def test_less_than_a_clean_proof_is_not_as_expected(change):
     outcome = Paper("mine").claim("(1)", "x == x").check()
     assert outcome.as_expected
-    assert not Outcome(outcome.claim, replace(outcome.result, **change)).as_expected
+    assert not Outcome(
+        outcome.claim, replace(outcome.result, **{"verdict": "undecided", **change})
+    ).as_expected

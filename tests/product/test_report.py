@@ -32,7 +32,7 @@ def findings(folder):
     found = paper.check()
     proof = found.outcomes[0]
     step = Step(MARKUP, MARKUP, r"\text{<b id=own>x</b>}")
-    found.outcomes[0] = replace(proof, result=replace(proof.result, steps=(step,)))
+    found.outcomes[0] = replace(proof, result=proof.result.annotated(steps=(step,)))
     out = Output(folder / "mine", "mine")
     out.figure("empty", Figure(), MARKUP)
     out.table("cells", [{MARKUP: MARKUP}], MARKUP)

@@ -12,7 +12,8 @@ import pytest
 
 from kernelproof import InputError, prove
 from kernelproof.runtime import workers
-from kernelproof.runtime.workers import Crashed, Stopped, run
+from kernelproof.runtime.worker import Crashed, Stopped
+from kernelproof.runtime.workers import run
 
 LIMITED = """
 from kernelproof.runtime.workers import Stopped, run
@@ -45,12 +46,12 @@ run(work, timeout=600)
 
 
 class Misbehaving:
-    """A higher claim that does as it is told."""
+    """A statement that does as it is told, when a worker reads it."""
 
     def __init__(self, function, *args):
         self.function, self.args = function, args
 
-    def decide(self, scope, seconds):
+    def _sympy_(self):
         return self.function(*self.args)
 
 

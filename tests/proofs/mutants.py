@@ -17,8 +17,10 @@ from kernelproof.language.printer import text
 from kernelproof.language.reader import read, read_expression
 from kernelproof.language.scope import Scope
 from kernelproof.language.sorts import sort_of
-from kernelproof.numeric.audit import cross_check_witness, survey
-from kernelproof.verdict.discharge import judge
+from kernelproof.numeric.audit import cross_check_witness
+from kernelproof.numeric.survey import survey
+from kernelproof.runtime.jobs import decide
+from kernelproof.search.solve import judge
 
 SWAPS = {"Min": "Max", "Max": "Min"}
 # The fields of higher claims that hold ranges and names. All the others hold formulas.
@@ -91,7 +93,7 @@ def decided(mutant, scope, seconds):
     try:
         if isinstance(mutant, tree.Statement):
             return judge(mutant, seconds)
-        return mutant.decide(scope, seconds)
+        return decide(mutant, scope, seconds)
     except InputError:
         return None
 

@@ -7,7 +7,7 @@ import pytest
 
 from kernelproof.language.reader import read
 from kernelproof.language.scope import Scope
-from kernelproof.verdict.discharge import judge
+from kernelproof.search.solve import judge
 
 CORPUS = Path(__file__).parents[1] / "corpus"
 

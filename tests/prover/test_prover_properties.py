@@ -14,12 +14,13 @@ from kernelproof.language.printer import text
 from kernelproof.language.reader import read
 from kernelproof.language.scope import Scope
 from kernelproof.numeric.audit import cross_check_witness
+from kernelproof.search.solve import judge
 from kernelproof.symbolic.evaluation import names_of, value
 from kernelproof.symbolic.readable import written
 from kernelproof.symbolic.signs.region import Region, by_cases
 from kernelproof.symbolic.witnesses import points_of
-from kernelproof.symbolic.work.outcomes import Exhausted, Stuck, Undefined, budget
-from kernelproof.verdict.discharge import judge
+from kernelproof.symbolic.work.budget import Exhausted, budget
+from kernelproof.symbolic.work.outcomes import Stuck, Undefined
 
 # For a longer hunt: KERNELPROOF_SEEDS=1000:3000
 SEEDS = range(*map(int, os.environ.get("KERNELPROOF_SEEDS", "0:20").split(":")))

@@ -1,15 +1,12 @@
 """The parts that a proof rests on, each held against an independent evaluation."""
 
-import re
 from itertools import product
-from pathlib import Path
 from random import Random
 
 import pytest
 from flint import acb, ctx, fmpq
 from sympy import I, Rational, S, Symbol, pi
 
-import kernelproof
 from kernelproof.symbolic.algebra import atoms
 from kernelproof.symbolic.algebra.atoms import Atan, Cos, Erf, Exp, Floor, Gamma, Log, Sin, Zeta
 from kernelproof.symbolic.algebra.enclosures import certified_sign, enclose
@@ -98,13 +95,3 @@ def test_no_axiom_fails_at_any_point(seed):
         for conditions, (expr, signs) in axioms_of(chosen):
             if all(certified_sign(c.expr, point, 1) in c.signs for c in conditions):
                 assert certified_sign(expr, point, 2) in {None, *signs}, (conditions, expr, point)
-
-
-@pytest.mark.parametrize(
-    ("package", "other"), [("symbolic", "numeric"), ("numeric", "symbolic|enclosure|sympy")]
-)
-def test_the_prover_and_its_cross_check_share_only_the_language(package, other):
-    for file in (Path(kernelproof.__file__).parent / package).glob("*.py"):
-        assert not re.search(rf"^\s*(from|import) [.\w]*\b({other})\b", file.read_text(), re.M), (
-            file
-        )

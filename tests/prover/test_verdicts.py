@@ -5,12 +5,13 @@ import pytest
 from kernelproof import InputError
 from kernelproof.language.reader import read
 from kernelproof.language.scope import Scope
+from kernelproof.search.solve import judge
 from kernelproof.symbolic.prover import Proof
 from kernelproof.verdict import discharge as verdicts
 
 
 def judged(statement, *assuming, seconds=20):
-    return verdicts.judge(read(statement, Scope(assuming=assuming)), seconds)
+    return judge(read(statement, Scope(assuming=assuming)), seconds)
 
 
 def test_a_refutation_has_the_simplest_witness_and_both_values():

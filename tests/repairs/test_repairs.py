@@ -8,7 +8,8 @@ import pytest
 from kernelproof.language.reader import read
 from kernelproof.language.scope import Scope
 from kernelproof.search.repairs import find_repair
-from kernelproof.verdict.discharge import judge
+from kernelproof.search.solve import judge
+from kernelproof.symbolic.work.budget import Allowance
 
 SECONDS = 60
 CORPUS = Path(__file__).parents[1] / "corpus" / "statements.jsonl"
@@ -24,7 +25,7 @@ def repaired(claim, assuming=(), integers=(), definitions=()):
     statement = read(claim, Scope(assuming, integers, definitions))
     result = judge(statement, SECONDS)
     assert result.verdict == "refuted"
-    if repair := find_repair(statement, result, SECONDS):
+    if repair := find_repair(statement, result, Allowance.of(SECONDS)):
         again = read(repair.statement, Scope(repair.assuming, sorted(statement.integers)))
         assert judge(again, SECONDS).verdict == "proved"
     return repair
@@ -121,7 +122,7 @@ def test_no_repair_restates_the_claim_or_shrinks_it(claim, assuming):
 
 def test_only_a_refutation_is_repaired():
     statement = read("x + x == 2*x", Scope())
-    assert find_repair(statement, judge(statement), SECONDS) is None
+    assert find_repair(statement, judge(statement), Allowance.of(SECONDS)) is None
 
 
 def test_most_of_a_sample_of_the_corpus_is_repaired():

@@ -21,6 +21,7 @@ from kernelproof import (
     prove,
 )
 from kernelproof.language.scope import Scope
+from kernelproof.runtime.jobs import decide
 
 # Kernels from outside the four sources: the Brownian bridge, Ornstein-Uhlenbeck and AR(1).
 BRIDGE = ("Min(t, s) - t*s", "1/(i*pi)^2", "sqrt(2)*sin(i*pi*t)")
@@ -60,7 +61,7 @@ TRUE = [
 
 
 def decided(claim, **scope):
-    result = claim.decide(Scope(**scope), 60)
+    result = decide(claim, Scope(**scope), 60)
     assert not result.internal_error
     return result
 

@@ -45,7 +45,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     except (InputError, OSError) as error:
         reply = _failure(Status.BAD_INPUT, str(error))
     except Exception as error:
-        from ..runtime.workers import describe_crash
+        from ..runtime.worker import describe_crash
 
         reply = _failure(Status.INTERNAL_ERROR, f"internal error: {describe_crash(error)}")
     try:

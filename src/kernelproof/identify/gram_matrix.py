@@ -15,7 +15,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from ..errors import InputError
 from .arrays import Array, counting_number, number, real_array, require_finite, vector
-from .process import Process, Theory, bind
+from .process import MarkovTheory, Process, bind
 from .tridiagonal import Factor, backwards, eliminate, factorise, forwards
 
 _BLOCK = 3 * 2**13 + 1  # stays in the cache, and stays odd when `eliminate` halves it
@@ -197,7 +197,9 @@ def _by_row(weights: Array, x: Array) -> Array:
     return (weights * x.T).T
 
 
-def gram(kernel: str | Theory, t: ArrayLike, *, noise: float = 0, **parameters: float) -> Gram:
+def gram(
+    kernel: str | MarkovTheory, t: ArrayLike, *, noise: float = 0, **parameters: float
+) -> Gram:
     """The kernel's Gram matrix on the times t, in any order, plus noise of variance `noise`.
 
     The kernel is "tc" (with beta), "dc" (with alpha and beta), or a Markov theory from `derive`.

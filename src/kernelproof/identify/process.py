@@ -11,13 +11,13 @@ from ..errors import InputError
 from ..kernels.catalogue import DC_MARKOV, TC_MARKOV, MarkovForm, MarkovKernel
 from ..language import printer, reader, tree
 from ..language.scope import Scope
-from ..numeric.programs import Program, Values, compile_node
+from ..numeric.programs import Arrays, Program, compile_node
 from .arrays import Array, number
 
 _NAMED = {"tc": TC_MARKOV, "dc": DC_MARKOV}
 
 
-class Theory(Protocol):
+class MarkovTheory(Protocol):
     """What `gram` reads of a theory from `derive`."""
 
     @property
@@ -59,7 +59,7 @@ def _compile(kernel: MarkovKernel) -> _Compiled:
 @dataclass(frozen=True)
 class Process:
     formulas: _Compiled
-    parameters: Values
+    parameters: Arrays
     discrete: bool
 
     def variance(self, t: Array) -> Array:
@@ -88,7 +88,7 @@ def _spread(value: Any, t: Array) -> Array:
     return value if is_new else np.full(t.shape, value)
 
 
-def _markov_kernel(kernel: str | Theory) -> MarkovKernel:
+def _markov_kernel(kernel: str | MarkovTheory) -> MarkovKernel:
     if isinstance(kernel, str) and kernel.lower() in _NAMED:
         return _NAMED[kernel.lower()]
     if isinstance(kernel, str) or not hasattr(kernel, "markov"):
@@ -98,7 +98,7 @@ def _markov_kernel(kernel: str | Theory) -> MarkovKernel:
     return MarkovKernel(kernel.markov, kernel.scope, (kernel.on[0], kernel.on[1]), kernel.discrete)
 
 
-def bind(theory: str | Theory, parameters: Mapping[str, float]) -> Process:
+def bind(theory: str | MarkovTheory, parameters: Mapping[str, float]) -> Process:
     kernel = _markov_kernel(theory)
     formulas = _compile(kernel)
     # Python reserves `lambda`, so `lambda_` stands for it.

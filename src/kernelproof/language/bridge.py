@@ -12,14 +12,14 @@ from sympy.core.function import AppliedUndef
 
 from ..errors import InputError
 from .definitions import RESERVED
+from .functions import FUNCTIONS
 from .limits import MAX_ORDER, check_shape, decimal
+from .matrices import explicit_matrix
 from .names import ascii_name
 from .printer import text
 from .syntax import Place, joined
-from .text.forms import explicit_matrix
 from .tree import (
     FALSE,
-    FUNCTIONS,
     INFINITY,
     TRUE,
     Call,
@@ -181,7 +181,7 @@ def _tree(item: Any) -> Node:
             return Limit(_tree(body), _name(variable), _tree(point), sides, counted)
         case _ if item in _ATOMS:
             return _ATOMS[item]
-        case _ if kind in FUNCTIONS and FUNCTIONS[kind] in (None, len(item.args)):
+        case _ if kind in FUNCTIONS and FUNCTIONS[kind].arity in (None, len(item.args)):
             return Call(kind, tuple(map(_tree, item.args)))
     raise InputError(f"SymPy's {kind} is not supported in this form")
 
@@ -235,13 +235,18 @@ def _iterated(item: Any) -> Node:
 
 
 def claim_from_sympy(claim: Any) -> tuple[Node, list[str]]:
-    """The claim, and as text what its symbols assume."""
-    node = from_sympy(claim)
+    node, stated = formula_from_sympy(claim)
     if node in (TRUE, FALSE):
         raise InputError(
             f"SymPy (or Python's ==) turned the relation into {node == TRUE} before it arrived: "
             "write Eq(a, b, evaluate=False), or give it as text"
         )
+    return node, stated
+
+
+def formula_from_sympy(claim: Any) -> tuple[Node, list[str]]:
+    """The tree, and as text what its symbols assume."""
+    node = from_sympy(claim)
     symbols = claim.atoms(sympy.Symbol) if isinstance(claim, sympy.Basic) else set()
     if len(set(map(_name, symbols))) < len(symbols):
         raise InputError("two different SymPy symbols have the same name")

@@ -6,23 +6,13 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from .customs import CUSTOMS
+from .functions import FUNCTIONS
 from .limits import MAX_ORDER, rational
 from .names import MATRIX_FUNCTIONS, SPELLINGS
 from .roles import BESSEL, role
 from .subscripts import resolve_indices
 from .syntax import Apply, Group, Place, Prime, Subscript, plain_name
-from .tree import (
-    FUNCTIONS,
-    Call,
-    Derivative,
-    Node,
-    Symbol,
-    Unknown,
-    call,
-    free_names,
-    fresh_name,
-    number,
-)
+from .tree import Call, Derivative, Node, Symbol, Unknown, call, free_names, fresh_name, number
 
 if TYPE_CHECKING:
     from .resolver import Resolver
@@ -77,7 +67,7 @@ def _value(node: Apply, head: Node, args: tuple[Node, ...], resolve: Resolver) -
 def _standard(name: str, args: tuple[Node, ...], place: Place) -> Call:
     if name == "log" and len(args) == 2:
         return call("/", call("log", args[0]), call("log", args[1]))
-    count = 1 if name in MATRIX_FUNCTIONS else FUNCTIONS[name]
+    count = 1 if name in MATRIX_FUNCTIONS else FUNCTIONS[name].arity
     if len(args) != count and (count or len(args) < 2):
         place.refuse(f"`{name}` takes {count or 'two or more'} argument{'s' * (count != 1)}")
     return Call(name, args)

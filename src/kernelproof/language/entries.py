@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 
 from .clauses import links
+from .matrices import indexed_matrix
 from .syntax import Span, Word, plain_name, spelt, ungrouped
-from .text.forms import ONE, indexed_matrix
-from .tree import Indexed, Node, Relation, Symbol
+from .tree import ONE, Indexed, Node, Relation, Symbol
 
 
 def matrix_of_entries(entry: Node, indices: Sequence[str], ranges: Sequence[Node]) -> Node | None:

@@ -6,7 +6,7 @@ import unicodedata
 from collections.abc import Iterable
 from difflib import get_close_matches
 
-from .tree import FUNCTIONS
+from .functions import FUNCTIONS
 
 _SMALL_GREEK = (
     "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi omicron pi rho "
@@ -22,12 +22,9 @@ ACCENTS = ("hat", "bar", "tilde", "check", "breve")
 
 MATRIX_FUNCTIONS = ("transpose", "inv", "det", "trace")
 SPELLINGS = {
-    **{name: name for name in (*FUNCTIONS, *MATRIX_FUNCTIONS)},
-    **{f"arc{name[1:]}": name for name in "asin acos atan asinh acosh atanh".split()},
-    **{f"ar{name[1:]}": name for name in "asinh acosh atanh".split()},
-    **{"ln": "log", "abs": "Abs", "min": "Min", "max": "Max", "sgn": "sign", "ceil": "ceiling"},
-    **{"Gamma": "gamma", "Re": "re", "Im": "im", "conj": "conjugate", "tr": "trace"},
-    **{"heaviside": "Heaviside", "cosec": "csc"},
+    **{word: name for name, f in FUNCTIONS.items() for word in (name, *f.spellings.split())},
+    **{name: name for name in MATRIX_FUNCTIONS},
+    "tr": "trace",
 }
 
 # Standard, but not implemented: to take one as arbitrary would refute true statements.

@@ -30,14 +30,19 @@ from .tree import (
 )
 
 
-class Level(IntEnum):
+class Tightness(IntEnum):
     """How tightly a formula holds together."""
 
     FOR_ALL, IFF, IMPLIES, OR, AND, NOT, RELATION, SUM, PRODUCT, SIGNED, POWER, ATOM = range(12)
 
 
-Printed = tuple[str, Level]
-CONNECTIVES = {"Iff": Level.IFF, "Implies": Level.IMPLIES, "Or": Level.OR, "And": Level.AND}
+Printed = tuple[str, Tightness]
+CONNECTIVES = {
+    "Iff": Tightness.IFF,
+    "Implies": Tightness.IMPLIES,
+    "Or": Tightness.OR,
+    "And": Tightness.AND,
+}
 
 
 def text(node: Node) -> str:
@@ -103,7 +108,7 @@ class _Printer:
         return shown if own >= level else f"({shown})"
 
     def listed(self, *nodes: Node) -> str:
-        return ", ".join(self.at(Level.IFF, node) for node in nodes)
+        return ", ".join(self.at(Tightness.IFF, node) for node in nodes)
 
     def printed(self, node: Node) -> Printed:
         match node:
@@ -112,8 +117,8 @@ class _Printer:
             case Call("+" | "-" | "*" | "/" | "^"):
                 return self.arithmetic(node)
             case Relation(operator, left, right):
-                sides = self.at(Level.SUM, left), self.at(Level.SUM, right)
-                return f" {operator} ".join(sides), Level.RELATION
+                sides = self.at(Tightness.SUM, left), self.at(Tightness.SUM, right)
+                return f" {operator} ".join(sides), Tightness.RELATION
             case Logic():
                 return self.logic(node)
             case ForAll():
@@ -122,37 +127,42 @@ class _Printer:
                     f"{each.variable} in {'Z' if each.integer else 'R'}" for each in nested
                 )
                 tail = f" with {self.listed(span)}" if span else ""
-                return f"{self.listed(body)} for all {names}{tail}", Level.FOR_ALL
-        return self.atom(node), Level.ATOM
+                return f"{self.listed(body)} for all {names}{tail}", Tightness.FOR_ALL
+        return self.atom(node), Tightness.ATOM
 
     def arithmetic(self, node: Call) -> Printed:
         first, *rest = node.args
         match node.name:
             case "+":
                 terms = (
-                    (" - " if negative else " + ") + self.at(Level.PRODUCT, term)
+                    (" - " if negative else " + ") + self.at(Tightness.PRODUCT, term)
                     for negative, term in map(without_sign, rest)
                 )
-                return self.at(Level.SUM, first) + "".join(terms), Level.SUM
+                return self.at(Tightness.SUM, first) + "".join(terms), Tightness.SUM
             case "-":
-                shown = self.at(Level.PRODUCT, first)
-                return f"-({shown})" if shown[0] == "-" else f"-{shown}", Level.PRODUCT
+                shown = self.at(Tightness.PRODUCT, first)
+                return f"-({shown})" if shown[0] == "-" else f"-{shown}", Tightness.PRODUCT
             case "^" if first == Symbol("e"):
-                return f"Pow({self.listed(*node.args)})", Level.ATOM
+                return f"Pow({self.listed(*node.args)})", Tightness.ATOM
             case "^":
-                return "**".join(self.at(Level.ATOM, arg) for arg in node.args), Level.POWER
-        factors = [self.at(Level.PRODUCT, first), *(self.at(Level.POWER, arg) for arg in rest)]
-        return node.name.join(factors), Level.PRODUCT
+                return "**".join(self.at(Tightness.ATOM, arg) for arg in node.args), Tightness.POWER
+        factors = [
+            self.at(Tightness.PRODUCT, first),
+            *(self.at(Tightness.POWER, arg) for arg in rest),
+        ]
+        return node.name.join(factors), Tightness.PRODUCT
 
     def logic(self, node: Logic) -> Printed:
         if not node.args:
-            return str(node.name != "Or"), Level.ATOM
+            return str(node.name != "Or"), Tightness.ATOM
         if node.name == "Not":
-            return f"not {self.at(Level.NOT, node.args[0])}", Level.NOT
+            return f"not {self.at(Tightness.NOT, node.args[0])}", Tightness.NOT
         if is_chain(node):
             links = (link for link in node.args[1:] if isinstance(link, Relation))
-            tail = "".join(f" {link.operator} {self.at(Level.SUM, link.right)}" for link in links)
-            return self.printed(node.args[0])[0] + tail, Level.RELATION
+            tail = "".join(
+                f" {link.operator} {self.at(Tightness.SUM, link.right)}" for link in links
+            )
+            return self.printed(node.args[0])[0] + tail, Tightness.RELATION
         name = "And" if node.name == "Chain" else node.name
         level = CONNECTIVES[name]
         return f" {name.lower()} ".join(self.at(level + 1, arg) for arg in node.args), level
@@ -171,7 +181,7 @@ class _Printer:
             case Term(name, args):
                 return f"{name}[{self.listed(*args)}]"
             case Call("entry", [matrix, *indices]):
-                return f"{self.at(Level.ATOM, matrix)}[{self.listed(*indices)}]"
+                return f"{self.at(Tightness.ATOM, matrix)}[{self.listed(*indices)}]"
             case Call("gamma", args) if self.gamma_is_taken:
                 return f"Gamma({self.listed(*args)})"
             case Call(name, args) | Unknown(name, args) | Named(name, args) | Predicate(name, args):

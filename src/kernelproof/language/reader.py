@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
 from ..errors import InputError
+from .builders import conjuncts
 from .clauses import check_naturals, hypotheses, with_conditions
 from .consistency import agreeing_shapes, check_meanings, check_ranges
 from .definitions import RESERVED, Definition, Key, definition
@@ -20,14 +21,7 @@ from .resolver import Resolver
 from .scope import Scope
 from .sorts import require, sort_of
 from .syntax import Member, Place, Whole, conjunction, plain_name
-from .tree import (
-    TRUE,
-    Logic,
-    Node,
-    Statement,
-    Symbol,
-    free_names,
-)
+from .tree import TRUE, Node, Statement, Symbol, free_names
 from .vocabulary import Usage, usage, vocabulary
 
 
@@ -41,24 +35,38 @@ def read(statement: Any, scope: Scope) -> Statement:
         head, stated = claim_from_sympy(statement)
         ranges, scope = [], scope.extended(assuming=stated)
     reading = _reading(scope, head, ranges)
-    require("condition", reading.expanded)
-    return Statement(reading.expanded, reading.assumptions, reading.integers, reading.written)
+    require("condition", reading.claim)
+    return reading
 
 
 def read_expression(text: Any, scope: Scope) -> Node:
     """A scalar or a matrix, with its definitions expanded."""
-    if isinstance(text, str):
-        head, *more = _formula(text, scope)
-        if more:
-            Place(text, 0).refuse("expected one expression")
-    else:
-        from .bridge import from_sympy
-
-        head = from_sympy(text)
-    expression = _reading(scope, head, []).expanded
+    expression = _reading(scope, _one_formula(text, scope)[0], []).claim
     if sort_of(expression) == "condition":
         require("scalar", expression)
     return expression
+
+
+def read_together(formulas: Sequence[Any], scope: Scope) -> list[Statement]:
+    """Expressions or conditions, so that a name means in each what it means in the others."""
+    heads = []
+    for formula in formulas:
+        head, stated = _one_formula(formula, scope)
+        heads.append(head)
+        scope = scope.extended(assuming=stated)
+    return [_reading(scope, head, [], heads) for head in heads]
+
+
+def _one_formula(formula: Any, scope: Scope) -> tuple[Node, list[str]]:
+    """With what its symbols assume, if it is SymPy's."""
+    if not isinstance(formula, str):
+        from .bridge import formula_from_sympy
+
+        return formula_from_sympy(formula)
+    head, *more = _formula(formula, scope)
+    if more:
+        Place(formula, 0).refuse("expected one expression")
+    return head, []
 
 
 def read_assumptions(scope: Scope) -> tuple[Node, ...]:
@@ -130,28 +138,22 @@ def _used_definitions(scope: Scope, usages: list[Usage]) -> dict[Key, tuple[Defi
     return reached
 
 
-@dataclass(frozen=True)
-class _Reading:
-    written: Node
-    expanded: Node
-    assumptions: tuple[Node, ...]
-    integers: frozenset[str]
-
-
-def _reading(scope: Scope, head: Node, ranges: list[Node]) -> _Reading:
+def _reading(
+    scope: Scope, head: Node, ranges: list[Node], company: Sequence[Node] = ()
+) -> Statement:
     preamble = preamble_of(scope)
     listed = [_assumption(source, preamble) for source in scope.assuming]
     stated = [part for parts, _, _ in listed for part in parts] + ranges
     assumed = [used for _, usages, _ in listed for used in usages] + list(map(usage, ranges))
     check_naturals(stated)
-    own = usage(head)
-    reached = _used_definitions(scope, [own, *assumed])
+    own = [usage(each) for each in company or [head]]
+    reached = _used_definitions(scope, [*own, *assumed])
     trailing = [part for defined, _ in reached.values() for part in defined.assumptions]
     units = _declared([scope.imaginary or ""])
     functions = _declared(scope.functions)
     words = vocabulary(
         {key: defined for key, (defined, _) in reached.items()},
-        [own, *(used for _, used in reached.values())],
+        [*own, *(used for _, used in reached.values())],
         assumed + list(map(usage, trailing)),
         _declared(scope.integers),
         functions - (SPELLINGS.keys() - GREEK),
@@ -178,8 +180,8 @@ def _reading(scope: Scope, head: Node, ranges: list[Node]) -> _Reading:
     check_meanings(trees[0], trees[1:])
     check_ranges(trees[0], {name for _, _, loose in listed for name in loose})
     require("condition", *trees[1:])
-    assumptions = dict.fromkeys(part for tree in trees[1:] for part in _conjuncts(tree))
-    return _Reading(written[0], trees[0], tuple(assumptions), integers)
+    assumptions = dict.fromkeys(conjuncts(*trees[1:]))
+    return Statement(trees[0], tuple(assumptions), integers, written[0])
 
 
 def _resolved(stated: list[Node], resolve: Resolver) -> Iterator[Node]:
@@ -188,12 +190,3 @@ def _resolved(stated: list[Node], resolve: Resolver) -> Iterator[Node]:
             yield resolve(part)
         elif not isinstance(resolve(part.subject), Symbol):
             part.place.refuse("only a plain name can be declared an integer")
-
-
-def _conjuncts(node: Node) -> Iterator[Node]:
-    match node:
-        case Logic("And" | "Chain", args):
-            for arg in args:
-                yield from _conjuncts(arg)
-        case _:
-            yield node

@@ -13,6 +13,7 @@ from .definitions import RESERVED, Definition
 from .expansion import Expander
 from .imaginary import check_exponent, check_product
 from .limits import MAX_ORDER, check_shape, rational
+from .matrices import identity
 from .names import USUAL_VARIABLES
 from .roles import ARBITRARY, core, role
 from .sorts import is_one_by_one, sort_of
@@ -39,7 +40,7 @@ from .syntax import (
     joined,
     plain_name,
 )
-from .text.forms import derivative, identity
+from .text.forms import derivative
 from .tree import (
     FALSE,
     INFINITY,

@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING
 
 from .definitions import RESERVED, index_letters
 from .entries import square_sizes
+from .matrices import identity
 from .names import GREEK
 from .sorts import is_column
 from .syntax import Subscript, Word, plain_name
-from .text.forms import ONE, identity
-from .tree import Node, Symbol, Term, call
+from .tree import ONE, Node, Symbol, Term, call
 from .vocabulary import Vocabulary
 
 if TYPE_CHECKING:

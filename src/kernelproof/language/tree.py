@@ -8,19 +8,7 @@ from fractions import Fraction
 from itertools import count
 from typing import Any, Literal
 
-Operator = Literal["==", "!=", "<", "<=", ">", ">="]
-
-# Each standard function and its number of arguments (None: two or more).
-FUNCTIONS: dict[str, int | None] = {
-    **dict.fromkeys("exp log sqrt Abs sign Heaviside floor ceiling".split(), 1),
-    **dict.fromkeys("sin cos tan cot sec csc sinh cosh tanh coth sech csch".split(), 1),
-    **dict.fromkeys("asin acos atan asinh acosh atanh".split(), 1),
-    **dict.fromkeys("factorial gamma erf erfc zeta re im conjugate".split(), 1),
-    **dict.fromkeys("binomial besselj besseli besselk KroneckerDelta".split(), 2),
-    "positive_power": 2,  # (x)_+^p: x**p for x > 0, else 0; so p = 0 gives the step
-    "Min": None,
-    "Max": None,
-}
+Comparator = Literal["==", "!=", "<", "<=", ">", ">="]
 
 
 @dataclass(frozen=True)
@@ -127,7 +115,7 @@ class Piecewise(Node):
 
 @dataclass(frozen=True)
 class Relation(Node):
-    operator: Operator
+    operator: Comparator
     left: Node
     right: Node
 
@@ -167,7 +155,9 @@ class Statement:
 
 TRUE = Logic("And", ())
 FALSE = Logic("Or", ())
-INFINITY = Constant("oo")
+INFINITY, IMAGINARY = Constant("oo"), Constant("imaginary")
+MINUS_INFINITY = Call("-", (INFINITY,))
+ZERO, ONE = Number(Fraction(0)), Number(Fraction(1))
 
 
 def number(value: int | Fraction) -> Number:

@@ -5,11 +5,12 @@ from __future__ import annotations
 import re
 from dataclasses import replace
 
+from .functions import FUNCTIONS
 from .names import ACCENTS, GREEK
 from .printer import (
     CONNECTIVES,
-    Level,
     Printed,
+    Tightness,
     is_chain,
     primes,
     quantifiers,
@@ -51,11 +52,8 @@ _JOINERS = {
 }
 _BIG = {"Integral": r"\int", "Sum": r"\sum", "Product": r"\prod"}
 _OPERATORS = {
-    **{name: "\\" + name for name in "exp log sin cos tan cot sec csc sinh cosh tanh".split()},
-    **{"a" + name: r"\arc" + name for name in ("sin", "cos", "tan")},
-    **{"a" + name: rf"\operatorname{{ar{name}}}" for name in ("sinh", "cosh", "tanh")},
-    **{"gamma": r"\Gamma", "zeta": r"\zeta", "det": r"\det", "trace": r"\operatorname{tr}"},
-    **{"sign": r"\operatorname{sgn}", "re": r"\operatorname{Re}", "im": r"\operatorname{Im}"},
+    **{name: function.latex for name, function in FUNCTIONS.items() if function.latex},
+    **{"det": r"\det", "trace": r"\operatorname{tr}"},
 }
 _FENCES = {
     "Abs": ("|", "|"),
@@ -111,7 +109,10 @@ def _script(node: Node) -> str:
     negative, size = without_sign(spelt_out(node) if isinstance(node, Number) else node)
     if not (isinstance(size, Call) and size.name == "/"):
         return latex(node)
-    return "-" * negative + f"{_at(Level.PRODUCT, size.args[0])}/{_at(Level.POWER, size.args[1])}"
+    return (
+        "-" * negative
+        + f"{_at(Tightness.PRODUCT, size.args[0])}/{_at(Tightness.POWER, size.args[1])}"
+    )
 
 
 def _typeset(node: Node) -> Printed:
@@ -119,7 +120,7 @@ def _typeset(node: Node) -> Printed:
         case Number():
             return _number(node)
         case Constant(name):
-            return _CONSTANTS[name], Level.ATOM
+            return _CONSTANTS[name], Tightness.ATOM
         case Symbol(name) | Named(name, ()):
             return _named(_name(name))
         case Term(name, args):
@@ -128,7 +129,7 @@ def _typeset(node: Node) -> Printed:
             tail = _fenced(_listed(*args[count:])) if args[count:] else ""
             return _named(_name(name, args[:count]) + tail)
         case Unknown(name, args) | Named(name, args):
-            return _name(name) + _fenced(_listed(*args)), Level.ATOM
+            return _name(name) + _fenced(_listed(*args)), Tightness.ATOM
         case Call("+" | "-" | "*" | "/" | "^"):
             return _arithmetic(node)
         case Call():
@@ -136,14 +137,16 @@ def _typeset(node: Node) -> Printed:
         case Piecewise(values, conditions):
             words = (r"\text{otherwise}" if test == TRUE else latex(test) for test in conditions)
             rows = (f"{latex(value)} & {word}" for value, word in zip(values, words, strict=True))
-            return r"\begin{cases} " + r" \\ ".join(rows) + r" \end{cases}", Level.SUM
+            return r"\begin{cases} " + r" \\ ".join(rows) + r" \end{cases}", Tightness.SUM
         case Relation() | Logic() | Predicate() | ForAll():
             return _condition(node)
     return _binder(node)
 
 
 def _named(shown: str) -> Printed:
-    return shown, Level.POWER if re.search(r"'$|\^\{\\mathrm\{[A-Z]+\}\}$", shown) else Level.ATOM
+    return shown, Tightness.POWER if re.search(
+        r"'$|\^\{\\mathrm\{[A-Z]+\}\}$", shown
+    ) else Tightness.ATOM
 
 
 def _number(node: Number) -> Printed:
@@ -152,34 +155,36 @@ def _number(node: Number) -> Printed:
     digits = str(node.value)
     zeros = len(digits) - len(digits.rstrip("0"))
     if zeros < _LONG_DIGITS:
-        return digits, Level.ATOM
+        return digits, Tightness.ATOM
     power, rest = f"10^{{{zeros}}}", digits[:-zeros]
-    return (power, Level.POWER) if rest == "1" else (rf"{rest} \cdot {power}", Level.PRODUCT)
+    return (
+        (power, Tightness.POWER) if rest == "1" else (rf"{rest} \cdot {power}", Tightness.PRODUCT)
+    )
 
 
 def _arithmetic(node: Call) -> Printed:
     negative, size = without_sign(node)
     if negative:
-        shown = _at(Level.PRODUCT, size)
-        return "-" + (_fenced(shown) if shown[0] == "-" else shown), Level.PRODUCT
+        shown = _at(Tightness.PRODUCT, size)
+        return "-" + (_fenced(shown) if shown[0] == "-" else shown), Tightness.PRODUCT
     first, *rest = node.args
     match node.name:
         case "+":
-            shown = _at(Level.SUM + isinstance(first, Piecewise), first)
+            shown = _at(Tightness.SUM + isinstance(first, Piecewise), first)
             for negative, term in map(without_sign, rest):
-                part = _at(Level.PRODUCT, term)
+                part = _at(Tightness.PRODUCT, term)
                 shown += (" - " if negative else " + ") + (
                     _fenced(part) if part[0] == "-" else part
                 )
-            return shown, Level.SUM
+            return shown, Tightness.SUM
         case "/":
-            return rf"\frac{{{latex(first)}}}{{{latex(rest[0])}}}", Level.POWER
+            return rf"\frac{{{latex(first)}}}{{{latex(rest[0])}}}", Tightness.POWER
         case "^" if isinstance(first, Call) and first.name in _OPERATORS and _is_natural(rest[0]):
             operator = f"{_OPERATORS[first.name]}^{{{latex(rest[0])}}}"
-            return operator + _fenced(_listed(*first.args)), Level.POWER
+            return operator + _fenced(_listed(*first.args)), Tightness.POWER
         case "^":
-            return f"{_at(Level.ATOM, first)}^{{{_script(rest[0])}}}", Level.POWER
-    return _product(node.args), Level.PRODUCT
+            return f"{_at(Tightness.ATOM, first)}^{{{_script(rest[0])}}}", Tightness.POWER
+    return _product(node.args), Tightness.PRODUCT
 
 
 def _is_natural(node: Node) -> bool:
@@ -198,7 +203,7 @@ def _reaches_right(node: Node) -> bool:
 def _product(factors: tuple[Node, ...]) -> str:
     shown = ""
     for position, factor in enumerate(factors, 1):
-        part = _at(Level.PRODUCT, factor)
+        part = _at(Tightness.PRODUCT, factor)
         if (shown and part[0] == "-") or (position < len(factors) and _reaches_right(factor)):
             part = _fenced(part)
         numeric = re.match(r"\d|\\frac\{\d+\}\{\d+\}", part)
@@ -213,58 +218,60 @@ def _function(node: Call) -> Printed:
     name, (first, *rest) = node.name, node.args
     match name:
         case "exp" if first == number(1):
-            return "e", Level.ATOM
+            return "e", Tightness.ATOM
         case "exp" if not _TALL.search(re.sub(r"\\left[|(]", "", _script(first))):
-            return f"e^{{{_script(first)}}}", Level.POWER
+            return f"e^{{{_script(first)}}}", Tightness.POWER
         case "sqrt":
-            return rf"\sqrt{{{latex(first)}}}", Level.POWER
+            return rf"\sqrt{{{latex(first)}}}", Tightness.POWER
         case "Abs" | "floor" | "ceiling":
-            return _fenced(latex(first), *_FENCES[name]), Level.ATOM
+            return _fenced(latex(first), *_FENCES[name]), Tightness.ATOM
         case "Min" | "Max":
-            return "\\" + name.lower() + _fenced(_listed(*node.args), r"\{", r"\}"), Level.ATOM
+            return "\\" + name.lower() + _fenced(_listed(*node.args), r"\{", r"\}"), Tightness.ATOM
         case "factorial":
-            return _at(Level.ATOM, first) + "!", Level.POWER
+            return _at(Tightness.ATOM, first) + "!", Tightness.POWER
         case "binomial":
-            return rf"\binom{{{latex(first)}}}{{{latex(rest[0])}}}", Level.ATOM
+            return rf"\binom{{{latex(first)}}}{{{latex(rest[0])}}}", Tightness.ATOM
         case "besselj" | "besseli" | "besselk":
-            return f"{name[-1].upper()}_{{{_script(first)}}}" + _fenced(latex(rest[0])), Level.ATOM
+            return f"{name[-1].upper()}_{{{_script(first)}}}" + _fenced(
+                latex(rest[0])
+            ), Tightness.ATOM
         case "KroneckerDelta":
-            return _name("delta", node.args), Level.ATOM
+            return _name("delta", node.args), Tightness.ATOM
         case "positive_power":
             power = "" if rest[0] == number(1) else f"^{{{_script(rest[0])}}}"
-            return _fenced(latex(first)) + "_{+}" + power, Level.POWER
+            return _fenced(latex(first)) + "_{+}" + power, Tightness.POWER
         case "conjugate":
-            return rf"\overline{{{latex(first)}}}", Level.ATOM
+            return rf"\overline{{{latex(first)}}}", Tightness.ATOM
         case "transpose" | "inv":
-            return _at(Level.ATOM, first) + (
+            return _at(Tightness.ATOM, first) + (
                 r"^{\top}" if name == "transpose" else "^{-1}"
-            ), Level.POWER
+            ), Tightness.POWER
         case "entry":
-            matrix = _at(Level.ATOM, first)
+            matrix = _at(Tightness.ATOM, first)
             matrix = _fenced(matrix) if "_" in matrix and isinstance(first, Named) else matrix
-            return f"{matrix}_{{{','.join(map(_script, rest))}}}", Level.ATOM
+            return f"{matrix}_{{{','.join(map(_script, rest))}}}", Tightness.ATOM
     operator = _OPERATORS.get(name, rf"\operatorname{{{name}}}")
-    return operator + _fenced(_listed(*node.args)), Level.POWER
+    return operator + _fenced(_listed(*node.args)), Tightness.POWER
 
 
 def _condition(node: Node) -> Printed:
     match node:
         case Relation(operator, left, right):
-            return f"{latex(left)} {_RELATIONS[operator]} {latex(right)}", Level.RELATION
+            return f"{latex(left)} {_RELATIONS[operator]} {latex(right)}", Tightness.RELATION
         case Logic("Not", [Predicate("converges", [value])]):
-            return latex(value) + r" \text{ diverges}", Level.RELATION
+            return latex(value) + r" \text{ diverges}", Tightness.RELATION
         case Predicate(name, [value, *rest]):
             words = {"converges": "converges", "banded": "has bandwidth at most "}
             said = words.get(name, "is positive definite")
-            return rf"{latex(value)} \text{{ {said}}}{_listed(*rest)}", Level.RELATION
+            return rf"{latex(value)} \text{{ {said}}}{_listed(*rest)}", Tightness.RELATION
         case Logic(name, ()):
-            return r"\text{false}" if name == "Or" else r"\text{true}", Level.ATOM
+            return r"\text{false}" if name == "Or" else r"\text{true}", Tightness.ATOM
         case Logic("Not", [inner]):
-            return r"\neg " + _at(Level.ATOM, inner), Level.NOT
+            return r"\neg " + _at(Tightness.ATOM, inner), Tightness.NOT
         case Logic(args=[first, *rest]) if is_chain(node):
             links = (link for link in rest if isinstance(link, Relation))
             tail = "".join(f" {_RELATIONS[link.operator]} {latex(link.right)}" for link in links)
-            return latex(first) + tail, Level.RELATION
+            return latex(first) + tail, Tightness.RELATION
         case Logic(name, args):
             name = "And" if name == "Chain" else name
             level = CONNECTIVES[name]
@@ -273,11 +280,11 @@ def _condition(node: Node) -> Printed:
     nested, span, body = quantifiers(node)
     names = ", ".join(_name(each.variable) for each in nested)
     tail = rf" \text{{ with }} {latex(span)}" if span else ""
-    return rf"{latex(body)} \text{{ for all }} {names}{tail}", Level.FOR_ALL
+    return rf"{latex(body)} \text{{ for all }} {names}{tail}", Tightness.FOR_ALL
 
 
 def _operand(node: Node) -> str:
-    shown = _at(Level.PRODUCT, node)
+    shown = _at(Tightness.PRODUCT, node)
     return _fenced(shown) if shown[0] == "-" else shown
 
 
@@ -285,25 +292,29 @@ def _binder(node: Node) -> Printed:
     match node:
         case Ranged(body, variable, "Integral", lower, upper):
             head = rf"\int_{{{_script(lower)}}}^{{{_script(upper)}}}"
-            return rf"{head} {_operand(body)} \, \mathrm{{d}}{_name(variable)}", Level.PRODUCT
+            return rf"{head} {_operand(body)} \, \mathrm{{d}}{_name(variable)}", Tightness.PRODUCT
         case Ranged(body, variable, kind, lower, upper):
             head = f"{_BIG[kind]}_{{{_name(variable)}={_script(lower)}}}^{{{_script(upper)}}}"
-            return f"{head} {_operand(body)}", Level.PRODUCT
+            return f"{head} {_operand(body)}", Tightness.PRODUCT
         case Limit(body, variable, point, side):
-            target = _script(point) if side == "both" else f"{_at(Level.ATOM, point)}^{{{side}}}"
-            return rf"\lim_{{{_name(variable)} \to {target}}} {_operand(body)}", Level.PRODUCT
+            target = (
+                _script(point) if side == "both" else f"{_at(Tightness.ATOM, point)}^{{{side}}}"
+            )
+            return rf"\lim_{{{_name(variable)} \to {target}}} {_operand(body)}", Tightness.PRODUCT
         case Derivative():
             return _derivative(node)
     assert isinstance(node, Indexed)
     if isinstance(node.body, Indexed) and node.body.size == node.size:
         names = Symbol(node.variable), Symbol(node.body.variable)
         if node.body.body == call("KroneckerDelta", *names):
-            return _name("I", (node.size,)), Level.ATOM
+            return _name("I", (node.size,)), Tightness.ATOM
     spans, entry = [], node
     while True:
         spans.append(rf"1 \leq {_name(entry.variable)} \leq {_script(entry.size)}")
         if not isinstance(entry.body, Indexed):
-            return _fenced(latex(entry.body), "[", "]") + f"_{{{', '.join(spans)}}}", Level.POWER
+            return _fenced(
+                latex(entry.body), "[", "]"
+            ) + f"_{{{', '.join(spans)}}}", Tightness.POWER
         entry = entry.body
 
 
@@ -311,17 +322,17 @@ def _derivative(node: Derivative) -> Printed:
     if primed := primes(node):
         function, order = primed
         name = _name(function.name)
-        name = name if _named(name)[1] == Level.ATOM else _fenced(name)
+        name = name if _named(name)[1] == Tightness.ATOM else _fenced(name)
         marks = "'" * order if order < 4 else f"^{{({order})}}"
-        return name + marks + _fenced(latex(node.at)), Level.ATOM
+        return name + marks + _fenced(latex(node.at)), Tightness.ATOM
     variable, body, order = Symbol(node.variable), node.body, 1
     if node.at != variable:
         inner = latex(replace(node, at=variable))
-        return rf"\left.{inner}\right|_{{{latex(variable)}={_script(node.at)}}}", Level.POWER
+        return rf"\left.{inner}\right|_{{{latex(variable)}={_script(node.at)}}}", Tightness.POWER
     while isinstance(body, Derivative) and Symbol(body.variable) == body.at == variable:
         body, order = body.body, order + 1
     several = any(isinstance(part, Unknown | Named) and len(part.args) > 1 for part in walk(body))
     d, power = r"\partial" if several else r"\mathrm{d}", f"^{{{order}}}" * (order > 1)
-    operator = rf"\frac{{{d}{power}}}{{{d} {_at(Level.ATOM, variable)}{power}}}"
-    operand = latex(body) if isinstance(body, Derivative) else _at(Level.POWER, body)
-    return f"{operator} {operand}", Level.PRODUCT
+    operator = rf"\frac{{{d}{power}}}{{{d} {_at(Tightness.ATOM, variable)}{power}}}"
+    operand = latex(body) if isinstance(body, Derivative) else _at(Tightness.POWER, body)
+    return f"{operator} {operand}", Tightness.PRODUCT

@@ -4,27 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Literal
 
 from ..language import tree
 from .evaluator import Memo
-from .points import Finding, Point, examine, fails, holds
-from .precision import (
-    CAREFUL,
-    HIGH,
-    LADDER,
-    QUICK,
-    Budget,
-    Diverges,
-    Exhausted,
-    Singular,
-    Undefined,
-)
+from .points import Observation, Point, examine, fails, holds
+from .precision import CAREFUL, HIGH, LADDER, QUICK, Budget, NoLimit, Nonexistent, Singular, TooLong
 from .sampling import Sampler, Style
-from .survey import Survey, survey
 from .truth import Truth
-
-__all__ = ["Opinion", "Survey", "cross_check_proof", "cross_check_witness", "survey"]
 
 # Budgets, in operations on doubles.
 CHECK = 500_000
@@ -43,25 +31,25 @@ class Opinion:
     detail: str = ""
 
 
-def _digits(finding: Finding, limit: int) -> int:
+def _digits(finding: Observation, limit: int) -> int:
     return int(min(finding.digits, limit)) if isinstance(finding, Truth) else 0
 
 
-def _wrong(finding: Finding) -> bool:
-    return finding == Truth(False) or isinstance(finding, Undefined)
+def _wrong(finding: Observation) -> bool:
+    return finding == Truth(False) or isinstance(finding, Nonexistent)
 
 
-def _second_look(point: Point, budget: Budget, memo: Memo) -> Finding:
+def _second_look(point: Point, budget: Budget, memo: Memo) -> Observation:
     """Raise the precision until the claim holds, or two precisions agree that it does not.
 
     Multiprecision has the last word wherever it can be afforded.
     """
-    findings: list[Finding] = []
+    findings: list[Observation] = []
     for level in LADDER[1:]:
         finding = examine(point.claim, point, level, budget, memo)
-        if holds(finding) or (isinstance(finding, Diverges) and level is HIGH):
+        if holds(finding) or (isinstance(finding, NoLimit) and level is HIGH):
             return finding
-        if isinstance(finding, Exhausted) and findings:
+        if isinstance(finding, TooLong) and findings:
             break
         findings.append(finding)
         if _wrong(finding) and level is not CAREFUL:
@@ -92,6 +80,7 @@ def _inside_limits(claim: tree.Node, known: set[str]) -> Iterator[tree.Node]:
                     yield part
 
 
+@lru_cache(1024)
 def cross_check_proof(statement: tree.Statement) -> Opinion:
     """Try a claim that is believed true at a few admitted points."""
     memo: Memo = {}
@@ -158,7 +147,7 @@ def _check_false(point: Point, budget: Budget, memo: Memo) -> Opinion:
     opinion = Opinion("inconclusive", detail="the evaluation is too long")
     for level in LADDER:
         finding = examine(point.claim, point, level, budget, memo)
-        if isinstance(finding, Exhausted):
+        if isinstance(finding, TooLong):
             break
         if finding == Truth(False):
             return Opinion("agrees", 1, 0, "the claim clearly fails there")
@@ -182,11 +171,11 @@ def _check_undefined(point: Point, budget: Budget, memo: Memo) -> Opinion:
     opinion = Opinion("inconclusive", detail="the evaluation is too long")
     for level in LADDER[:4]:
         finding = examine(point.claim, point, level, budget, memo)
-        if isinstance(finding, Exhausted):
+        if isinstance(finding, TooLong):
             break
-        if isinstance(finding, Undefined | Singular):
+        if isinstance(finding, Nonexistent | Singular):
             opinion = Opinion("agrees", 1, 0, str(finding))
-            if isinstance(finding, Undefined | Diverges) or level is HIGH:
+            if isinstance(finding, Nonexistent | NoLimit) or level is HIGH:
                 break
         elif isinstance(finding, Truth) and _plain(point.claim):
             return Opinion("disagrees", 1, 0, "both sides exist at the witness")

@@ -5,12 +5,12 @@ from __future__ import annotations
 from fractions import Fraction
 from typing import Any
 
-from .precision import Precision, Raw, Singular, Undefined, Unsure
+from .precision import Nonexistent, Precision, Raw, Singular, Unsure
 
 MARGIN = 30  # a number has a sign once it exceeds its estimated error this many times
 EXACT_BITS = 4000  # longer fractions are rounded
 
-Value = Any  # an int, a Fraction, a Ball or a Matrix; the float inf stands for oo
+Value = Any  # an int, a Fraction, a Ball or a Dense; the float inf stands for oo
 
 
 class Ball:
@@ -54,7 +54,7 @@ class Ball:
         size = abs(other.value)
         if size <= 4 * other.error:
             if not other.error:
-                raise Undefined("division by zero")
+                raise Nonexistent("division by zero")
             raise vanishing(other, "a divisor")
         value = self.value / other.value
         error = (self.error + other.error * abs(value)) / (size - other.error)
@@ -125,7 +125,7 @@ def divide(a: Value, b: Value) -> Value:
     if not is_exact(b):
         raise Unsure("a finite number is needed here")
     if b == 0:
-        raise Undefined("division by zero")
+        raise Nonexistent("division by zero")
     return a * Fraction(b.denominator, b.numerator)
 
 

@@ -14,7 +14,7 @@ from ..language import tree
 from .balls import MARGIN, Ball, Value, ball, divide, index, rational, real, tidy
 from .extrapolation import Block, limit_of, sum_of
 from .landmarks import roots
-from .precision import Diverges, Exhausted, NoValue, Raw, Undefined, Unsure
+from .precision import NoLimit, Nonexistent, NoValue, Raw, TooLong, Unsure
 from .quadrature import Function, integrate
 
 if TYPE_CHECKING:
@@ -191,7 +191,7 @@ def _limit_along(curve: Curve, f: Function, places: list[Value]) -> Ball:
             return found
         try:
             early, *middle, late = (found - f(places[k]) for k in (start, 38, 39, 50))
-        except Exhausted:
+        except TooLong:
             raise
         except (Unsure, OverflowError):
             return found
@@ -208,16 +208,16 @@ def _common_limit(curve: Curve, f: Function, approaches: list[list[Value]]) -> B
     for places in approaches:
         try:
             limits.append(_limit_along(curve, f, places))
-        except Diverges as error:
+        except NoLimit as error:
             failures.append(error)
-        except Undefined as error:
-            failures.append(Diverges(str(error)))
+        except Nonexistent as error:
+            failures.append(NoLimit(str(error)))
     if failures:
         alike = not limits and len({error.direction for error in failures}) == 1
-        raise failures[0] if alike else Diverges("the two sides differ")
+        raise failures[0] if alike else NoLimit("the two sides differ")
     gap = limits[0] - limits[-1]
     if abs(gap.value) > MARGIN * gap.error:
-        raise Diverges("the two sides differ")
+        raise NoLimit("the two sides differ")
     return Ball(limits[0].value, max(x.error for x in limits) + abs(gap.value), curve.precision)
 
 
@@ -244,7 +244,7 @@ def derivative(evaluator: Evaluator, node: tree.Derivative, values: Values) -> V
     if (formula := evaluator.slope(node)) is not None:
         try:
             return evaluator.value(formula, values)
-        except Exhausted:
+        except TooLong:
             raise
         except NoValue:
             pass  # a kink, perhaps: the definition decides

@@ -7,10 +7,10 @@ from dataclasses import replace
 from fractions import Fraction
 
 from ..language import tree
+from ..language.builders import difference
 from ..language.tree import Node
 from .balls import Value, ball, rational, sign
 from .evaluator import Evaluator
-from .landmarks import difference
 from .points import Point
 
 

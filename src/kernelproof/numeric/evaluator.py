@@ -14,8 +14,8 @@ from ..language.tree import Node
 from . import calculus, landmarks, matrices, slopes
 from .balls import Ball, Value, ball, divide, index, is_exact, tidy
 from .functions import STANDARD, Operation, power
-from .matrices import Matrix
-from .precision import Diverges, Exhausted, NoValue, Precision, Singular, Undefined, Unsure
+from .matrices import Dense
+from .precision import NoLimit, Nonexistent, NoValue, Precision, Singular, TooLong, Unsure
 from .quadrature import Function
 from .truth import ENOUGH_DIGITS, Truth, compare, every, some
 
@@ -25,19 +25,19 @@ T = TypeVar("T")
 
 
 def _plus(a: Value, b: Value) -> Value:
-    return b + a if type(b) is Matrix else a + b
+    return b + a if type(b) is Dense else a + b
 
 
 def _times(a: Value, b: Value) -> Value:
-    return b * a if type(b) is Matrix and type(a) is not Matrix else a * b
+    return b * a if type(b) is Dense and type(a) is not Dense else a * b
 
 
 def _over(a: Value, b: Value) -> Value:
-    return a * divide(1, b) if type(a) is Matrix else divide(a, b)
+    return a * divide(1, b) if type(a) is Dense else divide(a, b)
 
 
 def _power(precision: Precision, a: Value, b: Value) -> Value:
-    return matrices.matrix_power(precision, a, b) if type(a) is Matrix else power(precision, a, b)
+    return matrices.matrix_power(precision, a, b) if type(a) is Dense else power(precision, a, b)
 
 
 OPERATORS: dict[str, Callable[..., Value]] = {
@@ -105,7 +105,7 @@ class Evaluator:
                 raise Unsure("a branch cannot be chosen at this precision")
             if truth.holds:
                 return place
-        raise Undefined("no branch applies")
+        raise Nonexistent("no branch applies")
 
     def _matrix(self, node: tree.Indexed, values: Values) -> Value:
         size = index(self.value(node.size, values))
@@ -134,7 +134,7 @@ class Evaluator:
         for side, other in ((left, right), (right, left)):
             try:
                 found.append(self.value(side, values))
-            except Diverges as error:
+            except NoLimit as error:
                 direct = isinstance(side, tree.Limit | tree.Ranged) and error.direction
                 if not direct or other not in (tree.INFINITY, tree.call("-", tree.INFINITY)):
                     raise
@@ -159,7 +159,7 @@ class Evaluator:
         if name == "converges":  # numerical evidence of this is never more than credible
             try:
                 self.value(args[0], values)
-            except (Undefined, Singular):
+            except (Nonexistent, Singular):
                 return Truth(False, ENOUGH_DIGITS)
             return Truth(True, ENOUGH_DIGITS)
         m = matrices.matrix(self.value(args[0], values))
@@ -278,7 +278,7 @@ def _with_fallback(quick: Function, careful: Function) -> Function:
     def attempt(x: Value) -> Value:
         try:
             return quick(x)
-        except Exhausted:
+        except TooLong:
             raise
         except NoValue:
             return careful(x)

@@ -8,11 +8,11 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 
 from .balls import MARGIN, Ball
-from .precision import Diverges, Exhausted, Precision, Raw, Singular, Unsure
+from .precision import NoLimit, Precision, Raw, Singular, TooLong, Unsure
 
 USABLE = 1e-5  # a limit with a larger relative error is not trusted at all
 
-Atom = tuple[Raw, Raw]  # a place, and the term or weighted sample there
+Sample = tuple[Raw, Raw]  # a place, and the term or weighted sample there
 
 
 @dataclass(frozen=True)
@@ -22,7 +22,7 @@ class Block:
     value: Raw = 0
     error: Raw = 0
     mass: Raw = 0  # the sum of absolute values
-    atoms: list[Atom] = field(default_factory=list)
+    atoms: list[Sample] = field(default_factory=list)
 
     def __add__(self, other: Block) -> Block:
         return Block(
@@ -89,7 +89,7 @@ class Extrapolator:
         # Only along the real line is there an oo to run off to.
         sideways = abs(steps[-1].imag) > max(abs(steps[0].imag) / 2, 1e-15 * sizes[-1])
         direct = len(signs) == 1 and not sideways
-        return Diverges("it seems to diverge", signs.pop() if direct else 0)
+        return NoLimit("it seems to diverge", signs.pop() if direct else 0)
 
 
 def limit_of(precision: Precision, terms: Iterable[Ball]) -> Ball:
@@ -105,7 +105,7 @@ def limit_of(precision: Precision, terms: Iterable[Ball]) -> Ball:
             if table.best.error <= precision.level.tolerance * scale + 8 * term.error:
                 break
     except (Unsure, OverflowError) as error:
-        if not table.terms or (isinstance(error, Exhausted) and table.best.error > USABLE * scale):
+        if not table.terms or (isinstance(error, TooLong) and table.best.error > USABLE * scale):
             raise
     if table.best.error <= USABLE * scale + 1e3 * precision.tiny:
         return table.best
@@ -165,7 +165,7 @@ def sum_of(
             elif best.error <= 10 * (tolerance * whole.mass + whole.error):
                 return best
     except (Unsure, OverflowError) as error:
-        cut_short = isinstance(error, Exhausted) and best.error > USABLE * whole.mass
+        cut_short = isinstance(error, TooLong) and best.error > USABLE * whole.mass
         if (
             isinstance(error, Singular)
             or len(masses) < 5
@@ -177,4 +177,4 @@ def sum_of(
     if slow or whole.mass <= MARGIN * whole.error < math.inf:  # or all that grows is rounding
         raise Unsure("convergence is too slow")
     failure = plain.failure()
-    raise failure if fading or isinstance(failure, Diverges) else Diverges("the tail does not fade")
+    raise failure if fading or isinstance(failure, NoLimit) else NoLimit("the tail does not fade")

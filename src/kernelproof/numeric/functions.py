@@ -27,11 +27,11 @@ from .balls import (
 )
 from .precision import (
     HIGHEST,
-    Exhausted,
+    Nonexistent,
     Precision,
     Raw,
     Singular,
-    Undefined,
+    TooLong,
     Unsure,
     multiprecision,
 )
@@ -60,7 +60,7 @@ def _in_doubles(name: str, *args: float) -> float:
 def _raw(precision: Precision, name: str, *args: Raw) -> Raw:
     doubles = precision.level.doubles
     if precision.level is HIGHEST and name in COST:
-        raise Exhausted(f"{name} is too slow at this precision")
+        raise TooLong(f"{name} is too slow at this precision")
     try:
         if doubles and name != "zeta" and all(type(x) is float for x in args):
             precision.spend(5 if name in BESSEL else 1)
@@ -126,7 +126,7 @@ def log(precision: Precision, x: Value) -> Value:
             raise Unsure("a logarithm is taken on its branch cut")
     elif x.value <= 0:
         clear_sign(x)
-        raise Undefined("the logarithm of a number that is not positive")
+        raise Nonexistent("the logarithm of a number that is not positive")
     value = precision.context.log(x.value)
     return Ball(value, 2 * (x.error / abs(x.value) + precision.eps * abs(value)), precision)
 
@@ -167,9 +167,9 @@ def power(precision: Precision, base: Value, exponent: Value) -> Value:
     if side == -1:
         if not is_exact(exponent) and sign(exponent - round(rational(exponent))) is None:
             raise Unsure("an exponent cannot be told from an integer")
-        raise Undefined("a negative base needs an integer exponent")
+        raise Nonexistent("a negative base needs an integer exponent")
     if clear_sign(exponent) < 0:
-        raise Undefined("division by zero") if side == 0 else vanishing(base, "a divisor")
+        raise Nonexistent("division by zero") if side == 0 else vanishing(base, "a divisor")
     if side == 0:
         return 0
     # The base may lie just below zero; it is taken to be zero.
@@ -204,7 +204,7 @@ def _floor(precision: Precision, x: Value) -> int:
 def _gamma(precision: Precision, x: Value) -> Value:
     integer = whole(x)
     if integer is not None and integer <= 0:
-        raise Undefined("the gamma function has a pole there")
+        raise Nonexistent("the gamma function has a pole there")
     if integer is not None and integer < 400:
         return math.factorial(integer - 1)
     if not is_complex(x) and sign(x) != 1 and sign(x - round(rational(x))) is None:
@@ -226,14 +226,14 @@ def _binomial(precision: Precision, n: Value, k: Value) -> Value:
     try:
         below = _gamma(precision, k + 1) * _gamma(precision, n - k + 1)
         return divide(_gamma(precision, n + 1), below)
-    except Undefined as error:
+    except Nonexistent as error:
         raise Unsure("conventions differ on a binomial at a pole") from error
 
 
 def _within(name: str, lower: int, upper: int | None, precision: Precision, x: Value) -> Value:
     """A function that is real only between two bounds."""
     if sign(x - lower) == -1 or (upper is not None and sign(x - upper) == 1):
-        raise Undefined(f"{name} is not real there")
+        raise Nonexistent(f"{name} is not real there")
     return _probed(name, precision, real(x))
 
 
@@ -250,7 +250,7 @@ def _bessel(name: str, precision: Precision, order: Value, x: Value) -> Value:
     if name == "besselk" or whole(order) is None:
         side = clear_sign(x)
         if side < 0 or (side == 0 and (name == "besselk" or clear_sign(order) < 0)):
-            raise Undefined(f"{name} is not finite and real there")
+            raise Nonexistent(f"{name} is not finite and real there")
     return _probed(name, precision, order, x)
 
 

@@ -2,25 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from itertools import combinations, pairwise
 
 from ..language import tree
+from ..language.builders import difference
+from ..language.functions import FUNCTIONS
 from ..language.tree import Call, Node, call
 from .balls import Ball, ball
-from .precision import Exhausted, NoValue, Precision, Raw
+from .precision import NoValue, Precision, Raw, TooLong
 from .quadrature import Function
-
-TURN_AT_ZERO = set(
-    "Abs sign Heaviside positive_power ^ sqrt log erf erfc tanh atan cosh sech coth csch".split()
-)
-ZEROS_OF = {"tan": "cos", "sec": "cos", "cot": "sin", "csc": "sin"}
-
-
-def difference(a: Node, b: Node) -> Node:
-    return call("+", a, call("-", b))
 
 
 def switches(node: Node) -> Iterator[Node]:
@@ -46,17 +39,10 @@ def switches(node: Node) -> Iterator[Node]:
             yield from _factors(switch)
 
 
-def _own_switches(node: Call) -> Iterator[Node]:
-    if node.name in TURN_AT_ZERO:
-        yield node.args[0]
-    elif node.name in ("/", "besselk"):
-        yield node.args[1]
-    elif node.name in ("Min", "Max", "KroneckerDelta"):
-        yield from (difference(a, b) for a, b in combinations(node.args, 2))
-    elif node.name in ("floor", "ceiling"):
-        yield call("sin", call("*", tree.Constant("pi"), node.args[0]))
-    elif node.name in ZEROS_OF:
-        yield call(ZEROS_OF[node.name], node.args[0])
+def _own_switches(node: Call) -> Iterable[Node]:
+    if node.name in FUNCTIONS:
+        return FUNCTIONS[node.name].switches(*node.args)
+    return {"^": node.args[:1], "/": node.args[1:]}.get(node.name, ())
 
 
 def _factors(node: Node) -> Iterator[Node]:
@@ -119,7 +105,7 @@ def roots(precision: Precision, f: Function, linear: bool, grid: Sequence[Raw]) 
     for x in (grid[0], grid[-1]) if linear else grid:
         try:
             samples.append((x, height(x)))
-        except Exhausted:
+        except TooLong:
             raise
         except (NoValue, OverflowError):
             continue

@@ -13,7 +13,7 @@ LARGEST = 60
 
 
 @dataclass(frozen=True)
-class Matrix:
+class Dense:
     rows: list[list[Value]]
 
     @property
@@ -32,16 +32,16 @@ class Matrix:
     def __neg__(self) -> Value:
         return self * -1
 
-    def __add__(self, other: Value) -> Matrix:
+    def __add__(self, other: Value) -> Dense:
         other = matrix(other)
         if self.shape != other.shape:
             raise Unsure("the sizes of two matrices differ")
         pairs = zip(self.rows, other.rows, strict=True)
-        return Matrix([[x + y for x, y in zip(a, b, strict=True)] for a, b in pairs])
+        return Dense([[x + y for x, y in zip(a, b, strict=True)] for a, b in pairs])
 
     def __mul__(self, other: Value) -> Value:
-        if not isinstance(other, Matrix):
-            return Matrix([[x * other for x in row] for row in self.rows])
+        if not isinstance(other, Dense):
+            return Dense([[x * other for x in row] for row in self.rows])
         if self.shape[1] != other.shape[0]:
             raise Unsure("the sizes of two matrices do not match")
         columns = list(zip(*other.rows, strict=True))
@@ -53,11 +53,11 @@ class Matrix:
 
 def built(rows: list[list[Value]]) -> Value:
     """A matrix; but one of size 1 by 1, such as a quadratic form, is just its entry."""
-    return rows[0][0] if len(rows) == len(rows[0]) == 1 else Matrix(rows)
+    return rows[0][0] if len(rows) == len(rows[0]) == 1 else Dense(rows)
 
 
-def matrix(x: Value) -> Matrix:
-    return x if isinstance(x, Matrix) else Matrix([[x]])
+def matrix(x: Value) -> Dense:
+    return x if isinstance(x, Dense) else Dense([[x]])
 
 
 def _dot(a: list[Value], b: Sequence[Value]) -> Value:
@@ -68,8 +68,8 @@ def transpose(m: Value) -> Value:
     return built([list(column) for column in zip(*matrix(m).rows, strict=True)])
 
 
-def identity(size: int) -> Matrix:
-    return Matrix([[int(i == j) for j in range(size)] for i in range(size)])
+def identity(size: int) -> Dense:
+    return Dense([[int(i == j) for j in range(size)] for i in range(size)])
 
 
 def entry(m: Value, i: Value, j: Value) -> Value:
@@ -121,13 +121,13 @@ def inverse(precision: Precision, m: Value) -> Value:
     return built([row[size:] for row in rows])
 
 
-def matrix_power(precision: Precision, m: Matrix, exponent: Value) -> Value:
+def matrix_power(precision: Precision, m: Dense, exponent: Value) -> Value:
     count = index(exponent)
     factor = m if count >= 0 else inverse(precision, m)
     precision.spend(2 * abs(count) * m.size**3)
     return prod([factor] * abs(count), start=identity(m.size))
 
 
-def leading_minors(precision: Precision, m: Matrix) -> Iterator[Value]:
+def leading_minors(precision: Precision, m: Dense) -> Iterator[Value]:
     for size in range(1, m.size + 1):
-        yield determinant(precision, Matrix([row[:size] for row in m.rows[:size]]))
+        yield determinant(precision, Dense([row[:size] for row in m.rows[:size]]))

@@ -14,7 +14,7 @@ from .evaluator import Evaluator, Memo, Values
 from .precision import Budget, Level, NoValue, Precision, Unsure
 from .truth import Truth
 
-Finding = Truth | NoValue
+Observation = Truth | NoValue
 
 
 @dataclass(frozen=True)
@@ -50,7 +50,7 @@ class Point:
         return ", ".join(parts) or "the only point"
 
 
-def examine(condition: Node, point: Point, level: Level, budget: Budget, memo: Memo) -> Finding:
+def examine(condition: Node, point: Point, level: Level, budget: Budget, memo: Memo) -> Observation:
     precision = Precision(level, budget)
     try:
         return Evaluator(precision, memo).truth(condition, point.values(precision))
@@ -60,9 +60,9 @@ def examine(condition: Node, point: Point, level: Level, budget: Budget, memo: M
         return Unsure("a number is out of range")
 
 
-def holds(finding: Finding) -> bool:
+def holds(finding: Observation) -> bool:
     return isinstance(finding, Truth) and finding.holds and finding.credible
 
 
-def fails(finding: Finding) -> bool:
+def fails(finding: Observation) -> bool:
     return isinstance(finding, Truth) and not finding.holds and finding.credible

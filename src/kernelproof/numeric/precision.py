@@ -17,7 +17,7 @@ class NoValue(Exception):
     """An evaluation gave no number."""
 
 
-class Undefined(NoValue):
+class Nonexistent(NoValue):
     """The value certainly does not exist."""
 
 
@@ -25,7 +25,7 @@ class Unsure(NoValue):
     """This precision cannot tell."""
 
 
-class Exhausted(Unsure):
+class TooLong(Unsure):
     """The budget is spent."""
 
 
@@ -33,7 +33,7 @@ class Singular(Unsure):
     """The value seems not to exist: a divisor is zero to working precision, say."""
 
 
-class Diverges(Singular):
+class NoLimit(Singular):
     """A limit seems not to exist. `direction` is +1 or -1 if it runs off to that infinity."""
 
     def __init__(self, message: str, direction: int = 0) -> None:
@@ -101,4 +101,4 @@ class Precision:
     def spend(self, operations: int) -> None:
         self.budget.left -= operations * self.level.cost
         if self.budget.left < 0:
-            raise Exhausted("the evaluation is too long")
+            raise TooLong("the evaluation is too long")

@@ -1,20 +1,32 @@
 """Run a tree on arrays of doubles, operation by operation as it is written."""
 
-import math
 import operator
 from collections.abc import Callable, Mapping
-from functools import reduce
+from functools import partial, reduce
 from typing import Any
 
 import numpy as np
 
 from ..errors import InputError
 from ..language import printer, tree
+from ..language.tree import ONE
 
-Values = Mapping[str, Any]
-Program = Callable[[Values], Any]
+Arrays = Mapping[str, Any]
+Program = Callable[[Arrays], Any]
 
-_ONE = tree.number(1)
+
+def _special(name: str, *args: Any) -> Any:
+    from scipy import special  # slow to import
+
+    return getattr(special, name)(*args)
+
+
+def _binomial(n: Any, k: Any) -> Any:
+    """SciPy has no value for a negative integer n, where (-1)^k C(k - n - 1, k) is usual."""
+    reflected = np.cos(np.pi * k) * _special("binom", k - n - 1, k)
+    return np.where((n < 0) & (k % 1 == 0), reflected, _special("binom", n, k))[()]
+
+
 _CONSTANTS = {"pi": np.pi, "oo": np.inf}
 _NUMPY_NAMES = "exp log sqrt sign floor sin cos tan sinh cosh tanh asin acos atan asinh acosh atanh"
 _UNARY: dict[str, Callable[[Any], Any]] = {
@@ -29,10 +41,11 @@ _UNARY: dict[str, Callable[[Any], Any]] = {
     "coth": lambda x: 1 / np.tanh(x),
     "sech": lambda x: 1 / np.cosh(x),
     "csch": lambda x: 1 / np.sinh(x),
-    "erf": np.vectorize(math.erf, otypes=[float]),
-    "erfc": np.vectorize(math.erfc, otypes=[float]),
-    "gamma": np.vectorize(math.gamma, otypes=[float]),
-    "factorial": np.vectorize(lambda n: math.gamma(n + 1), otypes=[float]),
+    **{name: partial(_special, name) for name in ("erf", "erfc", "gamma", "zeta")},
+    "factorial": lambda n: _special("gamma", n + 1),
+    "re": np.real,
+    "im": np.imag,
+    "conjugate": np.conj,
     "Not": np.logical_not,
 }
 _BINARY: dict[str, Callable[[Any, Any], Any]] = {
@@ -42,7 +55,8 @@ _BINARY: dict[str, Callable[[Any, Any], Any]] = {
     "^": operator.pow,
     "Min": np.minimum,
     "Max": np.maximum,
-    "binomial": lambda n, k: math.comb(int(n), int(k)),
+    "binomial": _binomial,
+    **{f"bessel{kind}": partial(_special, f"{kind}v") for kind in "jik"},
     "KroneckerDelta": lambda i, j: 1.0 * (i == j),
     "positive_power": lambda x, p: np.where(x > 0, np.abs(x) ** p, 0.0),
     "==": operator.eq,
@@ -69,7 +83,7 @@ def compile_node(node: tree.Node) -> Program:
             return lambda _: _CONSTANTS[name]
         case tree.Symbol(name):
             return operator.itemgetter(name)
-        case tree.Call("+", (one, tree.Call("-", (tree.Call("exp", (x,)),)))) if one == _ONE:
+        case tree.Call("+", (one, tree.Call("-", (tree.Call("exp", (x,)),)))) if one == ONE:
             # The one rewrite: 1 - exp(x) would lose its digits at nearly tied times.
             return _apply(operator.neg, _apply(np.expm1, compile_node(x)))
         case tree.Call("+", (left, tree.Call("-", (right,)))):
@@ -97,9 +111,9 @@ def _combine(function: Callable[[Any, Any], Any], left: Program, right: Program)
 
 def _select(node: tree.Piecewise) -> Program:
     branches = list(map(compile_node, node.values))
-    conditions = [compile_node(c if c != tree.TRUE else _ONE) for c in node.conditions]
+    conditions = [compile_node(c if c != tree.TRUE else ONE) for c in node.conditions]
 
-    def select(values: Values) -> Any:
+    def select(values: Arrays) -> Any:
         with np.errstate(all="ignore"):  # only the selected branch must exist
             chosen = [np.asarray(condition(values), dtype=bool) for condition in conditions]
             return np.select(chosen, [branch(values) for branch in branches], np.nan)

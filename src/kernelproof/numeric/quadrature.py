@@ -9,7 +9,7 @@ from itertools import pairwise
 
 from .balls import Ball, Value, ball
 from .extrapolation import Block, limit_of
-from .precision import Diverges, Exhausted, Level, Precision, Raw, Unsure, multiprecision
+from .precision import Level, NoLimit, Precision, Raw, TooLong, Unsure, multiprecision
 
 Function = Callable[[Value], Value]
 Rule = list[tuple[Raw, Raw]]  # nodes and weights on [0, 1]
@@ -81,7 +81,7 @@ def _apply(precision: Precision, f: Function, a: Raw, b: Raw, order: int) -> Blo
 def _panel(precision: Precision, f: Function, a: Raw, b: Raw, scale: Raw) -> tuple[Block, bool]:
     """An estimate on one panel, and whether it is good enough beside a total of size `scale`."""
     if precision.level.digits not in ORDERS:
-        raise Exhausted("quadrature is too slow at this precision")
+        raise TooLong("quadrature is too slow at this precision")
     first, *orders = ORDERS[precision.level.digits]
     coarse = _apply(precision, f, a, b, first)
     for turn, order in enumerate(orders):
@@ -112,7 +112,7 @@ def _bisected(precision: Precision, f: Function, a: Raw, b: Raw, scale: Raw, fir
         open_panels.sort(key=lambda panel: panel[2].error)
         left, right, _ = open_panels.pop()
         if right - left < 20 * _inset(precision, left, right):
-            raise Diverges("the integrand seems to have a pole")
+            raise NoLimit("the integrand seems to have a pole")
         # A panel at one end is cut near that end, where an integrand is most often rough.
         share = (
             0.5 if right - left > (b - a) / 3 else 0.2 if left == a else 0.8 if right == b else 0.5
@@ -137,7 +137,7 @@ def _singular(precision: Precision, f: Function, end: Raw, inward: Raw) -> bool:
     """Whether the function blows up at an end, or cancels too badly to be sampled there."""
     try:
         samples = [_sample(precision, f, end + step * inward) for step in (1, 30, 1000)]
-    except Exhausted:
+    except TooLong:
         raise
     except (Unsure, OverflowError):
         return True
@@ -172,7 +172,7 @@ def integrate(precision: Precision, f: Function, a: Raw, b: Raw, scale: Raw) -> 
         block, good = _panel(precision, f, a, b, scale)
         if good:
             return block
-    except Exhausted:
+    except TooLong:
         raise
     except (Unsure, OverflowError):
         block = Block(0, math.inf)

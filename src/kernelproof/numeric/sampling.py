@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
@@ -12,6 +12,7 @@ from random import Random
 from typing import Literal
 
 from ..language import tree
+from ..language.builders import conjuncts
 from ..language.tree import Node, Relation
 from . import equations, landmarks, specimens
 from .balls import divide, rational
@@ -29,14 +30,6 @@ ATTEMPT = 50_000  # operations, so that one hopeless family of functions does no
 SIMPLE = [Fraction(x) for x in "1 2 1/2 0 -1 3 1/3 3/2 2/3 -2 1/4 3/4 -1/2 5".split()]
 SIZES = (0.001, 0.03, 0.2, 0.55, 0.9, 1.4, 2.2, 3.5, 6, 12, 40, 300)
 GRID = sorted(float(side * size) for size in SIZES for side in (-1, 1))
-
-
-def _conjuncts(nodes: Sequence[Node]) -> Iterator[Node]:
-    for node in nodes:
-        if isinstance(node, tree.Logic) and node.name in ("And", "Chain"):
-            yield from _conjuncts(node.args)
-        else:
-            yield node
 
 
 def _slow(node: Node) -> bool:
@@ -64,7 +57,7 @@ def _implied_orders(conditions: Sequence[Node]) -> list[Node]:
 
 
 @dataclass(frozen=True)
-class Problem:
+class Instance:
     """A statement whose arbitrary functions have been given families with free coefficients."""
 
     point: Point
@@ -74,14 +67,14 @@ class Problem:
     borders: dict[int, list[Node]]  # for the claim and each condition, where its truth may change
 
 
-def _problem(statement: tree.Statement, formulas: tree.Witness) -> Problem:
+def _problem(statement: tree.Statement, formulas: tree.Witness) -> Instance:
     claim, *assumptions = (
         tree.instantiate(node, formulas) if formulas else node
-        for node in (statement.claim, *_conjuncts(statement.assumptions))
+        for node in (statement.claim, *conjuncts(*statement.assumptions))
     )
     conditions = [node for node in assumptions if not equations.residuals(node) and not _slow(node)]
     conditions += _implied_orders(conditions)
-    return Problem(
+    return Instance(
         Point(claim, tuple(assumptions), formulas),
         sorted(tree.free_names(claim, *assumptions)),
         conditions,
@@ -98,7 +91,7 @@ class Sampler:
         self.evaluator = Evaluator(Precision(CAREFUL, self.budget), memo)
         self.arbitrary = specimens.arbitrary_names(statement.claim, *statement.assumptions)
         self.choices = dict.fromkeys(self.arbitrary, (0, False))  # a family; whether symmetric
-        self.problems: dict[tuple[tuple[int, bool], ...], Problem] = {}
+        self.problems: dict[tuple[tuple[int, bool], ...], Instance] = {}
         self.shares: dict[str, Fraction] = {}
         self.drawn = 0
 
@@ -163,7 +156,7 @@ class Sampler:
     def _integers(self, point: Point) -> list[str]:
         return [name for name in point.numbers if name in self.statement.integers]
 
-    def _on_equations(self, problem: Problem, point: Point, fixed: str) -> Point:
+    def _on_equations(self, problem: Instance, point: Point, fixed: str) -> Point:
         if not problem.equations:
             return point
         names = sorted(set().union(*map(self.evaluator.names, problem.equations)))
@@ -177,7 +170,7 @@ class Sampler:
             return equations.solve(evaluator, point, problem.equations, names)
         return point
 
-    def _choose(self, problem: Problem, name: str, numbers: Numbers, style: Style) -> Fraction:
+    def _choose(self, problem: Instance, name: str, numbers: Numbers, style: Style) -> Fraction:
         """A value that meets the conditions which it completes, if one can be found."""
         known = {*numbers, name}
         ready = [
@@ -199,7 +192,7 @@ class Sampler:
         return self.random.choice(candidates)
 
     def _edges(
-        self, problem: Problem, nodes: list[Node], name: str, numbers: Numbers
+        self, problem: Instance, nodes: list[Node], name: str, numbers: Numbers
     ) -> list[Fraction]:
         """The values of `name` at which one of the nodes may change its truth or its form."""
         found: set[Fraction] = set()

@@ -7,27 +7,15 @@ from dataclasses import replace
 from functools import reduce
 
 from ..language import tree
-from ..language.tree import Call, Node, call, number
-from .landmarks import difference, is_linear
+from ..language.builders import added, difference, multiplied
+from ..language.tree import ONE, ZERO, Call, Node, call, number
+from .landmarks import is_linear
 
-ZERO, ONE, TWO = number(0), number(1), number(2)
-STEPS = ("sign", "Heaviside", "positive_power")
+TWO = number(2)
 
 
 class NoRule(Exception):
     """This derivative must be taken as a limit of difference quotients."""
-
-
-def _sum(*terms: Node) -> Node:
-    kept = [term for term in terms if term != ZERO]
-    return call("+", *kept) if len(kept) > 1 else kept[0] if kept else ZERO
-
-
-def _product(*factors: Node) -> Node:
-    kept = [factor for factor in factors if factor != ONE]
-    if ZERO in kept:
-        return ZERO
-    return call("*", *kept) if len(kept) > 1 else kept[0] if kept else ONE
 
 
 def _square(x: Node) -> Node:
@@ -80,23 +68,23 @@ def _call_slope(node: Call, variable: str) -> Node:
     slopes = [slope(arg, variable) for arg in args]
     match node.name:
         case "+":
-            return _sum(*slopes)
+            return added(*slopes)
         case "-":
-            return _product(number(-1), slopes[0])
+            return multiplied(number(-1), slopes[0])
         case "*":
-            return _sum(*(_product(*args[:k], s, *args[k + 1 :]) for k, s in enumerate(slopes)))
+            return added(*(multiplied(*args[:k], s, *args[k + 1 :]) for k, s in enumerate(slopes)))
         case "/":
-            return call("/", _sum(slopes[0], _product(number(-1), node, slopes[1])), args[1])
+            return call("/", added(slopes[0], multiplied(number(-1), node, slopes[1])), args[1])
         case "^":
-            lowered = _product(args[1], call("^", args[0], _less_one(args[1])), slopes[0])
-            return _sum(lowered, _product(node, call("log", args[0]), slopes[1]))
+            lowered = multiplied(args[1], call("^", args[0], _less_one(args[1])), slopes[0])
+            return added(lowered, multiplied(node, call("log", args[0]), slopes[1]))
         case "positive_power":
             return _branches(args[0], slope(call("^", *args), variable), ZERO)
         case "Max":
             return _branches(difference(*args), slopes[0], slopes[1])
         case "Min":
             return _branches(difference(*args), slopes[1], slopes[0])
-    return _product(_outer_slope(node), slopes[0])
+    return multiplied(_outer_slope(node), slopes[0])
 
 
 def _branches(switch: Node, above: Node, below: Node) -> Node:
@@ -108,7 +96,11 @@ def _jump_switch(node: Node) -> Node | None:
     """The expression at whose zero this node may jump."""
     if isinstance(node, tree.Relation):
         return node.left if node.right == ZERO else difference(node.left, node.right)
-    return node.args[0] if isinstance(node, Call) and node.name in STEPS else None
+    return (
+        node.args[0]
+        if isinstance(node, Call) and node.name in ("sign", "Heaviside", "positive_power")
+        else None
+    )
 
 
 def _beside(node: Node, switch: Node, side: int) -> Node:
@@ -118,8 +110,8 @@ def _beside(node: Node, switch: Node, side: int) -> Node:
         inner = tree.rebuild(node, lambda child: _beside(child, switch, side))
         guard = _branches(own, ZERO, ZERO) if own else ZERO
         if isinstance(inner, tree.Relation):
-            return replace(inner, left=_sum(inner.left, guard))
-        return _sum(inner, guard)
+            return replace(inner, left=added(inner.left, guard))
+        return added(inner, guard)
     if isinstance(node, tree.Relation):
         return replace(node, left=number(side), right=ZERO)
     assert isinstance(node, Call)
@@ -145,10 +137,10 @@ def _moving_jumps(node: tree.Ranged, variable: str) -> Iterator[Node]:
         steepness = slope(switch, node.variable)
         place = call("-", call("/", tree.substitute(switch, {node.variable: ZERO}), steepness))
         height = difference(_beside(node.body, switch, 1), _beside(node.body, switch, -1))
-        flux = call("/", _product(height, slope(switch, variable)), call("Abs", steepness))
+        flux = call("/", multiplied(height, slope(switch, variable)), call("Abs", steepness))
         there = tree.substitute(flux, {node.variable: place})
         for side, end in ((1, node.lower), (-1, node.upper)):
-            yield _branches(difference(place, end), _product(number(side), there), ZERO)
+            yield _branches(difference(place, end), multiplied(number(side), there), ZERO)
 
 
 def _ranged_slope(node: tree.Ranged, variable: str) -> Node:
@@ -166,8 +158,8 @@ def _ranged_slope(node: tree.Ranged, variable: str) -> Node:
         if node.kind == "Sum" or any(map(_jump_switch, tree.walk(node.body))):
             raise NoRule
         at_end = tree.substitute(node.body, {node.variable: end})
-        terms.append(_product(number(side), at_end, slope(end, variable)))
-    return _sum(*terms)
+        terms.append(multiplied(number(side), at_end, slope(end, variable)))
+    return added(*terms)
 
 
 def _without_derivatives(node: Node) -> Node:
@@ -208,5 +200,5 @@ def slope(node: Node, variable: str) -> Node:
                 if switch and variable in tree.free_names(switch)
             ]
             values = tuple(slope(value, variable) for value in node.values)
-            return _sum(replace(node, values=values), *borders)
+            return added(replace(node, values=values), *borders)
     raise NoRule

@@ -5,7 +5,7 @@ from __future__ import annotations
 from fractions import Fraction
 
 from ..language import tree
-from ..language.tree import Formula, Node, call, number
+from ..language.tree import ONE, Formula, Node, call, number
 
 X = tree.Symbol("x")
 
@@ -22,7 +22,6 @@ def _shifted(x: Node, shift: int) -> Node:
     return call("+", x, number(shift))
 
 
-ONE = number(1)
 BELL = call("exp", _times(Fraction(-2, 3), _power(X, 2)))
 RATE = tree.Symbol("rate")  # a coefficient that does not multiply a term
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import time
 from collections.abc import Iterator
 from contextlib import suppress
@@ -13,7 +14,7 @@ from typing import TypeGuard
 from ..language import tree
 from .balls import MARGIN, ball, real
 from .evaluator import Evaluator, Memo
-from .points import Finding, Point, examine, fails, holds
+from .points import Observation, Point, examine, fails, holds
 from .precision import (
     CAREFUL,
     HIGH,
@@ -21,12 +22,12 @@ from .precision import (
     HIGHEST,
     QUICK,
     Budget,
-    Diverges,
-    Exhausted,
+    NoLimit,
+    Nonexistent,
     NoValue,
     Precision,
     Singular,
-    Undefined,
+    TooLong,
 )
 from .sampling import Sampler, Style
 from .truth import Truth
@@ -46,29 +47,29 @@ class Survey:
     suspects: tuple[tree.Witness, ...]  # where it looks false or undefined, simplest first
 
 
-def _suspicious(finding: Finding, style: Style) -> bool:
+def _suspicious(finding: Observation, style: Style) -> bool:
     if style == "extreme":  # slow convergence there looks like divergence, and smallness like zero
-        return finding == Truth(False) or isinstance(finding, Undefined)
-    return fails(finding) or isinstance(finding, Undefined | Singular)
+        return finding == Truth(False) or isinstance(finding, Nonexistent)
+    return fails(finding) or isinstance(finding, Nonexistent | Singular)
 
 
-def _look(point: Point, budget: Budget, memo: Memo, deep: bool) -> Finding:
+def _look(point: Point, budget: Budget, memo: Memo, deep: bool) -> Observation:
     """What the highest useful precision finds. A deep look goes on past agreement in doubles."""
     with budget.share(1 / 2) as share:
         finding = examine(point.claim, point, QUICK, share, memo)
     for level in (CAREFUL, HIGH, HIGHER, HIGHEST):
-        settled = isinstance(finding, Undefined) or finding == Truth(True)
+        settled = isinstance(finding, Nonexistent) or finding == Truth(True)
         if settled or (holds(finding) and not deep):
             break
         if holds(finding) and level is CAREFUL:
             continue
         with budget.share(1 / 8) as share:
             finer = examine(point.claim, point, level, share, memo)
-        if isinstance(finer, Exhausted):
+        if isinstance(finer, TooLong):
             break
         if isinstance(finer, Truth) or not holds(finding):
             finding = finer
-        if finding == Truth(False) or (isinstance(finding, Diverges) and level is HIGH):
+        if finding == Truth(False) or (isinstance(finding, NoLimit) and level is HIGH):
             break
     return finding
 
@@ -144,9 +145,8 @@ def _candidates(sampler: Sampler, budget: Budget) -> Iterator[tuple[Point, Style
                 yield tighter, "extreme"
 
 
-def survey(statement: tree.Statement, seconds: float) -> Survey:
+def survey(statement: tree.Statement, seconds: float, deadline: float = math.inf) -> Survey:
     """Try a claim at many admitted points: simple, generic, special and extreme ones."""
-    deadline = time.monotonic() + seconds
     memo: Memo = {}
     budget = Budget(PER_SECOND * min(seconds, MOST_SECONDS))
     deep_until = budget.left * 0.7

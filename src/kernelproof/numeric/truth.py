@@ -8,8 +8,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from .balls import MARGIN, Ball, Value, ball, clear_sign, is_exact, underflowed
-from .matrices import Matrix, matrix
-from .precision import Precision, Undefined, Unsure
+from .matrices import Dense, matrix
+from .precision import Nonexistent, Precision, Unsure
 
 ENOUGH_DIGITS = 6
 ORDERS = {
@@ -60,7 +60,7 @@ def some(truths: Iterable[Truth]) -> Truth:
 
 def compare(precision: Precision, relation: str, left: Value, right: Value) -> Truth:
     test = ORDERS[relation]
-    if isinstance(left, Matrix) or isinstance(right, Matrix):
+    if isinstance(left, Dense) or isinstance(right, Dense):
         return _compare_matrices(precision, relation, matrix(left), matrix(right))
     if is_exact(left) and is_exact(right):
         return Truth(test(left, right))
@@ -71,7 +71,7 @@ def compare(precision: Precision, relation: str, left: Value, right: Value) -> T
         return Truth(test(left, right))
     sides = ball(left, precision), ball(right, precision)
     if relation not in ("==", "!=") and any(abs(x.value.imag) > MARGIN * x.error for x in sides):
-        raise Undefined("numbers that are not real have no order")
+        raise Nonexistent("numbers that are not real have no order")
     gap = sides[0] - sides[1]
     if not precision.context.isnormal(abs(gap.value) + gap.error + 1) or gap.error == math.inf:
         raise Unsure("a number is out of range")
@@ -93,7 +93,7 @@ def _shared_digits(sides: tuple[Ball, Ball], gap: Ball) -> float:
     return min(float(digits), precision.level.digits)
 
 
-def _compare_matrices(precision: Precision, relation: str, left: Matrix, right: Matrix) -> Truth:
+def _compare_matrices(precision: Precision, relation: str, left: Dense, right: Dense) -> Truth:
     if relation == "!=":
         return _compare_matrices(precision, "==", left, right).negated()
     if left.shape == right.shape and relation == "==":

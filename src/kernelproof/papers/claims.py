@@ -21,7 +21,7 @@ class Source:
 
 
 @dataclass(frozen=True)
-class Place:
+class Whereabouts:
     """Where an entry stands, in its source and in its claim file."""
 
     source: Source
@@ -38,7 +38,7 @@ class Place:
 class Note:
     """A remark that no machine can check. It is listed, and never counted as checked."""
 
-    place: Place
+    place: Whereabouts
     text: str
     kind: str
 
@@ -54,7 +54,7 @@ class Erratum:
 
 @dataclass(frozen=True, repr=False)
 class Claim:
-    place: Place
+    place: Whereabouts
     statement: object
     scope: Scope
     expect: Verdict

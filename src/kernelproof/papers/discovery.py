@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import inspect
 import os
 import re
 import sys
@@ -11,7 +12,7 @@ from contextlib import contextmanager, redirect_stdout
 from functools import cache
 from importlib.machinery import all_suffixes
 from pathlib import Path
-from types import ModuleType
+from types import FrameType, ModuleType
 from typing import TYPE_CHECKING, Any
 
 from ..errors import InputError
@@ -126,3 +127,25 @@ def _line_of(error: BaseException, file: str) -> str:
 
 def _message(error: BaseException) -> str:
     return str(error) if isinstance(error, InputError) else f"{type(error).__name__}: {error}"
+
+
+def register(entry: Claim | Note) -> None:
+    _callers()[-1].f_globals.setdefault(ENTRIES, []).append(entry)
+
+
+def caller() -> tuple[str, int]:
+    """The file that is being run, and its line that is making an entry."""
+    callers = _callers()
+    file = callers[-1].f_code.co_filename
+    return file, next(frame.f_lineno for frame in callers if frame.f_code.co_filename == file)
+
+
+def _callers() -> list[FrameType]:
+    """The stack, from here out to the top level of the module that is being run."""
+    frames = []
+    frame = inspect.currentframe()
+    while frame and (frame := frame.f_back):
+        frames.append(frame)
+        if frame.f_code.co_name == "<module>":
+            break
+    return frames

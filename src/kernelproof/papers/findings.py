@@ -9,7 +9,8 @@ from dataclasses import asdict, dataclass, field, fields
 from math import isfinite
 from typing import Any, get_args
 
-from ..runtime.workers import stop_all
+from ..display import rendered
+from ..runtime.workers import cores, stop_all
 from ..verdict.result import Verdict
 from .claims import Claim, Note, Outcome, Source
 from .studies import Exhibit, Measurement
@@ -118,14 +119,10 @@ class Findings:
         raise TypeError("findings are neither true nor false: look at .as_expected")
 
     def __repr__(self) -> str:
-        from ..report.terminal import describe_findings
-
-        return describe_findings(self, each_claim=True)
+        return rendered("terminal:describe_findings", self, each_claim=True)
 
     def _repr_html_(self) -> str:
-        from ..report.fragments import for_jupyter
-
-        return for_jupyter(self)
+        return rendered("fragments:for_jupyter", self)
 
 
 def examine(
@@ -134,9 +131,7 @@ def examine(
     progress: Progress | None = None,
 ) -> Findings:
     """The outcomes of the claims and of the named studies, in the order given."""
-    from loky import cpu_count  # respects a container's quota, unlike os.cpu_count
-
-    threads = ThreadPoolExecutor(cpu_count())
+    threads = ThreadPoolExecutor(cores())
     try:
         # Studies take longest, so they start first and short claims fill in the end.
         names = {threads.submit(study): name for name, study in studies.items()}

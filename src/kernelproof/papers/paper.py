@@ -3,19 +3,16 @@
 from __future__ import annotations
 
 import copy
-import inspect
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from ..language.scope import Scope
 from ..runtime.requests import Texts, widened
 from ..verdict.result import Reason, Verdict
-from .claims import Claim, Erratum, ErratumKind, Note, Place, Source
-from .discovery import ENTRIES
+from .claims import Claim, Erratum, ErratumKind, Note, Source, Whereabouts
+from .discovery import caller, register
 
 if TYPE_CHECKING:
-    from types import FrameType
-
     from .findings import Findings
 
 Entry = TypeVar("Entry", Claim, Note)
@@ -154,25 +151,10 @@ class Paper:
 
         return examine(self.entries)
 
-    def _place(self, ref: str) -> Place:
-        callers = _callers()
-        file = callers[-1].f_code.co_filename
-        line = next(frame.f_lineno for frame in callers if frame.f_code.co_filename == file)
-        return Place(self.source, self._section, str(ref), file, line)
+    def _place(self, ref: str) -> Whereabouts:
+        return Whereabouts(self.source, self._section, str(ref), *caller())
 
     def _enter(self, entry: Entry) -> Entry:
         self.entries.append(entry)
-        namespace: dict[str, Any] = _callers()[-1].f_globals
-        namespace.setdefault(ENTRIES, []).append(entry)
+        register(entry)
         return entry
-
-
-def _callers() -> list[FrameType]:
-    """The stack, from here out to the top level of the module that is being run."""
-    frames = []
-    frame = inspect.currentframe()
-    while frame and (frame := frame.f_back):
-        frames.append(frame)
-        if frame.f_code.co_name == "<module>":
-            break
-    return frames

@@ -9,7 +9,8 @@ from importlib import import_module
 from pathlib import Path
 
 from ..errors import InputError
-from ..runtime.workers import Stopped, describe_crash, run
+from ..runtime.worker import Stopped, describe_crash
+from ..runtime.workers import run
 from .claims import Claim, Note
 from .discovery import files_below, load
 from .findings import Findings, Measured, Problem, Progress, examine, merged

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from dataclasses import replace
 from functools import lru_cache
 from html import unescape
 from xml.etree.ElementTree import Element, tostring
@@ -13,8 +12,10 @@ from markupsafe import Markup
 
 from ..errors import InputError
 from ..language import typeset
-from ..language.reader import read, read_assumptions, read_expression
+from ..language.builders import compare
+from ..language.reader import read
 from ..language.scope import Scope
+from ..verdict.result import Shown, shown
 
 _BREAKS = set("=≠<>≤≥+−⟺⟹⇔⇒")
 _LONGEST = 4000  # characters of LaTeX; nobody reads a longer formula
@@ -33,32 +34,25 @@ def maths(latex: str, text: str = "") -> Markup:
     return Markup("<code>{}</code>").format(text or latex)
 
 
-@lru_cache(maxsize=4096)
-def assumption(text: str, scope: Scope | None = None) -> Markup:
-    """An assumption of a result, which holds it as text in our syntax."""
-    alone = replace(scope or Scope(), assuming=(text,), definitions=(), latex=False)
-    try:
-        return maths(r",\ ".join(map(typeset.latex, read_assumptions(alone))), text)
-    except InputError:
-        return maths("", text)
+def formula(text: str) -> Markup:
+    """A formula of a result. Text that has no tree, such as a decimal, stays text."""
+    return maths(typeset.latex(text.tree) if isinstance(text, Shown) else "", text)
+
+
+def assignment(name: str, value: str) -> Markup:
+    if isinstance(name, Shown) and isinstance(value, Shown):
+        return formula(shown(compare(name.tree, "==", value.tree)))
+    return maths("", f"{name} = {value}")
 
 
 @lru_cache(maxsize=4096)
-def equation(text: str, scope: Scope | None = None) -> Markup:
-    """A value of a witness, or a definition, which reads as a statement in its own scope."""
+def definition(text: str, scope: Scope) -> Markup:
+    """A user's definition, which reads as a statement in its own scope."""
     try:
-        statement = read(text, scope or Scope())
+        statement = read(text, scope)
     except InputError:
         return maths("", text)
     return maths(typeset.latex(statement.written or statement.claim), text)
-
-
-def value(text: str) -> Markup:
-    """An exact value. A decimal keeps its digits."""
-    try:
-        return maths("" if "." in text else typeset.latex(read_expression(text, Scope())), text)
-    except InputError:
-        return maths("", text)
 
 
 def _space_as_tex_does(formula: Element) -> None:

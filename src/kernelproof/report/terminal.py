@@ -59,7 +59,7 @@ def _evidence(result: Result) -> Iterator[tuple[str, list[str]]]:
         "proof" if result.verdict == "proved" else "steps",
         [
             f"{number}. {step.words}" + (f"\n     {step.formula}" if step.formula else "")
-            for number, step in enumerate(wording.own_steps(result), 1)
+            for number, step in enumerate(result.steps, 1)
         ],
     )
     yield "theorems", list(result.theorems)
@@ -71,9 +71,9 @@ def _evidence(result: Result) -> Iterator[tuple[str, list[str]]]:
 
 
 def _parts(result: Result) -> Iterator[str]:
-    failure, titles = wording.first_failure(result), wording.part_titles(result)
+    failure = wording.first_failure(result)
     for number, part in enumerate(result.parts, 1):
-        title = f"{titles[number]}: " if number in titles else ""
+        title = f"{part.title}: " if part.title else ""
         added = ", ".join(wording.added_assumptions(part, result))
         claim = wording.statement(part) + (f", assuming {added}" if added else "")
         yield f"{number}. {wording.verdict(part)}: {title}{claim}"

@@ -8,7 +8,8 @@ from contextlib import suppress
 from markupsafe import Markup
 
 from ..kernels.derivation.theory import Theory
-from ..runtime.workers import Stopped, run
+from ..runtime.worker import Stopped
+from ..runtime.workers import run
 from . import fragments
 from .page import Heading, page
 from .theory_text import pretty, setting
@@ -41,7 +42,10 @@ def theory_page(theory: Theory) -> str:
     plots: list[Markup] = []
     with suppress(Stopped):  # the theory stands without its picture
         found = run(
-            f"{__package__}.theory_plots:drawn", theory.subject, theory.formulas, timeout=PLOTTING_SECONDS
+            f"{__package__}.theory_plots:drawn",
+            theory.subject,
+            theory.formulas,
+            timeout=PLOTTING_SECONDS,
         )
         plots = [fragments.figure(*found)] if found else []
     return page("The theory of a kernel", [_introduction(theory), *plots, *_results(theory)])

@@ -9,7 +9,7 @@ from dataclasses import fields
 from textwrap import fill, indent
 from typing import Any
 
-from ..kernels.derivation.theory import Assertion, Finding, Theory
+from ..kernels.derivation.theory import Assertion, Established, Theory
 from ..language.names import GREEK
 from ..verdict.result import Result
 
@@ -68,7 +68,7 @@ def _paragraph(words: str) -> str:
     )
 
 
-def _doubt(finding: Finding) -> list[str]:
+def _doubt(finding: Established) -> list[str]:
     weakest = finding.weakest
     return [] if weakest.verdict == "proved" else [f"This is not proved: {weakest.detail}"]
 

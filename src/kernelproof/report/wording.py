@@ -5,13 +5,12 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING
 
-from ..verdict.result import CrossCheck, Result, Step
+from ..verdict.result import CrossCheck, Result
 
 if TYPE_CHECKING:
     from ..papers.claims import Outcome
     from ..papers.findings import Findings
 
-_CITES_PART = re.compile(r"(.+): part (\d+)\.")
 _NAME = re.compile(r"[^\W\d]\w*")
 
 
@@ -56,16 +55,6 @@ def cross_check(check: CrossCheck) -> str:
     digits = f" to {check.digits} digits" if check.digits else ""
     outcome = "is inconclusive" if check.outcome == "inconclusive" else check.outcome
     return f"mpmath {outcome}{points}{digits}" + (f": {check.detail}" if check.detail else "")
-
-
-def part_titles(result: Result) -> dict[int, str]:
-    """What each part is for, by its number, where a step says only that."""
-    found = (_CITES_PART.fullmatch(step.words) for step in result.steps)
-    return {int(match[2]): match[1] for match in found if match}
-
-
-def own_steps(result: Result) -> list[Step]:
-    return [step for step in result.steps if not _CITES_PART.fullmatch(step.words)]
 
 
 def added_assumptions(part: Result, whole: Result) -> list[str]:

@@ -1,26 +1,44 @@
-"""What a worker does with a statement. Only workers import this module, and with it SymPy."""
+"""What a worker does with a claim. Only workers import this module, and with it SymPy."""
 
 from __future__ import annotations
 
+from typing import Any
+
+from ..errors import InputError
 from ..language.reader import read
 from ..language.scope import Scope
-from ..verdict.discharge import judge
-from ..verdict.evidence import as_read
+from ..memory import forget
+from ..search.solve import judge
+from ..symbolic import Allowance
+from ..theorems import implementations
+from ..theorems.argument import HigherClaim
+from ..verdict.derivation import Derivation, Goal, as_read
 from ..verdict.result import Repair, Result
-from .requests import HigherClaim
 
 
-def decide(statement: object, scope: Scope, seconds: float) -> Result:
-    if isinstance(statement, HigherClaim):
-        return statement.decide(scope, seconds)
-    return judge(read(statement, scope), seconds)
+def goal_of(claim: object, scope: Scope) -> Goal | Derivation:
+    if not isinstance(claim, HigherClaim):
+        return read(claim, scope)
+    if not type(claim).goal.__module__.startswith("kernelproof.theorems."):
+        raise InputError(f"{type(claim).__name__} rests on no theorem of kernelproof's")
+    forget()
+    return claim.goal(scope)
+
+
+def decide(claim: object, scope: Scope, seconds: float) -> Result:
+    return judge(goal_of(claim, scope), seconds)
+
+
+def departure(*evidence: Any) -> Result:
+    return judge(implementations.departure(*evidence))
 
 
 def undecided(statement: object, scope: Scope) -> Result:
-    return as_read(read(statement, scope), "undecided")
+    return as_read(read(statement, scope))
 
 
 def repair(statement: object, scope: Scope, result: Result, seconds: float) -> Repair | None:
     from ..search.repairs import find_repair
 
-    return find_repair(read(statement, scope), result, seconds)
+    forget()
+    return find_repair(read(statement, scope), result, Allowance.of(seconds))

@@ -5,12 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
-from typing import Protocol, runtime_checkable
 
 from ..errors import InputError
 from ..language.scope import Scope
+from ..theorems.argument import HigherClaim
 from ..verdict.result import Result
-from .workers import Crashed, Stopped, checked_timeout, run
+from .worker import Crashed, Stopped
+from .workers import checked_timeout, run
 
 Texts = str | Iterable[str]
 
@@ -18,13 +19,6 @@ DEFAULT_TIMEOUT = 10
 GRACE_SECONDS = 0.5  # the prover watches its own clock, and needs a moment to write its answer
 _REPAIR_SECONDS = 5
 _READING_SECONDS = 2
-
-
-@runtime_checkable
-class HigherClaim(Protocol):
-    """A claim that a rule reduces to statements."""
-
-    def decide(self, scope: Scope, seconds: float) -> Result: ...
 
 
 def prove(
@@ -77,7 +71,7 @@ def decide(statement: object, scope: Scope, timeout: float, repair: bool) -> Res
         with suppress(Stopped, InputError):  # a failed search never costs the verdict
             job = f"{__package__}.jobs:repair"
             found = run(job, statement, scope, result, seconds, timeout=seconds + GRACE_SECONDS)
-            return replace(result, repair=found)
+            return result.annotated(repair=found)
     return result
 
 

@@ -1,49 +1,42 @@
 """Run work in warm processes that are killed when they pass a limit of time or memory.
 
-The workers are execnet's. The pools built on `multiprocessing` either import the user's main
-module again or cannot start inside a daemonic process.
+The pools built on `multiprocessing` either import the user's main module again or cannot start
+inside a daemonic process. So these are plain subprocesses, each with a pipe of its own.
 """
 
 from __future__ import annotations
 
 import atexit
-import faulthandler
+import math
 import os
-import pkgutil
-import shlex
+import subprocess
 import sys
 import threading
 import time
-import traceback
 from collections.abc import Callable
 from concurrent.futures import CancelledError
 from contextlib import suppress
+from multiprocessing import Pipe
 from numbers import Real
+from pathlib import Path
 from typing import Any
 
 import cloudpickle
-import execnet
 import psutil
 
 from ..errors import InputError
+from .worker import Crashed, Stopped
 
 MEMORY_LIMIT = 2 << 30
 LONGEST_TIMEOUT = 86_400
 _START_SECONDS = 120  # for imports, which no claim pays for
 _POLL_SECONDS = 0.05
 _SERVE = (
-    f"import sys; sys.path[:] = channel.receive(); from {__name__} import serve; serve(channel)"
+    "import sys; sys.path[:] = sys.argv[2:]; "
+    f"from {__package__}.worker import serve; serve(int(sys.argv[1]))"
 )
-# The parent decides what Ctrl-C stops. A fixed order of sets makes proofs and witnesses repeat.
-_LAUNCHER = ("sh", "-c", 'trap "" INT; export PYTHONHASHSEED=0; exec "$@"', "sh")
-
-
-class Stopped(Exception):
-    """The work passed a limit. The message says which."""
-
-
-class Crashed(Stopped):
-    """The work raised an unexpected exception, or its process died."""
+# A fixed order of sets makes proofs and witnesses repeat; and there is a worker for each core.
+_ENVIRONMENT = {"PYTHONHASHSEED": "0", "OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
 
 
 def run(function: Callable[..., Any] | str, *args: object, timeout: float) -> Any:
@@ -86,27 +79,47 @@ def stop_all() -> None:
     pool.close()
 
 
+def cores() -> int:
+    """Those that this process may use. A container's quota counts, as does its affinity."""
+    count = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+    with suppress(OSError, ValueError):
+        quota, period = map(int, Path("/sys/fs/cgroup/cpu.max").read_text().split())
+        count = min(count, math.ceil(quota / period))
+    return count
+
+
+def _inheriting(handle: int) -> dict[str, Any]:
+    """The options with which a child gets this handle, and no Ctrl-C."""
+    if sys.platform == "win32":
+        os.set_handle_inheritable(handle, True)
+        return {"startupinfo": subprocess.STARTUPINFO(lpAttributeList={"handle_list": [handle]})}
+    return {"pass_fds": [handle], "start_new_session": True}
+
+
 class _Worker:
-    def __init__(self, group: execnet.Group) -> None:
-        spec = execnet.XSpec("popen//execmodel=main_thread_only")
-        spec.python = shlex.join([*(_LAUNCHER if os.name == "posix" else ()), sys.executable, "-P"])
-        self.gateway = group.makegateway(spec)
-        self.channel = self.gateway.remote_exec(_SERVE)
-        self.channel.send([str(entry) for entry in sys.path])
-        self.process = psutil.Process(self.channel.receive())
+    def __init__(self) -> None:
+        self.channel, theirs = Pipe()
+        with theirs:
+            self.process = psutil.Popen(
+                [sys.executable, "-P", "-c", _SERVE, str(theirs.fileno()), *map(str, sys.path)],
+                stdin=subprocess.PIPE,
+                stdout=subprocess.DEVNULL,
+                env=os.environ | _ENVIRONMENT,
+                **_inheriting(theirs.fileno()),
+            )
 
     def answer(self, job: bytes, seconds: float) -> bytes:
         try:
-            self.channel.send(job)
+            self.channel.send_bytes(job)
             return self._receive(_START_SECONDS) or self._receive(seconds)
-        except (EOFError, OSError, execnet.RemoteError, psutil.Error):
+        except (EOFError, OSError, psutil.Error):
             raise Crashed("the worker process died") from None
 
     def _receive(self, seconds: float) -> bytes:
         deadline = time.monotonic() + seconds
         while (left := deadline - time.monotonic()) > 0:
-            with suppress(execnet.TimeoutError):
-                return bytes(self.channel.receive(min(left, _POLL_SECONDS)))
+            if self.channel.poll(min(left, _POLL_SECONDS)):
+                return self.channel.recv_bytes()
             if self.process.memory_info().rss > MEMORY_LIMIT:
                 raise Stopped(f"the memory limit of {MEMORY_LIMIT / 2**30:g} GB was reached")
         raise Stopped("the time limit was reached")
@@ -114,21 +127,19 @@ class _Worker:
 
 class _Pool:
     def __init__(self) -> None:
-        self.group = execnet.Group()
         self.alive: set[_Worker] = set()
         self.idle: list[_Worker] = []
         # Callers queue, since a crowd of workers would spend each other's time limits.
-        self.seats = threading.Semaphore(max(4, os.cpu_count() or 1))
+        self.seats = threading.Semaphore(max(4, cores()))
         self.lock = threading.Lock()
         self.is_closed = False
-        atexit.unregister(self.group._cleanup_atexit)  # it would run in forked children too
 
     def take(self) -> _Worker:
         with suppress(IndexError):
-            while (worker := self.idle.pop()).channel.isclosed():
+            while (worker := self.idle.pop()).process.poll() is not None:
                 self.stop(worker)
             return worker
-        worker = _Worker(self.group)
+        worker = _Worker()
         self.alive.add(worker)
         if self.is_closed:
             self.stop(worker)
@@ -146,7 +157,7 @@ class _Pool:
     def stop(self, worker: _Worker) -> None:
         with self.lock, suppress(KeyError, psutil.Error):
             self.alive.remove(worker)
-            worker.gateway.exit()
+            worker.process.stdin.close()
             worker.process.kill()
             worker.process.wait()
 
@@ -158,10 +169,9 @@ def _start_afresh() -> None:
 
 def _disown() -> None:
     """A forked child must neither write to its parent's workers nor hold their pipes open."""
-    with open(os.devnull, "wb") as nowhere:
-        for gateway in _pool.group:
-            pipes: Any = gateway._io
-            os.dup2(nowhere.fileno(), pipes.outfile.fileno())
+    for worker in _pool.alive:
+        worker.channel.close()
+        worker.process.stdin.close()
     _start_afresh()
 
 
@@ -169,45 +179,3 @@ _pool = _Pool()
 atexit.register(stop_all)
 if hasattr(os, "register_at_fork"):
     os.register_at_fork(after_in_child=_disown)
-
-
-def serve(channel: execnet.Channel) -> None:
-    """A worker's life: an empty message as each job's clock starts, then the job's answer."""
-    os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")  # there is a worker a core
-    threading.Thread(target=_exit_when_closed, args=(channel,), daemon=True).start()
-    channel.send(os.getpid())
-    with open(os.devnull, "w") as nowhere, suppress(EOFError, OSError):
-        for job in channel:
-            try:
-                function, args, timeout = cloudpickle.loads(job)
-                if isinstance(function, str):
-                    function = pkgutil.resolve_name(function)
-                channel.send(b"")
-                # Ends an orphan even inside compiled code, where no Python thread gets a turn.
-                faulthandler.dump_traceback_later(timeout + 2, exit=True, file=nowhere)
-                answer = cloudpickle.dumps((function(*args), None))
-            except Exception as error:
-                answer = cloudpickle.dumps((None, _portable(error)))
-            faulthandler.cancel_dump_traceback_later()
-            channel.send(answer)
-    _exit_when_closed(channel)  # execnet would complain that it cannot say goodbye
-
-
-def _exit_when_closed(channel: execnet.Channel) -> None:
-    with suppress(EOFError):
-        channel.waitclose()
-    os._exit(0)
-
-
-def _portable(error: Exception) -> Exception:
-    if isinstance(error, InputError):
-        return InputError(str(error))
-    if isinstance(error, MemoryError):
-        return Stopped("the memory ran out")
-    return Crashed(describe_crash(error))
-
-
-def describe_crash(error: BaseException) -> str:
-    """One line for a bug report: the exception, and where it was raised."""
-    frame = traceback.extract_tb(error.__traceback__)[-1]
-    return f"{type(error).__name__}: {error} ({os.path.basename(frame.filename)}:{frame.lineno})"

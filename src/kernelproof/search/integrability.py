@@ -1,10 +1,9 @@
-"""The verdict on absolute integrability: find a criterion whose hypotheses the prover meets."""
+"""Find a criterion of integrability, or of divergence, whose hypotheses hold."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from dataclasses import replace
 from fractions import Fraction
 from itertools import chain, islice
 from typing import Any
@@ -16,66 +15,47 @@ from ..errors import InputError
 from ..language import tree
 from ..language.bridge import from_sympy as node
 from ..language.bridge import to_sympy
+from ..language.builders import is_infinite
 from ..language.tree import Node, Statement, Witness
-from ..symbolic.prover import admits
-from ..symbolic.witnesses import Refutation
-from ..symbolic.work.outcomes import Exhausted, budget
+from ..symbolic import Allowance, Exhausted, Refutation, admits, is_true, outcome
 from ..theorems import integrability as convergence
-from ..theorems.domain import Domain, T, ascending, at
-from ..theorems.forms import is_infinite
-from ..theorems.integrability import Criterion
-from ..theorems.properties import Clock, following, heading, judged, symmetry
-from ..theorems.validity.certificate import fixed
-from ..theorems.validity.closure import Inapplicable
-from ..verdict.discharge import STEPS_A_SECOND
-from ..verdict.evidence import witness_text
-from ..verdict.result import Result, Step
-from .validity.campaign import judge_validity
-from .validity.kinks import below_diagonal, is_true, outcome
+from ..theorems.domain import Domain, T, ascending, at, fixed
+from ..theorems.properties import Inapplicable, Integrability, Validity
+from ..verdict.derivation import Derivation, Objection, Unsettled
+from .validity.campaign import search_validity
+from .validity.kinks import below_diagonal
 from .validity.samples import ends, gram, line, parameter_values, spread
-from .validity.shapes import Factors, Goal, is_mixed, swapped, t
+from .validity.shapes import Factors, Target, is_mixed, swapped, t
 
 PARAMETER_VALUES = 5
 LIKELY = 4  # criteria of divergence that are tried before the costlier ones of convergence
 
 
-def judge_integrability(kernel: Node, domain: Domain, seconds: float) -> Result:
-    clock = Clock(seconds)
-    claim = heading(
-        "", kernel, f"is absolutely {'summable' if domain.discrete else 'integrable'}", domain
+def search_integrability(goal: Integrability, allowance: Allowance) -> Derivation | Unsettled:
+    with suppress(Exhausted, Inapplicable), allowance.budget():
+        for criterion, parameters in _candidates(goal.kernel, goal.domain):
+            if _is_met(criterion, allowance):
+                if parameters is None:
+                    return criterion
+                return convergence.divergence_at(goal, parameters, criterion)
+    return Unsettled("no criterion was found that applies")
+
+
+def _is_met(criterion: Derivation, allowance: Allowance) -> bool:
+    """But for the symmetry, which comes first in every criterion and may be hard."""
+    needs = (each for each in criterion.obligations if isinstance(each, Validity))
+    return all(map(is_true, criterion.statements()[1:])) and not any(
+        isinstance(search_validity(each, allowance), Objection | Unsettled) for each in needs
     )
-    symmetric = judged(symmetry(kernel, domain), domain, clock)
-    validity: list[Result] = []
-    with suppress(Exhausted, Inapplicable), budget(int(STEPS_A_SECOND * seconds), 0.8 * clock.left):
-        for criterion, parameters in _candidates(kernel, domain):
-            doubtful = criterion.needs_validity and validity and validity[0].verdict != "proved"
-            if doubtful or not all(map(is_true, criterion.obligations)):
-                continue
-            parts = [symmetric, *(judged(o, domain, clock) for o in criterion.obligations)]
-            if criterion.needs_validity:
-                validity = validity or [judge_validity(kernel, domain, clock.left / 2)]
-                parts += validity
-            result = following(
-                claim, parts, [Step(f"By {criterion.theorem}.")], [criterion.theorem]
-            )
-            if result.verdict == "proved" and parameters is not None:
-                witness = dict(witness_text(*pair) for pair in sorted(parameters.items()))
-                detail = f"the {'sum' if domain.discrete else 'integral'} diverges"
-                return replace(
-                    result, verdict="refuted", reason="false", witness=witness, detail=detail
-                )
-            if result.verdict == "proved":
-                return result
-    return replace(claim, detail="no criterion was found that applies")
 
 
-def _candidates(kernel: Node, domain: Domain) -> Iterator[tuple[Criterion, Witness | None]]:
+def _candidates(kernel: Node, domain: Domain) -> Iterator[tuple[Derivation, Witness | None]]:
     """Criteria of convergence; and of divergence, with admitted parameters. Likely ones first."""
     values = list(parameter_values(domain, PARAMETER_VALUES))
-    goal = Goal.of(below_diagonal(kernel, domain), domain)
+    target = Target.of(below_diagonal(kernel, domain), domain)
     diagonal = list(_by_diagonal(kernel, domain))
     yield from ((criterion, None) for criterion in diagonal)
-    for failure in (outcome(criterion.obligations[-1]) for criterion in diagonal):
+    for failure in (outcome(criterion.statements()[-1]) for criterion in diagonal):
         if isinstance(failure, Refutation) and values:
             values.insert(0, {name: failure.witness.get(name, x) for name, x in values[-1].items()})
     nonempty = ascending(domain.lower, domain.upper)
@@ -84,7 +64,7 @@ def _candidates(kernel: Node, domain: Domain) -> Iterator[tuple[Criterion, Witne
     divergent = [_divergent(kernel, domain, parameters) for parameters in values]
     yield from (found for stream in divergent[:1] for found in islice(stream, LIKELY))
     with suppress(InputError, Inapplicable):
-        yield from ((criterion, None) for criterion in _majorants(kernel, goal))
+        yield from ((criterion, None) for criterion in _majorants(kernel, target))
     yield from (found for stream in divergent[1:] for found in islice(stream, LIKELY))
     yield from chain(*divergent)
 
@@ -102,7 +82,7 @@ def _envelope(expr: Any) -> Any:
     return sympy.Abs(expr) if expr.is_Atom else expr
 
 
-def _by_diagonal(kernel: Node, domain: Domain) -> Iterator[Criterion]:
+def _by_diagonal(kernel: Node, domain: Domain) -> Iterator[Derivation]:
     bounds = [at(kernel, T, T)]
     with suppress(InputError):
         if (variance := to_sympy(bounds[0])).has(sympy.sin, sympy.cos):
@@ -122,14 +102,14 @@ def _inner_point(domain: Domain, parameters: Witness) -> Node:
     return tree.number(next(found, 0))
 
 
-def _majorants(kernel: Node, goal: Goal) -> Iterator[Criterion]:
-    domain, bound = goal.domain, _envelope(goal.expr)
-    for spelling in dict.fromkeys((bound, goal.expr, goal.factored())):
+def _majorants(kernel: Node, target: Target) -> Iterator[Derivation]:
+    domain, bound = target.domain, _envelope(target.expr)
+    for spelling in dict.fromkeys((bound, target.expr, target.factored())):
         parts = Factors.of(spelling)
         amplitude = parts.amplitude()
         if (
             amplitude != 1
-            and (shape := goal(spelling / amplitude / swapped(amplitude)).shape()) is not None
+            and (shape := target(spelling / amplitude / swapped(amplitude)).shape()) is not None
         ):
             yield convergence.by_young(kernel, node(amplitude), node(sympy.Abs(shape)), domain)
         if not parts.mixed and domain.upper == tree.INFINITY and not domain.discrete:
@@ -138,18 +118,18 @@ def _majorants(kernel: Node, goal: Goal) -> Iterator[Criterion]:
                 kernel, node(parts.earlier), node(parts.constant * parts.later), middle, domain
             )
     if not domain.parameters and np.isfinite(ends(domain, {})).all():
-        largest = np.nan_to_num(np.abs(gram(goal.node, {}, spread(domain, {}))).max(initial=0))
+        largest = np.nan_to_num(np.abs(gram(target.node, {}, spread(domain, {}))).max(initial=0))
         yield convergence.by_majorant(kernel, tree.number(4 * int(largest) + 4), domain)
-    for spelling in dict.fromkeys((goal.expr, bound)):
+    for spelling in dict.fromkeys((target.expr, bound)):
         yield convergence.by_majorant(kernel, node(spelling), domain)
 
 
 def _divergent(
     kernel: Node, domain: Domain, parameters: Witness
-) -> Iterator[tuple[Criterion, Witness]]:
+) -> Iterator[tuple[Derivation, Witness]]:
     concrete, place = tree.instantiate(kernel, parameters), fixed(domain, parameters)
     point = _inner_point(domain, parameters)
-    criteria: Iterable[Criterion]
+    criteria: Iterable[Derivation]
     if domain.discrete:
         criteria = [convergence.by_row(concrete, x, place) for x in (T, point)]
         criteria.append(convergence.by_minorant(concrete, at(concrete, T, T), place))
@@ -160,7 +140,7 @@ def _divergent(
     return ((c, parameters) for c in chain(criteria, [convergence.by_closed_form(concrete, place)]))
 
 
-def _periodic(kernel: Node, point: Node, domain: Domain) -> Iterator[Criterion]:
+def _periodic(kernel: Node, point: Node, domain: Domain) -> Iterator[Derivation]:
     if is_infinite(domain.lower) or is_infinite(domain.upper):
         yield convergence.by_stationarity(kernel, domain)
         for wave in sorted(to_sympy(kernel).atoms(sympy.sin, sympy.cos), key=str):

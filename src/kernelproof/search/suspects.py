@@ -6,9 +6,12 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from ..language import tree
+from ..language.builders import added, multiplied
 from ..language.tree import Formula, Statement, Witness, call, number
-from ..numeric.audit import cross_check_witness, survey
-from ..theorems.matrices.entries import ONE, added, multiplied, shifted
+from ..numeric.audit import cross_check_witness
+from ..numeric.survey import survey
+from ..theorems.matrices.entries import shifted
+from ..theorems.matrices.reduction import completed
 
 LOOK_SECONDS = 0.3
 SIMPLE_INTEGERS = range(1, 9)
@@ -20,16 +23,6 @@ SIMPLE_NUMBERS = (
     Fraction(-1),
     Fraction(0),
 )
-
-
-def completed(statement: Statement, suspect: Witness) -> Witness:
-    """With the statement's own names. An obligation lacks only those that it leaves arbitrary."""
-    nodes = (statement.claim, *statement.assumptions)
-    witness = dict.fromkeys(sorted(tree.free_names(*nodes)), Formula(ONE))
-    for part in (part for node in nodes for part in tree.walk(node)):
-        if isinstance(part, tree.Term | tree.Unknown):
-            witness[part.name] = Formula(ONE, tuple(f"x{k + 1}" for k in range(len(part.args))))
-    return {name: suspect.get(name, formula) for name, formula in witness.items()}
 
 
 def sampled(statement: Statement) -> Iterator[Witness]:
@@ -56,7 +49,7 @@ def _simpler(statement: Statement, witness: Witness) -> Iterator[list[Witness]]:
 
 def _formulas(count: int) -> Iterator[Formula]:
     parameters = tuple("ij"[k % 2] + "_" * (k // 2) for k in range(count))
-    x = added(multiplied(number(k), tree.Symbol(p)) for k, p in enumerate(parameters, 1))
+    x = added(*(multiplied(number(k), tree.Symbol(p)) for k, p in enumerate(parameters, 1)))
     for body in (
         x,
         shifted(x, -1),

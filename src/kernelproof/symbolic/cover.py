@@ -18,11 +18,12 @@ from .evaluation import Names, compared, holds, is_comparison
 from .hypotheses import assumed
 from .inequalities.paths import Attempt, all_of
 from .inequalities.search import establish
-from .signs.facts import Fact, Reason, Reasons
+from .signs.facts import Fact, Remark, Remarks
 from .signs.region import Region, by_cases
 from .signs.sets import ANY, NONNEGATIVE, NONZERO, OF_RELATION, POSITIVE, ZERO, Signs
 from .signs.solver import is_linear
-from .work.outcomes import Empty, Exhausted, Split, Stuck, Undefined, budget, spend
+from .work.budget import attempt
+from .work.outcomes import Empty, Split, Stuck, Undefined
 
 NEARBY = S(4)
 FEW_VALUES = 8
@@ -31,14 +32,14 @@ SEARCH_STEPS = 45_000
 
 
 @dataclass(frozen=True)
-class Finding:
+class Examination:
     """What evaluation shows of a claim in one region."""
 
     holds: bool
     sides: tuple[Expr, Expr] | None = None
     needs: tuple[Fact, ...] = ()  # it holds wherever all of these do
     obstacle: str = ""  # why it could not be evaluated
-    reasons: Reasons = ()
+    reasons: Remarks = ()
 
 
 def admitted(statement: Statement, names: Names) -> list[Region]:
@@ -50,27 +51,32 @@ def admitted(statement: Statement, names: Names) -> list[Region]:
     return regions
 
 
-def examined(region: Region, claim: Node, names: Names) -> Finding:
+def common_cases(regions: list[Region]) -> int:
+    """How many of the cases at the start of every trail only restate the assumptions."""
+    return len(regions[0].trail) if len(regions) == 1 else 0
+
+
+def examined(region: Region, claim: Node, names: Names) -> Examination:
     try:
         if not is_comparison(claim) or claim.operator == "!=":
-            return Finding(holds(claim, region, names))
+            return Examination(holds(claim, region, names))
         left, right = compared(claim, region, names)
         gap, wanted = left - right, OF_RELATION[claim.operator]
         equations = (expr for expr, signs in region.facts.items() if signs == ZERO)
         if vanishes(gap) or any(is_multiple(gap, equation) for equation in equations):
-            return Finding(0 in wanted, (left, right))
+            return Examination(0 in wanted, (left, right))
         needs = tuple(
             Fact(normal(part) if wanted == ZERO else part, wanted)
             for part in real_and_imaginary(gap)
             if part != 0
         )
-        return Finding(wanted != ZERO and region.surely(gap, wanted), (left, right), needs)
+        return Examination(wanted != ZERO and region.surely(gap, wanted), (left, right), needs)
     except Undefined:
-        return Finding(False)
+        return Examination(False)
     except Stuck as error:
-        return Finding(False, obstacle=str(error))
+        return Examination(False, obstacle=str(error))
     except RecursionError:
-        return Finding(False, obstacle="the working is nested too deeply")
+        return Examination(False, obstacle="the working is nested too deeply")
 
 
 def narrowed(region: Region) -> list[Region]:
@@ -133,24 +139,23 @@ def by_residues(region: Region, needs: tuple[Fact, ...]) -> list[Region]:
     return []
 
 
-def argued(region: Region, finding: Finding) -> Reasons | None:
-    """Reasons why the claim holds here after all, if a longer search finds them."""
+def argued(region: Region, finding: Examination) -> Remarks | None:
+    """Remarks why the claim holds here after all, if a longer search finds them."""
     attempts: list[Attempt] = []
     if finding.needs:
         needs = [partial(establish, region, *need) for need in finding.needs]
         attempts += [partial(_by_squares, region, finding), partial(all_of, *needs)]
     attempts.append(
-        lambda: (Reason("no admitted value falls in this case"),) if _is_empty(region) else None
+        lambda: (Remark("no admitted value falls in this case"),) if _is_empty(region) else None
     )
-    for attempt in attempts:
-        with suppress(Exhausted, Stuck, Undefined, RecursionError), budget(SEARCH_STEPS):
-            if (reasons := attempt()) is not None:
+    for way in attempts:
+        with attempt(SEARCH_STEPS, Stuck, Undefined, RecursionError):
+            if (reasons := way()) is not None:
                 return tuple(dict.fromkeys(reasons))
-        spend(0)
     return None
 
 
-def _by_squares(region: Region, finding: Finding) -> Reasons | None:
+def _by_squares(region: Region, finding: Examination) -> Remarks | None:
     assert finding.sides
     (left, right), (gap, wanted) = finding.sides, finding.needs[0]
 
@@ -168,7 +173,7 @@ def _by_squares(region: Region, finding: Finding) -> Reasons | None:
         return None
     if all(shown for _, shown in by_cases(region, same_size if wanted == ZERO else bounded)):
         return (
-            Reason(same if wanted == ZERO else "it follows from the Cauchy-Schwarz inequality"),
+            Remark(same if wanted == ZERO else "it follows from the Cauchy-Schwarz inequality"),
         )
     return None
 

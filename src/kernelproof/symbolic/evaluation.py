@@ -19,11 +19,11 @@ from .calculus.sums import product_of, sum_of
 from .signs.region import Region
 from .signs.sets import NONZERO, OF_RELATION, ZERO
 from .special.elementary import power, real
-from .special.table import FUNCTIONS
+from .special.table import OPERATIONS
 from .work.outcomes import Diverges, Stuck, Undefined
 
 Names = Mapping[str, Expr]
-_OPERATIONS: dict[str, Callable[..., Expr]] = {
+_RANGED: dict[str, Callable[..., Expr]] = {
     "Integral": integral,
     "Sum": sum_of,
     "Product": product_of,
@@ -60,8 +60,8 @@ def _value(node: Node, region: Region, names: Names) -> Expr:
         case tree.Call("^", (tree.Call("Abs", (inner,)), tree.Number(n))) if n > 0 and n % 2 == 0:
             parts = real_and_imaginary(value(inner, region, names))  # an even power has no kink
             return power(region, parts[0] ** 2 + parts[1] ** 2, S(int(n) // 2))
-        case tree.Call(name, args) if name in FUNCTIONS:
-            return FUNCTIONS[name](region, *(value(arg, region, names) for arg in args))
+        case tree.Call(name, args) if name in OPERATIONS:
+            return OPERATIONS[name](region, *(value(arg, region, names) for arg in args))
         case tree.Unknown(name, args) | tree.Term(name, args):
             places = [normal(real(value(arg, region, names))) for arg in args]
             if isinstance(node, tree.Unknown):
@@ -99,7 +99,7 @@ def body_of(node: tree.Binder, names: Names) -> Body:
 def _ranged(node: tree.Ranged, region: Region, names: Names) -> Expr:
     lower, upper = (endpoint(end, region, names) for end in (node.lower, node.upper))
     body, name = body_of(node, names), node.variable
-    return _OPERATIONS[node.kind](region, body, name, lower, upper)
+    return _RANGED[node.kind](region, body, name, lower, upper)
 
 
 def infinity(node: Node) -> Expr | None:

@@ -7,6 +7,7 @@ from functools import partial
 from sympy import Expr
 
 from ..language import tree
+from ..language.builders import conjuncts, unknowns
 from ..language.tree import Node
 from .algebra.atoms import Area, Total, depends, infinite, is_complex
 from .algebra.normal import normal
@@ -18,36 +19,26 @@ from .signs.sets import NONNEGATIVE, OF_RELATION, POSITIVE
 from .work.outcomes import Split, Stuck, Undefined
 
 
-def has_unknowns(*nodes: Node) -> bool:
-    return any(isinstance(n, tree.Unknown | tree.Term) for node in nodes for n in tree.walk(node))
-
-
 def assumed(region: Region, assumption: Node, names: Names) -> Region | None:
     """The region with what the assumption adds; None if it fails throughout. May split."""
     try:
         match assumption:
             case tree.ForAll():
                 return _universal(region, assumption, names)
-            case tree.Relation("==", tree.Limit() as limit, right) if has_unknowns(limit):
+            case tree.Relation("==", tree.Limit() as limit, right) if unknowns(limit):
                 return _known_limit(region, limit, right, names)
-            case tree.Predicate("converges", (tree.Ranged() as ranged,)) if has_unknowns(ranged):
+            case tree.Predicate("converges", (tree.Ranged() as ranged,)) if unknowns(ranged):
                 return _convergent(region, ranged, names)
         return region if holds(assumption, region, names) else None
     except Undefined:
         return None
 
 
-def _relations(node: Node) -> list[Node]:
-    if isinstance(node, tree.Logic) and node.name in ("And", "Chain"):
-        return [relation for arg in node.args for relation in _relations(arg)]
-    return [node]
-
-
 def implication(node: tree.ForAll) -> tuple[list[Node], list[Node]]:
     """(the guards, the conclusions)."""
     if isinstance(node.body, tree.Logic) and node.body.name == "Implies":
-        return _relations(node.body.args[0]), _relations(node.body.args[1])
-    return [], _relations(node.body)
+        return list(conjuncts(node.body.args[0])), list(conjuncts(node.body.args[1]))
+    return [], list(conjuncts(node.body))
 
 
 def _universal(region: Region, node: tree.ForAll, names: Names) -> Region:
@@ -71,13 +62,13 @@ def _universal(region: Region, node: tree.ForAll, names: Names) -> Region:
                 return Fact(normal(gap), OF_RELATION[conclusion.operator])
         return None
 
-    added = [
+    each_existing = [
         Universal(x, case.trail[len(region.trail) :], fact)
         for conclusion in conclusions
         for case, fact in by_cases(anywhere, partial(concluded, conclusion))
         if fact and not is_complex(fact.expr)
     ]
-    return region.changed(universals=(*region.universals, *added))
+    return region.changed(universals=(*region.universals, *each_existing))
 
 
 def _known_limit(region: Region, limit: tree.Limit, right: Node, names: Names) -> Region:

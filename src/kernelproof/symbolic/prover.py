@@ -5,19 +5,21 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 
-from ..errors import InputError
+from ..errors import Contradiction
 from ..language import tree
+from ..language.builders import unknowns
 from ..language.tree import Node, Statement, Witness
-from .algebra.atoms import Opaque, remembered
-from .cover import Finding, admitted, argued, by_residues, examined, narrowed
+from ..memory import remembered
+from .algebra.atoms import Opaque
+from .cover import Examination, admitted, argued, by_residues, common_cases, examined, narrowed
 from .evaluation import Names, holds, names_of
-from .hypotheses import has_unknowns
 from .signs.facts import Fact
 from .signs.region import Region, by_cases
 from .signs.sets import ANY
 from .specimens import completed, concrete_statements
 from .witnesses import UNSURE, Refutation, has_root, points_of, refutation_at
-from .work.outcomes import Empty, Exhausted, Stuck, Undefined, budget, spend
+from .work.budget import attempt
+from .work.outcomes import Empty, Stuck, Undefined
 
 MAX_OPEN_REGIONS = 6
 SPECIMEN_STEPS = 6000
@@ -26,7 +28,7 @@ SPECIMEN_STEPS = 6000
 @dataclass(frozen=True)
 class Case:
     conditions: tuple[Fact, ...]
-    finding: Finding
+    finding: Examination
 
 
 @dataclass(frozen=True)
@@ -42,19 +44,20 @@ class Open:
     doubtful: bool = False  # it fails somewhere, but at no point that could be written exactly
 
 
+@remembered
 def decide(statement: Statement) -> Proof | Refutation | Open:
-    """Raises `InputError` if nothing is admitted, and `Exhausted` when the budget is spent."""
+    """Raises `Contradiction` if nothing is admitted, and `Exhausted` when the budget is spent."""
     names = names_of(statement)
     try:
         regions = admitted(statement, names)
         if not regions:
-            raise InputError("the assumptions contradict each other: no value satisfies them all")
+            raise Contradiction
         outcome = _covered(statement, regions, names)
     except Stuck as error:
         outcome = Open(str(error))
     if isinstance(outcome, Proof) and not _admits_something(statement, regions, names):
         if all(_is_void(region) for region in regions):
-            raise InputError("the assumptions contradict each other: no value satisfies them all")
+            raise Contradiction
         return Open("no value that satisfies the assumptions could be certified")
     if isinstance(outcome, Open) and _has_unknowns(statement):
         return _by_specimens(statement) or outcome
@@ -62,12 +65,12 @@ def decide(statement: Statement) -> Proof | Refutation | Open:
 
 
 def _has_unknowns(statement: Statement) -> bool:
-    return has_unknowns(statement.claim, *statement.assumptions)
+    return bool(unknowns(statement.claim, *statement.assumptions))
 
 
 def _is_void(region: Region) -> bool:
     try:
-        return region.is_contradictory() or argued(region, Finding(False)) is not None
+        return region.is_contradictory() or argued(region, Examination(False)) is not None
     except Empty:
         return True
 
@@ -76,7 +79,7 @@ def _covered(
     statement: Statement, regions: list[Region], names: Names, *, refuting: bool = False
 ) -> Proof | Refutation | Open:
     """With `refuting`, no effort goes into a proof."""
-    shared = len(regions[0].trail) if len(regions) == 1 else 0
+    shared = common_cases(regions)
     work = partial(examined, claim=statement.claim, names=names)
     concrete = not _has_unknowns(statement)
     cases: list[Case] = []
@@ -116,7 +119,7 @@ def _covered(
 
 
 def _refutation_in(
-    region: Region, finding: Finding, statement: Statement, names: Names, tries: int
+    region: Region, finding: Examination, statement: Statement, names: Names, tries: int
 ) -> Refutation | None:
     """Look where the proof got stuck."""
     faults: list[tuple[Fact, ...]] = [
@@ -144,7 +147,7 @@ def refuted_at(statement: Statement, witness: Witness) -> Refutation | None:
 
 def _is_complete(statement: Statement, witness: Witness) -> bool:
     closed = [tree.instantiate(n, witness) for n in (statement.claim, *statement.assumptions)]
-    return not tree.free_names(*closed) and not has_unknowns(*closed)
+    return not tree.free_names(*closed) and not unknowns(*closed)
 
 
 def admits(statement: Statement, witness: Witness) -> bool:
@@ -174,7 +177,7 @@ def _is_true(closed: Node) -> bool:
 
 def _by_specimens(statement: Statement) -> Refutation | None:
     for specimen, concrete in concrete_statements(statement, _is_true):
-        with suppress(Exhausted, Stuck, RecursionError), budget(SPECIMEN_STEPS):
+        with attempt(SPECIMEN_STEPS, Stuck, RecursionError):
             names = names_of(concrete)
             regions = admitted(concrete, names)
             found = _covered(concrete, regions, names, refuting=True) if regions else None
@@ -182,12 +185,11 @@ def _by_specimens(statement: Statement) -> Refutation | None:
                 refutation := refuted_at(statement, completed(specimen, found.witness, statement))
             ):
                 return refutation
-        spend(0)
     return None
 
 
 def _admits_something(statement: Statement, regions: list[Region], names: Names) -> bool:
-    if not has_unknowns(*statement.assumptions):
+    if not unknowns(*statement.assumptions):
         return any(
             any(
                 admits(Statement(tree.TRUE, statement.assumptions), w)
@@ -210,11 +212,10 @@ def _solved(regions: list[Region]) -> Iterator[Region]:
 @remembered
 def _premises_hold_somewhere(premises: Statement) -> bool:
     for specimen, concrete in concrete_statements(premises, _is_true):
-        with suppress(Exhausted, Stuck, RecursionError), budget(SPECIMEN_STEPS):
+        with attempt(SPECIMEN_STEPS, Stuck, RecursionError):
             names = names_of(concrete)
             for region in admitted(concrete, names)[:4]:
                 points = points_of(region, names, tries=2)
                 if any(admits(premises, completed(specimen, point, premises)) for point in points):
                     return True
-        spend(0)
     return False

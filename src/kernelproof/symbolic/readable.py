@@ -5,6 +5,7 @@ from typing import Literal
 from sympy import Add, Expr, I, Mul, S, pi
 
 from ..language import tree
+from ..language.builders import size
 from ..language.tree import Node, call, number
 from .algebra.atoms import (
     Arbitrary,
@@ -34,10 +35,6 @@ _KINDS: dict[type, Literal["Integral", "Sum", "Product"]] = {
     Total: "Sum",
     Repeated: "Product",
 }
-
-
-def size(node: Node) -> int:
-    return sum(1 for _ in tree.walk(node))
 
 
 def neatest(expr: Expr) -> Node:

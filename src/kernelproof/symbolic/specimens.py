@@ -6,11 +6,11 @@ from functools import partial
 from itertools import islice, product
 
 from ..language import tree
+from ..language.builders import unknowns
 from ..language.reader import read_expression
 from ..language.scope import Scope
 from ..language.tree import Formula, Node, Statement, Witness
-from .algebra.atoms import remembered
-from .hypotheses import has_unknowns
+from ..memory import remembered
 
 # The last of each list has free constants, with which it can meet boundary values.
 _FUNCTIONS = """x; 1; x^2; exp(-x); exp(x); 0; x*exp(-x); x*(1 - x); exp(-x^2); 1 + x^2; sin(x); x^3
@@ -63,7 +63,7 @@ def _specimens(
     """Simplest first. A formula may hold new free names, which are to be given values."""
     nodes = (n for part in (statement.claim, *statement.assumptions) for n in tree.walk(part))
     symbols = tree.free_names(statement.claim, *statement.assumptions)
-    unknowns = {
+    uses = {
         node.name + "[]" * (node.name in symbols): node
         for node in nodes
         if isinstance(node, tree.Unknown | tree.Term)
@@ -72,18 +72,18 @@ def _specimens(
     def may_do(name: str, formula: Formula) -> bool:
         """False if it fails a hypothesis that speaks of nothing else."""
         closed = (tree.instantiate(node, {name: formula}) for node in statement.assumptions)
-        return all(tree.free_names(node) or has_unknowns(node) or is_true(node) for node in closed)
+        return all(tree.free_names(node) or unknowns(node) or is_true(node) for node in closed)
 
-    each = MAX_SPECIMENS if len(unknowns) < 3 else 4
+    each = MAX_SPECIMENS if len(uses) < 3 else 4
     lists = [
         list(islice(filter(partial(may_do, name), _choices(unknown)), each))
-        for name, unknown in unknowns.items()
+        for name, unknown in uses.items()
     ]
     places = islice(product(*(range(len(choices)) for choices in lists)), 20_000)
     for place in sorted(places, key=lambda place: (sum(place), max(place, default=0)))[
         : MAX_SPECIMENS * len(lists) or 1
     ]:
-        yield {name: choices[k] for name, choices, k in zip(unknowns, lists, place, strict=True)}
+        yield {name: choices[k] for name, choices, k in zip(uses, lists, place, strict=True)}
 
 
 def _choices(unknown: tree.Unknown | tree.Term) -> list[Formula]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import chain, islice, pairwise, zip_longest
 from typing import Literal
 
 from flint import arb, ctx, fmpq
@@ -17,11 +17,12 @@ from .analysis.tails import sign_with_tails
 from .evaluation import Names, compared, holds, is_comparison
 from .readable import neatest
 from .signs.facts import Fact
-from .signs.points import Point, Search, sign_at
+from .signs.points import ExactPoint, LocalSearch, sign_at
 from .signs.region import Region
 from .signs.sets import OF_RELATION, ZERO
 from .work.outcomes import Empty, Split, Stuck, Undefined
 
+LARGEST_PARAMETER = 1000
 UNSURE = (Split, Stuck, Empty, RecursionError)
 
 
@@ -43,7 +44,7 @@ def points_of(
 ) -> Iterator[dict[str, Formula]]:
     """Witnesses in the region at which the further facts hold too, each as simple as was found."""
     values = {name: region.resolved(symbol) for name, symbol in names.items()}
-    search = Search.of((*_facts(region), *more), *values.values())
+    search = LocalSearch.of((*_facts(region), *more), *values.values())
     seen = []
     for point in search.found(tries):
         if (point := search.simplified(point) if simplest else point) not in seen:
@@ -64,7 +65,7 @@ def has_root(region: Region) -> bool:
     if len(equations) != 1 or equations[0].has(Opaque):
         return False
     others = tuple(fact for fact in _facts(region) if fact.signs != ZERO)
-    search = Search.of(others, *equations)
+    search = LocalSearch.of(others, *equations)
     for start in search.found(tries=2):
         for x in (
             x for x in search.variables if x in symbols_of(equations[0]) and not x.is_integer
@@ -77,7 +78,7 @@ def has_root(region: Region) -> bool:
 
 
 def _brackets(
-    equation: Expr, others: tuple[Fact, ...], point: Point, x: Expr, low: fmpq, high: fmpq
+    equation: Expr, others: tuple[Fact, ...], point: ExactPoint, x: Expr, low: fmpq, high: fmpq
 ) -> bool:
     signs = [sign_at(equation, {**point, x: end}) for end in (low, high)]
     if set(signs) != {-1, 1}:
@@ -125,3 +126,28 @@ def refutation_at(claim: Node, witness: Witness) -> Refutation | None:
         )
     except UNSURE:
         return None
+
+
+def varied_points(region: Region, names: Names) -> Iterator[Witness]:
+    """Simple values first, then values at the edges of the region and scattered over it."""
+    values = {name: region.resolved(x) for name, x in names.items()}
+    search = LocalSearch.of(_facts(region), *values.values(), effort=1)
+    if (start := next(search.found(), None)) is None:
+        return
+    start = search.simplified(start)
+
+    def variations(x: Expr) -> list[ExactPoint]:
+        choices = (
+            c for c in search.choices(x, start) if abs(c) <= LARGEST_PARAMETER and c.q <= 10**5
+        )
+        moved = [p for c in choices if search.satisfied(p := {**start, x: c}, x)]
+        ordered = sorted(moved, key=lambda point: point[x])
+        return [*moved[1:3], *ordered[-1:], *ordered[:1], *moved[3:]]
+
+    varied = chain.from_iterable(zip_longest(*map(variations, search.variables)))
+    scattered = search.wandered(start, 100 if len(search.variables) > 1 else 0)
+    for point in filter(
+        lambda p: p is not None, chain([start], *zip_longest(varied, islice(scattered, 30)))
+    ):
+        exact = {x: rational(number) for x, number in point.items()}
+        yield {name: Formula(neatest(replaced(v, exact))) for name, v in values.items()}

@@ -3,28 +3,13 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
-from functools import cache
 
 from ..language import tree
-from ..language.reader import read, read_expression
-from ..language.scope import Scope
-from ..language.tree import Node, Statement, substitute
-from .forms import is_infinite
+from ..language.builders import is_infinite
+from ..language.tree import MINUS_INFINITY, Node, Statement, Witness, substitute
+from .forms import form
 
 T, S = tree.Symbol("t"), tree.Symbol("s")
-ZERO, ONE = tree.number(0), tree.number(1)
-MINUS_INFINITY = tree.call("-", tree.INFINITY)
-
-
-@cache
-def _template(source: str) -> Node:
-    is_condition = any(sign in source for sign in ("<", ">", "=", "converges"))
-    return read(source, Scope()).claim if is_condition else read_expression(source, Scope())
-
-
-def form(source: str, **parts: Node) -> Node:
-    """The formula, with trees in place of some of its names."""
-    return substitute(_template(source), parts)
 
 
 def at(formula: Node, t: Node, s: Node = S) -> Node:
@@ -90,3 +75,8 @@ class Domain:
 
     def pairs(self, claim: Node, order: str = "s <= t") -> Statement:
         return self.always(claim, S, T, given=(form(order),))
+
+
+def fixed(domain: Domain, parameters: Witness) -> Domain:
+    lower, upper = (tree.instantiate(end, parameters) for end in (domain.lower, domain.upper))
+    return Domain(lower, upper, domain.discrete, domain.dimension)

@@ -1,18 +1,65 @@
-"""Put users' formulas into a rule's own statements, as trees, so that no name is captured."""
+"""Write a theorem's formulas as text, with trees in the place of names. Nothing is captured."""
 
 from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from functools import cache
+from itertools import count
 
 from ..language import tree
+from ..language.builders import is_infinite, multiplied, unknowns
+from ..language.reader import read_together
+from ..language.scope import Scope
 from ..language.tree import Binder, Call, Formula, Node, Symbol, Term, Unknown
 
 Kind = type[Unknown | Term]
+Part = Node | Formula | str  # a value, a function, or another name
+_marks = count()
+
+
+def form(source: str, **parts: Part) -> Node:
+    """As in `form("k(t, t) >= c", k=kernel, c=bound)`."""
+    return filled(template(source, _functions(parts)), parts)
+
+
+def _functions(parts: Mapping[str, Part]) -> tuple[str, ...]:
+    return tuple(name for name, part in parts.items() if isinstance(part, Formula))
+
+
+@cache
+def template(source: str, functions: tuple[str, ...]) -> Node:
+    return read_together([source], Scope(functions=functions))[0].claim
+
+
+def filled(node: Node, parts: Mapping[str, Part]) -> Node:
+    """With all the parts put in at once, and any bound variable renamed that would capture."""
+    part = parts.get(node.name) if isinstance(node, Symbol | Unknown | Term) else None
+    if isinstance(node, Symbol):
+        return Symbol(part) if isinstance(part, str) else part if isinstance(part, Node) else node
+    if isinstance(node, Binder):
+        return _filled_binder(node, parts)
+    node = tree.rebuild(node, lambda child: filled(child, parts))
+    if not isinstance(node, Unknown | Term):
+        return node
+    if isinstance(part, Formula):
+        return part(*node.args)
+    return replace(node, name=part) if isinstance(part, str) else node
+
+
+def _filled_binder(node: Binder, parts: Mapping[str, Part]) -> Node:
+    inner = {name: part for name, part in parts.items() if name != node.variable}
+    bound = f"#{next(_marks)}"  # no formula can hold this name
+    body = filled(tree.substitute(node.body, {node.variable: Symbol(bound)}), inner)
+    stem = parts.get(node.variable)
+    name = tree.fresh_name(stem if isinstance(stem, str) else node.variable, tree.free_names(body))
+    shell = tree.rebuild(replace(node, body=tree.TRUE), lambda child: filled(child, parts))
+    assert isinstance(shell, Binder)
+    return replace(shell, body=tree.substitute(body, {bound: Symbol(name)}), variable=name)
 
 
 @dataclass(frozen=True)
-class Operator(Formula):
+class LinearOperator(Formula):
     """A formula that is linear in the function or sequence named `operand`.
 
     A template writes `L(f(x), x, t)` for its value at `t` when the operand is x -> f(x).
@@ -23,51 +70,15 @@ class Operator(Formula):
     def __call__(self, *args: Node) -> Node:
         body, variable, *places = args
         assert isinstance(variable, Symbol)
-        return plugged(super().__call__(*places), {self.operand: Formula(body, (variable.name,))})
-
-
-def parameters(*formulas: Formula) -> set[str]:
-    """The names on which formulas depend, apart from their variables."""
-    return {name for f in formulas for name in tree.free_names(f.body) - set(f.parameters)}
-
-
-def plugged(node: Node, formulas: Mapping[str, Formula]) -> Node:
-    """Replace functions and sequences by formulas, renaming bound variables that would capture."""
-    taken = parameters(*formulas.values())
-
-    def visit(node: Node) -> Node:
-        if isinstance(node, Binder) and node.variable in taken:
-            name = tree.fresh_name(node.variable, taken | tree.free_names(node.body))
-            body = tree.substitute(node.body, {node.variable: Symbol(name)})
-            node = replace(node, body=body, variable=name)
-        node = tree.rebuild(node, visit)
-        if isinstance(node, Unknown | Term) and node.name in formulas:
-            return formulas[node.name](*node.args)
-        return node
-
-    return visit(node)
+        return filled(super().__call__(*places), {self.operand: Formula(body, (variable.name,))})
 
 
 def without_unit_factors(node: Node) -> Node:
-    """A role that is 1, such as the default measure, need not show in a product."""
+    """A part that is 1, such as the default measure, need not show in a product."""
     node = tree.rebuild(node, without_unit_factors)
-    if not isinstance(node, tree.Call) or node.name != "*":
+    if not isinstance(node, Call) or node.name != "*" or tree.ZERO in node.args:
         return node
-    kept = [factor for factor in node.args if factor != tree.number(1)] or node.args[:1]
-    return kept[0] if len(kept) == 1 else tree.call("*", *kept)
-
-
-def renamed(node: Node, old: str, new: str) -> Node:
-    """Rename an arbitrary function or sequence."""
-    node = tree.rebuild(node, lambda child: renamed(child, old, new))
-    return (
-        replace(node, name=new) if isinstance(node, Unknown | Term) and node.name == old else node
-    )
-
-
-def unknowns(*nodes: Node) -> set[str]:
-    """The arbitrary functions and sequences."""
-    return {n.name for node in nodes for n in tree.walk(node) if isinstance(n, Unknown | Term)}
+    return multiplied(*node.args)
 
 
 def is_linear(node: Node, operand: str, kind: Kind) -> bool:
@@ -96,12 +107,3 @@ def is_linear(node: Node, operand: str, kind: Kind) -> bool:
             series = operation == "Sum" and (is_infinite(lower) or is_infinite(upper))
             return not series and constant(lower, upper) and is_linear(body, operand, kind)
     return node == tree.number(0)
-
-
-def is_infinite(node: Node) -> bool:
-    return node in (tree.INFINITY, tree.call("-", tree.INFINITY))
-
-
-def is_unbounded(limit: Node) -> bool:
-    """Whether a limit of a range, such as `t < oo`, leaves out nothing."""
-    return any(map(is_infinite, tree.children(limit)))

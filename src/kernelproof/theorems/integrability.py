@@ -2,25 +2,54 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
 
 from ..language import tree
-from ..language.tree import Node, Statement, call, number
-from .domain import ONE, ZERO, Domain, S, T, at, form, is_constant, limit
-from .forms import is_infinite
-from .kernel_reading import stationarity
-from .validity.closure import on_a_line, require, require_real
+from ..language.builders import is_infinite, is_real
+from ..language.tree import ONE, ZERO, Node, Statement, Witness, call, number
+from ..symbolic import Refutation
+from ..verdict.derivation import Derivation, Goal, Objection, Phrase
+from ..verdict.result import step
+from .domain import Domain, S, T, ascending, at, fixed, is_constant, limit
+from .forms import form
+from .matrices.exact import admits
+from .properties import (
+    Integrability,
+    Validity,
+    on_a_line,
+    readable_on_a_side,
+    require,
+    stationarity,
+)
 
 
-@dataclass(frozen=True)
-class Criterion:
-    theorem: str
-    obligations: tuple[Statement, ...]
-    needs_validity: bool = False
+class Divergence(Integrability):
+    def predicate(self) -> Phrase:
+        return (" is not absolutely integrable",)
 
-    def __post_init__(self) -> None:
-        require_real(*(each.claim for each in self.obligations))
+
+def _criterion(goal: Integrability, theorem: str, obligations: Sequence[Goal]) -> Derivation:
+    require(is_real(*(each.claim for each in obligations if isinstance(each, Statement))))
+    return Derivation(
+        theorem, goal, (*readable_on_a_side(goal), *obligations), steps=(step(f"By {theorem}."),)
+    )
+
+
+def divergence_at(goal: Integrability, parameters: Witness, shown: Derivation) -> Objection:
+    """The parameters are admitted, and there the integral diverges."""
+    kernel, domain = goal.kernel, goal.domain
+    require(
+        shown.conclusion
+        == Divergence(tree.instantiate(kernel, parameters), fixed(domain, parameters))
+    )
+    nonempty = ascending(domain.lower, domain.upper)
+    require(
+        admits(Statement(tree.TRUE, (*domain.assumptions, *nonempty), domain.integers), parameters)
+    )
+    why = f"the {'sum' if domain.discrete else 'integral'} diverges"
+    return Objection(
+        (), goal, (), (shown,), counterexample=Refutation(parameters, "false", why=why)
+    )
 
 
 def first_and_last(domain: Domain) -> tuple[Node, Node]:
@@ -47,14 +76,18 @@ def _bounded_by(kernel: Node, bound: Node, domain: Domain) -> Statement:
     )
 
 
-def by_diagonal(kernel: Node, bound: Node, domain: Domain) -> Criterion:
+def by_diagonal(kernel: Node, bound: Node, domain: Domain) -> Derivation:
     on_a_line(domain, bound)
     covers = domain.always(form("v <= b", v=at(kernel, T, T), b=bound), T)
     theorem = "Cauchy-Schwarz: |k(t, s)| <= sqrt(k(t, t) k(s, s)) for a valid kernel"
-    return Criterion(theorem, (covers, _finite(call("sqrt", bound), domain)), needs_validity=True)
+    return _criterion(
+        Integrability(kernel, domain),
+        theorem,
+        (covers, _finite(call("sqrt", bound), domain), Validity(kernel, domain)),
+    )
 
 
-def by_decay(kernel: Node, bound: Node, domain: Domain) -> Criterion:
+def by_decay(kernel: Node, bound: Node, domain: Domain) -> Derivation:
     """The same, by comparison with a power at each end."""
     on_a_line(domain, bound)
     obligations = [domain.always(form("v <= b", v=at(kernel, T, T), b=bound), T)]
@@ -68,15 +101,19 @@ def by_decay(kernel: Node, bound: Node, domain: Domain) -> Criterion:
             far = limit(call("*", weight, bound), end, side, integer=domain.discrete)
             obligations.append(domain.always(form("x == 0", x=far)))
     theorem = "Cauchy-Schwarz, and comparison of sqrt(k(t, t)) with an integrable power at each end"
-    return Criterion(theorem, tuple(obligations), needs_validity=True)
+    return _criterion(
+        Integrability(kernel, domain), theorem, (*obligations, Validity(kernel, domain))
+    )
 
 
-def by_majorant(kernel: Node, bound: Node, domain: Domain) -> Criterion:
+def by_majorant(kernel: Node, bound: Node, domain: Domain) -> Derivation:
     obligations = _bounded_by(kernel, bound, domain), _finite(total(bound, domain, "s", T), domain)
-    return Criterion("comparison with a majorant, on the half s <= t", obligations)
+    return _criterion(
+        Integrability(kernel, domain), "comparison with a majorant, on the half s <= t", obligations
+    )
 
 
-def by_young(kernel: Node, amplitude: Node, shape: Node, domain: Domain) -> Criterion:
+def by_young(kernel: Node, amplitude: Node, shape: Node, domain: Domain) -> Derivation:
     on_a_line(domain, amplitude, shape)
     bound = form("Abs(a*b)*f", a=amplitude, b=at(amplitude, S), f=at(shape, form("t - s")))
     lags = Domain(
@@ -90,10 +127,14 @@ def by_young(kernel: Node, amplitude: Node, shape: Node, domain: Domain) -> Crit
         _finite(form("a^2", a=amplitude), domain),
         _finite(call("Abs", shape), lags),
     )
-    return Criterion("Young's inequality, for |k| <= |a(t) a(s)| f(t - s)", obligations)
+    return _criterion(
+        Integrability(kernel, domain),
+        "Young's inequality, for |k| <= |a(t) a(s)| f(t - s)",
+        obligations,
+    )
 
 
-def by_growth(kernel: Node, earlier: Node, later: Node, middle: Node, domain: Domain) -> Criterion:
+def by_growth(kernel: Node, earlier: Node, later: Node, middle: Node, domain: Domain) -> Derivation:
     """For u(s) v(t) with a fast-growing u, the integral of u is of the order of U = u^2/u'."""
     on_a_line(domain, earlier, later)
     require(domain.upper == tree.INFINITY and not domain.discrete and is_constant(middle))
@@ -111,19 +152,25 @@ def by_growth(kernel: Node, earlier: Node, later: Node, middle: Node, domain: Do
         domain.always(form("x > 0", x=limit(rate, tree.INFINITY, -1))),
         _finite(call("*", later, call("+", ONE, call("Abs", primitive))), far),
     )
-    return Criterion("l'Hôpital's rule for the inner integral of u(s) v(t)", obligations)
+    return _criterion(
+        Integrability(kernel, domain),
+        "l'Hôpital's rule for the inner integral of u(s) v(t)",
+        obligations,
+    )
 
 
 def _diverges(body: Node, domain: Domain) -> Statement:
     return domain.always(form("x == oo", x=total(body, domain)))
 
 
-def by_closed_form(kernel: Node, domain: Domain) -> Criterion:
+def by_closed_form(kernel: Node, domain: Domain) -> Derivation:
     inner = total(call("Abs", kernel), domain, "s", T)
-    return Criterion("integration over the half s <= t", (_diverges(inner, domain),))
+    return _criterion(
+        Divergence(kernel, domain), "integration over the half s <= t", (_diverges(inner, domain),)
+    )
 
 
-def by_row(kernel: Node, point: Node, domain: Domain) -> Criterion:
+def by_row(kernel: Node, point: Node, domain: Domain) -> Derivation:
     """On the integers, where the diagonal (`point` is t) and each row have weight."""
     require(domain.discrete and (point == T or is_constant(point)))
     inside = () if point == T else (*domain.inside(point), form("floor(c) == c", c=point))
@@ -131,26 +178,28 @@ def by_row(kernel: Node, point: Node, domain: Domain) -> Criterion:
         *map(domain.always, inside),
         _diverges(call("Abs", at(kernel, T, point)), domain),
     )
-    return Criterion("a part of the sum diverges", obligations)
+    return _criterion(Divergence(kernel, domain), "a part of the sum diverges", obligations)
 
 
-def by_minorant(kernel: Node, bound: Node, domain: Domain) -> Criterion:
+def by_minorant(kernel: Node, bound: Node, domain: Domain) -> Derivation:
     obligations = (
         domain.pairs(form("Abs(k) >= b", k=kernel, b=bound)),
         _diverges(total(bound, domain, "s", T), domain),
     )
-    return Criterion("comparison with a minorant, on the half s <= t", obligations)
+    return _criterion(
+        Divergence(kernel, domain), "comparison with a minorant, on the half s <= t", obligations
+    )
 
 
-def by_stationarity(kernel: Node, domain: Domain) -> Criterion:
-    assert not domain.discrete and (is_infinite(domain.lower) or is_infinite(domain.upper))
+def by_stationarity(kernel: Node, domain: Domain) -> Derivation:
+    require(not domain.discrete and (is_infinite(domain.lower) or is_infinite(domain.upper)))
     beside = domain.always(form("x != 0", x=limit(kernel, T, -1, "s")), T)
     theorem = "a stationary kernel that is not 0 beside the diagonal has an endless ridge"
-    return Criterion(theorem, (stationarity(kernel, domain), beside))
+    return _criterion(Divergence(kernel, domain), theorem, (stationarity(kernel, domain), beside))
 
 
-def by_period(kernel: Node, period: Node, point: Node, domain: Domain) -> Criterion:
-    assert not domain.discrete and (is_infinite(domain.lower) or is_infinite(domain.upper))
+def by_period(kernel: Node, period: Node, point: Node, domain: Domain) -> Derivation:
+    require(not domain.discrete and (is_infinite(domain.lower) or is_infinite(domain.upper)))
     require(is_constant(period, point))
     moved = at(kernel, form("t + P", P=period), form("s + P", P=period))
     patch = domain.over(point, form("c + 1/100", c=point))
@@ -166,7 +215,11 @@ def by_period(kernel: Node, period: Node, point: Node, domain: Domain) -> Criter
         domain.over().pairs(form("a == b", a=moved, b=kernel)),
         patch.pairs(form("k != 0", k=kernel), "s < t"),
     )
-    return Criterion("a patch on which the kernel is not 0 repeats without end", obligations)
+    return _criterion(
+        Divergence(kernel, domain),
+        "a patch on which the kernel is not 0 repeats without end",
+        obligations,
+    )
 
 
 def _ends(domain: Domain) -> Iterator[tuple[Node, Node]]:
@@ -179,7 +232,7 @@ def _ends(domain: Domain) -> Iterator[tuple[Node, Node]]:
             yield form(f"a {sign} 1/t", a=end), form("1/t^2")
 
 
-def by_fatou(kernel: Node, point: Node, domain: Domain) -> Iterator[Criterion]:
+def by_fatou(kernel: Node, point: Node, domain: Domain) -> Iterator[Derivation]:
     """Along a ridge or a row the inner integral is at least c/t, or c/(t log t), for large t.
 
     The variable s, between 0 and 1/100, runs across the ridge or the row.
@@ -196,8 +249,10 @@ def by_fatou(kernel: Node, point: Node, domain: Domain) -> Iterator[Criterion]:
                     "*", width, stretch, at(stretch, beside), at(kernel, place, at(place, beside))
                 )
                 thin = limit(form(f"1/({scale}*b)", b=band), tree.INFINITY, -1)
-                yield Criterion(
-                    theorem.format(scale), (across.always(form("converges(x)", x=thin), S),)
+                yield _criterion(
+                    Divergence(kernel, domain),
+                    theorem.format(scale),
+                    (across.always(form("converges(x)", x=thin), S),),
                 )
             thin = limit(
                 form(f"1/({scale}*b)", b=call("*", stretch, at(kernel, place, row))),
@@ -205,6 +260,8 @@ def by_fatou(kernel: Node, point: Node, domain: Domain) -> Iterator[Criterion]:
                 -1,
             )
             claims = (*domain.inside(row), form("converges(x)", x=thin))
-            yield Criterion(
-                theorem.format(scale), tuple(across.always(claim, S) for claim in claims)
+            yield _criterion(
+                Divergence(kernel, domain),
+                theorem.format(scale),
+                tuple(across.always(claim, S) for claim in claims),
             )

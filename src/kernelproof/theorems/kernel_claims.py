@@ -1,30 +1,76 @@
-"""The claim that a kernel is positive semidefinite."""
+"""Claims that a kernel is valid, Markov, absolutely integrable, or valid in an exact range."""
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
+from ..errors import InputError
+from ..language.reader import declared_integers
 from ..language.scope import Scope
-from ..verdict.result import Result
+from ..language.tree import Node
+from .argument import HigherClaim
+from .domain import Domain
+from .properties import ExactRange, Integrability, MarkovProperty, Validity
 
 
 @dataclass(frozen=True)
-class PositiveSemidefinite:
-    """Every Gram matrix of the kernel, a formula in t and s, is positive semidefinite.
-
-    The points lie in the open interval `on`, and are integers if `discrete`. With a `dimension`
-    above 1 they fill that space, and the kernel is one of the distance, written Abs(t - s).
-    """
+class _KernelClaim(HigherClaim):
+    """The points lie in the open interval `on`, and are integers if `discrete`."""
 
     kernel: object
     on: tuple[object, object] = ("0", "oo")
     discrete: bool = False
-    dimension: int = 1
 
-    def decide(self, scope: Scope, seconds: float) -> Result:
-        from ..search.validity.campaign import judge_validity
+    def read(self, scope: Scope, dimension: int = 1) -> tuple[Node, Domain]:
         from .kernel_reading import read_kernel  # only workers load the prover
 
-        return judge_validity(
-            *read_kernel(self.kernel, self.on, self.discrete, self.dimension, scope), seconds
-        )
+        return read_kernel(self.kernel, self.on, self.discrete, dimension, scope)
+
+
+@dataclass(frozen=True)
+class PositiveSemidefinite(_KernelClaim):
+    """Every Gram matrix of the kernel is positive semidefinite.
+
+    With a `dimension` above 1 the points fill that space, and the kernel is one of the distance.
+    """
+
+    dimension: int = 1
+
+    def goal(self, scope: Scope) -> Validity:
+        return Validity(*self.read(scope, self.dimension))
+
+
+class Markov(_KernelClaim):
+    """Every Gram matrix on distinct sorted points is invertible, with a tridiagonal inverse."""
+
+    def goal(self, scope: Scope) -> MarkovProperty:
+        return MarkovProperty(*self.read(scope))
+
+
+class AbsolutelyIntegrable(_KernelClaim):
+    """The double integral of the kernel's absolute value is finite; if `discrete`, its sum."""
+
+    def goal(self, scope: Scope) -> Integrability:
+        return Integrability(*self.read(scope))
+
+
+@dataclass(frozen=True)
+class ValidExactlyWhen(_KernelClaim):
+    """Within the assumptions, the kernel is positive semidefinite iff `condition` holds."""
+
+    dimension: int = 1
+    condition: str = field(kw_only=True)
+
+    def goal(self, scope: Scope) -> ExactRange:
+        narrow = scope.extended(assuming=self.condition)
+        kernel, domain = self.read(scope, self.dimension)
+        reread, narrowed = self.read(narrow, self.dimension)
+        widened = replace(narrowed, assumptions=domain.assumptions)
+        same = (reread, replace(widened, parameters=domain.parameters)) == (kernel, domain)
+        if not same or declared_integers(narrow) != declared_integers(scope):
+            raise InputError(
+                f"the condition `{self.condition}` makes a name an integer or a function: "
+                "say that in the assumptions"
+            )
+        conditions = tuple(each for each in narrowed.assumptions if each not in domain.assumptions)
+        return ExactRange(kernel, widened, conditions)

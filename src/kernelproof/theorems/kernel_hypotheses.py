@@ -1,9 +1,12 @@
 """Hypotheses that several rules make on the kernel K between Lower and Upper."""
 
-from collections.abc import Iterable
-
 from ..language import tree
+from ..language.tree import Node
+from ..verdict.derivation import Obligation
 from .argument import Argument
+from .domain import Domain
+from .properties import Validity
+from .roles import Roles
 
 ENDS = {"Lower": "+", "Upper": "-"}  # each end, and the side from which it is approached
 
@@ -28,16 +31,15 @@ def require_features(argument: Argument) -> bool:
 
     False, and no hypothesis, if it is written otherwise.
     """
-    kernel = argument.formula("K")
-    t, s = kernel.parameters
-    match kernel.body:
+    t, s = argument.variables["t"], argument.variables["s"]
+    match argument.formula("K(t, s)"):
         case tree.Ranged(tree.Call("*", (first, second)), x, "Integral", lower, upper) if (
             {t, s}.isdisjoint({x, *tree.free_names(lower, upper)})
             and s not in tree.free_names(first)
             and tree.substitute(first, {t: tree.Symbol(s)}) == second
         ):
-            argument.let_tree("Start", lower)
-            argument.let_tree("Stop", upper)
+            argument.define("Start", lower)
+            argument.define("Stop", upper)
             argument.require("The features are integrated upwards", "Start <= Stop")
             finite = "converges(K(t, t))"
             argument.require("The features are square integrable", finite, "Lower < t < Upper")
@@ -46,34 +48,23 @@ def require_features(argument: Argument) -> bool:
 
 
 def require_valid(argument: Argument) -> None:
-    if require_features(argument):
-        return
-    from ..search.validity.campaign import judge_validity
-    from .domain import Domain, S, T  # only workers load the prover
+    if not require_features(argument):
+        goal = Validity(*kernel_on_domain(argument))
+        argument.obligations.append(Obligation(goal, "The kernel is positive semidefinite"))
 
-    premises = argument.statement("K(Lower, Upper) == Lower + Upper")
-    names = tree.free_names(premises.claim, *premises.assumptions)
-    # The rules of validity keep t and s for themselves.
-    moved = {name: tree.Symbol(tree.fresh_name(name, names)) for name in names & {"t", "s"}}
-    kernel = argument.formula("K")
-    values = moved | dict(zip(kernel.parameters, (T, S), strict=True))
-    lower, upper = (tree.substitute(argument.formula(end).body, moved) for end in ENDS)
 
-    def renamed(names: Iterable[str]) -> frozenset[str]:
-        return frozenset(moved[name].name if name in moved else name for name in names)
-
-    domain = Domain(
-        lower,
-        upper,
-        assumptions=tuple(tree.substitute(each, moved) for each in premises.assumptions),
-        integers=renamed(premises.integers),
-        parameters=renamed(names),
+def kernel_on_domain(roles: Roles) -> tuple[Node, Domain]:
+    """In t and s, which the theorems on kernels keep for their points: a parameter gives way."""
+    moved = {x: tree.fresh_name(x, set(roles.parameters)) for x in roles.parameters & {"t", "s"}}
+    moved |= {roles.variables[x]: x for x in "ts"}
+    kernel, lower, upper, *assumptions = (
+        tree.substitute(node, {old: tree.Symbol(new) for old, new in moved.items()})
+        for node in (*map(roles.formula, ("K(t, s)", "Lower", "Upper")), *roles.assumptions)
     )
-    argument.require(
-        "The kernel is positive semidefinite",
-        "K(t, t) >= 0",
-        by=lambda _, seconds: judge_validity(tree.substitute(kernel.body, values), domain, seconds),
+    integers, parameters = (
+        frozenset(moved.get(x, x) for x in names) for names in (roles.integers, roles.parameters)
     )
+    return kernel, Domain(lower, upper, False, 1, tuple(assumptions), integers, parameters)
 
 
 def require_continuous_kernel(argument: Argument) -> None:

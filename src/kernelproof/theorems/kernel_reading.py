@@ -2,26 +2,23 @@
 
 from __future__ import annotations
 
-import math
 from dataclasses import replace
-
-import sympy
 
 from ..errors import InputError
 from ..language import tree
-from ..language.bridge import claim_from_sympy
+from ..language.builders import is_infinite
 from ..language.integers import needed_integers
 from ..language.printer import text
 from ..language.reader import declared_integers
 from ..language.scope import Scope
-from ..language.tree import Node, Statement
-from ..search.validity.kinks import is_true, outcome
-from ..symbolic.witnesses import Refutation
+from ..language.tree import MINUS_INFINITY, Node
+from ..symbolic import Refutation, is_true, outcome
 from ..verdict.evidence import witness_text
-from .domain import MINUS_INFINITY, Domain, S, T, at, form
-from .forms import is_infinite
-from .properties import Clock, judged
-from .roles import Roles
+from .domain import Domain, S, T
+from .forms import form
+from .kernel_hypotheses import kernel_on_domain
+from .properties import stationarity, symmetry
+from .roles import Given, Roles, ends
 
 MAX_DIMENSION = 1000
 
@@ -33,34 +30,20 @@ def read_kernel(
         raise InputError(
             f"the dimension is a whole number from 1 to {MAX_DIMENSION}, not {dimension!r}"
         )
-    if isinstance(kernel, sympy.Expr) and kernel.free_symbols:  # its symbols may have signs
-        scope = scope.extended(assuming=claim_from_sympy(sympy.Eq(kernel, 0, evaluate=False))[1])
-    if isinstance(on, tuple | list):
-        on = [
-            {math.inf: "oo", -math.inf: "-oo"}.get(x, x) if isinstance(x, float) else x for x in on
-        ]
-    reading = Roles(scope.extended(integers=("t", "s") if discrete else ()), {"t": "t", "s": "s"})
-    reading.let("K", kernel, "t", "s")
-    reading.let_ends("Lower", "Upper", on)
-    formula, lower, upper = (reading.formula(role).body for role in ("K", "Lower", "Upper"))
-    premises = reading.statement("K(t, s) + Lower + Upper == 0")
-    parameters = tree.free_names(premises.claim, *premises.assumptions) - {"t", "s"}
-    whole = declared_integers(scope) | needed_integers(formula)
-    discrete = bool(discrete) or not whole.isdisjoint("ts")
-    domain = Domain(
-        lower,
-        upper,
-        discrete,
-        1,
-        premises.assumptions,
-        premises.integers - {"t", "s"},
-        frozenset(parameters),
-    )
+    scope = scope.extended(integers=("t", "s") if discrete else ())
+    roles = Roles(scope, {"t": "t", "s": "s"}, K=Given(kernel, "ts"), **ends(on))
+    formula, domain = kernel_on_domain(roles)
+    points = {roles.variables["t"]: T, roles.variables["s"]: S}
+    whole = declared_integers(scope) | needed_integers(roles.formula("K(t, s)"))
+    discrete = bool(discrete) or not whole.isdisjoint(points)
+    domain, lower, upper = replace(domain, discrete=discrete), domain.lower, domain.upper
     _check_interval(domain)
-    for assumption in reading.unused:
-        if not is_true(domain.always(assumption, T, S)):
+    for assumption in roles.unused:
+        on_points = tree.free_names(assumption) <= points.keys() | domain.parameters - {"t", "s"}
+        if not (on_points and is_true(domain.always(tree.substitute(assumption, points), T, S))):
             raise InputError(
-                f"the assumption `{text(assumption)}` restricts t or s: use the interval for that"
+                f"the assumption `{text(assumption)}` restricts {' or '.join(points)}: use the "
+                "interval for that"
             )
     if dimension == 1:
         return formula, domain
@@ -68,30 +51,10 @@ def read_kernel(
         raise InputError(
             "in more than one dimension the points fill the space, and are not discrete"
         )
-    return formula, replace(domain.over(), dimension=dimension)
-
-
-def stationarity(kernel: Node, domain: Domain) -> Statement:
-    shift = domain.fresh("d")
-    moved = at(kernel, form("t + d", d=shift), form("s + d", d=shift))
-    inside = (*domain.inside(form("t + d", d=shift)), form("d > 0", d=shift), form("s <= t"))
-    statement = domain.always(form("a == b", a=moved, b=kernel), S, T, given=inside)
-    return replace(
-        statement, integers=statement.integers | ({shift.name} if domain.discrete else set())
-    )
-
-
-def require_radial(kernel: Node, domain: Domain, clock: Clock) -> None:
-    if (
-        domain.dimension > 1
-        and judged(stationarity(kernel, domain), domain, clock).verdict != "proved"
-    ):
+    domain = replace(domain.over(), dimension=dimension)
+    if is_true(symmetry(formula, domain)) and not is_true(stationarity(formula, domain)):
         raise InputError("in more than one dimension the kernel must be a function of Abs(t - s)")
-
-
-def _where(refutation: Refutation) -> str:
-    values = (" = ".join(witness_text(*pair)) for pair in sorted(refutation.witness.items()))
-    return f" at {', '.join(values)}" if refutation.witness else ""
+    return formula, domain
 
 
 def _check_interval(domain: Domain) -> None:
@@ -104,6 +67,6 @@ def _check_interval(domain: Domain) -> None:
     if not is_infinite(lower) and not is_infinite(upper):
         filled = form("floor(a) + 1 < b" if domain.discrete else "a < b", a=lower, b=upper)
         if isinstance(found := outcome(domain.always(filled)), Refutation):
-            raise InputError(
-                f"{interval} {'holds no integer' if domain.discrete else 'is empty'}{_where(found)}"
-            )
+            values = ", ".join(map(" = ".join, witness_text(found.witness).items()))
+            lack = "holds no integer" if domain.discrete else "is empty"
+            raise InputError(f"{interval} {lack}" + (f" at {values}" if values else ""))

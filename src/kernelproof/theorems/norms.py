@@ -8,9 +8,10 @@ from dataclasses import KW_ONLY, dataclass, field
 from ..errors import InputError
 from ..language.scope import Scope
 from ..language.tree import Unknown
-from ..verdict.result import Result
-from .argument import Argument, Interval
+from ..verdict.derivation import Derivation
+from .argument import Argument, HigherClaim, Interval
 from .kernel_hypotheses import ENDS
+from .roles import Given, ends
 
 ARONSZAJN = (
     "Moore-Aronszajn: a Hilbert space of functions that holds the sections of a kernel, and in "
@@ -21,7 +22,7 @@ _INSIDE, _SECTION = "Lower < t < Upper", "Lower < s < Upper"
 
 
 @dataclass(frozen=True)
-class RKHSNorm:
+class RKHSNorm(HigherClaim):
     """The RKHS is the locally absolutely continuous g of finite energy, with that as squared norm.
 
     The energy is the integral of `weight` times the square of `operator`, which is of first order
@@ -39,17 +40,20 @@ class RKHSNorm:
     variables: tuple[str, str] = ("t", "s")
     function: str = "g"
 
-    def decide(self, scope: Scope, seconds: float) -> Result:
+    def goal(self, scope: Scope) -> Derivation:
         t, s = self.variables
-        argument = Argument(scope, seconds, {"t": t, "s": s, "g": self.function})
-        argument.let("K", self.kernel, "t", "s")
-        argument.let("W", self.weight, "t")
-        argument.let("L", self.operator, "t", linear_in=Unknown)
-        added = self._at_ends(argument, self.boundary)
-        pinned = self._at_ends(argument, self.vanishing)
-        if added & pinned:
+        added, pinned = self._at_ends(self.boundary), self._at_ends(self.vanishing)
+        if added.keys() & pinned.keys():
             raise InputError("an end takes a boundary term or a vanishing limit, not both")
-        argument.let_interval(self.on)
+        argument = Argument(
+            scope,
+            {"t": t, "s": s, "g": self.function},
+            K=Given(self.kernel, "ts"),
+            W=Given(self.weight, "t"),
+            L=Given(self.operator, "t", Unknown),
+            **ends(self.on),
+            **{f"At{end}": Given(term, "t", Unknown) for end, term in (added | pinned).items()},
+        )
         _require_regular(argument)
         _check_reproduction(argument)
         norm, conditions = "Integral(W(t)*L(g(x), x, t)^2, (t, Lower, Upper))", ""
@@ -65,13 +69,14 @@ class RKHSNorm:
             ARONSZAJN,
         )
 
-    def _at_ends(self, argument: Argument, terms: Mapping[object, object]) -> set[str]:
-        ends = dict(zip(map(str, self.on), ENDS, strict=False))
-        for place, term in terms.items():
-            if str(place) not in ends:
-                raise InputError(f"`{place}` is not an end of the interval, as `on` spells them")
-            argument.let(f"At{ends[str(place)]}", term, "t", linear_in=Unknown)
-        return {ends[str(place)] for place in terms}
+    def _at_ends(self, terms: Mapping[object, object]) -> dict[str, object]:
+        names = dict(zip(map(str, self.on), ENDS, strict=False))
+        if stray := [place for place in terms if str(place) not in names]:
+            raise InputError(f"`{stray[0]}` is not an end of the interval, as `on` spells them")
+        found = {names[str(place)]: term for place, term in terms.items()}
+        if len(found) < len(terms):
+            raise InputError("one end is given two terms")
+        return found
 
 
 def _require_regular(argument: Argument) -> None:
@@ -87,8 +92,8 @@ def _require_regular(argument: Argument) -> None:
 
 def _check_reproduction(argument: Argument) -> None:
     """On a compact range, so that it passes from smooth g to every member of the space."""
-    argument.define("Image", "L(K(x, s), x, t)", "t", "s")
-    argument.define("Flux", "W(t)*Slope(t)*Image(t, s)", "t", "s")
+    argument.define("Image", "L(K(x, s), x, t)", "ts")
+    argument.define("Flux", "W(t)*Slope(t)*Image(t, s)", "ts")
     continuous = "Limit(K(x, s), x, t) == K(t, s)"
     argument.require("The sections are continuous", continuous, _INSIDE, _SECTION)
     argument.check(

@@ -5,10 +5,15 @@ from __future__ import annotations
 from dataclasses import KW_ONLY, dataclass
 
 from ..errors import InputError
+from ..language import tree
+from ..language.builders import is_infinite
+from ..language.integers import outside
+from ..language.printer import text
 from ..language.scope import Scope
-from ..verdict.result import Result
-from .argument import Argument, Interval
+from ..verdict.derivation import Derivation
+from .argument import Argument, HigherClaim, Interval
 from .kernel_hypotheses import require_continuous_kernel, require_valid
+from .roles import Given, ends
 
 REPRESENTER = (
     "The representer theorem: for bounded linear functionals L_i on an RKHS and gamma > 0, the sum "
@@ -22,7 +27,7 @@ LAGRANGE = (
 
 
 @dataclass(frozen=True)
-class Representer:
+class Representer(HigherClaim):
     """Regularised least squares in the kernel's RKHS is solved by a finite sum, for any data.
 
     Observation i of `size` is the value of g at `points`, or else the integral of g times `weight`
@@ -43,24 +48,32 @@ class Representer:
     variables: tuple[str, str] = ("t", "s")
     indices: tuple[str, str] = ("i", "j")
 
-    def decide(self, scope: Scope, seconds: float) -> Result:
+    def goal(self, scope: Scope) -> Derivation:
         if (self.points is None) == (self.weight is None):
             raise InputError("give the observations either as `points` or as a `weight`")
         (t, s), (i, j) = self.variables, self.indices
-        argument = Argument(scope, seconds, {"t": t, "s": s, "i": i, "j": j})
-        argument.let("K", self.kernel, "t", "s")
-        argument.let_whole("Size", self.size)
-        argument.let("Penalty", self.penalty)
-        argument.let_interval(self.on)
+        optional = {
+            "Point": Given(self.points, "i"),
+            "Weight": Given(self.weight, "ti"),
+            "Section": Given(self.section, "ti"),
+            "System": Given(self.system, "ij"),
+        }
+        argument = Argument(
+            scope,
+            {"t": t, "s": s, "i": i, "j": j},
+            K=Given(self.kernel, "ts"),
+            Size=Given(self.size, is_whole=True),
+            Penalty=Given(self.penalty),
+            **ends(self.on),
+            **{role: given for role, given in optional.items() if given.formula is not None},
+        )
         rows, columns, inside = "1 <= i <= Size", "1 <= j <= Size", "Lower < t < Upper"
         argument.require("There are data and a penalty", "Size >= 1 and Penalty > 0")
         require_valid(argument)
         if self.weight is None:
-            argument.let("Point", self.points, "i")
             argument.require("The points are in the domain", "Lower < Point(i) < Upper", rows)
             observed = "Subs({}, x, Point(i))"
         else:
-            argument.let("Weight", self.weight, "t", "i")
             require_continuous_kernel(argument)
             # By Cauchy-Schwarz, |Weight| sqrt(K(t, t)) is then integrable.
             energy = "Integral((1 + t^2)*Weight(t, i)^2*K(t, t), (t, Lower, Upper))"
@@ -68,16 +81,14 @@ class Representer:
             observed = "Integral({}*Weight(x, i), (x, Lower, Upper))"
         section = observed.format("K(t, x)")
         if self.section is None:
-            argument.define("Section", section, "t", "i")
+            argument.define("Section", section, "ti")
         else:
-            argument.let("Section", self.section, "t", "i")
             represents = f"Section(t, i) == {section}"
             argument.require("The sections represent the observations", represents, rows, inside)
         system = f"{observed.format('Section(x, j)')} + Penalty*KroneckerDelta(i, j)"
         if self.system is None:
-            argument.define("System", system, "i", "j")
+            argument.define("System", system, "ij")
         else:
-            argument.let("System", self.system, "i", "j")
             gram = f"System(i, j) == {system}"
             argument.require("The system is their Gram matrix and the penalty", gram, rows, columns)
         return argument.conclude(
@@ -90,7 +101,7 @@ class Representer:
 
 
 @dataclass(frozen=True)
-class ConstrainedMaximum:
+class ConstrainedMaximum(HigherClaim):
     """`maximiser` maximises the integral of `objective` among positive functions of x.
 
     The rivals are those with its integrals of `constraint`, for each i `over` a range. Both are
@@ -108,25 +119,27 @@ class ConstrainedMaximum:
     value: str = "y"
     index: str = "i"
 
-    def decide(self, scope: Scope, seconds: float) -> Result:
-        argument = Argument(scope, seconds, {"x": self.variable, "y": self.value, "i": self.index})
-        argument.let("Gain", self.objective, "x", "y")
-        argument.let("Cost", self.constraint, "x", "y", "i")
-        argument.let("Price", self.multiplier, "i")
-        argument.let("Best", self.maximiser, "x")
-        argument.let_ends("First", "Last", self.over, whole=True)
-        if argument.is_infinite("First") or argument.is_infinite("Last"):
+    def goal(self, scope: Scope) -> Derivation:
+        argument = Argument(
+            scope,
+            {"x": self.variable, "y": self.value, "i": self.index},
+            Gain=Given(self.objective, "xy"),
+            Cost=Given(self.constraint, "xyi"),
+            Price=Given(self.multiplier, "i"),
+            Best=Given(self.maximiser, "x"),
+            **ends(self.over, "First", "Last", whole=True),
+            **ends(self.on),
+        )
+        if is_infinite(argument.formula("First")) or is_infinite(argument.formula("Last")):
             raise InputError("there must be finitely many constraints")
-        argument.let_interval(self.on)
+        _require_pointwise(argument)
         inside = "Lower < x < Upper"
         argument.require("The candidate is positive", "Best(x) > 0", inside)
         gain, cost = "Gain(x, Best(x))", "Cost(x, Best(x), i)"
         argument.require("Its objective exists", f"converges(Integral({gain}, (x, Lower, Upper)))")
         exist = f"converges(Integral({cost}, (x, Lower, Upper)))"
         argument.require("Its constrained integrals exist", exist, "First <= i <= Last")
-        argument.define(
-            "Net", "Gain(x, y) - Sum(Price(i)*Cost(x, y, i), (i, First, Last))", "x", "y"
-        )
+        argument.define("Net", "Gain(x, y) - Sum(Price(i)*Cost(x, y, i), (i, First, Last))", "xy")
         concave = "Derivative(Net(x, y), y, 2) <= 0"
         argument.require("The Lagrangian is concave", concave, inside, "y > 0")
         stationary = "Subs(Derivative(Net(x, y), y), y, Best(x)) == 0"
@@ -137,3 +150,18 @@ class ConstrainedMaximum:
             "$First <= i <= Last$",
             LAGRANGE,
         )
+
+
+def _require_pointwise(argument: Argument) -> None:
+    """y is the function's value at one x, so it has no derivative, integral or limit in x."""
+    x, y = argument.variables["x"], argument.variables["y"]
+    for part in (part for formula in argument.read_formulas for part in tree.walk(formula)):
+        if isinstance(part, tree.Binder) and _varies(part, x) and y in tree.free_names(part.body):
+            raise InputError(
+                f"`{text(part)}` treats `{y}` as a function of `{x}`, but this rule takes only "
+                f"formulas in the value `{y}` at one `{x}`"
+            )
+
+
+def _varies(binder: tree.Binder, x: str) -> bool:
+    return binder.variable == x or x in tree.free_names(*outside(binder))

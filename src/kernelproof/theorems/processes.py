@@ -6,10 +6,12 @@ from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass
 
 from ..errors import InputError
+from ..language.builders import is_infinite
 from ..language.scope import Scope
 from ..language.tree import Term
-from ..verdict.result import Result
-from .argument import EITHER, Argument, Interval
+from ..verdict.derivation import EITHER, Derivation
+from .argument import Argument, HigherClaim, Interval
+from .roles import Given, ends
 
 BILINEARITY = (
     "Finite linear combinations of Gaussian white noise are jointly Gaussian with mean 0, and "
@@ -29,7 +31,7 @@ Constraint = tuple[object, object] | tuple[object, object, Interval]
 
 
 @dataclass(frozen=True)
-class Covariance:
+class Covariance(HigherClaim):
     """A process that is linear in the white noise w[...] has this covariance.
 
     `process` is a formula in the first of `indices` and `covariance` in both; each index runs
@@ -46,14 +48,17 @@ class Covariance:
     indices: tuple[str, str] = ("i", "j")
     noise: str = "w"
 
-    def decide(self, scope: Scope, seconds: float) -> Result:
+    def goal(self, scope: Scope) -> Derivation:
         i, j = self.indices
-        argument = Argument(scope, seconds, {"i": i, "j": j, "g": self.noise})
-        argument.let("X", self.process, "i", linear_in=Term)
-        argument.let("Y", self.process if self.other is None else self.other, "i", linear_in=Term)
-        argument.let("C", self.covariance, "i", "j")
-        argument.let("Variance", self.variance)
-        argument.let_interval(self.over, whole=True)
+        argument = Argument(
+            scope,
+            {"i": i, "j": j, "g": self.noise},
+            X=Given(self.process, "i", Term),
+            Y=Given(self.process if self.other is None else self.other, "i", Term),
+            C=Given(self.covariance, "ij"),
+            Variance=Given(self.variance),
+            **ends(self.over, whole=True),
+        )
         argument.require("The noise variance is positive", "Variance > 0")
         rows, columns = "Lower <= i <= Upper", "Lower <= j <= Upper"
         if self.other is None:
@@ -75,7 +80,7 @@ class Covariance:
 
 
 @dataclass(frozen=True)
-class MaximumEntropy:
+class MaximumEntropy(HigherClaim):
     """Of all zero-mean h[i], i `over` a range, the Gaussian of this covariance has most entropy.
 
     Each constraint is (a linear combination of h[...], its variance), for every i; or has a range
@@ -91,15 +96,19 @@ class MaximumEntropy:
     indices: tuple[str, str] = ("i", "j")
     process: str = "h"
 
-    def decide(self, scope: Scope, seconds: float) -> Result:
+    def goal(self, scope: Scope) -> Derivation:
         i, j = self.indices
-        argument = Argument(scope, seconds, {"i": i, "j": j, "g": self.process})
-        argument.let("C", self.covariance, "i", "j")
-        if self.rate is not None:
-            argument.let("Rate", self.rate)
-        shown = self._let_constraints(argument)
-        endless = argument.is_infinite("Upper")
-        if argument.is_infinite("Lower") or (self.rate is not None and not endless):
+        argument = Argument(
+            scope,
+            {"i": i, "j": j, "g": self.process},
+            C=Given(self.covariance, "ij"),
+            **ends(self.over, whole=True),
+            **self._constraints(),
+            **({} if self.rate is None else {"Rate": Given(self.rate)}),
+        )
+        said = self._require_constraints(argument)
+        endless = is_infinite(argument.formula("Upper"))
+        if is_infinite(argument.formula("Lower")) or (self.rate is not None and not endless):
             raise InputError("the range needs a first index; and for a rate, no last one")
         rows, columns = "Lower <= i <= Upper", "i <= j <= Upper"
         _check_symmetric(argument, rows, columns)
@@ -113,7 +122,10 @@ class MaximumEntropy:
             rows,
             columns,
         )
-        head = f"Of the laws with mean 0 and {shown} the Gaussian of covariance $C(i, j)$"
+        head = (
+            f"Of the laws with mean 0 and {said}, where $g[i] == 0$ outside that range, the "
+            "Gaussian of covariance $C(i, j)$"
+        )
         if not endless:
             return argument.conclude(f"{head} alone has the most entropy", MAXIMUM_ENTROPY)
         largest = f"{head} has the largest entropy rate"
@@ -123,22 +135,24 @@ class MaximumEntropy:
         argument.check("The rate has this value", f'Limit({entropy}/l, l, oo, "integer") == Rate')
         return argument.conclude(f"{largest}, $Rate$", MAXIMUM_ENTROPY, RATE)
 
-    def _let_constraints(self, argument: Argument) -> str:
-        """Fill V (the variances), B (the coefficients) and Mixed (B C B'); say the constraints."""
+    def _constraints(self) -> dict[str, Given]:
         if not self.constraints or any(
             isinstance(each, str) or len(each) not in (2, 3) for each in self.constraints
         ):
             raise InputError("give constraints as a list of (combination, variance[, range])")
-        pieces = range(len(self.constraints))
+        roles: dict[str, Given] = {}
         for k, (combination, variance, *span) in enumerate(self.constraints):
-            argument.let(f"Row{k}", combination, "i", linear_in=Term)
-            argument.let(f"V{k}", variance, "i")
-            argument.let_ends(f"First{k}", f"Last{k}", span[0] if span else self.over, whole=True)
-        argument.let_interval(self.over, whole=True)
+            roles |= {f"Row{k}": Given(combination, "i", Term), f"V{k}": Given(variance, "i")}
+            roles |= ends(span[0] if span else self.over, f"First{k}", f"Last{k}", whole=True)
+        return roles
+
+    def _require_constraints(self, argument: Argument) -> str:
+        """Fill V (the variances), B (the coefficients) and Mixed (B C B'); say the constraints."""
+        pieces = range(len(self.constraints))
         for k in pieces:
             start = f"Last{k - 1} + 1" if k else "Lower"
             argument.require("Each index has one constraint", f"First{k} == {start}")
-            if not argument.is_infinite(f"Last{k}"):
+            if not is_infinite(argument.formula(f"Last{k}")):
                 argument.require("The ranges go upwards", f"First{k} <= Last{k} + 1")
         argument.require("The last index has its constraint", f"Last{pieces[-1]} == Upper")
 
@@ -152,9 +166,9 @@ class MaximumEntropy:
             return by_piece(f"Row{{}}({inside}, {variable}, {index})", index)
 
         argument.define("V", by_piece("V{}(i)", "i"), "i")
-        argument.define("B", row("KroneckerDelta(x, j)", "x", "i"), "i", "j")
-        argument.define("Half", row("C(i, y)", "y", "j"), "i", "j")
-        argument.define("Mixed", row("Half(x, j)", "x", "i"), "i", "j")
+        argument.define("B", row("KroneckerDelta(x, j)", "x", "i"), "ij")
+        argument.define("Half", row("C(i, y)", "y", "j"), "ij")
+        argument.define("Mixed", row("Half(x, j)", "x", "i"), "ij")
         return " and ".join(
             f"Var($Row{k}(g[x], x, i)$) = $V{k}(i)$ for "
             + _span(argument, f"First{k}", "i", f"Last{k}")
@@ -171,5 +185,5 @@ def _span(argument: Argument, first: str, index: str, last: str) -> str:
     """A range of an index, for a conclusion."""
     if argument.formula(first) == argument.formula(last):
         return f"${index} == {first}$"
-    low, high = ("<" if argument.is_infinite(end) else "<=" for end in (first, last))
+    low, high = ("<" if is_infinite(argument.formula(end)) else "<=" for end in (first, last))
     return f"${first} {low} {index} {high} {last}$"

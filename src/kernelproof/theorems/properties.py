@@ -1,91 +1,95 @@
-"""Judge a list of obligations, and say what follows from them."""
+"""The properties of a kernel on a domain, as goals; and the statements that they all speak of."""
 
 from __future__ import annotations
 
-import time
-from collections.abc import Iterable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 
-from ..language.printer import text
+from ..language import tree
+from ..language.builders import both
 from ..language.tree import Node, Statement
-from ..language.typeset import latex
-from ..verdict.discharge import judge_obligation
-from ..verdict.result import Result, Step, Verdict
-from .argument import pooled
-from .domain import Domain, S, T, at, form
+from ..verdict.derivation import EITHER, Objection, Obligation, Phrase, Proposition, Sentence
+from .domain import Domain, S, T, at
+from .forms import form
 
-_WEAKEST_FIRST: tuple[Verdict, ...] = ("undecided", "supported", "proved")
+
+class Inapplicable(Exception):
+    """A rule was given something that its theorem does not speak of."""
+
+
+def require(condition: bool) -> None:
+    if not condition:
+        raise Inapplicable
+
+
+def on_a_line(domain: Domain, *functions_of_t: Node) -> None:
+    require(domain.dimension == 1 and "s" not in tree.free_names(*functions_of_t))
 
 
 @dataclass(frozen=True)
-class Clock:
-    seconds: float
-    started: float = field(default_factory=time.monotonic)
+class KernelProperty(Proposition):
+    kernel: Node
+    domain: Domain
 
-    @property
-    def left(self) -> float:
-        return max(self.seconds - (time.monotonic() - self.started), 0)
+    def predicate(self) -> Phrase:
+        raise NotImplementedError
+
+    def sentence(self) -> Sentence:
+        domain = self.domain
+        place = " on the integers in (" if domain.discrete else " on ("
+        where: Phrase = (place, domain.lower, ", ", domain.upper, ")")
+        if domain.dimension > 1:
+            where = (f" in {domain.dimension} dimensions",)
+        return Sentence(
+            (self.kernel, *self.predicate(), *where), domain.assumptions, domain.integers
+        )
+
+
+class Validity(KernelProperty):
+    def predicate(self) -> Phrase:
+        return (" is positive semidefinite",)
+
+
+class MarkovProperty(KernelProperty):
+    def predicate(self) -> Phrase:
+        return (" is Markov",)
+
+
+class Integrability(KernelProperty):
+    def predicate(self) -> Phrase:
+        return (f" is absolutely {'summable' if self.domain.discrete else 'integrable'}",)
+
+
+@dataclass(frozen=True)
+class ExactRange(KernelProperty):
+    conditions: tuple[Node, ...]
+
+    def predicate(self) -> Phrase:
+        return " is positive semidefinite exactly when ", both(*self.conditions), ","
 
 
 def symmetry(kernel: Node, domain: Domain) -> Statement:
     return domain.pairs(form("a == b", a=kernel, b=at(kernel, S, T)))
 
 
-def heading(before: str, formula: Node, after: str, domain: Domain) -> Result:
-    """A claim in words, still undecided."""
-    lower, upper = domain.lower, domain.upper
-    place = (
-        f"in {domain.dimension} dimensions"
-        if domain.dimension > 1
-        else "on the integers in"
-        if domain.discrete
-        else "on"
-    )
-    words = f"{before}{text(formula)} {after} {place}"
-    typeset = rf"\text{{{before}}}{latex(formula)}\text{{ {after} {place} }}"
-    if domain.dimension == 1:
-        words += f" ({text(lower)}, {text(upper)})"
-        typeset += f"({latex(lower)}, {latex(upper)})"
-    assuming = tuple(map(text, domain.assumptions))
-    return Result("undecided", words, words, typeset, assuming, tuple(sorted(domain.integers)))
+def readable_on_a_side(goal: KernelProperty) -> tuple[Obligation, ...]:
+    """The theorems read a kernel only for s <= t; in more dimensions, only along a line."""
+    kernel, domain = goal.kernel, goal.domain
+    symmetric = Obligation(symmetry(kernel, domain), "The kernel is symmetric")
+    radial = Obligation(stationarity(kernel, domain), "It is a function of the distance")
+    return (symmetric, radial) if domain.dimension > 1 else (symmetric,)
 
 
-def judged(statement: Statement, domain: Domain, clock: Clock) -> Result:
-    return judge_obligation(statement, domain.assumptions, clock.left * 0.8)
+def asymmetry(goal: Validity | MarkovProperty) -> Objection:
+    otherwise = "it is not symmetric, or not defined throughout"
+    statement = symmetry(goal.kernel, goal.domain)
+    return Objection((), goal, (Obligation(statement, refutes=EITHER, otherwise=otherwise),))
 
 
-def following(
-    claim: Result, parts: Iterable[Result], steps: Iterable[Step] = (), theorems: Iterable[str] = ()
-) -> Result:
-    """The claim follows from the parts: it is proved if all of them are, and never refuted."""
-    parts = tuple(parts)
-    verdicts: list[Verdict] = [
-        "undecided" if part.verdict == "refuted" else part.verdict for part in parts
-    ]
-    verdict = min(verdicts, key=_WEAKEST_FIRST.index)
-    weak = parts[verdicts.index(verdict)]
+def stationarity(kernel: Node, domain: Domain) -> Statement:
+    shift = domain.fresh("d")
+    moved = at(kernel, form("t + d", d=shift), form("s + d", d=shift))
+    inside = (*domain.inside(form("t + d", d=shift)), form("d > 0", d=shift), form("s <= t"))
+    statement = domain.always(form("a == b", a=moved, b=kernel), S, T, given=inside)
     return replace(
-        claim,
-        verdict=verdict,
-        detail="" if verdict == "proved" else f"this is {weak.verdict}: {weak.written}",
-        steps=tuple(steps),
-        theorems=tuple(dict.fromkeys([*theorems, *(t for part in parts for t in part.theorems)])),
-        parts=parts,
-        cross_check=pooled(parts),
-        internal_error=any(part.internal_error for part in parts),
-    )
-
-
-def failing(claim: Result, consequence: Result, why: str) -> Result:
-    """The claim implies a statement that is refuted."""
-    assert consequence.verdict == "refuted"
-    detail = "; ".join(filter(None, (why, consequence.detail)))
-    return replace(
-        claim,
-        verdict="refuted",
-        reason=consequence.reason,
-        witness=consequence.witness,
-        detail=detail,
-        parts=(consequence,),
-        cross_check=consequence.cross_check,
+        statement, integers=statement.integers | ({shift.name} if domain.discrete else set())
     )

@@ -1,4 +1,4 @@
-"""Read a user's formulas, and fill a rule's templates with them.
+"""Read a user's formulas together, and fill a rule's templates with them.
 
 In a template a capitalised name is a *role*, filled by a formula. Any other name is a variable of
 the rule, renamed if the user has taken it; `g` is the function or sequence that operators act on.
@@ -6,188 +6,212 @@ the rule, renamed if the user has taken it; `g` is the function or sequence that
 
 from __future__ import annotations
 
-import re
-from collections.abc import Callable, Sequence
-from dataclasses import replace
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 
 from ..errors import InputError
 from ..language import tree
+from ..language.builders import conjuncts, is_infinite, is_real, unknowns
 from ..language.integers import check_integers, needed_integers
 from ..language.printer import text
-from ..language.reader import declared_integers, read, read_expression
+from ..language.reader import declared_integers, read_expression, read_together
 from ..language.scope import Scope
 from ..language.sorts import require
-from ..language.tree import Formula, Node, Statement, Symbol
-from . import forms as templates
-from .forms import Kind, Operator, is_linear, unknowns
+from ..language.tree import Formula, Node, Statement, Symbol, free_names
+from .forms import (
+    Kind,
+    LinearOperator,
+    Part,
+    filled,
+    form,
+    is_linear,
+    template,
+    without_unit_factors,
+)
+from .variables import INDICES, kernel_points, look_alikes
 
-_INDICES = ("i", "j", "l")  # in a template these are integers
+
+@dataclass(frozen=True)
+class Given:
+    """A user's formula, in some of the rule's variables."""
+
+    formula: object
+    variables: str = ""  # one letter each
+    linear_in: Kind | None = None  # it is an operator on g, which is of this kind
+    is_matrix: bool = False
+    is_whole: bool = False  # a size or an index: its names are integers, as in a limit of a sum
 
 
-def _equated(formula: object) -> object:
-    """A SymPy formula as an equation, from which its symbols' own assumptions are read too."""
-    import sympy
+def ends(
+    given: object, lower: str = "Lower", upper: str = "Upper", *, whole: bool = False
+) -> dict[str, Given]:
+    if not isinstance(given, tuple | list) or len(given) != 2:
+        raise InputError(f"give a range as its two ends, such as ('0', 'oo'), not {given!r}")
+    return {
+        role: Given(end, is_whole=whole) for role, end in zip((lower, upper), given, strict=True)
+    }
 
-    return sympy.Eq(0, formula, evaluate=False)
+
+def _source(formula: object) -> object:
+    return repr(formula).replace("inf", "oo") if isinstance(formula, int | float) else formula
+
+
+def _substituted(statement: Statement, values: Mapping[str, Node]) -> Statement:
+    claim, *assumptions = (
+        tree.substitute(n, values) for n in (statement.claim, *statement.assumptions)
+    )
+    return Statement(claim, tuple(assumptions), statement.integers)
 
 
 class Roles:
-    """`variables` maps the templates' variables to the names that the user's formulas give them."""
+    """`variables` maps the templates' variables to the names that the user's formulas give them.
 
-    def __init__(self, scope: Scope, variables: dict[str, str]) -> None:
+    If the role K is a kernel, and its variables are left as t and s, it may have other points.
+    """
+
+    def __init__(self, scope: Scope, variables: dict[str, str], **given: Given) -> None:
         names = {key: read_expression(name, Scope()) for key, name in variables.items()}
-        self._variables = {key: n.name for key, n in names.items() if isinstance(n, Symbol)}
-        self._own = set(self._variables.values())
+        self.variables = {key: n.name for key, n in names.items() if isinstance(n, Symbol)}
+        self._user_scope, self._given = scope, given
+        readings = self._read()
+        if (inferred := self._inferred(readings)) != self.variables:
+            self.variables = inferred
+            readings = self._read()
+        self._own = set(self.variables.values())
         if len(self._own) < len(names):
             raise InputError("the variables of a claim must be plain names, each different")
-        self._operands = {name for key, name in self._variables.items() if key == "g"}
-        indices = [name for key, name in self._variables.items() if key in _INDICES]
-        self._scope = scope.extended(integers=indices)
-        self._roles: dict[str, Formula] = {}
-        self._written: dict[str, Formula] = {}  # the same, with definitions by name
-        self._assumptions: dict[Node, None] = {}
-        self._integers: set[str] = set()
+        self._operands = {name for key, name in self.variables.items() if key == "g"}
+        self._declared = declared_integers(scope)
+        self._integers = {name for each in readings.values() for name in each.integers} - self._own
+        stated = dict.fromkeys(node for each in readings.values() for node in each.assumptions)
+        # Assumptions on the claim's own variables would leave obligations half proved.
+        self.unused = [
+            n for n in stated if self._own & free_names(n) or self._operands & unknowns(n)
+        ]
+        self.assumptions = tuple(node for node in stated if node not in self.unused)
+        self._roles: dict[str, Node | Formula] = {}
+        self._written: dict[str, Node | Formula] = {}  # the same, with definitions by name
+        for role, reading in readings.items():
+            self._fill(role, given[role], reading)
+        self.read_formulas = [each.claim for each in readings.values()]
+        nodes = (*stated, *self.read_formulas)
+        self.parameters = frozenset(free_names(*nodes) - self._own)
+        self._taken = {*self.parameters, *self._own, *self._declared, *unknowns(*nodes)}
 
-    def let(self, role: str, given: object, *variables: str, linear_in: Kind | None = None) -> None:
-        """Fill a role with a user's formula: an operator, if it is `linear_in` g of that kind."""
-        body, written = self._read(given, self._operands if linear_in is tree.Unknown else set())
-        require("scalar", body)
-        if tree.Constant("imaginary") in tree.walk(body):
+    def _read(self) -> dict[str, Statement]:
+        acted_on = any(each.linear_in is tree.Unknown for each in self._given.values())
+        scope = self._user_scope.extended(
+            integers=[name for key, name in self.variables.items() if key in INDICES],
+            functions=[self.variables["g"]] if acted_on else [],
+        )
+        found = read_together([_source(each.formula) for each in self._given.values()], scope)
+        readings = dict(zip(self._given, found, strict=True))
+        if "K" not in readings or len(points := self._points(readings["K"])) != 1:
+            return readings
+        t, s = self.variables["t"], self.variables["s"]
+        if clash := free_names(readings["K"].claim) & {t, s}:
+            raise InputError(f"`{min(clash)}` is kept for a point of the kernel: rename it")
+        distance = {points[0]: form("Abs(t - s)", t=t, s=s)}
+        return {role: _substituted(each, distance) for role, each in readings.items()}
+
+    def _points(self, kernel: Statement) -> tuple[str, ...]:
+        points = self.variables["t"], self.variables["s"]
+        if points != ("t", "s") and free_names(kernel.claim) >= set(points):
+            return points
+        return kernel_points(kernel.claim, free_names(*kernel.assumptions))
+
+    def _inferred(self, readings: dict[str, Statement]) -> dict[str, str]:
+        """With the kernel's points, and the one name that stands where a variable is missed."""
+        variables = dict(self.variables)
+        if "K" in readings:
+            variables |= zip("ts", self._points(readings["K"]), strict=False)
+        names = {role: free_names(each.claim) for role, each in readings.items()}
+        lacking = {
+            role: [
+                key for key in each.variables if key != "g" and variables[key] not in names[role]
+            ]
+            for role, each in self._given.items()
+        }
+        known = set(variables.values()).union(*(names[r] for r in names if not lacking[r]))
+        used = set[str]().union(*names.values())
+        for role, missed in lacking.items():
+            for key in missed:
+                strays = look_alikes(key, names[role] - known)
+                if len(strays) == len(missed) == 1 and variables[key] not in used:
+                    variables[key] = strays.pop()
+                    known.add(variables[key])
+                elif strays:
+                    raise InputError(
+                        f"`{text(readings[role].claim)}` has `{min(strays)}` but no "
+                        f"`{variables[key]}`: write it in `{variables[key]}`, or name the claim's "
+                        "variables"
+                    )
+        return variables
+
+    def _fill(self, role: str, given: Given, reading: Statement) -> None:
+        body, written = reading.claim, reading.written or reading.claim
+        require("matrix" if given.is_matrix else "scalar", body)
+        if not is_real(body):
             raise InputError(
                 f"`{text(written)}` holds the imaginary unit: write it as a real formula"
             )
-        allowed = {self._variables[key] for key in (*variables, *["g"] * bool(linear_in))}
-        used = tree.free_names(body) | (unknowns(body) & self._operands)
-        if stray := sorted(used & self._own - allowed):
+        allowed = {self.variables[key] for key in given.variables + "g" * bool(given.linear_in)}
+        used = free_names(body) | (unknowns(body) & self._operands)
+        primed = {f"{name}_prime" for name in self._own} - self._own
+        if stray := sorted(used & (self._own | primed) - allowed):
             raise InputError(f"`{text(written)}` must not depend on `{stray[0]}` in this claim")
-        names = tuple(self._variables[key] for key in variables if key != "g")
-        if linear_in is None:
-            self._roles[role], self._written[role] = Formula(body, names), Formula(written, names)
+        if given.is_whole:
+            index = tree.Term(role, (body,))
+            self._integers |= needed_integers(index)
+            check_integers(index, self._integers)
+        names = tuple(self.variables[key] for key in given.variables if key != "g")
+        if given.linear_in is None:
+            self._roles[role] = Formula(body, names) if names else body
+            self._written[role] = Formula(written, names) if names else written
             return
-        if not is_linear(body, operand := self._variables["g"], linear_in):
-            values = f"{operand}[...]" if linear_in is tree.Term else f"{operand}(...)"
+        if not is_linear(body, operand := self.variables["g"], given.linear_in):
+            values = f"{operand}[...]" if given.linear_in is tree.Term else f"{operand}(...)"
             raise InputError(f"`{text(written)}` must be a finite linear combination of {values}")
         # A definition may hide the operand, and then cannot be shown by name.
-        shown = written if is_linear(written, operand, linear_in) else body
-        self._roles[role] = Operator(body, names, operand=operand)
-        self._written[role] = Operator(shown, names, operand=operand)
+        visible = written if is_linear(written, operand, given.linear_in) else body
+        self._roles[role] = LinearOperator(body, names, operand=operand)
+        self._written[role] = LinearOperator(visible, names, operand=operand)
 
-    def let_tree(self, role: str, constant: Node) -> None:
-        """Fill a role with a part of a formula that has been read."""
-        self._roles[role] = self._written[role] = Formula(constant)
+    def define(self, role: str, source: str | Node, variables: str = "") -> None:
+        """Fill a role from other roles, or with a part of a formula that has been read."""
+        names = tuple(map(self._name, variables))
+        for roles in (self._roles, self._written):
+            body = self._filled(source, roles) if isinstance(source, str) else source
+            roles[role] = Formula(body, names) if names else body
 
-    def let_whole(self, role: str, given: object) -> None:
-        """Fill a role with a size or an index. Its names are integers, as in a limit of a sum."""
-        self.let(role, given)
-        index = tree.Term(role, (self._roles[role].body,))
-        self._integers |= needed_integers(index)
-        check_integers(index, self._integers)
+    def formula(self, source: str, *, named: bool = False) -> Node:
+        """A template with its roles filled; `named` keeps the definitions by name."""
+        return self._filled(source, self._written if named else self._roles)
 
-    def let_ends(self, lower: str, upper: str, ends: object, *, whole: bool = False) -> None:
-        if not isinstance(ends, tuple | list) or len(ends) != 2:
-            raise InputError(f"give a range as its two ends, such as ('0', 'oo'), not {ends!r}")
-        for role, end in zip((lower, upper), ends, strict=True):
-            (self.let_whole if whole else self.let)(role, end)
-
-    def define(self, role: str, template: str, *variables: str) -> None:
-        """Fill a role from other roles."""
-        node = self._template(template).claim
-        names = tuple(self._renaming(set(variables))[name] for name in variables)
-        self._roles[role] = Formula(self._filled(node, self._roles), names)
-        self._written[role] = Formula(self._filled(node, self._written), names)
-
-    def formula(self, role: str) -> Formula:
-        return self._roles[role]
-
-    def is_infinite(self, role: str) -> bool:
-        return templates.is_infinite(self._roles[role].body)
-
-    def statement(self, template: str, *ranges: str) -> Statement:
-        """A template with its roles filled, under the user's assumptions and the given ranges."""
-        shape = self._template(template, ranges)
-        limits = [self._filled(node, self._roles) for node in shape.assumptions]
-        assumptions = (*self.usable, *(n for n in limits if not templates.is_unbounded(n)))
-        claim = self._filled(shape.claim, self._roles)
-        integers = {*self._integers, *self._renaming(set(_INDICES)).values()}
-        integers &= tree.free_names(claim, *assumptions)
-        written = self._filled(shape.claim, self._written)
-        return Statement(claim, assumptions, frozenset(integers), written)
+    def statement(self, source: str, *ranges: str) -> Statement:
+        """Under the user's assumptions and the given ranges."""
+        limits = conjuncts(*map(self.formula, ranges))
+        bounded = (n for n in limits if not any(map(is_infinite, tree.children(n))))
+        claim, assumptions = self.formula(source), (*self.assumptions, *bounded)
+        integers = {*self._integers, *map(self._name, INDICES)} & free_names(claim, *assumptions)
+        return Statement(claim, assumptions, frozenset(integers), self.formula(source, named=True))
 
     def as_declared(self, statement: Statement) -> Statement:
         """With all that the user said of the claim's own variables: ranges, and being integers."""
         assumptions = (*statement.assumptions, *self.unused)
-        whole = declared_integers(self._scope) & tree.free_names(statement.claim, *assumptions)
+        whole = self._declared & free_names(statement.claim, *assumptions)
         return replace(statement, assumptions=assumptions, integers=statement.integers | whole)
 
-    def sentence(
-        self, source: str, formula: Callable[[Node], str], words: str = "{}", *, named: bool = True
-    ) -> str:
-        """Words with templates between dollar signs; `named` keeps the definitions by name."""
-        roles = self._written if named else self._roles
-        return "".join(
-            formula(self._filled(self._template(part).claim, roles))
-            if k % 2
-            else words.format(part)
-            for k, part in enumerate(source.split("$"))
-            if part
-        )
-
     @property
-    def unused(self) -> list[Node]:
-        """Assumptions on the claim's own variables, which would leave obligations half proved."""
-        return [
-            node
-            for node in self._assumptions
-            if self._own & tree.free_names(node) or self._operands & unknowns(node)
-        ]
-
-    @property
-    def usable(self) -> list[Node]:
-        unused = self.unused
-        return [node for node in self._assumptions if node not in unused]
-
-    @property
-    def integers(self) -> set[str]:
+    def integers(self) -> frozenset[str]:
         """The parameters that are integers."""
-        return self._integers & self._taken
+        return self.parameters & self._integers
 
-    @property
-    def _taken(self) -> set[str]:
-        formulas, assumed = self._roles.values(), self.usable
-        functions = unknowns(*assumed, *(formula.body for formula in formulas))
-        return templates.parameters(*formulas) | tree.free_names(*assumed) | functions
+    def _name(self, variable: str) -> str:
+        return self.variables.get(variable) or tree.fresh_name(variable, self._taken)
 
-    def _read(self, given: object, functions: set[str]) -> tuple[Node, Node]:
-        """As one side of an equation, since only a statement brings its assumptions with it."""
-        scope = self._scope.extended(functions=functions)
-        source = repr(given) if isinstance(given, int | float) else given
-        read_expression(source, scope)  # an error should show the formula as it was given
-        equation = read(f"0 = {source}" if isinstance(source, str) else _equated(source), scope)
-        assert isinstance(equation.claim, tree.Relation)
-        assert isinstance(equation.written, tree.Relation)
-        self._assumptions |= dict.fromkeys(equation.assumptions)
-        self._integers |= equation.integers - self._own
-        return equation.claim.right, equation.written.right
-
-    def _template(self, template: str, ranges: Sequence[str] = ()) -> Statement:
-        functions = tuple(role for role, formula in self._roles.items() if formula.parameters)
-        scope = Scope(tuple(ranges), _INDICES, functions=functions)
-        if re.search("[<>=]|converges", re.sub(r"Piecewise\(.*\)", "", template)):
-            return read(template, scope)
-        return Statement(read_expression(template, scope))
-
-    def _renaming(self, names: set[str]) -> dict[str, str]:
-        taken = self._taken | self._own
-        return {name: self._variables.get(name) or tree.fresh_name(name, taken) for name in names}
-
-    def _filled(self, node: Node, roles: dict[str, Formula]) -> Node:
-        constants = {role: f.body for role, f in roles.items() if not f.parameters}
-        functions = {role: f for role, f in roles.items() if f.parameters}
-        renaming = self._renaming(tree.free_names(node) - constants.keys())
-        # Marks stand in for the user's names until the roles are filled, lest one be a role's.
-        renaming |= {name: f"#{name}" for name in constants}
-        node = tree.substitute(node, {name: Symbol(new) for name, new in renaming.items()})
-        node = templates.plugged(templates.renamed(node, "g", "#g"), functions)
-        node = templates.renamed(node, "#g", self._variables.get("g", "g"))
-        node = tree.substitute(node, {f"#{name}": body for name, body in constants.items()})
-        return templates.without_unit_factors(node)
+    def _filled(self, source: str, roles: Mapping[str, Node | Formula]) -> Node:
+        node = template(source, tuple(r for r, x in roles.items() if isinstance(x, Formula)))
+        own = (free_names(node) | unknowns(node) | self.variables.keys()) - roles.keys()
+        parts: dict[str, Part] = {**{name: self._name(name) for name in own}, **roles}
+        return without_unit_factors(filled(node, parts))

@@ -5,9 +5,10 @@ from __future__ import annotations
 from dataclasses import KW_ONLY, dataclass
 
 from ..errors import InputError
+from ..language.builders import is_infinite
 from ..language.scope import Scope
-from ..verdict.result import Result
-from .argument import EITHER, Argument, Interval
+from ..verdict.derivation import EITHER, Derivation
+from .argument import Argument, HigherClaim, Interval
 from .kernel_hypotheses import (
     ENDS,
     require_continuous_kernel,
@@ -15,6 +16,7 @@ from .kernel_hypotheses import (
     require_markov,
     require_valid,
 )
+from .roles import Given, ends
 
 FEATURES = "An inner product of square-integrable features is positive semidefinite."
 MERCER = (
@@ -37,7 +39,7 @@ _EIGEN_EQUATION = "Integral(K({0}, s)*F(s, i)*M(s), (s, Lower, Upper)) == V(i)*F
 
 
 @dataclass(frozen=True)
-class IntegralOfFeatures:
+class IntegralOfFeatures(HigherClaim):
     """The kernel, written as the integral over x of f(t, x)*f(s, x), is positive semidefinite."""
 
     kernel: object
@@ -45,10 +47,9 @@ class IntegralOfFeatures:
     on: Interval
     variables: tuple[str, str] = ("t", "s")
 
-    def decide(self, scope: Scope, seconds: float) -> Result:
-        argument = Argument(scope, seconds, dict(zip("ts", self.variables, strict=True)))
-        argument.let("K", self.kernel, "t", "s")
-        argument.let_interval(self.on)
+    def goal(self, scope: Scope) -> Derivation:
+        variables = dict(zip("ts", self.variables, strict=True))
+        argument = Argument(scope, variables, K=Given(self.kernel, "ts"), **ends(self.on))
         if not require_features(argument):
             raise InputError("write the kernel as Integral(f(t, x)*f(s, x), (x, a, b))")
         conclusion = "$K(t, s)$ is positive semidefinite for $Lower < t < Upper$"
@@ -56,7 +57,7 @@ class IntegralOfFeatures:
 
 
 @dataclass(frozen=True)
-class Eigenpairs:
+class Eigenpairs(HigherClaim):
     """For i = 1, 2, ..., orthonormal eigenfunctions of the kernel's integral operator.
 
     The kernel is a formula in `variables`, the eigenvalue in `index`, the eigenfunction in both
@@ -72,19 +73,26 @@ class Eigenpairs:
     variables: tuple[str, str] = ("t", "s")
     index: str = "i"
 
-    def decide(self, scope: Scope, seconds: float) -> Result:
-        return self._eigenpairs(scope, seconds).conclude(
+    def goal(self, scope: Scope) -> Derivation:
+        return self._eigenpairs(scope).conclude(
             f"${_EIGEN_EQUATION.format('t')}$ for $i >= 1$, with orthonormal eigenfunctions"
         )
 
-    def _eigenpairs(self, scope: Scope, seconds: float) -> Argument:
+    def _argument(self, scope: Scope, **more: Given) -> Argument:
         t, s = self.variables
-        argument = Argument(scope, seconds, {"t": t, "s": s, "i": self.index})
-        argument.let("K", self.kernel, "t", "s")
-        argument.let("V", self.eigenvalue, "i")
-        argument.let("F", self.eigenfunction, "t", "i")
-        argument.let("M", self.measure, "t")
-        argument.let_interval(self.on)
+        return Argument(
+            scope,
+            {"t": t, "s": s, "i": self.index},
+            K=Given(self.kernel, "ts"),
+            V=Given(self.eigenvalue, "i"),
+            F=Given(self.eigenfunction, "ti"),
+            M=Given(self.measure, "t"),
+            **ends(self.on),
+            **more,
+        )
+
+    def _eigenpairs(self, scope: Scope) -> Argument:
+        argument = self._argument(scope)
         argument.require("The density is positive", "M(t) > 0", _INSIDE)
         equation = _EIGEN_EQUATION.format("t")
         argument.check("The eigen-equation holds", equation, _INSIDE, "i >= 1", reasons=EITHER)
@@ -108,8 +116,8 @@ class MercerExpansion(Eigenpairs):
     uniform: bool = True
     basis: bool = False
 
-    def decide(self, scope: Scope, seconds: float) -> Result:
-        argument = self._eigenpairs(scope, seconds)
+    def goal(self, scope: Scope) -> Derivation:
+        argument = self._eigenpairs(scope)
         argument.require("The eigenvalues are positive", "V(i) > 0", "i >= 1")
         argument.check(
             "The eigenvalues add up to the trace",
@@ -135,7 +143,7 @@ class MercerExpansion(Eigenpairs):
 def _require_tame_end(argument: Argument, end: str, side: str) -> None:
     limit, where = f'Limit({{}}, t, {end}, "{side}")', f"at the {end.lower()} end"
     vanishes = limit.format("K(t, t)") + " == 0"
-    if argument.is_infinite(end) or argument.holds(vanishes):
+    if is_infinite(argument.formula(end)) or argument.seems(vanishes):
         argument.require(f"The diagonal tends to 0 {where}", vanishes)
         return
     # The end joins the domain: the sections are a Cauchy family there, as in the interior.

@@ -5,8 +5,9 @@ from __future__ import annotations
 from dataclasses import KW_ONLY, dataclass
 
 from ..language.scope import Scope
-from ..verdict.result import Result
-from .argument import Argument
+from ..verdict.derivation import Derivation
+from .argument import Argument, HigherClaim
+from .roles import Given
 
 POISSON = (
     "Poisson summation: if f is continuous and f and its Fourier coefficients fall faster than "
@@ -19,7 +20,7 @@ FUBINI = (
 
 
 @dataclass(frozen=True)
-class PoissonSummation:
+class PoissonSummation(HigherClaim):
     """`spacing` times the sum of `summand` over the lattice is the sum of `harmonic` over all m.
 
     `summand` is a formula in x. Harmonic m is its integral against cos(2 pi m x / spacing).
@@ -32,11 +33,14 @@ class PoissonSummation:
     variable: str = "x"
     index: str = "m"
 
-    def decide(self, scope: Scope, seconds: float) -> Result:
-        argument = Argument(scope, seconds, {"x": self.variable, "i": self.index})
-        argument.let("F", self.summand, "x")
-        argument.let("Harmonic", self.harmonic, "i")
-        argument.let("Step", self.spacing)
+    def goal(self, scope: Scope) -> Derivation:
+        argument = Argument(
+            scope,
+            {"x": self.variable, "i": self.index},
+            F=Given(self.summand, "x"),
+            Harmonic=Given(self.harmonic, "i"),
+            Step=Given(self.spacing),
+        )
         argument.require("The spacing is positive", "Step > 0")
         argument.require("The summand is continuous", "Limit(F(y), y, x) == F(x)")
         for end in ("oo", "-oo"):
@@ -51,7 +55,7 @@ class PoissonSummation:
 
 
 @dataclass(frozen=True)
-class SeparableIntegral:
+class SeparableIntegral(HigherClaim):
     """The integral of `integrand` over all real a[1], ..., a[dimension] has this value.
 
     The integrand is the product over i of `factor`, a formula in i and x, which stands for a[i].
@@ -66,12 +70,15 @@ class SeparableIntegral:
     variable: str = "x"
     index: str = "i"
 
-    def decide(self, scope: Scope, seconds: float) -> Result:
-        argument = Argument(scope, seconds, {"x": self.variable, "i": self.index, "g": self.point})
-        argument.let("Whole", self.integrand, "g")
-        argument.let("Factor", self.factor, "x", "i")
-        argument.let("Value", self.value)
-        argument.let_whole("Size", self.dimension)
+    def goal(self, scope: Scope) -> Derivation:
+        argument = Argument(
+            scope,
+            {"x": self.variable, "i": self.index, "g": self.point},
+            Whole=Given(self.integrand, "g"),
+            Factor=Given(self.factor, "xi"),
+            Value=Given(self.value),
+            Size=Given(self.dimension, is_whole=True),
+        )
         argument.require("There is a dimension", "Size >= 1")
         separates = "Whole == Product(Factor(g[i], i), (i, 1, Size))"
         argument.require("The integrand is the product of the factors", separates)

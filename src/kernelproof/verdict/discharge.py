@@ -1,116 +1,187 @@
-"""The verdict on one statement. This is where a statement becomes `proved` or `refuted`."""
+"""The only maker of `proved` and `refuted`.
 
-import time
-from collections.abc import Sequence
-from contextlib import suppress
+A statement about scalars goes to the prover, and its answer to the audit. Any other goal needs a
+derivation, which a search may find but only a theorem can build. Its obligations come back here.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
 from dataclasses import replace
 
-from ..errors import InputError
+from ..errors import Contradiction
 from ..language import tree
-from ..language.tree import Statement
-from ..numeric.audit import Opinion, cross_check_proof, cross_check_witness, survey
-from ..search import matrices as matrices
-from ..symbolic.prover import Open, Proof, decide, refuted_at
-from ..symbolic.witnesses import Refutation
-from ..symbolic.work.outcomes import Exhausted, budget
-from .evidence import as_read, proof_steps, refutation_fields
-from .result import CrossCheck, Result
+from ..language.builders import has_matrices
+from ..language.tree import Node, Statement
+from ..numeric.audit import Opinion, cross_check_proof, cross_check_witness
+from ..symbolic import Allowance, Exhausted, Open, Proof, Refutation, decide
+from .derivation import (
+    EITHER,
+    Derivation,
+    Goal,
+    Objection,
+    Obligation,
+    Unsettled,
+    as_read,
+    sentence_of,
+)
+from .evidence import pooled, proof_steps, refutation_fields
+from .result import CrossCheck, Result, Verdict, weakest
 
-STEPS_A_SECOND = 15_000
-PROVER_SHARE = 0.7  # of the time limit; the rest is for the numerical survey
-SURVEY_SECONDS = 1.2
-SUPPORTING_POINTS = 3
+Search = Callable[[Goal, Allowance], Derivation | Unsettled]
 
 
-def judge(statement: Statement, seconds: float = 10) -> Result:
-    if has_matrices := matrices.holds_matrices(statement):
-        statement = matrices.with_sizes(statement)
-    claim = statement.claim
-    if isinstance(claim, tree.Logic) and claim.name in ("Chain", "And") and len(claim.args) > 1:
-        return _link_by_link(statement, claim.args, seconds)
-    deadline = time.monotonic() + seconds
-    try:
-        with budget(int(STEPS_A_SECOND * seconds), PROVER_SHARE * seconds):
-            outcome = matrices.decide(statement) if has_matrices else decide(statement)
-    except Exhausted as error:
-        outcome = Open(str(error))
+def discharge(goal: Goal | Derivation, search: Search, allowance: Allowance) -> Result:
+    """Raises `Contradiction` if the assumptions admit nothing."""
+    if isinstance(goal, Derivation):
+        return _followed(goal, search, allowance)
+    if links := _links(goal):
+        return _followed(Derivation((), goal, links), search, allowance)
+    return _settled(goal, search, allowance)
+
+
+def _settled(goal: Goal, search: Search, allowance: Allowance) -> Result:
+    obstacle = ""
+    if isinstance(goal, Statement) and not has_matrices(goal.claim, *goal.assumptions):
+        try:
+            with allowance.budget():
+                outcome = decide(goal)
+        except Exhausted as error:
+            outcome = Open(str(error))
+        if not isinstance(outcome, Open):
+            return _by_prover(goal, outcome)
+        if outcome.doubtful:
+            return as_read(goal, outcome.obstacle)
+        obstacle = outcome.obstacle
+    found = search(goal, allowance)
+    if isinstance(found, Unsettled):
+        result = as_read(goal, "; ".join(filter(None, (obstacle, found.obstacle))))
+        verdict: Verdict = "supported" if found.is_supported else "undecided"
+        return replace(result, verdict=verdict, cross_check=found.agreement)
+    if found.conclusion != goal:
+        raise AssertionError("a search returned the derivation of another goal")
+    return _followed(found, search, allowance)
+
+
+def _links(goal: Goal) -> tuple[Obligation, ...]:
+    """A chain holds if, and only if, each of its links does."""
+    match goal:
+        case Statement(tree.Logic("Chain" | "And", [_, _, *_] as links), written=written):
+            named = isinstance(written, tree.Logic) and len(written.args) == len(links)
+            pairs = zip(links, tree.children(written) if written and named else links, strict=True)
+            return tuple(
+                Obligation(replace(goal, claim=link, written=name), refutes=EITHER)
+                for link, name in pairs
+            )
+    return ()
+
+
+def _by_prover(statement: Statement, outcome: Proof | Refutation) -> Result:
+    result = as_read(statement)
     if isinstance(outcome, Proof):
-        proved = replace(as_read(statement, "proved"), steps=proof_steps(statement, outcome))
-        return cross_checked(proved, cross_check_proof(statement))
-    if isinstance(outcome, matrices.Reduction):
-        reduced = replace(as_read(statement, "proved"), **outcome.fields("proved"))
-        return cross_checked(reduced, matrices.second_opinion(statement))
-    if isinstance(outcome, Refutation):
-        return _refuted(statement, outcome)
-    if outcome.doubtful:
-        return replace(as_read(statement, "undecided"), detail=outcome.obstacle)
-    return _surveyed(statement, outcome.obstacle, deadline)
+        result = replace(result, steps=proof_steps(statement, outcome))
+        return _sealed("proved", result, cross_check_proof(statement))
+    result = replace(result, **refutation_fields(outcome))
+    return _sealed(
+        "refuted", result, cross_check_witness(statement, outcome.witness, outcome.reason)
+    )
 
 
-def judge_obligation(statement: Statement, given: Sequence[tree.Node], seconds: float) -> Result:
-    """Its assumptions beyond the `given` ones are ranges, which may be empty, as 1 <= i < 1 is."""
+def _followed(derivation: Derivation, search: Search, allowance: Allowance) -> Result:
+    goal, obligations = derivation.conclusion, derivation.all_obligations()
+    given = sentence_of(goal).assumptions
+    parts: list[Result] = []
+    is_grounded, refuter = True, None
+    for obligation in obligations:
+        part = _met(obligation.goal, given, search, allowance).annotated(title=obligation.title)
+        if part.verdict != "proved" or not obligation.is_routine:
+            parts.append(part)
+        if is_grounded and not refuter and part.reason in obligation.refutes:
+            narrowed = obligation.narrowed
+            if (
+                not narrowed
+                or _met(narrowed, given, search, allowance).reason in obligation.refutes
+            ):
+                refuter = part, obligation.otherwise or _blame(goal, part, parts)
+        if part.verdict == "refuted" and not _links(goal):  # a reader wants every link's verdict
+            break
+        is_grounded &= part.verdict == "proved" or bool(obligation.refutes)
+
+    result = _with_argument(as_read(goal), derivation, parts)
+    if refuter:
+        return _refuted_by(result, *refuter)
+    if unproved := [part for part in parts if part.verdict != "proved"]:
+        weak = weakest(unproved)
+        detail = _blame(goal, weak, parts) + (
+            ", so the theorem does not apply" if weak.reason else ""
+        )
+        is_supported = weak.verdict == "supported" and not isinstance(derivation, Objection)
+        return replace(result, verdict="supported" if is_supported else "undecided", detail=detail)
+    if isinstance(derivation, Objection):
+        return _sustained(result, derivation)
+    is_reduction = isinstance(goal, Statement) and not _links(goal)
+    return _sealed("proved", result, cross_check_proof(goal) if is_reduction else None)
+
+
+def _met(goal: Goal, given: tuple[Node, ...], search: Search, allowance: Allowance) -> Result:
+    """The verdict on an obligation. No statement may use up the steps of all the others."""
+    if not isinstance(goal, Statement):
+        return _settled(goal, search, allowance)
     try:
-        return judge(statement, seconds)
-    except InputError:  # raised again below if the given assumptions are what is contradictory
-        ranges = tree.Logic("And", tuple(a for a in statement.assumptions if a not in given))
-        claim = tree.Logic("Implies", (ranges, statement.claim))
-        return judge(Statement(claim, tuple(given), statement.integers), seconds)
+        return _settled(goal, search, allowance.part(1 / 2))
+    except Contradiction:  # raised again if it is not the obligation's own ranges that are empty
+        kept = tuple(each for each in goal.assumptions if each in given)
+        ranges = tree.Logic("And", tuple(each for each in goal.assumptions if each not in given))
+        vacuous = Statement(tree.Logic("Implies", (ranges, goal.claim)), kept, goal.integers)
+        return _settled(vacuous, search, allowance.part(1 / 2))
 
 
-def _refuted(statement: Statement, refutation: Refutation) -> Result:
-    refuted = replace(as_read(statement, "refuted"), **refutation_fields(refutation))
-    return cross_checked(
-        refuted, cross_check_witness(statement, refutation.witness, refutation.reason)
-    )
+def _blame(goal: Goal, part: Result, parts: list[Result]) -> str:
+    place = f"{'link' if _links(goal) else 'part'} {parts.index(part) + 1}"
+    return f"{part.title}: this is {part.verdict}" if part.title else f"{place} is {part.verdict}"
 
 
-def cross_checked(result: Result, opinion: Opinion) -> Result:
-    """A verdict that the second opinion contradicts is withheld."""
-    result = replace(result, cross_check=CrossCheck(**vars(opinion)))
-    if opinion.outcome != "disagrees":
-        return result
-    detail = f"internal error: the prover's verdict was '{result.verdict}', but mpmath disagrees"
-    return replace(result, verdict="undecided", reason=None, detail=detail, internal_error=True)
-
-
-def _surveyed(statement: Statement, obstacle: str, deadline: float) -> Result:
-    found = survey(statement, min(SURVEY_SECONDS, max(deadline - time.monotonic(), 0) / 2))
-    with suppress(Exhausted), budget(STEPS_A_SECOND, 0.8 * (deadline - time.monotonic())):
-        for witness in found.suspects:
-            certify = matrices.refuted_at if matrices.holds_matrices(statement) else refuted_at
-            if refutation := certify(statement, witness):
-                return _refuted(statement, refutation)
-    if found.suspects:
-        doubt = f"{obstacle}; it seems to fail numerically, but that could not be certified"
-        return replace(as_read(statement, "undecided"), detail=doubt)
-    if found.points < (SUPPORTING_POINTS if tree.free_names(statement.claim) else 1):
-        return replace(as_read(statement, "undecided"), detail=obstacle)
-    agreement = CrossCheck("agrees", found.points, found.digits)
-    return replace(as_read(statement, "supported"), detail=obstacle, cross_check=agreement)
-
-
-def _link_by_link(statement: Statement, links: tuple[tree.Node, ...], seconds: float) -> Result:
-    deadline, parts = time.monotonic() + seconds, []
-    written = statement.written
-    shown = (
-        written.args
-        if isinstance(written, tree.Logic) and len(written.args) == len(links)
-        else links
-    )
-    for k, (link, as_written) in enumerate(zip(links, shown, strict=True)):
-        share = (deadline - time.monotonic()) / min(len(links) - k, 2)
-        parts.append(judge(replace(statement, claim=link, written=as_written), share))
-    order = ["refuted", "undecided", "supported", "proved"]
-    k, weakest = min(enumerate(parts), key=lambda pair: order.index(pair[1].verdict))
-    whole = as_read(statement, weakest.verdict)
-    where = "" if weakest.verdict == "proved" else f"link {k + 1} is {weakest.verdict}"
+def _with_argument(result: Result, derivation: Derivation, parts: list[Result]) -> Result:
+    lemmas = list(derivation.lemmas())
+    cited = [
+        *(t for each in lemmas for t in each.theorems),
+        *(t for p in parts for t in p.theorems),
+    ]
     return replace(
-        weakest,
-        statement=whole.statement,
-        written=whole.written,
-        latex=whole.latex,
-        detail=": ".join(filter(None, (where, weakest.detail))),
-        steps=(),
+        result,
+        steps=tuple(dict.fromkeys(step for lemma in lemmas for step in lemma.steps)),
+        theorems=tuple(dict.fromkeys(cited)),
         parts=tuple(parts),
+        cross_check=pooled(parts),
         internal_error=any(part.internal_error for part in parts),
     )
+
+
+def _refuted_by(result: Result, part: Result, why: str) -> Result:
+    evidence = ("reason", "witness", "point", "values", "decimals", "cross_check")
+    result = replace(result, **{name: getattr(part, name) for name in evidence})
+    return _sealed("refuted", replace(result, detail="; ".join(filter(None, (why, part.detail)))))
+
+
+def _sustained(result: Result, objection: Objection) -> Result:
+    if not (found := objection.counterexample):
+        return replace(result, detail="no theorem was found that applies, and no counterexample")
+    result = replace(result, **refutation_fields(found))
+    witness, values = (
+        {**result.witness, **objection.exhibits},
+        {**result.values, **objection.values},
+    )
+    instance = objection.instance
+    opinion = cross_check_witness(instance, found.witness, found.reason) if instance else None
+    return _sealed("refuted", replace(result, witness=witness, values=values), opinion)
+
+
+def _sealed(verdict: Verdict, result: Result, audit: Opinion | None = None) -> Result:
+    """Without an audit of its own, a verdict rests on parts that have each had theirs."""
+    if audit:
+        result = replace(result, cross_check=CrossCheck(**vars(audit)))
+    if audit and audit.outcome == "disagrees":
+        detail = f"internal error: the prover's verdict was '{verdict}', but the audit disagrees"
+        return replace(result, reason=None, detail=detail, internal_error=True)
+    object.__setattr__(result, "verdict", verdict)
+    return result

@@ -1,24 +1,29 @@
 """The prover's findings, put into words and formulas for a reader."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import Any
 
 from sympy import Expr
 
 from ..language import tree
+from ..language.builders import size
 from ..language.printer import text
-from ..language.tree import Formula, Node, Statement
-from ..language.typeset import latex
-from ..symbolic.algebra.enclosures import decimal
-from ..symbolic.algebra.normal import normal
-from ..symbolic.prover import Case, Proof
-from ..symbolic.readable import neatest, relation, size, written
-from ..symbolic.signs.facts import Fact
-from ..symbolic.signs.sets import RELATION_OF
-from ..symbolic.witnesses import Refutation
-from ..symbolic.work.outcomes import Stuck
-from .result import Result, Step, Verdict
+from ..language.tree import Formula, Node, Statement, Witness
+from ..symbolic import (
+    RELATION_OF,
+    Case,
+    Fact,
+    Proof,
+    Refutation,
+    Stuck,
+    decimal,
+    neatest,
+    normal,
+    relation,
+    written,
+)
+from .result import CrossCheck, Result, Step, shown, step
 
 MAX_SHOWN_CASES = 4
 MAX_SHOWN_REASONS = 5
@@ -28,22 +33,6 @@ _METHODS = {
     "Sum": "sum between the kinks",
     "Product": "turn the product into a sum of logarithms",
 }
-
-
-def as_read(statement: Statement, verdict: Verdict) -> Result:
-    shown = statement.written or statement.claim
-    return Result(
-        verdict,
-        text(statement.claim),
-        text(shown),
-        latex(shown),
-        assuming=tuple(map(text, statement.assumptions)),
-        integers=tuple(sorted(statement.integers)),
-    )
-
-
-def step(words: str, formula: Node | None = None) -> Step:
-    return Step(words, text(formula), latex(formula)) if formula else Step(words)
 
 
 def proof_steps(statement: Statement, proof: Proof) -> tuple[Step, ...]:
@@ -78,7 +67,7 @@ def proof_steps(statement: Statement, proof: Proof) -> tuple[Step, ...]:
     return tuple(steps)
 
 
-def _shown(expr: Expr) -> Node | None:
+def _if_short(expr: Expr) -> Node | None:
     with suppress(Stuck):
         if (
             len(normal(expr).args) < MAX_SHOWN_SIZE / 4
@@ -89,9 +78,9 @@ def _shown(expr: Expr) -> Node | None:
 
 
 def _signed(fact: Fact | None) -> Node | None:
-    if fact is None or (shown := _shown(fact.expr)) is None:
+    if fact is None or (short := _if_short(fact.expr)) is None:
         return None
-    return tree.Relation(RELATION_OF[fact.signs], shown, tree.number(0))
+    return tree.Relation(RELATION_OF[fact.signs], short, tree.number(0))
 
 
 def _sentence(words: str, formula: Node | None) -> Step:
@@ -102,7 +91,7 @@ def _case_steps(case: Case) -> Iterator[Step]:
     where = " and ".join(text(relation(fact)) for fact in case.conditions)
     opening, finding = f"where {where}, " if where else "", case.finding
     if not finding.needs and finding.sides:
-        formula = _shown(finding.sides[1])
+        formula = _if_short(finding.sides[1])
         equal = "both sides equal" if formula else "both sides have the same normal form"
         yield _sentence(opening + equal, formula)
     elif finding.needs:
@@ -118,22 +107,29 @@ def _case_steps(case: Case) -> Iterator[Step]:
         yield _sentence(said if finding.needs else opening + said, _signed(fact))
 
 
-def witness_text(name: str, formula: Formula) -> tuple[str, str]:
-    """(what is given a value, the value)."""
+def witness_text(witness: Witness) -> dict[str, str]:
+    """What is given a value, and the value."""
+    return {_head(name, formula): shown(formula.body) for name, formula in sorted(witness.items())}
+
+
+def _head(name: str, formula: Formula) -> str:
     kind = tree.Term if formula.is_sequence else tree.Unknown
     given = kind(name.removesuffix("[]"), tuple(map(tree.Symbol, formula.parameters)))
-    return text(given) if formula.parameters else name, text(formula.body)
+    return shown(given if formula.parameters else tree.Symbol(name))
 
 
 def refutation_fields(refutation: Refutation) -> dict[str, Any]:
-    witness = dict(witness_text(*pair) for pair in sorted(refutation.witness.items()))
-    fields: dict[str, Any] = {"reason": refutation.reason, "witness": witness}
-    if refutation.culprit is not None:
-        fields["detail"] = f"{text(refutation.culprit)} does not exist: {refutation.why}"
+    culprit = f"{text(refutation.culprit)} does not exist: " if refutation.culprit else ""
+    fields: dict[str, Any] = {
+        "reason": refutation.reason,
+        "point": refutation.witness,
+        "witness": witness_text(refutation.witness),
+        "detail": culprit + refutation.why,
+    }
     if refutation.sides:
         sides = dict(zip(("left", "right"), map(normal, refutation.sides), strict=True))
         decimals = _decimals(sides)
-        exact = {side: text(node) for side, expr in sides.items() if (node := _shown(expr))}
+        exact = {side: shown(node) for side, expr in sides.items() if (node := _if_short(expr))}
         fields |= {"values": decimals | exact, "decimals": decimals}
     return fields
 
@@ -145,3 +141,18 @@ def _decimals(sides: dict[str, Expr]) -> dict[str, str]:
         if len(set(found.values())) == len(found) or sides["left"] == sides["right"]:
             break
     return {side: number for side, number in found.items() if number}
+
+
+def pooled(parts: Sequence[Result]) -> CrossCheck | None:
+    """The audits of the parts, as one."""
+    if not parts:
+        return None
+    checks = [part.cross_check or CrossCheck("inconclusive") for part in parts]
+    agreeing = [check for check in checks if check.outcome == "agrees"]
+    detail = f"on {len(agreeing)} of the {len(parts)} parts"
+    if any(check.outcome == "disagrees" for check in checks):
+        return CrossCheck("disagrees", detail="on one of the parts")
+    if len(agreeing) < len(checks):
+        return CrossCheck("inconclusive", detail=f"it agrees {detail}")
+    points, digits = sum(c.points for c in agreeing), min(c.digits for c in agreeing)
+    return CrossCheck("agrees", points, digits, detail)

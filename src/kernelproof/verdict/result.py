@@ -2,11 +2,29 @@
 
 from __future__ import annotations
 
-from dataclasses import asdict, dataclass, field
-from typing import Any, Literal, NoReturn
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import Any, Literal, NoReturn, TypedDict, Unpack
+
+from ..display import rendered
+from ..language.printer import text
+from ..language.tree import Node, Witness
+from ..language.typeset import latex
 
 Verdict = Literal["proved", "refuted", "supported", "undecided"]
 Reason = Literal["false", "undefined"]
+
+
+class Shown(str):
+    """A formula as text, with the tree that it was printed from."""
+
+    tree: Node
+
+
+def shown(node: Node) -> Shown:
+    formula = Shown(text(node))
+    formula.tree = node
+    return formula
 
 
 @dataclass(frozen=True)
@@ -18,9 +36,13 @@ class Step:
     latex: str = ""
 
 
+def step(words: str, formula: Node | None = None) -> Step:
+    return Step(words, text(formula), latex(formula)) if formula else Step(words)
+
+
 @dataclass(frozen=True)
 class CrossCheck:
-    """The second opinion of mpmath."""
+    """What the audit found, in mpmath."""
 
     outcome: Literal["agrees", "disagrees", "inconclusive"]
     points: int = 0
@@ -40,6 +62,8 @@ class Repair:
 
 @dataclass(frozen=True)
 class Result:
+    """Only `discharge` makes one that is proved or refuted, and nothing changes what it says."""
+
     verdict: Verdict
     statement: str  # as read, with definitions expanded; for a higher claim, its conclusion
     written: str = ""  # as read, with definitions by name
@@ -54,29 +78,61 @@ class Result:
     steps: tuple[Step, ...] = ()
     theorems: tuple[str, ...] = ()
     parts: tuple[Result, ...] = ()  # the links of a chain, or the obligations of a rule
+    title: str = ""  # of a part: what it is for
     cross_check: CrossCheck | None = None
     repair: Repair | None = None
-    internal_error: bool = False  # a crash, or a cross-check that disagrees
+    internal_error: bool = False  # a crash, or an audit that disagrees
+    point: Witness = field(default_factory=dict, repr=False)  # the witness, as trees
+
+    def __post_init__(self) -> None:
+        if self.verdict in ("proved", "refuted"):
+            raise TypeError(f"only kernelproof's own reasoning makes a result {self.verdict}")
+
+    def annotated(self, **notes: Unpack[Notes]) -> Result:
+        copy = object.__new__(Result)
+        vars(copy).update(
+            vars(self), **{k: v for k, v in notes.items() if k in Notes.__annotations__}
+        )
+        return copy
 
     def to_dict(self) -> dict[str, Any]:
-        return asdict(self, dict_factory=_with_lists)
+        return {name: _plain(value) for name, value in vars(self).items() if name != "point"}
 
     def __str__(self) -> str:
-        from ..report.terminal import describe
-
-        return describe(self)
+        return rendered("terminal:describe", self)
 
     def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
         printer.text(str(self))
 
     def _repr_html_(self) -> str:
-        from ..report.fragments import for_jupyter
-
-        return for_jupyter(self)
+        return rendered("fragments:for_jupyter", self)
 
     def __bool__(self) -> NoReturn:
         raise TypeError("a result is neither true nor false: compare its .verdict with 'proved'")
 
 
-def _with_lists(items: list[tuple[str, Any]]) -> dict[str, Any]:
-    return {key: list(value) if isinstance(value, tuple) else value for key, value in items}
+class Notes(TypedDict, total=False):
+    """What may be added to a result without changing what it says."""
+
+    title: str
+    steps: tuple[Step, ...]
+    parts: tuple[Result, ...]
+    repair: Repair | None
+
+
+def weakest(results: Iterable[Result]) -> Result:
+    order = ("refuted", "undecided", "supported", "proved")
+    return min(results, key=lambda result: order.index(result.verdict))
+
+
+def _plain(value: Any) -> Any:
+    match value:
+        case Result():
+            return value.to_dict()
+        case Step() | CrossCheck() | Repair():
+            return _plain(vars(value))
+        case dict():
+            return {str(key): _plain(entry) for key, entry in value.items()}
+        case tuple():
+            return list(map(_plain, value))
+    return str(value) if isinstance(value, Shown) else value

@@ -14,7 +14,7 @@ from .systems import (
     Covector,
     Formula,
     Formulas,
-    Span,
+    LinearSpan,
     System,
     factored_numerator,
     read_system,
@@ -68,7 +68,7 @@ def observable_reduction(
     h is one output or a list of them. Other names are parameters, and are taken as generic.
     """
     system = read_system(f, g, h, states)
-    span = Span(system)
+    span = LinearSpan(system)
     basis, tried = _closure(system.h, system.lie_derivatives, system.differential, span)
     if not basis:
         raise InputError("h does not depend on the states, so the output sees none of them")
@@ -95,14 +95,14 @@ def bracket_rank(
     """
     system = read_system(f, g, h, states)
     start = [system.differential(output) for output in system.h]
-    return len(_closure(start, system.brackets, tuple, Span(system))[0])
+    return len(_closure(start, system.brackets, tuple, LinearSpan(system))[0])
 
 
 def _closure(
     start: Iterable[sympy.Basic],
     successors: Callable[[sympy.Basic], Iterable[sympy.Basic]],
     covector: Callable[[sympy.Basic], Covector],
-    span: Span,
+    span: LinearSpan,
 ) -> tuple[list[sympy.Basic], list[sympy.Basic]]:
     """Breadth first, until the span stops growing: the independent items, and all that were met."""
     basis, queue = [], list(start)
@@ -113,7 +113,9 @@ def _closure(
     return basis, queue
 
 
-def _choices(system: System, functions: list[sympy.Expr], span: Span) -> list[list[sympy.Expr]]:
+def _choices(
+    system: System, functions: list[sympy.Expr], span: LinearSpan
+) -> list[list[sympy.Expr]]:
     """The simplest functions with this span; then, should those not invert, each one replaced.
 
     The candidates are the states and the parts of the functions: sin(x1 + x2) offers x1 + x2.
@@ -132,7 +134,7 @@ def _choices(system: System, functions: list[sympy.Expr], span: Span) -> list[li
     }
 
     def simplest(banned: sympy.Expr | None = None) -> list[sympy.Expr]:
-        chosen = Span(system)
+        chosen = LinearSpan(system)
         return [each for each, row in inside.items() if each != banned and chosen.add(row)]
 
     first = simplest()
@@ -147,7 +149,7 @@ def _minors(system: System, rows: list[Covector], rank: int) -> tuple[sympy.Expr
         rows = rows[:rank]  # the basis: it loses rank wherever all the rows do
     found: set[frozenset[sympy.Expr]] = set()
     for some, places in product(combinations(rows, rank), combinations(columns, rank)):
-        square, span = [tuple(row[j] for j in places) for row in some], Span(system)
+        square, span = [tuple(row[j] for j in places) for row in some], LinearSpan(system)
         if all(map(span.add, square)):
             with dotprodsimp(False):  # simplifying each product can take minutes
                 minor = sympy.Matrix(square).det(method="berkowitz")

@@ -140,7 +140,7 @@ def _node(name: str, formula: Formula) -> tree.Node:
     return reader.read_expression(str(formula), Scope())
 
 
-class Span:
+class LinearSpan:
     """The span of some covectors at one generic point, by elimination with many digits.
 
     Analytic covectors have the same rank at almost every point of a connected domain.

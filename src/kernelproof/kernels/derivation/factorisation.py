@@ -13,9 +13,10 @@ from sympy import Add, Expr, Mul, S
 from ...language import tree
 from ...language.bridge import from_sympy, to_sympy
 from ...language.tree import Node
-from ...search.validity.kinks import below_diagonal, closed
+from ...search.validity.kinks import below_diagonal
 from ...search.validity.samples import doubles, parameter_values, spread
-from ...search.validity.shapes import Factors, Goal, multiplicands, s, swapped, t, varies
+from ...search.validity.shapes import Factors, Target, multiplicands, s, swapped, t, varies
+from ...symbolic import closed_form
 from ...theorems.domain import Domain, limit
 
 
@@ -72,7 +73,7 @@ def _tamed(expr: Expr, domain: Domain) -> Expr:
 def neat(expr: Any, domain: Domain) -> Expr:
     """The shortest spelling found of a formula for s < t."""
     expr = _gathered(S(expr))
-    factored = Goal(expr, domain).factored()
+    factored = Target(expr, domain).factored()
     return _shortest(_tamed(expr, domain), _tamed(factored, domain))
 
 
@@ -87,11 +88,11 @@ class Factorisation:
 
     @classmethod
     def of(cls, kernel: Node, domain: Domain) -> Factorisation:
-        goal = Goal.of(below_diagonal(kernel, domain), domain)
-        if (parts := goal.separated()).mixed:
+        target = Target.of(below_diagonal(kernel, domain), domain)
+        if (parts := target.separated()).mixed:
             times = spread(domain, parameter_values(domain, 3)[0])
             pin = sympy.nsimplify(times[len(times) // 2], tolerance=0.05, rational=True)
-            row, column = goal.expr.xreplace({s: pin}), goal.expr.xreplace({t: pin})
+            row, column = target.expr.xreplace({s: pin}), target.expr.xreplace({t: pin})
             parts = Factors(1 / row.xreplace({t: pin}), row, swapped(column), ())
         signs = [
             -1 if sample(part, domain) < 0 and not domain.discrete else 1
@@ -115,9 +116,11 @@ class Factorisation:
     def at_end(self, expr: Expr, side: int) -> Expr | None:
         """The limit at the lower end (side 1) or the upper (-1) of a positive function."""
         end = self.domain.lower if side > 0 else self.domain.upper
-        if (found := closed(self.domain.always(limit(from_sympy(expr), end, side)))) is not None:
+        if (
+            found := closed_form(self.domain.always(limit(from_sympy(expr), end, side)))
+        ) is not None:
             return to_sympy(found)
-        inverse = closed(self.domain.always(limit(from_sympy(1 / expr), end, side)))
+        inverse = closed_form(self.domain.always(limit(from_sympy(1 / expr), end, side)))
         return S.Infinity if inverse == tree.number(0) else None
 
     def clock(self) -> Clock:

@@ -6,13 +6,14 @@ from dataclasses import dataclass
 
 from ...language import tree
 from ...language.bridge import to_sympy
+from ...language.builders import is_infinite
 from ...language.printer import text
-from ...language.tree import Node, Term, call
+from ...language.tree import ZERO, Node, Term, call
 from ...language.typeset import latex
-from ...theorems.domain import ZERO, at, form
-from ...theorems.forms import is_infinite
+from ...theorems.domain import at
+from ...theorems.forms import form
 from ...theorems.processes import MaximumEntropy
-from ...verdict.evidence import step
+from ...verdict.result import step
 from .notation import Notation, defined, folded, times, written
 from .theory import Assertion, Proposal
 
@@ -45,7 +46,7 @@ class Grid:
     def _time(self, index: str) -> Node:
         domain = self.notation.domain
         if not domain.discrete:
-            return Term("t", (self._form(index),))
+            return Term(self.notation.name("t"), (self._form(index),))
         offset = ZERO if is_infinite(domain.lower) else form("floor(a)", a=domain.lower)
         return written(to_sympy(call("+", self._form(index), offset), domain.integers))
 
@@ -61,7 +62,7 @@ class Grid:
         domain, grid = notation.domain, []
         if not domain.discrete:
             grid = [
-                f"t[{i}] < t[{i} + 1] for all {i} >= 1",
+                f"{text(self._time('i'))} < {text(self._time('i + 1'))} for all {i} >= 1",
                 *map(text, domain.over(lower=domain.lower).inside(self._time("1"))),
             ]
         grid += map(text, domain.over(upper=domain.upper).inside(self._time("n")))

@@ -8,15 +8,16 @@ from sympy import Expr
 
 from ...language import tree
 from ...language.bridge import to_sympy
+from ...language.builders import is_infinite
 from ...language.printer import text
 from ...language.tree import Node, call
 from ...language.typeset import latex
-from ...search.validity.kinks import closed, resolved
-from ...theorems.domain import S, T, at, form
-from ...theorems.forms import is_infinite
+from ...search.validity.kinks import resolved
+from ...symbolic import closed_form
+from ...theorems.domain import S, T, at
+from ...theorems.forms import form
 from ...theorems.integrability import first_and_last
-from ...verdict.evidence import step
-from ...verdict.result import Step
+from ...verdict.result import Step, step
 from .factorisation import Factorisation, neat
 from .grids import Grid, Recursion
 from .notation import Notation, defined, folded, stated, times, written
@@ -87,8 +88,8 @@ def _forward(notation: Notation, recursion: Recursion) -> Proposal:
 def _on_integers(notation: Notation, recursion: Recursion) -> Iterator[Proposal]:
     """The norm is the sum of the squared innovations, and its operator inverts the kernel."""
     domain, before, after = notation.domain, form("t - 1"), form("t + 1")
-    first = closed(domain.always(first_and_last(domain)[0])) or first_and_last(domain)[0]
-    second = closed(domain.always(form("x + 1", x=first))) or form("x + 1", x=first)
+    first = closed_form(domain.always(first_and_last(domain)[0])) or first_and_last(domain)[0]
+    second = closed_form(domain.always(form("x + 1", x=first))) or form("x + 1", x=first)
 
     def step_of(formula: Node, later: Node, earlier: Node) -> Node:
         return folded(at(formula, later, earlier))

@@ -10,11 +10,12 @@ from ...language import tree
 from ...language.printer import text
 from ...language.scope import Scope
 from ...language.typeset import latex
-from ...symbolic.work.outcomes import Exhausted, budget
+from ...memory import forget
+from ...search.solve import judge
+from ...symbolic import Allowance, Exhausted
 from ...theorems.domain import T
-from ...theorems.kernel_reading import read_kernel, require_radial
-from ...theorems.properties import Clock, judged, symmetry
-from ...verdict.discharge import STEPS_A_SECOND
+from ...theorems.kernel_reading import read_kernel
+from ...theorems.properties import symmetry
 from . import innovations, ranges, spectra, timed
 from .notation import Notation
 from .theory import Proposal, Subject
@@ -23,11 +24,12 @@ from .theory import Proposal, Subject
 def subject(
     kernel: object, on: object, discrete: bool, dimension: int, scope: Scope, seconds: float
 ) -> Subject:
+    forget()
     formula, domain = read_kernel(kernel, on, discrete, dimension, scope)
     if missing := sorted({"t", "s"} - tree.free_names(formula), reverse=True):
         lacks = f"`{text(formula)}` has no {' and no '.join(missing)}"
         raise InputError(f"the kernel must be a formula in t and s, but {lacks}")
-    symmetric = judged(symmetry(formula, domain), domain, Clock(seconds / 2))
+    symmetric = judge(symmetry(formula, domain), seconds / 2)
     if symmetric.verdict == "refuted":
         where = ", ".join(f"{name} = {value}" for name, value in symmetric.witness.items())
         if symmetric.reason == "undefined":
@@ -41,7 +43,6 @@ def subject(
             {"left": "?", "right": "?"} | symmetric.values
         )
         raise InputError(f"the kernel is not symmetric in t and s: at {where}, {values}")
-    require_radial(formula, domain, Clock(seconds / 3))
     plain = Scope(tuple(map(text, domain.assumptions)), tuple(sorted(domain.integers)))
     ends = text(domain.lower), text(domain.upper)
     return Subject(
@@ -65,11 +66,12 @@ def _hint(witness: dict[str, str], unrestricted: frozenset[str]) -> str:
 def _proposed(
     propose: Callable[[Notation], Iterable[Proposal]], subject: Subject, seconds: float
 ) -> list[Proposal]:
+    forget()
     kernel, domain = read_kernel(
         subject.kernel, subject.on, subject.discrete, subject.dimension, subject.scope
     )
     try:
-        with budget(int(STEPS_A_SECOND * seconds), 0.9 * seconds):
+        with Allowance.of(seconds).budget():
             return list(propose(Notation(kernel, domain, subject)))
     except Exhausted as error:
         raise InputError(str(error)) from None

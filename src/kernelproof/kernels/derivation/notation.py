@@ -9,13 +9,12 @@ import sympy
 
 from ...language import tree
 from ...language.bridge import from_sympy, to_sympy
+from ...language.builders import unknowns
 from ...language.printer import text
-from ...language.tree import Node, call
+from ...language.tree import ONE, Node, call
 from ...language.typeset import latex
-from ...theorems.domain import ONE, Domain
-from ...theorems.forms import unknowns
-from ...verdict.evidence import step
-from ...verdict.result import Step
+from ...theorems.domain import Domain
+from ...verdict.result import Step, step
 from .theory import Subject
 
 
@@ -60,7 +59,9 @@ class Notation:
     subject: Subject
 
     def name(self, stem: str) -> str:
-        taken = {*self.domain.parameters, *unknowns(self.kernel, *self.domain.assumptions)}
+        """Beside a sequence `t`, a parameter `t_1` would be read as its first term."""
+        stems = {name.partition("_")[0] for name in self.domain.parameters}
+        taken = {*self.domain.parameters, *stems, *unknowns(self.kernel, *self.domain.assumptions)}
         return tree.fresh_name(stem, taken)
 
     def symbol(self, stem: str) -> tree.Symbol:

@@ -2,76 +2,41 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 
 import sympy
 
 from ...errors import InputError
 from ...language import tree
 from ...language.bridge import from_sympy, to_sympy
+from ...language.builders import negation
 from ...language.printer import text
 from ...language.tree import Node
-from ...search.validity.campaign import judge_validity
-from ...search.validity.kinks import attempt, is_true, pieces
+from ...search.ranges import all_necessities
+from ...search.validity.campaign import search_validity
 from ...search.validity.samples import parameter_values
-from ...symbolic.algebra.normal import factors
-from ...symbolic.readable import neatest
-from ...theorems.domain import ZERO, Domain, form
-from ...theorems.properties import Clock, following, heading, judged
-from ...theorems.validity.necessities import Necessity, necessities
-from ...verdict.evidence import step
-from ...verdict.result import Result, Step
+from ...symbolic import Allowance, factors, is_true, neatest, pieces, trial
+from ...theorems.domain import Domain
+from ...theorems.forms import form
+from ...theorems.kernel_claims import ValidExactlyWhen
+from ...theorems.properties import Validity
+from ...theorems.validity.necessities import Necessity
+from ...verdict.derivation import Objection, Unsettled
+from ...verdict.result import step
 from .notation import Notation
-from .properties import ValidExactlyWhen
 from .theory import Assertion, Proposal, Subject
 
-SECONDS_TO_CONFIRM = 4
+CONFIRMATION = Allowance(4, math.inf, math.inf)  # the job has its own deadline
 MAX_SOLVED_SIZE = 25
-
-
-def _necessities(kernel: Node, domain: Domain) -> list[Necessity]:
-    frequencies = (ZERO, form("pi"))[: 1 + domain.discrete]
-    return list(dict.fromkeys(n for w in frequencies for n in necessities(kernel, domain, w)))
-
-
-def _violation(kernel: Node, domain: Domain) -> Necessity | None:
-    """One that fails at every admitted value."""
-    return next(
-        (n for n in _necessities(kernel, domain) if all(map(is_true, n.broken(domain)))), None
-    )
-
-
-def _beyond(domain: Domain, condition: Node) -> Domain:
-    return domain.given(tree.Logic("Not", (condition,)))
-
-
-def judge_range(
-    kernel: Node, conditions: tuple[Node, ...], domain: Domain, seconds: float
-) -> Result:
-    clock, wanted = Clock(seconds), " and ".join(map(text, conditions))
-    claim = heading("", kernel, f"is positive semidefinite exactly when {wanted},", domain)
-    parts = [judge_validity(kernel, domain.given(*conditions), seconds / 2)]
-    steps = [Step("It is valid in that range.")]
-    for k, condition in enumerate(conditions):
-        before = domain.given(*conditions[:k])
-        # Where the condition is undefined, neither it nor its negation would admit the parameters.
-        either = tree.Logic("Or", (condition, tree.Logic("Not", (condition,))))
-        parts.append(judged(before.always(either), domain, clock))
-        outside = _beyond(before, condition)
-        if (necessity := _violation(kernel, outside)) is None:
-            unknown = Result("undecided", words := f"it is invalid unless {text(condition)}", words)
-            parts.append(unknown)
-        else:
-            parts += [judged(statement, domain, clock) for statement in necessity.broken(outside)]
-            steps.append(step(f"For a valid kernel {necessity.why}. That fails unless", condition))
-    return following(claim, parts, steps)
 
 
 def _thresholds(necessity: Necessity, domain: Domain) -> Iterator[Node]:
     """Conditions that put one parameter on one side of a zero of the value."""
     found = []
-    with attempt():
+    with trial():
         for _, value in pieces(domain.always(necessity.value)):
             found += [to_sympy(neatest(factor)) for factor, _ in factors(value)[1]]
     for factor in dict.fromkeys(found):
@@ -93,7 +58,8 @@ def _tightened(conditions: list[Node], necessity: Necessity, domain: Domain) -> 
     for new in _thresholds(necessity, domain.given(*conditions)):
         narrowed = domain.given(*conditions)
         splits = not is_true(narrowed.always(new)) and parameter_values(narrowed.given(new), 1)
-        if splits and all(map(is_true, necessity.broken(_beyond(narrowed, new)))):
+        beyond = replace(necessity.goal, domain=narrowed.given(negation(new)))
+        if splits and all(map(is_true, replace(necessity, goal=beyond).fails())):
             conditions = [*(c for c in conditions if not is_true(domain.given(new).always(c))), new]
     return conditions
 
@@ -101,13 +67,11 @@ def _tightened(conditions: list[Node], necessity: Necessity, domain: Domain) -> 
 def proposals(notation: Notation) -> Iterator[Proposal]:
     kernel, domain = notation.kernel, notation.domain
     conditions: list[Node] = []
-    for necessity in _necessities(kernel, domain) if domain.parameters else ():
+    for necessity in all_necessities(kernel, domain) if domain.parameters else ():
         if (tighter := _tightened(conditions, necessity, domain)) != conditions:
             conditions = tighter
-            if (
-                judge_validity(kernel, domain.given(*tighter), SECONDS_TO_CONFIRM).verdict
-                == "proved"
-            ):
+            found = search_validity(Validity(kernel, domain.given(*tighter)), CONFIRMATION)
+            if not isinstance(found, Objection | Unsettled):
                 yield _proposal(notation.subject, conditions)
                 return
 

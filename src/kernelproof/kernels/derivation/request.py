@@ -7,13 +7,13 @@ from typing import Any
 
 from ...errors import InputError
 from ...language.scope import Scope
-from ...papers.claims import Claim, Place, Source
+from ...papers.claims import Claim, Source, Whereabouts
 from ...papers.findings import Progress, examine
 from ...runtime.requests import DEFAULT_TIMEOUT, GRACE_SECONDS, Texts, widened
-from ...runtime.workers import Crashed, Stopped, checked_timeout, run
-from ...theorems.kernel_claims import PositiveSemidefinite
-from .properties import AbsolutelyIntegrable, Markov
-from .theory import Assertion, Finding, Proposal, Subject, Theory
+from ...runtime.worker import Crashed, Stopped
+from ...runtime.workers import checked_timeout, run
+from ...theorems.kernel_claims import AbsolutelyIntegrable, Markov, PositiveSemidefinite
+from .theory import Assertion, Established, Proposal, Subject, Theory
 
 READING_SECONDS = 10
 
@@ -49,14 +49,14 @@ def derive(
         raise
     except Stopped as stop:
         raise InputError(f"the kernel could not be read: {stop}") from None
-    verdicts: list[Finding] = []
+    verdicts: list[Established] = []
     for proposal in (properties := _properties(subject)):
         if progress:
             progress(len(verdicts), len(properties), proposal.title)
         invalid = verdicts and verdicts[0].weakest.verdict == "refuted"  # so the rest matters less
         claims = _claims(proposal, subject, seconds / 5 if invalid else seconds)
         outcomes = (claim.check() for claim in claims)
-        verdicts.append(Finding(proposal, tuple(outcome.result for outcome in outcomes)))
+        verdicts.append(Established(proposal, tuple(outcome.result for outcome in outcomes)))
     proposals, remarks = [], []
     for job, what in _further_work(verdicts, subject).items():
         try:
@@ -76,7 +76,7 @@ def _job(name: str, *args: Any) -> Any:
 
 
 def _claims(proposal: Proposal, subject: Subject, seconds: float) -> list[Claim]:
-    place = Place(Source("derived"), "", proposal.title, "", 0)
+    place = Whereabouts(Source("derived"), "", proposal.title, "", 0)
     return [
         Claim(place, each.statement, each.within(subject.scope), "proved", None, "", seconds)
         for each in proposal.assertions
@@ -85,11 +85,11 @@ def _claims(proposal: Proposal, subject: Subject, seconds: float) -> list[Claim]
 
 def _decided(
     proposals: list[Proposal], subject: Subject, seconds: float, progress: Progress | None
-) -> list[Finding]:
+) -> list[Established]:
     """On all cores."""
     claims = [claim for proposal in proposals for claim in _claims(proposal, subject, seconds)]
     results = (outcome.result for outcome in examine(claims, progress=progress).outcomes)
-    return [Finding(each, tuple(islice(results, len(each.assertions)))) for each in proposals]
+    return [Established(each, tuple(islice(results, len(each.assertions)))) for each in proposals]
 
 
 def _properties(subject: Subject) -> list[Proposal]:
@@ -104,7 +104,7 @@ def _properties(subject: Subject) -> list[Proposal]:
     return [Proposal(name, title, (Assertion(claim),)) for name, title, claim in wanted]
 
 
-def _further_work(properties: list[Finding], subject: Subject) -> dict[str, str]:
+def _further_work(properties: list[Established], subject: Subject) -> dict[str, str]:
     verdicts = {finding.proposal.name: finding.weakest.verdict for finding in properties}
     if verdicts["psd"] != "proved":
         return {"valid_range": "The valid range"} if verdicts["psd"] == "refuted" else {}

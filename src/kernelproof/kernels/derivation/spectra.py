@@ -7,14 +7,14 @@ from dataclasses import replace
 
 from ...errors import InputError
 from ...language import tree
+from ...language.builders import is_infinite
 from ...language.printer import text
-from ...language.tree import Node, Statement
+from ...language.tree import ZERO
 from ...language.typeset import latex
-from ...search.validity.kinks import attempt, is_true, pieces, regions
-from ...symbolic.algebra.atoms import is_complex
-from ...symbolic.readable import neatest, relation
-from ...theorems.domain import ZERO, T, at, form
-from ...theorems.kernel_reading import stationarity
+from ...symbolic import form_by_cases, is_true
+from ...theorems.domain import T, at
+from ...theorems.forms import form
+from ...theorems.properties import stationarity
 from ...theorems.validity.radial import transform
 from .notation import Notation, defined
 from .theory import Assertion, Proposal
@@ -31,7 +31,7 @@ def proposals(notation: Notation) -> Iterator[Proposal]:
         f"The {'sum' if domain.discrete else 'integral'} of k(t, 0) exp(-j {omega.name} t) "
         f"over all t is even in {omega.name}; for 0 < {omega.name} < {text(band.upper)} it is"
     )
-    if (density := _cases(band.always(spectrum, omega))) is None:
+    if (density := form_by_cases(band.always(spectrum, omega))) is None:
         raise InputError("the kernel is stationary, but no closed form of a density was found")
     assertions = (
         Assertion(
@@ -43,6 +43,9 @@ def proposals(notation: Notation) -> Iterator[Proposal]:
             text(form("a == b", a=spectrum, b=density)), tuple(map(text, band.inside(omega)))
         ),
     )
+    is_bounded = not (is_infinite(domain.lower) or is_infinite(domain.upper))
+    if is_bounded and not is_true(band.always(form("x >= 0", x=density), omega)):
+        raise InputError("the formula was not shown to stay valid beyond the interval")
     line = defined(words, f"S({omega.name})", f"S({latex(omega)})", density)
     yield Proposal(
         "spectral_density",
@@ -51,26 +54,3 @@ def proposals(notation: Notation) -> Iterator[Proposal]:
         {"spectral_density": text(density)},
         (line,),
     )
-
-
-def _cases(statement: Statement) -> Node | None:
-    """The value of an expression: one formula if one will do, else a formula for each case."""
-    with attempt():
-        found = sorted(pieces(statement), key=lambda piece: len(piece[0].values))
-        values = tuple(neatest(value) for _, value in found)
-        if any(is_complex(value) for _, value in found):
-            return None
-        if is_true(
-            Statement(
-                form("a == b", a=statement.claim, b=values[0]),
-                statement.assumptions,
-                statement.integers,
-            )
-        ):
-            return values[0]
-        shared = len(regions(statement)[0].trail) if len(regions(statement)) == 1 else 0
-        tests = [tuple(map(relation, region.trail[shared:])) for region, _ in found[:-1]]
-        return tree.Piecewise(
-            values, (*(t[0] if len(t) == 1 else tree.Logic("And", t) for t in tests), tree.TRUE)
-        )
-    return None

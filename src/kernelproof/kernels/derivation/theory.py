@@ -5,8 +5,9 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import Any
 
+from ...display import rendered
 from ...language.scope import Scope
-from ...verdict.result import Result, Step
+from ...verdict.result import Result, Step, weakest
 from ..catalogue import MarkovForm
 
 
@@ -37,14 +38,13 @@ class Proposal:
 
 
 @dataclass(frozen=True)
-class Finding:
+class Established:
     proposal: Proposal
     results: tuple[Result, ...]  # one for each assertion
 
     @property
     def weakest(self) -> Result:
-        order = ("refuted", "undecided", "supported", "proved")
-        return min(self.results, key=lambda result: order.index(result.verdict))
+        return weakest(self.results)
 
 
 @dataclass(frozen=True)
@@ -63,8 +63,8 @@ class Subject:
 @dataclass(frozen=True, repr=False)
 class Theory:
     subject: Subject
-    verdicts: tuple[Finding, ...]  # on the three properties
-    findings: tuple[Finding, ...]
+    verdicts: tuple[Established, ...]  # on the three properties
+    findings: tuple[Established, ...]
     remarks: tuple[str, ...] = ()
 
     @property
@@ -121,24 +121,16 @@ class Theory:
         }
 
     def __repr__(self) -> str:
-        from ...report.theory_text import as_text
-
-        return as_text(self)
+        return rendered("theory_text:as_text", self)
 
     def latex(self) -> str:
         """To paste into a document that loads amsmath."""
-        from ...report.theory_text import as_latex
-
-        return as_latex(self)
+        return rendered("theory_text:as_latex", self)
 
     def claim_file(self) -> str:
         """Python source for `kernelproof check`."""
-        from ...report.theory_text import as_claim_file
-
-        return as_claim_file(self)
+        return rendered("theory_text:as_claim_file", self)
 
     def html(self) -> str:
         """A self-contained report, with plots."""
-        from ...report.theory_page import theory_page
-
-        return theory_page(self)
+        return rendered("theory_page:theory_page", self)

@@ -12,10 +12,11 @@ from ...language.bridge import to_sympy
 from ...language.printer import text
 from ...language.tree import call
 from ...language.typeset import latex
-from ...search.validity.kinks import is_true
 from ...search.validity.shapes import multiplicands, swapped, t, varies
+from ...symbolic import is_true
 from ...theorems import domain as plain
-from ...theorems.domain import T, at, form, limit, slope
+from ...theorems.domain import T, at, limit, slope
+from ...theorems.forms import form
 from ...theorems.norms import RKHSNorm
 from ...theorems.transport import RetimedExpansion
 from .factorisation import Clock, Factorisation, neat

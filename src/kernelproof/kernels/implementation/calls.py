@@ -11,9 +11,9 @@ from typing import Any
 import numpy as np
 
 from ...errors import InputError
-from .points import Domain, Point
+from .points import Inputs, Signature
 
-Code = Callable[[Point], Any]
+Code = Callable[[Inputs], Any]
 DISTANCE = "r"
 _PAIRING = 'Give the code\'s name for it, as in names={"l": "length_scale"}'
 
@@ -37,7 +37,7 @@ def takes_distance(function: Callable[..., Any], names: Mapping[str, str]) -> bo
 
 
 def plain_code(
-    function: Callable[..., Any], domain: Domain, names: Mapping[str, str], trial: Point
+    function: Callable[..., Any], domain: Signature, names: Mapping[str, str], trial: Inputs
 ) -> Code:
     """Parameters go by name. The function's first other arguments are the two points."""
     signature = _signature(function)
@@ -50,7 +50,7 @@ def plain_code(
     slots = own if set(own) <= set(free) else free[:2]  # `def k(s, t)` is taken at its word
 
     def shaped(shape: tuple[int, ...]) -> Code:
-        def code(point: Point) -> Any:
+        def code(point: Inputs) -> Any:
             x, y = (np.reshape(each, shape)[()] for each in _points(domain, point))
             given: dict[str, Any] = dict(zip(slots, (x, y), strict=False))
             if (
@@ -78,7 +78,9 @@ def plain_code(
     raise InputError(f"the code gives no number at {trial}: {failures[0]}")
 
 
-def scikit_learn_routines(kernel: Any, domain: Domain, names: Mapping[str, str]) -> list[Routine]:
+def scikit_learn_routines(
+    kernel: Any, domain: Signature, names: Mapping[str, str]
+) -> list[Routine]:
     """A kernel computes k(X) and k(X, Y) by different paths, and gradients in log-parameters."""
     keywords = _hyperparameters(kernel, domain, names)
     free = [each for each in kernel.hyperparameters if not each.fixed]
@@ -87,7 +89,7 @@ def scikit_learn_routines(kernel: Any, domain: Domain, names: Mapping[str, str])
     columns = {each.name: column for column, each in enumerate(free)}
     kernel = copy.deepcopy(kernel)
 
-    def at(point: Point) -> Any:
+    def at(point: Inputs) -> Any:
         return kernel.set_params(**{keyword: point[name] for name, keyword in keywords.items()})
 
     def slope(column: int) -> Code:
@@ -104,7 +106,7 @@ def scikit_learn_routines(kernel: Any, domain: Domain, names: Mapping[str, str])
     ]
 
 
-def _hyperparameters(kernel: Any, domain: Domain, names: Mapping[str, str]) -> dict[str, str]:
+def _hyperparameters(kernel: Any, domain: Signature, names: Mapping[str, str]) -> dict[str, str]:
     """The kernel's name for each parameter: as given, or the same, or the only one left."""
     known = list(kernel.get_params())
     keywords = {}
@@ -124,7 +126,7 @@ def _hyperparameters(kernel: Any, domain: Domain, names: Mapping[str, str]) -> d
     return keywords
 
 
-def _points(domain: Domain, point: Point) -> Any:
+def _points(domain: Signature, point: Inputs) -> Any:
     return np.array([[point[name] for name in each] for each in (domain.first, domain.second)])
 
 

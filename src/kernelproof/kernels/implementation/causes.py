@@ -9,9 +9,9 @@ from itertools import pairwise
 
 from scipy.optimize import brentq
 
-from .points import Point
+from .points import Inputs
 
-Reference = Callable[[Point], float]  # NaN where the formula has no value
+Reference = Callable[[Inputs], float]  # NaN where the formula has no value
 Guess = tuple[str, Reference]
 
 _FIT = 1e-6
@@ -25,7 +25,7 @@ _REPLACEMENTS: dict[str, Callable[[float], float]] = {
 
 
 def cause(
-    samples: Sequence[tuple[Point, float]], reference: Reference, names: Sequence[str], varied: str
+    samples: Sequence[tuple[Inputs, float]], reference: Reference, names: Sequence[str], varied: str
 ) -> str:
     """A sentence that accounts for the code's value at every sample, or else nothing."""
     samples = [(point, value) for point, value in samples if math.isfinite(reference(point))]
@@ -40,7 +40,7 @@ def cause(
 
 
 def _guesses(
-    point: Point, value: float, reference: Reference, names: Sequence[str], varied: str
+    point: Inputs, value: float, reference: Reference, names: Sequence[str], varied: str
 ) -> Iterator[Guess]:
     def times(factor: Reference) -> Reference:
         return lambda p: factor(p) * reference(p)

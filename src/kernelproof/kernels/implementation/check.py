@@ -13,17 +13,18 @@ from typing import Any
 import numpy as np
 
 from ...errors import InputError
-from ...language import printer, tree, typeset
+from ...language import tree
 from ...language.reader import read_assumptions, read_expression
 from ...language.scope import Scope
 from ...language.tree import Node, Relation, Symbol, call, number
 from ...runtime.requests import Texts, widened
 from ...runtime.workers import checked_timeout
-from ...verdict.result import Result
+from ...verdict.derivation import Sentence
+from ...verdict.result import Result, weakest
 from . import calls as calls
 from .calls import DISTANCE, Routine
-from .comparison import Audit
-from .points import ORDINARY, Domain, trial_points
+from .comparison import Comparison
+from .points import ORDINARY, Signature, trial_points
 
 
 def check_implementation(
@@ -73,21 +74,17 @@ def check_implementation(
                 raise InputError(f"a gradient is given in `{name}`, which the formula lacks")
             code = calls.plain_code(slope, domain, names, defined[0])
             routines.append(Routine(f"the gradient in {name}", code, name))
-        parts = [Audit(each, expanded, domain, tolerance).verdict(points) for each in routines]
-
-    worst = min(parts, key=lambda part: ("refuted", "undecided", "supported").index(part.verdict))
-    if len(parts) > 1:
-        worst = replace(worst, parts=tuple(parts), steps=())
-    return replace(
-        worst,
-        statement=f"the code computes {printer.text(written)}",
-        latex=rf"\text{{the code computes }} {typeset.latex(written)}",
-        assuming=tuple(map(printer.text, read_assumptions(scope))),
-        integers=tuple(sorted(domain.integers)),
-    )
+        claim = Sentence(("the code computes ", written), read_assumptions(scope), domain.integers)
+        comparisons = (Comparison(claim, each, expanded, domain, tolerance) for each in routines)
+        parts = tuple(
+            each.verdict(points).annotated(title=each.routine.what) for each in comparisons
+        )
+    if len(parts) == 1:
+        return parts[0].annotated(title="")
+    return weakest(parts).annotated(title="", parts=parts, steps=())
 
 
-def _domain(formula: Node, scope: Scope, dimension: int, is_kernel: bool) -> tuple[Node, Domain]:
+def _domain(formula: Node, scope: Scope, dimension: int, is_kernel: bool) -> tuple[Node, Signature]:
     """The formula in the coordinates of its points, and the values that it may take."""
     assumptions = read_assumptions(scope)
     if any(isinstance(node, tree.Unknown | tree.Term) for node in tree.walk(formula)):
@@ -112,4 +109,4 @@ def _domain(formula: Node, scope: Scope, dimension: int, is_kernel: bool) -> tup
     if is_kernel:  # scikit-learn's hyperparameters are positive
         assumptions += tuple(Relation(">", Symbol(name), number(0)) for name in parameters)
     whole = frozenset(name.strip() for entry in scope.integers for name in entry.split(",")) & free
-    return formula, Domain(first, second, parameters, whole, assumptions)
+    return formula, Signature(first, second, parameters, whole, assumptions)

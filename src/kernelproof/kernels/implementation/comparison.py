@@ -9,13 +9,15 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from statistics import median
 
-from ...language.tree import Derivative, Node, Relation, Statement, Symbol, call, number, substitute
+from ...language.tree import Derivative, Node, Symbol, call, number
 from ...runtime.requests import DEFAULT_TIMEOUT, GRACE_SECONDS
-from ...runtime.workers import Stopped, run
+from ...runtime.worker import Stopped
+from ...runtime.workers import run
+from ...verdict.derivation import Sentence, as_read
 from ...verdict.result import Result, Step
 from .calls import Routine
 from .causes import cause
-from .points import ORDINARY, Domain, Point
+from .points import ORDINARY, Inputs, Signature
 
 _ROUNDING = 16 * sys.float_info.epsilon  # sound code may move each input by this share
 _NEGLIGIBLE = 1e-30  # of an ordinary value; an error below it is harmless underflow
@@ -23,7 +25,7 @@ _NEGLIGIBLE = 1e-30  # of an ordinary value; an error below it is harmless under
 
 @dataclass(frozen=True)
 class _Trial:
-    point: Point
+    point: Inputs
     found: float  # NaN if the code raised
     expected: float
     allowed: float
@@ -35,42 +37,43 @@ class _Trial:
 
 
 @dataclass(frozen=True)
-class Audit:
+class Comparison:
+    claim: Sentence
     routine: Routine
     formula: Node
-    domain: Domain
+    domain: Signature
     tolerance: float
 
-    def verdict(self, points: dict[str, list[Point]]) -> Result:
+    def verdict(self, points: dict[str, list[Inputs]]) -> Result:
         try:
             return self._first_fault(points)
         except Stopped as stop:
-            return Result("undecided", self.routine.what, detail=str(stop))
+            return as_read(self.claim, str(stop))
 
-    def _first_fault(self, points: dict[str, list[Point]]) -> Result:
+    def _first_fault(self, points: dict[str, list[Inputs]]) -> Result:
         what = self.routine.what
         sizes = [abs(x) for x in map(self._expected, points[ORDINARY]) if math.isfinite(x)]
         if not sizes:
-            return Result("undecided", what, detail=f"the formula for {what} cannot be evaluated")
+            return as_read(self.claim, f"the formula for {what} cannot be evaluated")
         steps: list[Step] = []
         for kind, some in points.items():
             trials = [t for point in some if (t := self._trial(point, _NEGLIGIBLE * median(sizes)))]
             if failed := [trial for trial in trials if not trial.passed]:
                 plainest = min(failed, key=lambda trial: math.isfinite(trial.found))
                 why = self._cause(trials) if kind == ORDINARY else ""
-                return replace(self._mismatch(plainest, kind, why), steps=tuple(steps))
+                return self._mismatch(plainest, kind, why).annotated(steps=tuple(steps))
             if trials:
                 steps.append(Step(f"It agrees {kind} ({len(trials)} tried)."))
         detail = f"agreement is to a relative tolerance of {self.tolerance:g}, and is no proof"
-        return Result("supported", what, detail=detail, steps=tuple(steps))
+        return replace(as_read(self.claim, detail), verdict="supported", steps=tuple(steps))
 
-    def _expected(self, point: Point) -> float:
+    def _expected(self, point: Inputs) -> float:
         if not (name := self.routine.varied):
             return float(self.domain.value(self.formula, point))
         slope = float(self.domain.slope(self.formula, point, name))
         return point[name] * slope if self.routine.logarithmic else slope
 
-    def _trial(self, point: Point, negligible: float) -> _Trial | None:
+    def _trial(self, point: Inputs, negligible: float) -> _Trial | None:
         expected = self._expected(point)
         is_limit = math.isnan(expected)
         if is_limit:
@@ -101,7 +104,7 @@ class Audit:
             scale /= abs(point[self.routine.varied]) or 1
         return sum(filter(math.isfinite, [*errors, self.tolerance * scale]))
 
-    def _limit(self, point: Point) -> float:
+    def _limit(self, point: Inputs) -> float:
         """Where the formula is 0/0 on the diagonal, as sin(r)/r is, code must give a number."""
         domain = self.domain
         if not domain.first or self.routine.varied or point != domain.diagonals(point)[0]:
@@ -123,30 +126,18 @@ class Audit:
         is_number = math.isfinite(trial.found)
         symptom = "departs from the formula" if is_number else f"gives {trial.found}"
         raised = f"It raises {trial.raised}" if trial.raised else ""
-        result = Result(
-            "refuted",
-            self.routine.what,
-            reason="false" if is_number else "undefined",
-            witness={name: repr(value) for name, value in trial.point.items()},
-            values={"code": repr(trial.found), "formula": repr(trial.expected)},
-            detail=f"{self.routine.what} {symptom} {kind}. {raised or why}".strip(),
-        )
-        if is_number and not self._is_certain(trial):
-            doubt = f"{result.detail} The formula's value there could not be certified."
-            return replace(result, verdict="undecided", reason=None, detail=doubt)
-        return result
-
-    def _is_certain(self, trial: _Trial) -> bool:
-        """A double is an exact rational, so the referee can refute that the error is small."""
+        detail = f"{self.routine.what} {symptom} {kind}. {raised or why}".strip()
         target = self.formula
         if name := self.routine.varied:
             factor = Symbol(name) if self.routine.logarithmic else number(1)
             target = call("*", factor, Derivative(target, name, Symbol(name)))
-        exact = {name: number(Fraction(value)) for name, value in trial.point.items()}
-        error = call("+", substitute(target, exact), number(-Fraction(trial.found)))
-        small = Statement(Relation("<=", call("Abs", error), number(Fraction(trial.allowed))))
+        values = {"code": repr(trial.found), "formula": repr(trial.expected)}
+        evidence = self.claim, target, trial.point, trial.found, trial.allowed, detail, values
         with suppress(Stopped):
-            judge, seconds = "kernelproof.verdict.discharge:judge", DEFAULT_TIMEOUT
-            result: Result = run(judge, small, seconds, timeout=seconds + GRACE_SECONDS)
-            return result.reason == "false"
-        return False
+            job, seconds = "kernelproof.runtime.jobs:departure", DEFAULT_TIMEOUT + GRACE_SECONDS
+            result: Result = run(job, *evidence, timeout=seconds)
+            if result.verdict == "refuted":
+                return result
+        doubt = f"{detail} The formula's value there could not be certified."
+        witness = {name: repr(value) for name, value in trial.point.items()}
+        return replace(as_read(self.claim, doubt), witness=witness, values=values)

@@ -17,9 +17,9 @@ from ...language.tree import Node
 from ...numeric.balls import ball, real
 from ...numeric.evaluator import Evaluator, Memo
 from ...numeric.precision import HIGH, HIGHER, Budget, Level, NoValue, Precision
-from ...runtime.workers import Stopped
+from ...runtime.worker import Stopped
 
-Point = dict[str, float]
+Inputs = dict[str, float]
 
 ORDINARY = "at ordinary points"
 _POINTS = 12  # of each kind
@@ -28,7 +28,7 @@ _OPERATIONS = 5e6
 
 
 @dataclass(frozen=True)
-class Domain:
+class Signature:
     """The names that a formula depends on. `first` and `second` are its two points' coordinates."""
 
     first: tuple[str, ...]
@@ -50,7 +50,7 @@ class Domain:
                     return found.value
         return math.nan
 
-    def slope(self, formula: Node, point: Point, name: str) -> Any:
+    def slope(self, formula: Node, point: Inputs, name: str) -> Any:
         """By differences, for which there are digits to spare; NaN at a kink."""
         here = Fraction(point[name])
         step = min(abs(here) or 1, 1) * Fraction(1, 2**50)
@@ -60,14 +60,14 @@ class Domain:
         is_smooth = abs(high - 2 * middle + low) <= 1e-6 * abs(high - low) + 1e-24 * abs(middle)
         return (high - low) / float(2 * step) if is_smooth else math.nan
 
-    def admits(self, point: Point) -> bool:
+    def admits(self, point: Inputs) -> bool:
         try:
             truth = self._evaluator(HIGH).truth(tree.Logic("And", self.assumptions), _exact(point))
         except (NoValue, OverflowError):
             return False
         return truth.clear and truth.holds
 
-    def diagonals(self, point: Point) -> list[Point]:
+    def diagonals(self, point: Inputs) -> list[Inputs]:
         """The point with both arguments at the first, and with both at the second."""
         pairs = list(zip(self.first, self.second, strict=True))
         return [point | {y: point[x] for x, y in pairs}, point | {x: point[y] for x, y in pairs}]
@@ -80,7 +80,7 @@ def _exact(point: Mapping[str, float | Fraction]) -> dict[str, int | Fraction]:
     return {name: int(x) if x == int(x) else Fraction(x) for name, x in point.items()}
 
 
-def trial_points(domain: Domain) -> dict[str, list[Point]]:
+def trial_points(domain: Signature) -> dict[str, list[Inputs]]:
     """Seeded admitted points, by the kind of fault that they bring out."""
     rng = Random(0)
     pairs = list(zip(domain.first, domain.second, strict=True))
@@ -100,28 +100,28 @@ def trial_points(domain: Domain) -> dict[str, list[Point]]:
             return _short(rng.uniform(low, high) if low != high else low * rng.uniform(0.3, 3))
         return _short(rng.choice([1, 1, 1, -1]) * rng.uniform(1.2, 3) ** rng.choice([1, -1]))
 
-    def coincident(point: Point) -> Point:
+    def coincident(point: Inputs) -> Inputs:
         return domain.diagonals(point)[0]
 
-    def at_origin(point: Point) -> Point:
+    def at_origin(point: Inputs) -> Inputs:
         return point | dict.fromkeys(rng.choice([domain.first, domain.first + domain.second]), 0.0)
 
-    def near_duplicates(point: Point) -> Point:
+    def near_duplicates(point: Inputs) -> Inputs:
         far, gap = rng.choice([1e2, 1e4, 1e6, 1e8]), rng.choice([0, 1e-8, 1e-6, 1e-3])
         moved = {x: point[x] * far + rng.random() for x, _ in pairs}
         return point | moved | {y: moved[x] + gap * point[y] for x, y in pairs}
 
-    def large(point: Point) -> Point:
+    def large(point: Inputs) -> Inputs:
         far = rng.choice([30, 1e3, 1e4])
         moved = {x: point[x] * far for x, _ in pairs}
         shifted = {y: moved[x] + point[y] * rng.choice([1, far]) for x, y in pairs}
         return point | {name: _short(value, 8) for name, value in (moved | shifted).items()}
 
-    def extreme(point: Point) -> Point:
+    def extreme(point: Inputs) -> Inputs:
         name = rng.choice([name for name in domain.parameters if name not in domain.integers])
         return point | {name: _short(point[name] * rng.choice([1e-4, 1e-2, 1e2, 1e4]))}
 
-    def draws(change: Callable[[Point], Point]) -> Iterator[Point]:
+    def draws(change: Callable[[Inputs], Inputs]) -> Iterator[Inputs]:
         # Each value is drawn again until the assumptions on it alone hold, or many would never.
         for _ in range(_DRAWS):
             point = change({name: admitted(name) for name in alone})
@@ -136,10 +136,10 @@ def trial_points(domain: Domain) -> dict[str, list[Point]]:
         return next((value for value in values if alone[name].admits({name: value})), 0.0)
 
     alone = {
-        name: Domain((), (), (name,), frozenset(), _on(name, domain.assumptions))
+        name: Signature((), (), (name,), frozenset(), _on(name, domain.assumptions))
         for name in (*domain.first, *domain.second, *domain.parameters)
     }
-    kinds: dict[str, Callable[[Point], Point]] = {ORDINARY: dict}
+    kinds: dict[str, Callable[[Inputs], Inputs]] = {ORDINARY: dict}
     if pairs:
         kinds["where the two points coincide"] = coincident
         kinds["at the origin"] = at_origin

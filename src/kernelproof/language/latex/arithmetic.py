@@ -37,7 +37,7 @@ class Lattice(Call):
 
 
 @dataclass(frozen=True)
-class Factor:
+class Multiplicand:
     node: Node
     joint: str  # what stands before it: "", "/" or "\cdot"
     first: Token
@@ -94,8 +94,8 @@ def term(cursor: Cursor) -> Node:
     return Lattice(_LATTICE[symbol.text], tuple(Operand(side[0].node) for side in sides))
 
 
-def factors(cursor: Cursor) -> list[Factor]:
-    found: list[Factor] = []
+def factors(cursor: Cursor) -> list[Multiplicand]:
+    found: list[Multiplicand] = []
     while True:
         joint = cursor.take().text if found and cursor.at("/", r"\cdot") else ""
         open_braces(cursor, first=not found)
@@ -109,14 +109,14 @@ def factors(cursor: Cursor) -> list[Factor]:
             _check_neighbours(found, cursor)
         negative = bool(joint) and cursor.skip("-")
         node = factor(cursor)
-        found.append(Factor(call("-", node) if negative else node, joint, first))
+        found.append(Multiplicand(call("-", node) if negative else node, joint, first))
     found = derivatives.with_operator_applied(found)
     for position, each in enumerate(found):
         integrals.check_after_integral(each.node, [later.node for later in found[position + 1 :]])
     return found
 
 
-def product(found: list[Factor]) -> Node:
+def product(found: list[Multiplicand]) -> Node:
     parts: list[Node] = []
     for each in found:
         if each.joint == "/":
@@ -130,7 +130,7 @@ def _at_plain_factor(cursor: Cursor) -> bool:
     return bool(symbols.letter(cursor.peek())) and not cursor.at("e") and starts_factor(cursor)
 
 
-def _denominator_runs_on(found: list[Factor], cursor: Cursor) -> bool:
+def _denominator_runs_on(found: list[Multiplicand], cursor: Cursor) -> bool:
     r"""`x^2/2\ell^2`: below a power, a bracket or a product, a number and letters set tight."""
     if found[-1].joint != "/" or not isinstance(found[-1].node, Number):
         return False
@@ -141,7 +141,7 @@ def _denominator_runs_on(found: list[Factor], cursor: Cursor) -> bool:
     return built and named and cursor.peek().glued and _at_plain_factor(cursor)
 
 
-def _longer_denominator(start: Factor, cursor: Cursor) -> Factor:
+def _longer_denominator(start: Multiplicand, cursor: Cursor) -> Multiplicand:
     parts = [start.node]
     while _at_plain_factor(cursor) and not cursor.peek().spaced:
         parts.append(factor(cursor))
@@ -164,7 +164,7 @@ def _denominator_ends(node: Node, cursor: Cursor) -> bool:
     return fenced or (called and token.spaced and isinstance(node, Number | Group))
 
 
-def _check_neighbours(found: list[Factor], cursor: Cursor) -> None:
+def _check_neighbours(found: list[Multiplicand], cursor: Cursor) -> None:
     """Refuse two factors side by side that may be something other than a product."""
     last, token, before = found[-1], cursor.peek(), cursor.peek(-1)
     ahead = spelling(cursor.tokens[cursor.position : cursor.position + 12])

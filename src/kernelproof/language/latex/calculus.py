@@ -8,24 +8,8 @@ from itertools import pairwise
 from typing import Literal
 
 from ..clauses import conditions
-from ..syntax import (
-    Bracketed,
-    Member,
-    Place,
-    Span,
-    plain_name,
-)
-from ..tree import (
-    INFINITY,
-    Limit,
-    Logic,
-    Node,
-    Number,
-    Ranged,
-    Relation,
-    call,
-    number,
-)
+from ..syntax import Bracketed, Member, Place, Span, plain_name
+from ..tree import INFINITY, Limit, Logic, Node, Number, Ranged, Relation, call, number
 from . import arithmetic, derivatives, integrals, relations, symbols
 from .cursor import Cursor
 from .tokens import Token, spelling
@@ -109,7 +93,7 @@ def _series(token: Token, cursor: Cursor) -> Node:
     if found[end:] and found[end].first.text != r"\prod":
         found[end].first.place.refuse("is this inside the product or outside it? Add brackets")
     inner = _nested(arithmetic.product(found[:end]), "Product", spans)
-    return arithmetic.product([arithmetic.Factor(inner, "", token), *found[end:]])
+    return arithmetic.product([arithmetic.Multiplicand(inner, "", token), *found[end:]])
 
 
 def _nested(body: Node, kind: Literal["Sum", "Product"], spans: list[Span]) -> Node:

@@ -18,15 +18,7 @@ from ..syntax import (
     ungrouped,
 )
 from ..text.forms import derivative
-from ..tree import (
-    Call,
-    Derivative,
-    Node,
-    Number,
-    call,
-    number,
-    walk,
-)
+from ..tree import Call, Derivative, Node, Number, call, number, walk
 from . import arithmetic, functions, integrals, symbols
 from .cursor import Cursor
 from .tokens import BRACKETS, DIFFERENTIAL, END, RELATIONS, Token, argument, spelling
@@ -79,7 +71,7 @@ def _numerator(cursor: Cursor) -> tuple[int, Node | None]:
 def differentiation(token: Token, cursor: Cursor) -> Node:
     start = cursor.position - 1
     body: Node | None = None
-    left: list[arithmetic.Factor] = []
+    left: list[arithmetic.Multiplicand] = []
     if token.text == r"\partial":
         scripts = symbols.scripts(cursor)
         if not scripts.below:
@@ -115,7 +107,7 @@ def differentiation(token: Token, cursor: Cursor) -> Node:
         body = Apply(body.place, body, (variables[0],))
     for variable in variables:
         body = derivative(body, variable, 1)
-    return arithmetic.product([arithmetic.Factor(body, "", token), *left])
+    return arithmetic.product([arithmetic.Multiplicand(body, "", token), *left])
 
 
 def _is_ordinary(start: int, cursor: Cursor) -> bool:
@@ -125,7 +117,7 @@ def _is_ordinary(start: int, cursor: Cursor) -> bool:
 
 def _differentiated(
     names: list[str], start: int, cursor: Cursor
-) -> tuple[Node, list[arithmetic.Factor]]:
+) -> tuple[Node, list[arithmetic.Multiplicand]]:
     """What d/dt acts on, and the factors of its term that are left."""
     found = arithmetic.factors(cursor)
     varying = [each for each in found if any(arithmetic.mentions(each.node, n) for n in names)]
@@ -147,7 +139,7 @@ def _differentiated(
     return arithmetic.product(found), []
 
 
-def _ends_operand(first: arithmetic.Factor, following: arithmetic.Factor) -> bool:
+def _ends_operand(first: arithmetic.Multiplicand, following: arithmetic.Multiplicand) -> bool:
     r"""`\partial_t (t e^t) x` and `\partial_t f(t)\, \partial_t g(t)` mark the first operand."""
     if isinstance(first.node, Apply):
         match following.node:
@@ -166,7 +158,7 @@ def _has_blank(node: Node) -> bool:
     return any(isinstance(part, Blank) for part in walk(node))
 
 
-def with_operator_applied(found: list[arithmetic.Factor]) -> list[arithmetic.Factor]:
+def with_operator_applied(found: list[arithmetic.Multiplicand]) -> list[arithmetic.Multiplicand]:
     r"""`(\frac{d}{dt} + a)^2 g(t)`: a bracket with a bare derivative acts on the last factor."""
     while len(found) > 1 and not found[-1].joint and found[-2].joint != "/":
         *before, acting, operand = found
@@ -218,7 +210,7 @@ def evaluated(body: Node, cursor: Cursor) -> Node:
     return Group(call("+", *ends))
 
 
-def evaluated_term(found: list[arithmetic.Factor], cursor: Cursor) -> Node:
+def evaluated_term(found: list[arithmetic.Multiplicand], cursor: Cursor) -> Node:
     r"""A bar with no `\left.` is certain only where nothing before its derivative varies."""
     place = cursor.take().place
     *constants, last = found

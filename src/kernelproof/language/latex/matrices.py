@@ -5,17 +5,9 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass, replace
 
+from ..matrices import COLUMN, ROW, by_position, diagonal_matrix, explicit_matrix, indexed_matrix
 from ..syntax import Group, Placed, Subscript
-from ..text.forms import (
-    COLUMN,
-    ONE,
-    ROW,
-    by_position,
-    diagonal_matrix,
-    explicit_matrix,
-    indexed_matrix,
-)
-from ..tree import Call, Node, Symbol, number
+from ..tree import ONE, Call, Node, Symbol, number
 from . import arithmetic, calculus, relations, symbols
 from .cursor import Cursor
 from .tokens import BRACKETS, BREAK, spelling

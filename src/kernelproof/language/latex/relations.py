@@ -6,30 +6,10 @@ from collections.abc import Callable
 from typing import Any
 
 from ..clauses import conditions, links, substance
-from ..syntax import (
-    Keyword,
-    Member,
-    Operator,
-    Subscript,
-    Word,
-    chain,
-    conjunction,
-    ungrouped,
-)
-from ..text.forms import ROW
+from ..matrices import ROW
+from ..syntax import Keyword, Member, Operator, Subscript, Word, chain, conjunction, ungrouped
 from ..text.parser import OPERATORS
-from ..tree import (
-    TRUE,
-    ForAll,
-    Logic,
-    Node,
-    Number,
-    Piecewise,
-    Predicate,
-    Relation,
-    Symbol,
-    call,
-)
+from ..tree import TRUE, ForAll, Logic, Node, Number, Piecewise, Predicate, Relation, Symbol, call
 from ..tree import number as integer
 from . import arithmetic, sets
 from .cursor import Cursor

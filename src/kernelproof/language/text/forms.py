@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import Any
 
 from ..limits import MAX_ORDER
+from ..matrices import diagonal_matrix, explicit_matrix, identity, indexed_matrix
 from ..syntax import Bracketed, Keyword, Span, Substitution, Word, plain_name, ungrouped
 from ..tree import (
-    TRUE,
+    ONE,
     Derivative,
-    Indexed,
     Limit,
     Logic,
     Node,
@@ -21,13 +21,9 @@ from ..tree import (
     Relation,
     Symbol,
     call,
-    number,
 )
 
 Args = tuple[Node, ...]
-ONE = number(1)
-# No user can type these names, so they capture nothing; the resolver gives them readable ones.
-ROW, COLUMN = "#i", "#j"
 
 
 class _Misused(Exception):
@@ -110,33 +106,6 @@ def _span(node: Node) -> Span:
     return _variable(variable), lower, upper
 
 
-def _indexed(body: Node, span: Span) -> Indexed:
-    name, lower, upper = span
-    if lower == ONE:
-        return Indexed(body, name, upper)
-    shifted = Substitution(body, name, call("+", Symbol(name), lower, call("-", ONE)))
-    return Indexed(shifted, name, call("+", upper, call("-", lower), ONE))
-
-
-def by_position(values: Sequence[Node], index: str) -> Node:
-    if len(values) == 1:
-        return values[0]
-    tests = (Relation("==", Symbol(index), number(n)) for n in range(1, len(values)))
-    return Piecewise(tuple(values), (*tests, TRUE))
-
-
-def explicit_matrix(rows: Sequence[Sequence[Node]]) -> Node:
-    """A matrix from rows of equal length."""
-    entry = by_position([by_position(row, COLUMN) for row in rows], ROW)
-    return Indexed(Indexed(entry, COLUMN, number(len(rows[0]))), ROW, number(len(rows)))
-
-
-def indexed_matrix(entry: Node, spans: Sequence[Span]) -> Node:
-    """A matrix from the spans of its rows and its columns; from one span, a column."""
-    rows, columns = (*spans, (COLUMN, ONE, ONE))[:2]
-    return _indexed(_indexed(entry, columns), rows)
-
-
 def _matrix(args: Args) -> Node:
     match _count(args, 1, 2, 3):
         case [listing]:
@@ -148,21 +117,9 @@ def _matrix(args: Args) -> Node:
     raise _Misused
 
 
-def identity(size: Node) -> Node:
-    entry = call("KroneckerDelta", Symbol(ROW), Symbol(COLUMN))
-    return Indexed(Indexed(entry, COLUMN, size), ROW, size)
-
-
 def _diag(args: Args) -> Node:
     value, span = _count(args, 2)
     return diagonal_matrix(value, _span(span))
-
-
-def diagonal_matrix(value: Node, span: Span) -> Node:
-    diagonal = _indexed(value, span)
-    on_diagonal = Relation("==", Symbol(diagonal.variable), Symbol(COLUMN))
-    entry = Piecewise((diagonal.body, number(0)), (on_diagonal, TRUE))
-    return Indexed(Indexed(entry, COLUMN, diagonal.size), diagonal.variable, diagonal.size)
 
 
 def _relation(operator: Any) -> Callable[[Args], Node]:

@@ -12,15 +12,25 @@ from sympy import Expr, S
 
 from ...language import tree
 from ...language.bridge import to_sympy
-from ...language.tree import Node, Symbol, call
-from ...symbolic.algebra.normal import normal, vanishes
-from ...symbolic.evaluation import Names, value
-from ...symbolic.readable import neatest, relation, size
-from ...symbolic.signs.facts import Fact
-from ...symbolic.signs.region import Region, by_cases
-from ...symbolic.signs.sets import ANY, Signs
-from ...symbolic.work.outcomes import Exhausted, Stuck, Undefined, budget
-from ...theorems.matrices.entries import ONE, ZERO, added, both, cases, multiplied
+from ...language.builders import added, both, cases, multiplied, size
+from ...language.tree import ONE, ZERO, Node, Symbol, call
+from ...symbolic import (
+    ANY,
+    Exhausted,
+    Fact,
+    Names,
+    Region,
+    Signs,
+    Stuck,
+    Undefined,
+    budget,
+    by_cases,
+    neatest,
+    normal,
+    relation,
+    value,
+    vanishes,
+)
 from .candidates import Candidate, Side, operations, quoted
 from .regions import STEPS, Piece
 
@@ -70,7 +80,7 @@ def with_factor(side: Side, formula: Node) -> Candidate:
 
 def _with_term(side: Side, formula: Node) -> Candidate:
     words = f"{side.name} lacks the term {quoted(formula)}"
-    return Candidate(words, side.put(added([side.node, formula])))
+    return Candidate(words, side.put(added(side.node, formula)))
 
 
 def _is_answer(side: Side) -> bool:

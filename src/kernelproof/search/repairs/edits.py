@@ -9,9 +9,9 @@ from fractions import Fraction
 from itertools import combinations, count
 
 from ...language import tree
-from ...language.tree import Call, Node, Number, Symbol, call, number
-from ...symbolic.readable import size
-from ...theorems.matrices.entries import ONE, added, compare, multiplied, negative, shifted
+from ...language.builders import added, compare, multiplied, negative, size
+from ...language.tree import ONE, Call, Node, Number, Symbol, call, number
+from ...theorems.matrices.entries import shifted
 from ...theorems.matrices.lowering import is_matrix
 
 TWO = number(2)
@@ -186,7 +186,7 @@ def rare(site: Site) -> Iterator[Node]:
         case Symbol():
             yield from others
             yield from (call(name, node, other) for other in others for name in ("Min", "Max"))
-            yield from (added([node, constant(Fraction(k, 2))]) for k in (2, -2, 1, -1))
+            yield from (added(node, constant(Fraction(k, 2))) for k in (2, -2, 1, -1))
         case Call("Abs" | "sqrt" | "^" | "transpose" | "inv", (inner, *_)):
             yield inner
         case Call("+" | "*" as name, args):
@@ -194,7 +194,7 @@ def rare(site: Site) -> Iterator[Node]:
                 yield call("*" if name == "+" else "+", *args)
             for k in range(len(args)):
                 rest = (*args[:k], *args[k + 1 :])
-                yield added(rest) if name == "+" else multiplied(*rest)
+                yield added(*rest) if name == "+" else multiplied(*rest)
         case tree.Ranged(kind="Sum" | "Integral"):
             yield replace(node, upper=tree.INFINITY)
     if isinstance(node, Call):

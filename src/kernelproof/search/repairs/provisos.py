@@ -10,15 +10,23 @@ from itertools import combinations
 from sympy import Add, Expr, S
 
 from ...language import tree
+from ...language.builders import compare, has_matrices, negative, size
 from ...language.printer import text
-from ...language.tree import Node, Statement, Symbol
-from ...symbolic.algebra.atoms import Exp, outer_atoms, symbols_of
-from ...symbolic.algebra.normal import factors, normal
-from ...symbolic.readable import relation, size
-from ...symbolic.signs.facts import Fact
-from ...symbolic.signs.sets import NONZERO
-from ...symbolic.work.outcomes import Exhausted, Stuck, budget
-from ...theorems.matrices.entries import ONE, ZERO, compare, has_matrices, negative, within
+from ...language.tree import ONE, ZERO, Node, Statement, Symbol
+from ...symbolic import (
+    NONZERO,
+    Exhausted,
+    Exp,
+    Fact,
+    Stuck,
+    budget,
+    factors,
+    normal,
+    outer_atoms,
+    relation,
+    symbols_of,
+)
+from ...theorems.matrices.entries import within
 from .candidates import Candidate, operations
 from .edits import LOOSENED, spelling
 from .regions import STEPS, Piece
@@ -99,7 +107,7 @@ def domains(trials: Trials) -> Iterator[Candidate]:
             continue
         if not trials.passes(positive := compare(inner, ">", ZERO)):
             narrower = replace(statement, assumptions=(*statement.assumptions, positive))
-            inside = Trials(narrower, trials.deadline)
+            inside = Trials(narrower, trials.allowance)
             points = [*inside.generic(8), *trials.generic(8)]
             kept = _bits([bool(point.holds(positive)) for point in points])
             if _is_roomy(kept, points) and inside.passes(claim):

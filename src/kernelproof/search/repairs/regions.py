@@ -9,13 +9,24 @@ from dataclasses import dataclass
 from sympy import Expr
 
 from ...language import tree
+from ...language.builders import has_matrices
 from ...language.tree import Node, Statement
-from ...symbolic.cover import admitted, examined
-from ...symbolic.evaluation import Names, names_of, value
-from ...symbolic.signs.facts import Fact
-from ...symbolic.signs.region import Region, by_cases
-from ...symbolic.work.outcomes import Exhausted, Stuck, Undefined, budget
-from ..matrices import holds_matrices
+from ...symbolic import (
+    Allowance,
+    Exhausted,
+    Fact,
+    Names,
+    Region,
+    Stuck,
+    Undefined,
+    admitted,
+    budget,
+    by_cases,
+    common_cases,
+    examined,
+    names_of,
+    value,
+)
 
 STEPS = 8000
 MAX_REGIONS = 40
@@ -30,8 +41,8 @@ class Piece:
     sides: tuple[Expr | None, ...]
 
 
-def pieces(
-    statement: Statement, seconds: float, scalar: Callable[[Statement], Statement]
+def sides_by_region(
+    statement: Statement, allowance: Allowance, scalar: Callable[[Statement], Statement]
 ) -> tuple[list[Piece], Names]:
     """As many regions as the budget allows, those with the fewest equations first.
 
@@ -51,11 +62,15 @@ def pieces(
         examined(region, claim, names)  # for the cases that it opens
         return None, None
 
-    with suppress(Exhausted, Stuck, RecursionError), budget(STEPS, seconds):
-        statement = scalar(statement) if holds_matrices(statement) else statement
+    with suppress(Exhausted, Stuck, RecursionError), budget(STEPS, allowance.deadline):
+        statement = (
+            scalar(statement)
+            if has_matrices(statement.claim, *statement.assumptions)
+            else statement
+        )
         claim, names = statement.claim, names_of(statement)
         regions = admitted(statement, names)
-        shared = len(regions[0].trail) if len(regions) == 1 else 0
+        shared = common_cases(regions)
         for region, values in (pair for start in regions for pair in by_cases(start, sides)):
             found.append(Piece(region, region.trail[shared:], values))
             if len(found) == MAX_REGIONS:

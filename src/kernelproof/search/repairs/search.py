@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import time
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -11,33 +10,35 @@ from itertools import islice
 
 from ...errors import InputError
 from ...language import tree
+from ...language.builders import both, compare, has_matrices, negative
 from ...language.integers import check_integers
 from ...language.printer import text
 from ...language.tree import Node, Statement
-from ...symbolic.evaluation import Names
-from ...theorems.matrices.entries import both, compare, negative, shifted
+from ...symbolic import Allowance, Names
+from ...theorems.matrices.entries import shifted
 from ...theorems.matrices.lowering import relates_matrices
-from ...verdict.discharge import judge
+from ...theorems.matrices.reduction import stumbling_block, with_sizes, written_out
+from ...verdict.discharge import discharge
 from ...verdict.result import Repair, Result
-from ..matrices import holds_matrices, stumbling_block, with_sizes, written_out
+from ..statements import search_statement
 from .candidates import Candidate, operations, sides_of
 from .closed_forms import worked_out
 from .edits import FLIPPED, LOOSENED, common, rare, spelling
 from .provisos import anchors, domains, index_ranges, provisos
-from .regions import Piece, pieces
+from .regions import Piece, sides_by_region
 from .slips import constant_factor, edited, fitted, named_factor, tightest
 from .trials import Trials
 
 ATTEMPTS = 3  # of one kind
 SHORT = 12  # nodes; a formula this short is clearer than an unusual edit
-SHARE = 0.4  # of the time that is left, for one proof
+SHARE = 0.4  # of the allowance, for one proof
 
 
-def find_repair(statement: Statement, result: Result, seconds: float) -> Repair | None:
+def find_repair(statement: Statement, result: Result, allowance: Allowance) -> Repair | None:
     """A proved statement near the refuted one. In a chain it stands for the first link to fail."""
     if result.verdict != "refuted":
         return None
-    statement = with_sizes(statement) if holds_matrices(statement) else statement
+    statement = with_sizes(statement)
     claim, written = statement.claim, statement.written
     if isinstance(claim, tree.Logic) and claim.name in ("Chain", "And") and result.parts:
         k = [part.verdict for part in result.parts].index("refuted")
@@ -47,9 +48,9 @@ def find_repair(statement: Statement, result: Result, seconds: float) -> Repair 
             claim=claim.args[k],
             written=list(tree.children(written or claim))[k] if named else None,
         )
-        found = find_repair(link, result.parts[k], seconds)
+        found = find_repair(link, result.parts[k], allowance)
         return found and replace(found, description=f"link {k + 1}: {found.description}")
-    search = _Search(statement, Trials(statement, time.monotonic() + seconds))
+    search = _Search(statement, Trials(statement, allowance))
     search.trials.remember(claim, result)
     kinds = search.candidates(undefined=result.reason == "undefined")
     return search.first(kinds) or search.where_defined()
@@ -62,25 +63,25 @@ class _Search:
 
     @cached_property
     def _regions(self) -> tuple[list[Piece], Names]:
-        return pieces(self.statement, SHARE * self.trials.seconds, written_out)
+        return sides_by_region(self.statement, self.trials.allowance, written_out)
 
     def first(self, kinds: Iterable[Iterable[Candidate]]) -> Repair | None:
         for candidates in kinds:
             for candidate in candidates:
                 if not _restates(candidate.claim) and (repair := self._proved(candidate)):
                     return repair
-            if self.trials.seconds <= 0:
+            if self.trials.allowance.is_over:
                 break
         return None
 
     def _proved(self, candidate: Candidate) -> Repair | None:
-        if self.trials.seconds <= 0:
+        if self.trials.allowance.is_over:
             return None
         with suppress(InputError):
             check_integers(candidate.claim, self.statement.integers)
             # An equation that has passed the trials is all but certain, and worth a long try.
             share = 2 * SHARE if getattr(candidate.claim, "operator", "") == "==" else SHARE
-            result = judge(self._amended(candidate), share * self.trials.seconds)
+            result = self._judged(self._amended(candidate), share)
             if result.verdict == "proved":
                 return Repair(
                     candidate.description, result.statement, result.latex, result.assuming
@@ -88,6 +89,9 @@ class _Search:
             if result.verdict == "refuted":
                 self.trials.remember(candidate.claim, result)
         return None
+
+    def _judged(self, statement: Statement, share: float) -> Result:
+        return discharge(with_sizes(statement), search_statement, self.trials.allowance.part(share))
 
     def _amended(self, candidate: Candidate) -> Statement:
         """A side that is unchanged is still shown with its definitions by name."""
@@ -108,7 +112,11 @@ class _Search:
             yield from self._of_branches()
             yield self._provisos(claim)
         if undefined:
-            yield (index_ranges if holds_matrices(self.statement) else domains)(self.trials)
+            yield (
+                index_ranges
+                if has_matrices(self.statement.claim, *self.statement.assumptions)
+                else domains
+            )(self.trials)
         provisos = () if narrow else self._provisos(claim)
         match claim:
             case tree.Relation("=="):
@@ -134,8 +142,8 @@ class _Search:
         return provisos(self.trials, claim, self._deciding_regions)
 
     def _deciding_regions(self) -> list[Piece]:
-        if holds_matrices(self.statement):
-            return pieces(self.statement, SHARE * self.trials.seconds, stumbling_block)[0]
+        if has_matrices(self.statement.claim, *self.statement.assumptions):
+            return sides_by_region(self.statement, self.trials.allowance, stumbling_block)[0]
         return self._regions[0]
 
     def _related(self, claim: tree.Relation, *operators: str) -> Iterator[Candidate]:
@@ -200,7 +208,7 @@ class _Search:
     def where_defined(self) -> Repair | None:
         """For a claim that is false even where it exists: an assumption, and then an edit."""
         claim = self.statement.claim
-        if not isinstance(claim, tree.Relation) or self.trials.seconds <= 0:
+        if not isinstance(claim, tree.Relation) or self.trials.allowance.is_over:
             return None
         exists = both(*(compare(side, "==", side) for side in (claim.left, claim.right)))
         self.trials.witnesses = [p for p in self.trials.witnesses if p.holds(exists) is False]
@@ -209,8 +217,8 @@ class _Search:
         for candidate in self._provisos(exists):
             if self._proved(candidate):
                 narrower = self._amended(replace(candidate, claim=claim))
-                result = judge(narrower, SHARE * self.trials.seconds)
-                found = find_repair(narrower, result, self.trials.seconds)
+                result = self._judged(narrower, SHARE)
+                found = find_repair(narrower, result, self.trials.allowance)
                 where = " and ".join(map(text, candidate.conditions))
                 return found and replace(found, description=f"if {where}, {found.description}")
         return None

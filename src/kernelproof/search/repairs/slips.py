@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from ...language import tree
+from ...language.builders import has_matrices
 from ...language.limits import rational
 from ...language.printer import text
-from ...language.tree import Node
-from ...theorems.matrices.entries import ZERO, has_matrices
+from ...language.tree import ZERO, Node
 from .candidates import Candidate, Side, quoted
 from .closed_forms import with_factor
 from .edits import Edits, Site, common, constant, is_idle, is_scalable, scaled, sites
@@ -50,7 +50,7 @@ def edited(trials: Trials, side: Side, edits: Edits) -> Iterator[Candidate]:
     # A wrong sign is most naturally that of a whole term; an unusual edit should be small.
     for site in sites(side.node, names, smallest_first=edits is not common):
         for new in edits(site):
-            if trials.spent > limit or trials.seconds < 0:
+            if trials.spent > limit or trials.allowance.is_over:
                 return
             if (whole := site.put(new)) not in seen:
                 seen.add(whole)

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import re
-import time
 from cmath import isclose
 from collections.abc import Iterator
 from contextlib import suppress
@@ -12,17 +10,15 @@ from fractions import Fraction
 from functools import cached_property
 from itertools import chain
 
-from ...errors import InputError
 from ...language import tree
-from ...language.reader import read_expression
-from ...language.scope import Scope
-from ...language.tree import Formula, Node, Statement, Witness
+from ...language.tree import Node, Statement, Witness
 from ...numeric.balls import Ball, Value
 from ...numeric.evaluator import Evaluator, Memo
 from ...numeric.matrices import matrix
-from ...numeric.precision import QUICK, Budget, NoValue, Precision, Singular, Undefined
+from ...numeric.precision import QUICK, Budget, Nonexistent, NoValue, Precision, Singular
 from ...numeric.sampling import Sampler
 from ...numeric.truth import compare
+from ...symbolic import Allowance
 from ...verdict.result import Result
 from .candidates import operations
 
@@ -91,7 +87,7 @@ class Probe:
                 truth = compare(self._precision, claim.operator, *sides)
             else:
                 truth = self._evaluated(claim)
-        except (Undefined, Singular):
+        except (Nonexistent, Singular):
             return False
         except _FAILURES:
             return None
@@ -110,7 +106,7 @@ class Trials:
     """Generic admitted points of a statement, and the points at which candidates were refuted."""
 
     statement: Statement
-    deadline: float
+    allowance: Allowance
     witnesses: list[Probe] = field(default_factory=list)
     _drawn: list[Probe] = field(default_factory=list)
 
@@ -127,20 +123,11 @@ class Trials:
             yield self._drawn[k]
 
     @property
-    def seconds(self) -> float:
-        return self.deadline - time.monotonic()
-
-    @property
     def spent(self) -> float:
         return sum(probe.spent for probe in (*self._drawn, *self.witnesses))
 
     def remember(self, claim: Node, refuted: Result) -> None:
-        witness = {}
-        with suppress(InputError):
-            for head, body in refuted.witness.items():
-                name, *parameters = re.findall(r"[^\s(),\[\]]+", head)
-                witness[name] = Formula(read_expression(body, Scope()), tuple(parameters))
-            self.witnesses.append(Probe(witness, claim))
+        self.witnesses.append(Probe(refuted.point, claim))
 
     def passes(self, claim: Node, count: int = 4) -> bool:
         """Whether the claim fails at none of a few generic points, and at no known witness."""

@@ -13,15 +13,13 @@ from flint import arb, ctx
 
 from ...language import tree
 from ...language.tree import Node, Witness
-from ...symbolic.algebra.enclosures import NoEnclosure
-from ...symbolic.work.outcomes import spend
-from ...theorems.domain import Domain
-from ...theorems.validity.certificate import Counterexample, Entries, Place, certified, fixed
-from .kinks import attempt
+from ...symbolic import NoEnclosure, spend, trial
+from ...theorems.domain import Domain, fixed
+from ...theorems.validity.certificate import Counterexample, Entries, Location, certified
+from ...verdict.derivation import Objection
 from .samples import NOISE, ends, gram, lattice, least_eigenvalue, line, parameter_values
 
-Found = tuple[Counterexample, str]
-Grid = Sequence[Place]
+Design = Sequence[Location]
 
 BITS = 640
 MOST_POINTS = 130
@@ -32,10 +30,10 @@ PLACES = [Fraction(0), Fraction(1, 2), Fraction(1)]
 
 def grids(
     domain: Domain, parameters: Witness, count: int, steps: Iterable[Fraction]
-) -> Iterator[Grid]:
+) -> Iterator[Design]:
     lower, upper = ends(domain, parameters)
     unit = Fraction(upper - lower).limit_denominator(100) if 0 < upper - lower < np.inf else None
-    seen: list[Grid] = []
+    seen: list[Design] = []
     for step, place in product(steps, PLACES):
         if domain.dimension > 1:
             used = min(domain.dimension, 1 + count.bit_length() // 2)
@@ -50,7 +48,7 @@ def grids(
             yield grid
 
 
-def _scales(domain: Domain, parameters: Witness) -> Iterator[Grid]:
+def _scales(domain: Domain, parameters: Witness) -> Iterator[Design]:
     """Points that crowd geometrically towards each end, and towards 0."""
     lower, upper = ends(domain, parameters)
     for ratio in (Fraction(2), Fraction(10)) if domain.dimension == 1 else ():
@@ -73,7 +71,7 @@ def can_be_searched(kernel: Node, formula: Node, domain: Domain) -> bool:
         for grid in grids(domain, parameters, 4, STEPS[:1]):
             if np.isfinite(gram(formula, parameters, grid)).all():
                 return True
-            with attempt(), suppress(NoEnclosure):
+            with trial(), suppress(NoEnclosure):
                 entries = Entries(tree.instantiate(kernel, parameters), fixed(domain, parameters))
                 return all(entries(x, y).is_finite() for x, y in product(grid, repeat=2))
     return False
@@ -81,7 +79,7 @@ def can_be_searched(kernel: Node, formula: Node, domain: Domain) -> bool:
 
 def in_doubles(
     kernel: Node, formula: Node, domain: Domain, values: Sequence[Witness], counts: Sequence[int]
-) -> Found | None:
+) -> Objection | None:
     """`formula` is the kernel, in a form that doubles can evaluate."""
     failures = 0
     for count, parameters in product(counts, values):
@@ -124,7 +122,7 @@ def in_balls(
     values: Sequence[Witness],
     count: int,
     steps: Sequence[Fraction] = FINE_STEPS,
-) -> Found | None:
+) -> Objection | None:
     """Close points and many digits reach the high frequencies, where doubles see only noise."""
     for parameters in values:
         if found := _certified(
@@ -135,27 +133,27 @@ def in_balls(
 
 
 def _certified(
-    kernel: Node, domain: Domain, parameters: Witness, candidates: Iterable[Grid], *shifts: int
-) -> Found | None:
+    kernel: Node, domain: Domain, parameters: Witness, candidates: Iterable[Design], *shifts: int
+) -> Objection | None:
     entries = None
-    with attempt():
+    with trial():
         entries = Entries(tree.instantiate(kernel, parameters), fixed(domain, parameters))
     for grid, bits in product(candidates, shifts) if entries else ():
         spend(len(grid) ** 2 // 2)
         with suppress(NoEnclosure), ctx.workprec(BITS):
             assert entries
             if example := _indefinite(entries, parameters, grid, bits):
-                with attempt():
-                    if value := certified(example, kernel, domain):
-                        return example, value
+                with trial():
+                    if objection := certified(example, kernel, domain):
+                        return objection
     return None
 
 
 def _indefinite(
-    entries: Entries, parameters: Witness, grid: Grid, bits: int
+    entries: Entries, parameters: Witness, grid: Design, bits: int
 ) -> Counterexample | None:
     """Factor the Gram matrix as L D L' up to its first negative pivot."""
-    points: Grid = []
+    points: Design = []
     matrix: list[list[arb]] = []
     rows: list[list[arb]] = []
     pivots: list[arb] = []
@@ -185,7 +183,7 @@ def _null_vector(rows: list[list[arb]]) -> list[arb]:
 
 
 def _rounded(
-    parameters: Witness, points: Grid, matrix: list[list[arb]], vector: list[arb]
+    parameters: Witness, points: Design, matrix: list[list[arb]], vector: list[arb]
 ) -> Counterexample | None:
     """The smallest whole weights that keep the form negative."""
     largest = max(map(abs, vector))

@@ -10,77 +10,78 @@ from sympy import Add, Expr
 
 from ...language import tree
 from ...language.bridge import from_sympy as node
-from ...theorems.domain import ZERO
+from ...language.tree import ZERO
+from ...symbolic import is_true
+from ...theorems.properties import require
 from ...theorems.validity import calculus, closure
 from ...theorems.validity.closure import Valid
-from .kinks import is_true
-from .lemmas import Missing, Proposals, Search
-from .shapes import Factors, Goal, is_mixed, s, swapped, t, tidy
+from .lemmas import Lemmas, Missing, Proposals
+from .shapes import Factors, Target, is_mixed, s, swapped, t, tidy
 from .strategies import weighted
 
 RANKS = (3, 4, 5)  # of the sums that are worth demodulating
 
 
-def _is_on_an_interval(goal: Goal) -> bool:
-    return goal.domain.dimension == 1 and not goal.domain.discrete and is_mixed(goal.expr)
+def _is_on_an_interval(target: Target) -> bool:
+    return target.domain.dimension == 1 and not target.domain.discrete and is_mixed(target.expr)
 
 
-def _zeros(goal: Goal) -> Iterator[tree.Node]:
+def _zeros(target: Target) -> Iterator[tree.Node]:
     """Of 0 and the two ends, those at which the variance tends to 0."""
-    domain, variance = goal.domain, goal(goal.expr.xreplace({s: t}))
+    domain, variance = target.domain, target(target.expr.xreplace({s: t}))
     has_zero = is_true(domain.always(tree.Logic("And", domain.inside(ZERO))))
     approaches = [*[(ZERO, 1)] * has_zero, (domain.lower, 1), (domain.upper, -1)]
     return (point for point, side in approaches if variance.limit("t", point, side) == 0)
 
 
-def _anchored(search: Search, goal: Goal, point: tree.Node) -> Valid:
-    return calculus.anchored(search.variogram(goal(-goal.expr)), point)
+def _anchored(search: Lemmas, target: Target, point: tree.Node) -> Valid:
+    return calculus.anchored(search.variogram(target(-target.expr)), point)
 
 
-def pinned(search: Search, goal: Goal) -> Proposals:
+def pinned(search: Lemmas, target: Target) -> Proposals:
     """A process that vanishes somewhere is made of its increments from there."""
-    if _is_on_an_interval(goal) and Factors.of(goal.expr).mixed:
-        yield from (partial(_anchored, search, goal, point) for point in _zeros(goal))
+    if _is_on_an_interval(target) and Factors.of(target.expr).mixed:
+        yield from (partial(_anchored, search, target, point) for point in _zeros(target))
 
 
-def _separable_terms(goal: Goal) -> list[Factors]:
+def _separable_terms(target: Target) -> list[Factors]:
     """The terms, if each is u(s) v(t)."""
-    parts = [Factors.of(term) for term in Add.make_args(sympy.expand(goal.expr))]
+    parts = [Factors.of(term) for term in Add.make_args(sympy.expand(target.expr))]
     return [] if any(part.mixed for part in parts) else parts
 
 
-def conditioned(search: Search, goal: Goal) -> Proposals:
+def conditioned(search: Lemmas, target: Target) -> Proposals:
     """Take out what the value at an end explains, so that the rest vanishes there."""
-    if not _is_on_an_interval(goal) or not _separable_terms(goal):
+    if not _is_on_an_interval(target) or not _separable_terms(target):
         return
-    domain, variance = goal.domain, goal(goal.expr.xreplace({s: t}))
+    domain, variance = target.domain, target(target.expr.xreplace({s: t}))
 
     def explained(corner: Expr, row: Expr) -> Valid:
-        rest = search.valid(goal(goal(goal.expr - row * swapped(row) / corner).expanded()))
+        rest = search.valid(target(target(target.expr - row * swapped(row) / corner).expanded()))
         return closure.total(weighted(1 / corner, closure.feature(node(row), domain)), rest)
 
     for end, side, name in ((domain.lower, 1, "s"), (domain.upper, -1, "t")):
         corner = variance.limit("t", end, side)
         if (
             corner
-            and (row := goal.limit(name, end, side))
-            and not Factors.of(goal.expr).amplitude().has(t)
+            and (row := target.limit(name, end, side))
+            and not Factors.of(target.expr).amplitude().has(t)
         ):
             yield partial(explained, corner, row.xreplace({s: t}))
 
 
-def demodulated(search: Search, goal: Goal) -> Proposals:
+def demodulated(search: Lemmas, target: Target) -> Proposals:
     """Divide a sum of u(s) v(t) by one of its functions, which differentiation then removes."""
-    parts = _separable_terms(goal) if _is_on_an_interval(goal) else []
-    if len(parts) not in RANKS or goal.shape() is not None:
+    parts = _separable_terms(target) if _is_on_an_interval(target) else []
+    if len(parts) not in RANKS or target.shape() is not None:
         return
 
     def divided(amplitude: Expr) -> Valid:
-        bare = goal(goal(goal.expr / amplitude / swapped(amplitude)).expanded())
-        closure.require(goal(bare.expr.diff(t, s)).looks_valid)
+        bare = target(target(target.expr / amplitude / swapped(amplitude)).expanded())
+        require(target(bare.expr.diff(t, s)).looks_valid)
         for point in _zeros(bare):
             return closure.product(
-                closure.feature(node(amplitude), goal.domain), _anchored(search, bare, point)
+                closure.feature(node(amplitude), target.domain), _anchored(search, bare, point)
             )
         raise Missing
 

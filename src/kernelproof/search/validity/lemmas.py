@@ -11,16 +11,14 @@ import sympy
 
 from ...errors import InputError
 from ...language.tree import Witness
-from ...symbolic.prover import Proof
-from ...symbolic.witnesses import Refutation
-from ...symbolic.work.outcomes import Exhausted, spend
-from ...theorems.validity.closure import Derivation, Inapplicable, Valid, Variogram
-from .kinks import outcome
+from ...symbolic import Exhausted, Proof, Refutation, outcome, spend
+from ...theorems.properties import Inapplicable
+from ...theorems.validity.closure import Lemma, Valid, Variogram
 from .samples import looks_like_a_variogram, looks_valid
-from .shapes import Goal
+from .shapes import Target
 
-Proposals = Iterator[Callable[[], Derivation]]
-Strategy = Callable[["Search", Goal], Proposals]
+Proposals = Iterator[Callable[[], Lemma]]
+Strategy = Callable[["Lemmas", Target], Proposals]
 STEPS_A_GOAL = 200
 
 
@@ -40,38 +38,38 @@ DEAD_ENDS = (
 
 
 @dataclass
-class Search:
+class Lemmas:
     """Strategies propose derivations, and the first whose obligations the prover meets is kept."""
 
     for_kernels: tuple[Strategy, ...]
     for_variograms: tuple[Strategy, ...]
     depth: int = 12
     hints: list[Witness] = field(default_factory=list)  # where obligations failed
-    _found: dict[tuple[Goal, bool], Any] = field(default_factory=dict)
+    _found: dict[tuple[Target, bool], Any] = field(default_factory=dict)
 
-    def valid(self, goal: Goal) -> Valid:
-        found: Valid = self._solved(goal, True)
+    def valid(self, target: Target) -> Valid:
+        found: Valid = self._solved(target, True)
         return found
 
-    def variogram(self, goal: Goal) -> Variogram:
-        found: Variogram = self._solved(goal, False)
+    def variogram(self, target: Target) -> Variogram:
+        found: Variogram = self._solved(target, False)
         return found
 
-    def accepts(self, derivation: Derivation) -> bool:
-        for obligation in derivation.obligations:
-            if isinstance(found := outcome(obligation), Refutation):
+    def accepts(self, derivation: Lemma) -> bool:
+        for statement in derivation.statements():
+            if isinstance(found := outcome(statement), Refutation):
                 self.hints.append(found.witness)
             if not isinstance(found, Proof):
                 return False
-        return all(map(self.accepts, derivation.premises))
+        return True
 
-    def _solved(self, goal: Goal, definite: bool) -> Any:
-        if (key := (goal, definite)) not in self._found and self.depth:
+    def _solved(self, target: Target, definite: bool) -> Any:
+        if (key := (target, definite)) not in self._found and self.depth:
             spend(STEPS_A_GOAL)
             self._found[key] = None  # a circle proves nothing
             self.depth -= 1
             try:
-                self._found[key] = self._first(goal, definite)
+                self._found[key] = self._first(target, definite)
             except Exhausted:
                 del self._found[key]  # a longer search may come back to it
                 raise
@@ -81,13 +79,15 @@ class Search:
             raise Missing
         return self._found[key]
 
-    def _first(self, goal: Goal, definite: bool) -> Derivation | None:
+    def _first(self, target: Target, definite: bool) -> Lemma | None:
         with suppress(InputError):  # SymPy wrote something that the language lacks
-            if not (looks_valid if definite else looks_like_a_variogram)(goal.node, goal.domain):
+            if not (looks_valid if definite else looks_like_a_variogram)(
+                target.node, target.domain
+            ):
                 return None
         for strategy in self.for_kernels if definite else self.for_variograms:
             with suppress(*DEAD_ENDS):
-                for propose in strategy(self, goal):
+                for propose in strategy(self, target):
                     with suppress(*DEAD_ENDS):
                         if self.accepts(derivation := propose()):
                             return derivation

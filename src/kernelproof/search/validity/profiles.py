@@ -11,12 +11,15 @@ from sympy import Expr
 from ...language import tree
 from ...language.bridge import from_sympy as node
 from ...language.bridge import to_sympy
-from ...theorems.domain import ZERO, Domain, T, form, limit
+from ...language.tree import ZERO
+from ...symbolic import closed_form, is_true
+from ...theorems.domain import Domain, T, limit
+from ...theorems.forms import form
 from ...theorems.validity import closure, radial
 from ...theorems.validity.radial import Profile
-from .kinks import closed, is_true, resolved
-from .lemmas import Proposals, Search
-from .shapes import Goal, t
+from .kinks import resolved
+from .lemmas import Lemmas, Proposals
+from .shapes import Target, t
 
 MAX_DIMENSION_WALK = 12
 
@@ -41,36 +44,38 @@ def profile_of(shape: Expr, domain: Domain) -> Profile | None:
         if is_true(domain.always(form("R > 0", R=distance))) and is_true(beyond):
             reach = distance
     formula = node(to_sympy(resolved(formula, domain.over(ZERO, reach).always(tree.TRUE, T))))
-    peak = closed(domain.always(limit(formula, ZERO, 1)))
+    peak = closed_form(domain.always(limit(formula, ZERO, 1)))
     return Profile(formula, peak, reach) if peak else None
 
 
-def bessel(search: Search, goal: Goal) -> Proposals:
-    if not goal.expr.has(sympy.besselk, sympy.besselj) or (shape := goal.shape()) is None:
+def bessel(search: Lemmas, target: Target) -> Proposals:
+    if not target.expr.has(sympy.besselk, sympy.besselj) or (shape := target.shape()) is None:
         return
     for wave in shape.atoms(sympy.besselk, sympy.besselj):
         order, rate = wave.args[0], sympy.cancel(wave.args[1] / t)
         rule = radial.matern if isinstance(wave, sympy.besselk) else radial.spherical_wave
-        standard = rule(node(order), node(rate), goal.domain)
-        ratio = closed(goal.domain.pairs(form("a/b", a=goal.node, b=standard.formula), "s < t"))
+        standard = rule(node(order), node(rate), target.domain)
+        ratio = closed_form(
+            target.domain.pairs(form("a/b", a=target.node, b=standard.formula), "s < t")
+        )
         if ratio is not None:
             yield partial(closure.scaled, ratio, standard)
 
 
-def stationary(search: Search, goal: Goal) -> Proposals:
-    domain, shape = goal.domain, goal.shape()
+def stationary(search: Lemmas, target: Target) -> Proposals:
+    domain, shape = target.domain, target.shape()
     if shape is None or not shape.has(t):
         return
     if profile := profile_of(shape, domain):
         yield partial(radial.askey, profile, domain)
         falling = sympy.factor(-to_sympy(profile.shape).diff(t) / t)
-        peak = closed(domain.always(limit(node(falling), ZERO, 1)))
+        peak = closed_form(domain.always(limit(node(falling), ZERO, 1)))
         simpler = 1 / t not in sympy.Mul.make_args(falling) and not falling.has(
             sympy.sin, sympy.cos
         )
         if peak and simpler and domain.dimension < MAX_DIMENSION_WALK:
             steeper = replace(profile, shape=node(falling), peak=peak).kernel()
-            higher = Goal.of(steeper, replace(domain.over(), dimension=domain.dimension + 2))
+            higher = Target.of(steeper, replace(domain.over(), dimension=domain.dimension + 2))
             yield lambda: radial.montee(profile, search.valid(higher), domain)
         if domain.dimension <= 3:
             yield partial(radial.bochner, profile, domain)

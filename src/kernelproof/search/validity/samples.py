@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from contextlib import suppress
 from fractions import Fraction
-from functools import lru_cache
 from itertools import chain, islice, zip_longest
 from typing import Any
 
@@ -13,58 +11,26 @@ import numpy as np
 
 from ...errors import InputError
 from ...language import tree
-from ...language.tree import Formula, Node, Statement, Witness
+from ...language.tree import Node, Statement, Witness
+from ...memory import remembered
 from ...numeric.programs import compile_node
-from ...symbolic.algebra.atoms import replaced
-from ...symbolic.algebra.ring import rational
-from ...symbolic.evaluation import names_of
-from ...symbolic.readable import neatest
-from ...symbolic.signs.facts import Fact
-from ...symbolic.signs.points import Point, Search
-from ...symbolic.signs.region import Region
+from ...symbolic import names_of, regions, trial, varied_points
 from ...theorems.domain import Domain
-from .kinks import attempt, regions
 
 NOISE = 1e-8  # a scaled eigenvalue below minus this is more than rounding
-LARGEST_PARAMETER = 1000
 
 
-@lru_cache(100)
+@remembered
 def parameter_values(domain: Domain, count: int) -> tuple[Witness, ...]:
-    """Simple values first, then values at the edges of the range and scattered over it."""
     mention = tree.Logic("And", tuple(map(tree.Symbol, sorted(domain.parameters))))
     statement = Statement(mention, domain.assumptions, domain.integers)
     found: list[Witness] = []
-    with attempt():
-        streams = [_values_in(region, statement) for region in regions(statement)]
+    with trial():
+        streams = [varied_points(region, names_of(statement)) for region in regions(statement)]
         for witness in islice(chain.from_iterable(zip_longest(*streams)), 3 * count):
             if witness is not None and witness not in found and len(found) < count:
                 found.append(witness)
     return tuple(found)
-
-
-def _values_in(region: Region, statement: Statement) -> Iterator[Witness]:
-    values = {name: region.resolved(x) for name, x in names_of(statement).items()}
-    search = Search.of(tuple(map(Fact._make, region.facts.items())), *values.values(), effort=1)
-    if (start := next(search.found(), None)) is None:
-        return
-    start = search.simplified(start)
-
-    def variations(x: Any) -> list[Point]:
-        choices = (
-            c for c in search.choices(x, start) if abs(c) <= LARGEST_PARAMETER and c.q <= 10**5
-        )
-        moved = [p for c in choices if search.satisfied(p := {**start, x: c}, x)]
-        ordered = sorted(moved, key=lambda point: point[x])
-        return [*moved[1:3], *ordered[-1:], *ordered[:1], *moved[3:]]
-
-    varied = chain.from_iterable(zip_longest(*map(variations, search.variables)))
-    scattered = search.wandered(start, 100 if len(search.variables) > 1 else 0)
-    for point in filter(
-        lambda p: p is not None, chain([start], *zip_longest(varied, islice(scattered, 30)))
-    ):
-        exact = {x: rational(number) for x, number in point.items()}
-        yield {name: Formula(neatest(replaced(v, exact))) for name, v in values.items()}
 
 
 def doubles(node: Node, witness: Witness, **arrays: Any) -> Any:

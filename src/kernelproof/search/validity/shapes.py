@@ -15,11 +15,11 @@ from sympy.simplify.fu import TR9
 from ...language import tree
 from ...language.bridge import from_sympy, to_sympy
 from ...language.tree import Node
-from ...symbolic.algebra.normal import factored, normal
-from ...symbolic.readable import written
+from ...symbolic import closed_form, factored, normal, written
 from ...theorems import domain as plain
-from ...theorems.domain import Domain, form
-from .kinks import closed, resolved
+from ...theorems.domain import Domain
+from ...theorems.forms import form
+from .kinks import resolved
 from .samples import looks_markov, looks_valid
 
 t, s = to_sympy(plain.T), to_sympy(plain.S)
@@ -27,18 +27,18 @@ MAX_RANK = 12
 
 
 @dataclass(frozen=True)
-class Goal:
+class Target:
     """A formula for s < t."""
 
     expr: Expr
     domain: Domain
 
     @classmethod
-    def of(cls, node: Node, domain: Domain) -> Goal:
+    def of(cls, node: Node, domain: Domain) -> Target:
         return cls(to_sympy(resolved(node, domain.pairs(tree.TRUE, "s < t"))), domain)
 
-    def __call__(self, expr: Any) -> Goal:
-        return Goal(S(expr), self.domain)
+    def __call__(self, expr: Any) -> Target:
+        return Target(S(expr), self.domain)
 
     @cached_property
     def node(self) -> Node:
@@ -53,7 +53,7 @@ class Goal:
         return looks_markov(self.node, self.domain)
 
     def _rewritten(self, write: Any) -> Expr:
-        found = closed(self.domain.pairs(self.node, "s < t"), write)
+        found = closed_form(self.domain.pairs(self.node, "s < t"), write)
         return self.expr if found is None else to_sympy(found)
 
     def factored(self) -> Expr:
@@ -75,7 +75,7 @@ class Goal:
 
     def limit(self, name: str, point: Node, side: int) -> Expr | None:
         others = [tree.Symbol(x) for x in sorted(tree.free_names(self.node) & set("ts") - {name})]
-        found = closed(self.domain.always(plain.limit(self.node, point, side, name), *others))
+        found = closed_form(self.domain.always(plain.limit(self.node, point, side, name), *others))
         return None if found is None else to_sympy(found)
 
     def shape(self) -> Expr | None:
@@ -84,7 +84,7 @@ class Goal:
         if not shifted.has(s):
             return shifted
         moved = plain.at(self.node, form("t + s"))
-        found = closed(self.domain.over(plain.ZERO).always(moved, plain.S, plain.T))
+        found = closed_form(self.domain.over(tree.ZERO).always(moved, plain.S, plain.T))
         return to_sympy(found) if found and "s" not in tree.free_names(found) else None
 
 

@@ -16,7 +16,7 @@ from sympy import Add, Expr, Mul, Poly, S, Symbol, pi, sympify
 
 from ..work.outcomes import Stuck
 
-remembered = lru_cache(maxsize=50_000)
+_kept = lru_cache(maxsize=50_000)  # for functions that take no steps
 
 
 class Atom(Expr):  # type: ignore[misc]
@@ -168,7 +168,7 @@ def infinite(expr: Expr) -> bool:
     return expr is S.Infinity or expr is S.NegativeInfinity
 
 
-@remembered
+@_kept
 def symbols_of(expr: Expr) -> frozenset[Symbol]:
     if expr.is_Symbol:
         return frozenset({expr})
@@ -191,7 +191,7 @@ def outer_atoms(expr: Expr) -> Iterator[Expr]:
             yield from outer_atoms(arg)
 
 
-@remembered
+@_kept
 def atoms_of(expr: Expr) -> tuple[Expr, ...]:
     """All atoms, inner ones first, but for those in the body of an opaque one."""
     args = expr.args[2:] if isinstance(expr, Opaque) else expr.args
@@ -199,7 +199,7 @@ def atoms_of(expr: Expr) -> tuple[Expr, ...]:
     return (*inner, expr) if isinstance(expr, Atom) else tuple(inner)
 
 
-@remembered
+@_kept
 def is_complex(expr: Expr) -> bool:
     return expr is S.ImaginaryUnit or any(map(is_complex, expr.args))
 
@@ -223,7 +223,7 @@ def replaced(expr: Expr, values: Mapping[Expr, Expr]) -> Expr:
     return mapped(expr, lambda arg: replaced(arg, values))
 
 
-@remembered
+@_kept
 def derivative(expr: Expr, x: Symbol) -> Expr:
     if not depends(expr, x):
         return S.Zero
@@ -257,7 +257,7 @@ def _leibniz(expr: Opaque, x: Symbol) -> Expr:
     return total
 
 
-@remembered
+@_kept
 def is_whole(expr: Expr) -> bool:
     """Whether the value is surely an integer."""
     if expr.is_Integer or isinstance(expr, Floor) or (expr.is_Symbol and expr.is_integer):

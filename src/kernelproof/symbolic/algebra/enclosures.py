@@ -7,8 +7,8 @@ from typing import Any
 from flint import acb, arb, ctx, fmpq
 from sympy import Expr, S
 
-Ball = Any  # an exact fmpq where the arithmetic is rational, else an arb or an acb
-Point = Mapping[Expr, Ball]
+Enclosure = Any  # an exact fmpq where the arithmetic is rational, else an arb or an acb
+Assignment = Mapping[Expr, Enclosure]
 
 PRECISIONS = (64, 256, 2048, 16384)
 
@@ -17,12 +17,12 @@ class NoEnclosure(Exception):
     """The value has no certified enclosure here. That does not show it undefined."""
 
 
-def _zeta(order: Ball, x: Ball) -> Ball:
+def _zeta(order: Enclosure, x: Enclosure) -> Enclosure:
     return -x.digamma() if order == 1 else order.zeta(x)
 
 
 # Keyed by the names of the prover's atoms.
-_FUNCTIONS: dict[str, Callable[..., Ball]] = {
+_FUNCTIONS: dict[str, Callable[..., Enclosure]] = {
     "Exp": lambda x: x.exp(),
     "Log": lambda x: x.log(),
     "Sin": lambda x: x.sin(),
@@ -39,7 +39,7 @@ _FUNCTIONS: dict[str, Callable[..., Ball]] = {
 _ENTIRE = {"Exp", "Sin", "Cos", "Erf"}
 
 
-def enclose(expr: Expr, point: Point, analytic: bool = False) -> Ball:
+def enclose(expr: Expr, point: Assignment, analytic: bool = False) -> Enclosure:
     """At the current precision. With `analytic`, a ball that meets a branch cut gives nan."""
     if expr.is_Rational:
         return fmpq(expr.p, expr.q)
@@ -71,7 +71,7 @@ def enclose(expr: Expr, point: Point, analytic: bool = False) -> Ball:
     return _FUNCTIONS[name](*map(acb, args))
 
 
-def _power(base: Ball, power: int) -> Ball:
+def _power(base: Enclosure, power: int) -> Enclosure:
     if isinstance(base, fmpq):
         return arb("nan") if base == 0 and power < 0 else base**power
     if power < 0:
@@ -81,12 +81,12 @@ def _power(base: Ball, power: int) -> Ball:
     return half * base if power % 2 else half
 
 
-def _integral(expr: Expr, point: Point, outer: bool) -> Ball:
+def _integral(expr: Expr, point: Assignment, outer: bool) -> Enclosure:
     body, variable, lower, upper = expr.args
     if lower.is_infinite or upper.is_infinite or ctx.prec > 256:
         raise NoEnclosure("integral")
 
-    def integrand(x: Ball, inner: bool) -> Ball:
+    def integrand(x: Enclosure, inner: bool) -> Enclosure:
         return acb(enclose(body, {**point, variable: x}, inner or outer))
 
     ends = [enclose(end, point, outer) for end in (lower, upper)]
@@ -96,7 +96,7 @@ def _integral(expr: Expr, point: Point, outer: bool) -> Ball:
     return total if complex_input or expr.has(S.ImaginaryUnit) else total.real
 
 
-def sign_of(ball: Ball) -> int | None:
+def sign_of(ball: Enclosure) -> int | None:
     """The sign of a real value, where it is certain."""
     real = ball.real if isinstance(ball, acb) else ball
     if isinstance(ball, acb) and not (ball.is_finite() and ball.imag.contains(0)):
@@ -106,7 +106,7 @@ def sign_of(ball: Ball) -> int | None:
     return 0 if ball == 0 else None
 
 
-def certified_sign(expr: Expr, point: Point, effort: int = len(PRECISIONS)) -> int | None:
+def certified_sign(expr: Expr, point: Assignment, effort: int = len(PRECISIONS)) -> int | None:
     """The sign of a real value at an exact point, raising the precision until it shows."""
     for precision in PRECISIONS[:effort]:
         with ctx.workprec(precision):

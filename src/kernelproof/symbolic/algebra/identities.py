@@ -6,6 +6,7 @@ from collections.abc import Iterator
 import sympy
 from sympy import Add, Expr, I, Mul, Rational, S, factorint, pi
 
+from ...memory import remembered
 from ..work.outcomes import Stuck
 from .atoms import (
     ROOT_PI,
@@ -24,7 +25,6 @@ from .atoms import (
     Zeta,
     is_whole,
     outer_atoms,
-    remembered,
     replaced,
 )
 from .ring import ordered

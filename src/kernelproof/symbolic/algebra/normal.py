@@ -10,6 +10,7 @@ from fractions import Fraction
 
 from sympy import Add, Expr, I, Mul, S, Symbol
 
+from ...memory import remembered
 from ..work.outcomes import Stuck
 from . import identities
 from .atoms import (
@@ -28,7 +29,6 @@ from .atoms import (
     is_whole,
     mapped,
     outer_atoms,
-    remembered,
 )
 from .ring import Polynomial, Powers, Ring, rational, terms
 

@@ -12,8 +12,10 @@ from typing import Any
 from flint import fmpq, fmpq_mpoly_ctx
 from sympy import Add, Basic, Expr, I, Mul, Rational, S, pi
 
-from ..work.outcomes import Stuck, spend
-from .atoms import Exp, Log, base_and_power, is_whole, outer_atoms, remembered
+from ...memory import remembered
+from ..work.budget import spend
+from ..work.outcomes import Stuck
+from .atoms import Exp, Log, base_and_power, is_whole, outer_atoms
 
 Polynomial = Any
 Quotient = tuple[Polynomial, Polynomial]

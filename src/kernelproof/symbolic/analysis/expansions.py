@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 from sympy import Add, Expr, I, S, Symbol, bernoulli, factorial, factorial2, pi, rf
 
+from ...memory import remembered
 from ..algebra.atoms import (
     ROOT_PI,
     Atan,
@@ -32,23 +33,23 @@ from ..algebra.atoms import (
     depends,
     derivative,
     is_complex,
-    remembered,
     replaced,
 )
 from ..algebra.normal import coefficients, normal, real_and_imaginary, vanishes
 from ..signs.region import Region
 from ..signs.sets import POSITIVE
 from ..special import elementary
-from ..work.outcomes import Stuck, spend
+from ..work.budget import spend
+from ..work.outcomes import Stuck
 
 
-class Term(NamedTuple):
+class Scaled(NamedTuple):
     coefficient: Expr
     scale: Expr
 
 
 class Expansion(NamedTuple):
-    terms: tuple[Term, ...]  # largest first, and all above the error
+    terms: tuple[Scaled, ...]  # largest first, and all above the error
     error: Expr | None = None  # the rest is O(exp(error)); None if there is no rest
 
     def size(self) -> Expr | None:
@@ -59,11 +60,11 @@ class TooShort(Stuck):
     """All the terms that were kept cancel."""
 
 
-ONE = Expansion((Term(S.One, S.Zero),))
+ONE = Expansion((Scaled(S.One, S.Zero),))
 
 
 @dataclass(frozen=True)
-class Expander:
+class Asymptotics:
     x: Symbol
     region: Region
     length: int
@@ -87,7 +88,7 @@ class Expander:
         lead = self.leading(self.expand(normal(first - second)))
         return self.sign(lead) if lead else 0
 
-    def sign(self, term: Term) -> int:
+    def sign(self, term: Scaled) -> int:
         if depends(term.coefficient, self.x):
             raise Stuck("a leading term oscillates")
         return self.region.sign(term.coefficient)
@@ -99,19 +100,19 @@ class Expander:
             terms = terms[1:]
         return Expansion(terms, expansion.error)
 
-    def leading(self, expansion: Expansion) -> Term | None:
+    def leading(self, expansion: Expansion) -> Scaled | None:
         terms, error = self.trimmed(expansion)
         if not terms and error is not None:
             raise TooShort("the leading terms of an expansion cancel")
         return terms[0] if terms else None
 
-    def collected(self, terms: Iterable[Term], errors: Iterable[Expr | None] = ()) -> Expansion:
+    def collected(self, terms: Iterable[Scaled], errors: Iterable[Expr | None] = ()) -> Expansion:
         spend(3)
         error = None
         for other in errors:
             if other is not None and (error is None or self.compare(other, error) > 0):
                 error = other
-        kept: list[Term] = []
+        kept: list[Scaled] = []
         for coefficient, scale in terms:
             if error is not None and self.compare(scale, error) <= 0:
                 continue
@@ -119,8 +120,8 @@ class Expander:
             place, order = next(((k, o) for k, o in enumerate(orders) if o >= 0), (len(kept), 1))
             if order == 0:
                 coefficient += kept.pop(place).coefficient
-            kept.insert(place, Term(coefficient, normal(scale)))
-        kept = [Term(c, scale) for raw, scale in kept if (c := normal(raw)) != 0]
+            kept.insert(place, Scaled(coefficient, normal(scale)))
+        kept = [Scaled(c, scale) for raw, scale in kept if (c := normal(raw)) != 0]
         if len(kept) > self.length:
             error = kept[self.length].scale
         return Expansion(tuple(kept[: self.length]), error)
@@ -135,14 +136,14 @@ class Expander:
             for error, size in ((first.error, second.size()), (second.error, first.size()))
             if error is not None and size is not None
         ]
-        terms = (Term(a * b, s + t) for a, s in first.terms for b, t in second.terms)
+        terms = (Scaled(a * b, s + t) for a, s in first.terms for b, t in second.terms)
         return self.collected(terms, errors)
 
     def series(self, small: Expansion, coefficient: Callable[[int], Expr]) -> Expansion:
         """A power series in a quantity that tends to zero."""
         parts, power = [], ONE
         for n in range(self.length):
-            parts.append(_scaled(power, Term(coefficient(n), S.Zero)))
+            parts.append(_scaled(power, Scaled(coefficient(n), S.Zero)))
             power = self.product(power, small)
             if power.size() is None:
                 break
@@ -152,7 +153,7 @@ class Expander:
         """(the unbounded part, the constant part, the part that tends to zero)."""
         if expansion.error is not None and self.compare(expansion.error, S.Zero) >= 0:
             raise TooShort("an argument is not known closely enough")
-        parts: dict[int, list[Term]] = {1: [], 0: [], -1: []}
+        parts: dict[int, list[Scaled]] = {1: [], 0: [], -1: []}
         for term in self.trimmed(expansion).terms if self._grows(expansion) else expansion.terms:
             parts[self.compare(term.scale, S.Zero)].append(term)
         if any(depends(term.coefficient, self.x) for term in parts[1]):
@@ -163,13 +164,13 @@ class Expander:
     def _grows(self, expansion: Expansion) -> bool:
         return bool(expansion.terms) and self.compare(expansion.terms[0].scale, S.Zero) > 0
 
-    def relative(self, expansion: Expansion) -> tuple[Term, Expansion]:
+    def relative(self, expansion: Expansion) -> tuple[Scaled, Expansion]:
         """The leading term, and the rest as a share of it."""
         lead = self.leading(expansion)
         if lead is None or depends(lead.coefficient, self.x):
             raise Stuck("a leading term vanishes or oscillates")
         terms, error = self.trimmed(expansion)
-        return lead, _scaled(Expansion(terms[1:], error), Term(1 / lead.coefficient, -lead.scale))
+        return lead, _scaled(Expansion(terms[1:], error), Scaled(1 / lead.coefficient, -lead.scale))
 
     def expand(self, expr: Expr) -> Expansion:
         if expr not in self._known:
@@ -178,9 +179,9 @@ class Expander:
 
     def _expanded(self, expr: Expr) -> Expansion:
         if not depends(expr, self.x):
-            return Expansion(() if vanishes(expr) else (Term(expr, S.Zero),))
+            return Expansion(() if vanishes(expr) else (Scaled(expr, S.Zero),))
         if expr == self.x or expr in self.logs():
-            return Expansion((Term(S.One, Log(expr)),))
+            return Expansion((Scaled(S.One, Log(expr)),))
         if expr.is_Add:
             return self.sum(map(self.expand, expr.args))
         if expr.is_Mul:
@@ -211,7 +212,7 @@ class Expander:
             return base if power == 1 else self.product(base, self._power(base, power - 1))
         lead, rest = self.relative(base)
         series = self.series(rest, lambda n: rf(power - n + 1, n) / factorial(n))
-        return _scaled(series, Term(lead.coefficient**power, power * lead.scale))
+        return _scaled(series, Scaled(lead.coefficient**power, power * lead.scale))
 
     def _log(self, argument: Expr) -> Expansion:
         lead, rest = self.relative(self.expand(argument))
@@ -230,7 +231,7 @@ class Expander:
         size, angle = real_and_imaginary(large)
         wave = Cos(angle) + I * Sin(angle) if angle != 0 else S.One
         series = self.series(small, lambda n: 1 / factorial(n))
-        return _scaled(series, Term(Exp(constant) * wave, normal(size)))
+        return _scaled(series, Scaled(Exp(constant) * wave, normal(size)))
 
     def _regular(self, atom: Expr) -> Expansion:
         """By Taylor's theorem, about the argument's limit or, for a wave, its phase."""
@@ -313,7 +314,7 @@ def _iterated_logs(x: Symbol) -> tuple[Expr, ...]:
     return tuple(accumulate(range(4), lambda inner, _: Log(inner), initial=Log(x)))
 
 
-def _scaled(expansion: Expansion, by: Term) -> Expansion:
-    terms = tuple(Term(c * by.coefficient, normal(s + by.scale)) for c, s in expansion.terms)
+def _scaled(expansion: Expansion, by: Scaled) -> Expansion:
+    terms = tuple(Scaled(c * by.coefficient, normal(s + by.scale)) for c, s in expansion.terms)
     error = None if expansion.error is None else normal(expansion.error + by.scale)
     return Expansion(terms, error) if by.coefficient != 0 else Expansion(())

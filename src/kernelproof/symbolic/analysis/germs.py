@@ -6,7 +6,8 @@ from sympy import Expr, S, Symbol
 
 from ..algebra.atoms import depends, derivative, infinite
 from ..signs.region import Region
-from ..work.outcomes import Diverges, Split, Stuck, Undefined, spend
+from ..work.budget import spend
+from ..work.outcomes import Diverges, Split, Stuck, Undefined
 from .limits import eventual_sign, limit
 from .smoothness import at
 

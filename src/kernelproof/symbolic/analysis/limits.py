@@ -35,7 +35,7 @@ from ..algebra.normal import (
 from ..signs.region import Region
 from ..signs.sets import POSITIVE
 from ..work.outcomes import Diverges, Stuck, Undefined
-from .expansions import Expander, Expansion, Term, TooShort
+from .expansions import Asymptotics, Expansion, Scaled, TooShort
 from .monomials import shapes
 from .smoothness import at, divides_safely
 
@@ -49,7 +49,7 @@ def _asymptotically(
     x: Symbol,
     point: Expr,
     side: int,
-    work: Callable[[Expander, Expr], T],
+    work: Callable[[Asymptotics, Expr], T],
 ) -> T:
     """Move the point to infinity, and lengthen the expansions until the work succeeds."""
     large = Symbol(f"∞@{len(region.moving)}", integer=x.is_integer)
@@ -57,11 +57,11 @@ def _asymptotically(
     expr = replaced(region.resolved(expr), {x: region.resolved(place)})
     for length in LENGTHS[:-1]:
         try:
-            return work(Expander(large, region, length), expr)
+            return work(Asymptotics(large, region, length), expr)
         except TooShort:
             if vanishes(expr):
                 expr = S.Zero
-    return work(Expander(large, region, LENGTHS[-1]), expr)
+    return work(Asymptotics(large, region, LENGTHS[-1]), expr)
 
 
 def side_of(point: Expr) -> int:
@@ -70,7 +70,7 @@ def side_of(point: Expr) -> int:
 
 
 def eventual_sign(region: Region, expr: Expr, x: Symbol, point: Expr, side: int) -> int:
-    def sign(expander: Expander, expr: Expr) -> int:
+    def sign(expander: Asymptotics, expr: Expr) -> int:
         lead = expander.leading(expander.expand(expr))
         return expander.sign(lead) if lead else 0
 
@@ -99,13 +99,13 @@ def extended_limit(region: Region, expr: Expr, x: Symbol, point: Expr, side: int
         return divergence.direction * S.Infinity
 
 
-def _lasting(expander: Expander, expr: Expr) -> Iterator[Term]:
+def _lasting(expander: Asymptotics, expr: Expr) -> Iterator[Scaled]:
     """The terms that do not tend to zero. Those that do are never compared with each other."""
     moving = [factor for factor in Mul.make_args(expr) if depends(factor, expander.x)]
     fixed = [factor for factor in Mul.make_args(expr) if factor not in moving]
     if len(moving) == 1 and moving[0].is_Add:
         for part in moving[0].args:
-            yield from (Term(Mul(c, *fixed), scale) for c, scale in _lasting(expander, part))
+            yield from (Scaled(Mul(c, *fixed), scale) for c, scale in _lasting(expander, part))
         return
     if len(moving) == 1 and _is_vanishing_tail(expander, moving[0]):
         return
@@ -115,7 +115,7 @@ def _lasting(expander: Expander, expr: Expr) -> Iterator[Term]:
     yield from (term for term in terms if expander.compare(term.scale, S.Zero) >= 0)
 
 
-def _is_vanishing_tail(expander: Expander, expr: Expr) -> bool:
+def _is_vanishing_tail(expander: Asymptotics, expr: Expr) -> bool:
     if not isinstance(expr, Opaque) or expr.args[3] is not S.Infinity:
         return False
     start = linear(expr.args[2], expander.x)
@@ -123,7 +123,7 @@ def _is_vanishing_tail(expander: Expander, expr: Expr) -> bool:
     return fixed and start is not None and expander.region.holds(start[1], POSITIVE)
 
 
-def _limit(expander: Expander, expr: Expr) -> Expr:
+def _limit(expander: Asymptotics, expr: Expr) -> Expr:
     terms, error = expander.collected(_lasting(expander, expr))
     constant = [term for term in terms if expander.compare(term.scale, S.Zero) == 0]
     lead = expander.leading(Expansion(tuple(t for t in terms if t not in constant), None))
@@ -141,7 +141,7 @@ def _limit(expander: Expander, expr: Expr) -> Expr:
     return constant[0].coefficient if constant else S.Zero
 
 
-def _steady_part(expander: Expander, wave: Expr) -> Expr:
+def _steady_part(expander: Asymptotics, wave: Expr) -> Expr:
     """A sum of waves of distinct frequencies has a limit only if every amplitude is zero."""
     x, region = expander.x, expander.region
     amplitudes = {S.Zero: S.Zero}
@@ -212,7 +212,7 @@ def is_integrable(region: Region, expr: Expr, x: Symbol, point: Expr, side: int)
     Raises `Diverges` if it surely is not integrable.
     """
 
-    def compared(expander: Expander, expr: Expr) -> bool:
+    def compared(expander: Asymptotics, expr: Expr) -> bool:
         first, second, third, *_ = expander.logs()
         if not infinite(point):
             expr /= expander.x**2
@@ -275,7 +275,7 @@ def real_then_imaginary(work: Callable[[Expr], Expr], f: Expr) -> Expr:
     return real + I * imaginary
 
 
-def added(parts: Iterable[tuple[int, Callable[[], Expr]]]) -> Expr:
+def each_existing(parts: Iterable[tuple[int, Callable[[], Expr]]]) -> Expr:
     """The signed sum of limits that must each exist. Only like infinities have a direction."""
     total, directions = S.Zero, set()
     for sign, part in parts:

@@ -143,7 +143,7 @@ def _roots(region: Region, polynomial: list[Expr]) -> list[Expr]:
     raise Stuck("the roots of a polynomial of high degree")
 
 
-class Fraction(NamedTuple):
+class PartialFraction(NamedTuple):
     """coefficient / (x - pole)**order"""
 
     coefficient: Expr
@@ -155,7 +155,7 @@ def is_rational(expr: Expr, x: Symbol) -> bool:
     return not any(depends(atom, x) for atom in outer_atoms(expr))
 
 
-def partial_fractions(region: Region, expr: Expr, x: Symbol) -> list[Fraction]:
+def partial_fractions(region: Region, expr: Expr, x: Symbol) -> list[PartialFraction]:
     """The principal parts of a rational function whose denominator is real."""
     constant, found = factors(expr)
     top, poles = constant, dict[Expr, int]()
@@ -175,10 +175,10 @@ def partial_fractions(region: Region, expr: Expr, x: Symbol) -> list[Fraction]:
         rest = top / Mul(*((x - other) ** n for other, n in poles.items() if other != pole))
         for k in range(order):
             coefficient = normal(replaced(rest, {x: pole}) / factorial(k))
-            fractions.append(Fraction(coefficient, pole, order - k))
+            fractions.append(PartialFraction(coefficient, pole, order - k))
             rest = derivative(rest, x)
     return [fraction for fraction in fractions if fraction.coefficient != 0]
 
 
-def polynomial_part(expr: Expr, fractions: list[Fraction], x: Symbol) -> Expr:
+def polynomial_part(expr: Expr, fractions: list[PartialFraction], x: Symbol) -> Expr:
     return normal(expr - Add(*(c / (x - pole) ** order for c, pole, order in fractions)))

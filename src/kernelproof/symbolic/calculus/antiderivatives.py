@@ -36,13 +36,14 @@ from ..analysis.roots import is_rational, partial_fractions, polynomial_part
 from ..analysis.smoothness import at, divides_safely
 from ..signs.region import Region
 from ..special.elementary import absolute, log, sqrt
-from ..work.outcomes import Stuck, Undefined, spend
+from ..work.budget import spend
+from ..work.outcomes import Stuck, Undefined
 
-Found = tuple[Expr, Expr]  # (F, rest), where F' + rest is the integrand
+Primitive = tuple[Expr, Expr]  # (F, rest), where F' + rest is the integrand
 MAX_DEPTH = 6
 
 
-def antiderivative(region: Region, f: Expr, x: Symbol, depth: int = 0) -> Found:
+def antiderivative(region: Region, f: Expr, x: Symbol, depth: int = 0) -> Primitive:
     """For a real integrand, in a region that confines x to the open range."""
     found, hard = _direct(region, f, x)
     if hard == 0 or depth > MAX_DEPTH:
@@ -62,7 +63,7 @@ def antiderivative(region: Region, f: Expr, x: Symbol, depth: int = 0) -> Found:
     return found, hard
 
 
-def _direct(region: Region, f: Expr, x: Symbol) -> Found:
+def _direct(region: Region, f: Expr, x: Symbol) -> Primitive:
     """The terms that are a polynomial times an exponential or a Gaussian, waves included."""
     found, hard = [], []
     for coefficient, monomial, shape in shapes(f, x):

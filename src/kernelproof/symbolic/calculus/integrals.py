@@ -1,6 +1,5 @@
 """Integrals: cut the range at the kinks, then integrate each smooth piece."""
 
-from contextlib import suppress
 from functools import partial
 
 from sympy import Add, Expr, S, Symbol
@@ -8,7 +7,13 @@ from sympy import Add, Expr, S, Symbol
 from ..algebra.atoms import Arbitrary, Area, depends, derivative, infinite, is_complex
 from ..algebra.normal import known_real, normal, separated, whole
 from ..analysis.germs import Body
-from ..analysis.limits import added, extended_limit, is_integrable, limit, real_then_imaginary
+from ..analysis.limits import (
+    each_existing,
+    extended_limit,
+    is_integrable,
+    limit,
+    real_then_imaginary,
+)
 from ..analysis.opaque import by_hypothesis
 from ..analysis.roots import zeros
 from ..analysis.smoothness import at
@@ -16,9 +21,10 @@ from ..inequalities.search import settled_sign
 from ..signs.facts import Fact
 from ..signs.region import Region
 from ..signs.sets import NONZERO
-from ..work.outcomes import Diverges, Endless, Exhausted, Split, Stuck, Undefined, budget, spend
+from ..work.budget import attempt, spend
+from ..work.outcomes import Diverges, Endless, Split, Stuck, Undefined
 from .antiderivatives import antiderivative
-from .substitutions import Substitution, by_inverse, candidates, common_argument
+from .substitutions import ChangeOfVariable, by_inverse, candidates, common_argument
 from .sums import sum_of
 from .tables import tabulated
 
@@ -32,7 +38,7 @@ def integral(
     if region.is_below(lower, upper):
         return _cut(region, body, name, lower, upper, depth)
     if region.is_below(upper, lower):
-        return added([(-1, partial(_cut, region, body, name, upper, lower, depth))])
+        return each_existing([(-1, partial(_cut, region, body, name, upper, lower, depth))])
     if infinite(lower):
         raise Stuck("both limits of an integral are the same infinity")
     return S.Zero
@@ -63,7 +69,9 @@ def _cut(region: Region, body: Body, name: str, lower: Expr, upper: Expr, depth:
         for place in map(normal, places):
             if region.is_below(lower, place) and region.is_below(place, upper):
                 halves = (lower, place), (place, upper)
-                return added((1, partial(_cut, region, body, name, *h, depth)) for h in halves)
+                return each_existing(
+                    (1, partial(_cut, region, body, name, *h, depth)) for h in halves
+                )
         # With no zero in the range, a smooth value keeps the sign that it has at any one point.
         sign = region.sign(at(region, kink, x, _interior(lower, upper)))
         inside = inside.knowing(kink, frozenset({sign}))
@@ -139,7 +147,7 @@ def _across(region: Region, found: Expr, x: Symbol, lower: Expr, upper: Expr) ->
         (1, partial(limit, region, found, x, upper, -1)),
         (-1, partial(limit, region, found, x, lower, 1)),
     )
-    return known_real(added(ends))
+    return known_real(each_existing(ends))
 
 
 def _converges(region: Region, f: Expr, x: Symbol, lower: Expr, upper: Expr) -> bool:
@@ -147,7 +155,7 @@ def _converges(region: Region, f: Expr, x: Symbol, lower: Expr, upper: Expr) -> 
         return S(int(is_integrable(region, f, x, point, side)))
 
     try:
-        return bool(added([(1, partial(end, lower, 1)), (1, partial(end, upper, -1))]) == 2)
+        return bool(each_existing([(1, partial(end, lower, 1)), (1, partial(end, upper, -1))]) == 2)
     except Diverges as divergence:
         raise Diverges(divergence.why) from None
 
@@ -171,10 +179,9 @@ def _beyond_antiderivatives(
         try:
             # The parts may diverge where the whole does not, and that shows nothing.
             boundary = _across(region, known, x, lower, upper)
-            with suppress(Exhausted), budget(SEARCH_STEPS):
+            with attempt(SEARCH_STEPS):
                 if (value := _closed(region, inside, left, x, lower, upper, depth)) is not None:
                     return boundary + value
-            spend(0)
             terms = separated(left, x, waves=True)
             if not depth and all(
                 _converges(region, monomial, x, lower, upper) for monomial in terms
@@ -220,7 +227,7 @@ def _closed(
 def _substituted(
     region: Region,
     inside: Region,
-    change: Substitution,
+    change: ChangeOfVariable,
     x: Symbol,
     lower: Expr,
     upper: Expr,

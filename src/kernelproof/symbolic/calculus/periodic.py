@@ -28,8 +28,9 @@ from ..algebra.normal import (
 from ..analysis.roots import partial_fractions, polynomial_part
 from ..signs.region import Region
 from ..signs.sets import NONNEGATIVE, POSITIVE
+from ..special.bessel import bessel
 from ..special.elementary import absolute, log, power, sqrt
-from ..special.gamma import bessel, binomial
+from ..special.gamma import binomial
 
 _Z = Symbol("#z")
 

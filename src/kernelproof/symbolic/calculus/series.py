@@ -29,12 +29,12 @@ from ..algebra.normal import (
     vanishes,
 )
 from ..analysis.monomials import Shape, rational_waves, shapes
-from ..analysis.roots import Fraction, partial_fractions, polynomial_part
+from ..analysis.roots import PartialFraction, partial_fractions, polynomial_part
 from ..analysis.smoothness import at
 from ..signs.region import Region
 from ..signs.sets import NONPOSITIVE, POSITIVE, ZERO
+from ..special.bessel import bessel
 from ..special.elementary import floor, is_integer, log, power, reciprocal, right_log, sqrt
-from ..special.gamma import bessel
 from ..work.outcomes import Stuck, Undefined
 from .antidifferences import is_one
 
@@ -86,7 +86,7 @@ def euler_products(region: Region, f: Expr, k: Symbol, lower: Expr) -> tuple[Exp
 
 
 def _fourier(
-    region: Region, f: Expr, waves: dict[Expr, list[Fraction]], k: Symbol, lower: Expr
+    region: Region, f: Expr, waves: dict[Expr, list[PartialFraction]], k: Symbol, lower: Expr
 ) -> Expr | None:
     """A summand that is even about a centre gives half of a sum over all the integers."""
     poles = list(dict.fromkeys(normal(pole) for parts in waves.values() for _, pole, _ in parts))
@@ -133,7 +133,7 @@ def _bilateral(region: Region, pole: Expr, order: int, turns: Expr) -> Expr:
     return replaced(kernel, {_Z: pole}) / factorial(order - 1)
 
 
-def _one_sided(region: Region, waves: dict[Expr, list[Fraction]], lower: Expr) -> Expr:
+def _one_sided(region: Region, waves: dict[Expr, list[PartialFraction]], lower: Expr) -> Expr:
     """Sums of exp(rate k)/(k - pole)**order, through logarithms or the zeta function."""
     total = S.Zero
     for rate, parts in waves.items():

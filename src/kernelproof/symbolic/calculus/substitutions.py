@@ -26,14 +26,14 @@ from ..signs.region import Region
 from ..work.outcomes import Stuck
 
 
-class Substitution(NamedTuple):
+class ChangeOfVariable(NamedTuple):
     """u = `new`(x), which must be monotone, and the integrand in u that it gives."""
 
     new: Expr
     integrand: Callable[[Expr, Region], Expr]
 
 
-def by_inverse(f: Expr, x: Symbol, new: Expr, lower: Expr, upper: Expr) -> Substitution:
+def by_inverse(f: Expr, x: Symbol, new: Expr, lower: Expr, upper: Expr) -> ChangeOfVariable:
     def integrand(u: Expr, inside: Region) -> Expr:
         olds = zeros(inside, new - u, x, lower, upper)
         if len(olds) > 1:
@@ -45,7 +45,7 @@ def by_inverse(f: Expr, x: Symbol, new: Expr, lower: Expr, upper: Expr) -> Subst
         old = normal(olds[0])
         return at(inside, f, x, old) * at(inside, derivative(old, u), u, u)
 
-    return Substitution(new, integrand)
+    return ChangeOfVariable(new, integrand)
 
 
 def common_argument(f: Expr, x: Symbol) -> Expr:
@@ -55,7 +55,7 @@ def common_argument(f: Expr, x: Symbol) -> Expr:
     return arguments.pop() if len(arguments) == 1 else x
 
 
-def candidates(f: Expr, x: Symbol, lower: Expr, upper: Expr) -> Iterator[Substitution]:
+def candidates(f: Expr, x: Symbol, lower: Expr, upper: Expr) -> Iterator[ChangeOfVariable]:
     atoms = [atom for atom in atoms_of(f) if depends(atom, x)]
     waves = [atom for atom in atoms if isinstance(atom, Sin | Cos)]
     if waves and (angle := _base_angle(waves, x)) is not None:
@@ -110,7 +110,7 @@ def _base_angle(waves: list[Expr], x: Symbol) -> Expr | None:
     return None
 
 
-def _half_angle(f: Expr, x: Symbol, angle: Expr) -> Iterator[Substitution]:
+def _half_angle(f: Expr, x: Symbol, angle: Expr) -> Iterator[ChangeOfVariable]:
     """u = the tangent of the half angle, if x stands only in waves."""
     c, s = Symbol("#c"), Symbol("#s")
 
@@ -131,4 +131,4 @@ def _half_angle(f: Expr, x: Symbol, angle: Expr) -> Iterator[Substitution]:
         moved = replaced(form, {c: (1 - u**2) / (1 + u**2), s: 2 * u / (1 + u**2)})
         return at(inside, moved, u, u) * 2 / (1 + u**2)
 
-    yield Substitution(Sin(angle / 2) / Cos(angle / 2), half_tangent)
+    yield ChangeOfVariable(Sin(angle / 2) / Cos(angle / 2), half_tangent)

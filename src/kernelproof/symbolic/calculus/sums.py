@@ -23,7 +23,7 @@ from ..algebra.atoms import (
 )
 from ..algebra.normal import MAX_WRITTEN_OUT, factors, known_real, linear, normal, separated, whole
 from ..analysis.germs import Body, limit_of
-from ..analysis.limits import added, is_integrable, limit, real_then_imaginary
+from ..analysis.limits import each_existing, is_integrable, limit, real_then_imaginary
 from ..analysis.opaque import by_hypothesis
 from ..analysis.roots import zeros
 from ..analysis.smoothness import at
@@ -32,17 +32,18 @@ from ..signs.facts import Fact
 from ..signs.region import Region
 from ..signs.sets import NONNEGATIVE, NONZERO
 from ..special.elementary import floor, log, power
-from ..work.outcomes import Diverges, Split, Stuck, Undefined, spend
+from ..work.budget import spend
+from ..work.outcomes import Diverges, Split, Stuck, Undefined
 from .antidifferences import antidifference
 from .series import closed_series, euler_products
 
-Piece = Callable[[Region, Region, Expr, Symbol, Expr, Expr], Expr]
+Closer = Callable[[Region, Region, Expr, Symbol, Expr, Expr], Expr]
 Join = Callable[[Sequence[Callable[[], Expr]]], Expr]
 
 
 def sum_of(region: Region, body: Body, name: str, lower: Expr, upper: Expr) -> Expr:
     def join(parts: Sequence[Callable[[], Expr]]) -> Expr:
-        return added((1, part) for part in parts)
+        return each_existing((1, part) for part in parts)
 
     if lower is S.NegativeInfinity:
         top = S.NegativeOne if infinite(upper) else upper
@@ -80,7 +81,7 @@ def product_of(region: Region, body: Body, name: str, lower: Expr, upper: Expr) 
 
 
 def _cut(
-    region: Region, body: Body, name: str, lower: Expr, upper: Expr, piece: Piece, join: Join
+    region: Region, body: Body, name: str, lower: Expr, upper: Expr, piece: Closer, join: Join
 ) -> Expr:
     if not whole(lower) or not (upper is S.Infinity or whole(upper)):
         raise Stuck("a limit of a sum or a product is not known to be an integer")

@@ -33,14 +33,14 @@ from ..analysis.monomials import Shape, rational_waves, shapes
 from ..analysis.roots import partial_fractions, polynomial_part
 from ..signs.region import Region
 from ..signs.sets import NONNEGATIVE, POSITIVE
-from ..special.elementary import absolute, power, right_log, sqrt
-from ..special.gamma import bessel, binomial, gamma
-from ..special.table import FUNCTIONS
+from ..special.bessel import bessel
+from ..special.elementary import absolute, power, right_log, sin, sqrt
+from ..special.gamma import binomial, gamma
 from ..work.outcomes import Diverges
 from .periodic import over_periods
 from .sums import sum_of
 
-Formula = Callable[[Region, Shape, Expr, Expr], Expr | None]
+TableEntry = Callable[[Region, Shape, Expr, Expr], Expr | None]
 oo = S.Infinity
 
 
@@ -190,7 +190,7 @@ def _beta(region: Region, shape: Shape, lower: Expr, upper: Expr) -> Expr | None
     if (
         (count := normal(p + q + 1)).is_Integer
         and count >= 0
-        and not region.is_zero(sine := FUNCTIONS["sin"](region, -pi * p))
+        and not region.is_zero(sine := sin(-pi * p))
     ):
         return constant * scale * pi / sine * Mul(*(1 - (p + 1) / k for k in range(1, count + 1)))
     return (
@@ -319,4 +319,4 @@ def _basset(region: Region, f: Expr, x: Symbol, lower: Expr, upper: Expr) -> Exp
     return total if lower == 0 else 2 * total
 
 
-_FORMULAS: tuple[Formula, ...] = (_euler, _beta, _gaussian_erf, _gaussian_wedge, _macdonald)
+_FORMULAS: tuple[TableEntry, ...] = (_euler, _beta, _gaussian_erf, _gaussian_wedge, _macdonald)

@@ -9,7 +9,8 @@ from ..algebra.normal import linear
 from ..algebra.ring import ordered, rational
 from ..signs.region import Region
 from ..signs.sets import NONNEGATIVE
-from ..work.outcomes import Stuck, spend
+from ..work.budget import spend
+from ..work.outcomes import Stuck
 
 MAX_BOXES = 3000
 MAX_VARIABLES = 3

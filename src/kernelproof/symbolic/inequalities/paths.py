@@ -25,17 +25,17 @@ from ..algebra.ring import ordered
 from ..analysis.limits import extended_limit
 from ..analysis.roots import zeros
 from ..analysis.smoothness import at
-from ..signs.facts import Fact, Reason, Reasons
+from ..signs.facts import Fact, Remark, Remarks
 from ..signs.region import Region
 from ..signs.sets import NONNEGATIVE, NONPOSITIVE, NONZERO, ZERO, Signs
 from ..work.outcomes import Empty, Split, Stuck, Undefined
 
-Prove = Callable[[Region, Expr, Signs], Reasons | None]
-Attempt = Callable[[], Reasons | None]
-Move = Callable[[Region], Reasons | None]
+Prove = Callable[[Region, Expr, Signs], Remarks | None]
+Attempt = Callable[[], Remarks | None]
+Move = Callable[[Region], Remarks | None]
 
 
-def first_of(attempts: Iterable[Attempt]) -> Reasons | None:
+def first_of(attempts: Iterable[Attempt]) -> Remarks | None:
     for attempt in attempts:
         with suppress(Stuck, Undefined):
             if (reasons := attempt()) is not None:
@@ -43,8 +43,8 @@ def first_of(attempts: Iterable[Attempt]) -> Reasons | None:
     return None
 
 
-def all_of(*attempts: Attempt) -> Reasons | None:
-    reasons: Reasons = ()
+def all_of(*attempts: Attempt) -> Remarks | None:
+    reasons: Remarks = ()
     for attempt in attempts:
         if (more := attempt()) is None:
             return None
@@ -53,7 +53,7 @@ def all_of(*attempts: Attempt) -> Reasons | None:
 
 
 @dataclass(frozen=True)
-class Goal:
+class SignGoal:
     """The value is to have a wanted sign, by an argument in x. `prove` takes what that leaves."""
 
     expr: Expr
@@ -143,9 +143,9 @@ class Goal:
 
     def _because(self, words: str, *places: Expr) -> Attempt:
         said = words.replace("$", self.x.name.split("@")[0])
-        return lambda: (Reason(said, Fact(self.expr, self.wanted), places),)
+        return lambda: (Remark(said, Fact(self.expr, self.wanted), places),)
 
-    def _from_anchor(self, anchor: Expr, region: Region) -> Reasons | None:
+    def _from_anchor(self, anchor: Expr, region: Region) -> Remarks | None:
         """The value has the wanted sign at the anchor, and moves only further that way."""
         x, weakly = self.x, self.wanted | ZERO
         gap = -anchor if infinite(anchor) else x - anchor
@@ -165,7 +165,7 @@ class Goal:
         side = region.sign(gap)
         starts = partial(self.prove, region, self._limit(region, y, anchor, side))
 
-        def strictly() -> Reasons | None:
+        def strictly() -> Remarks | None:
             slope = normal(self._derivative(paths[side], side, 1))
             if 0 in self.wanted or _is_lively(paths[side], slope, anchor):
                 return ()
@@ -178,7 +178,7 @@ class Goal:
         )
         return all_of(reason, partial(starts, weakly), rises[side], strictly)
 
-    def _by_induction(self, start: Expr, region: Region) -> Reasons | None:
+    def _by_induction(self, start: Expr, region: Region) -> Remarks | None:
         """Upwards from the least integer, or downwards from the limit at infinity."""
         n, weakly = self.x, self.wanted | ZERO
         m, path = region.binding(n.name, integer=True)
@@ -198,7 +198,7 @@ class Goal:
             self._because("this is enough, and holds by induction from $ = {}", start), base, steps
         )
 
-    def _by_convexity(self, low: Expr, high: Expr, region: Region) -> Reasons | None:
+    def _by_convexity(self, low: Expr, high: Expr, region: Region) -> Remarks | None:
         """A concave value is least at an end of its range, and a convex one is greatest there."""
         if not region.is_below(low, high):
             return None

@@ -1,4 +1,4 @@
-"""Search for a proof of a sign that algebra alone does not show, the shortest first."""
+"""LocalSearch for a proof of a sign that algebra alone does not show, the shortest first."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -23,15 +23,16 @@ from ..algebra.ring import ordered
 from ..analysis.opaque import Running, aligned, under_one_sign
 from ..analysis.smoothness import at
 from ..analysis.tails import sign_with_tails
-from ..signs.facts import Fact, Reason, Reasons
+from ..signs.facts import Fact, Remark, Remarks
 from ..signs.primitives import primitives
 from ..signs.region import Region, by_cases
 from ..signs.sets import NEGATIVE, NONNEGATIVE, NONZERO, POSITIVE, ZERO, Signs, of_product, raised
 from ..signs.solver import is_linear
 from ..special.elementary import log
-from ..work.outcomes import Exhausted, Split, Stuck, Undefined, budget, spend
+from ..work.budget import attempt, spend
+from ..work.outcomes import Split, Stuck, Undefined
 from .bisection import sign_on_box
-from .paths import Goal, Move, all_of, first_of
+from .paths import Move, SignGoal, all_of, first_of
 
 DEPTHS = (1, 2, 3, 5, 8)
 MAX_FORMS = 5
@@ -44,32 +45,31 @@ def settled_sign(region: Region, expr: Expr) -> Signs:
     """The strict sign of a value that seems to keep one, proved. Raises `Stuck` otherwise."""
     seen = region.seen_signs(expr)
     if seen in (POSITIVE, NEGATIVE):
-        with suppress(Exhausted), budget(SETTLING_STEPS):
+        with attempt(SETTLING_STEPS):
             if establish(region, expr, seen) is not None:
                 return seen
-        spend(0)
     raise Stuck("the place of a kink or a pole could not be found")
 
 
-def establish(region: Region, expr: Expr, wanted: Signs) -> Reasons | None:
+def establish(region: Region, expr: Expr, wanted: Signs) -> Remarks | None:
     """Why the value has one of the wanted signs throughout the region, if a proof is found."""
     return first_of(partial(_in_all_cases, region, expr, wanted, depth=depth) for depth in DEPTHS)
 
 
-def _in_all_cases(region: Region, expr: Expr, wanted: Signs, depth: int) -> Reasons | None:
-    def attempt(case: Region) -> Reasons | None:
+def _in_all_cases(region: Region, expr: Expr, wanted: Signs, depth: int) -> Remarks | None:
+    def in_case(case: Region) -> Remarks | None:
         moved = case.resolved(expr)
         if moved != expr and not moved.has(Opaque):
             moved = at(case, moved, None, S.Zero)  # splits its logarithms afresh
         return _established(case, moved, wanted, depth)
 
     with suppress(Stuck, Undefined):
-        return _in_every(region, attempt)
+        return _in_every(region, in_case)
     return None
 
 
-def _in_every(region: Region, move: Move) -> Reasons | None:
-    reasons: Reasons = ()
+def _in_every(region: Region, move: Move) -> Remarks | None:
+    reasons: Remarks = ()
     for _, more in by_cases(region, move):
         if more is None:
             return None
@@ -77,7 +77,7 @@ def _in_every(region: Region, move: Move) -> Reasons | None:
     return reasons
 
 
-def _established(region: Region, expr: Expr, wanted: Signs, depth: int) -> Reasons | None:
+def _established(region: Region, expr: Expr, wanted: Signs, depth: int) -> Remarks | None:
     spend()
     if not infinite(expr) and expr.has(Opaque):
         joined = normal(aligned(region, expr))
@@ -111,22 +111,22 @@ def _established(region: Region, expr: Expr, wanted: Signs, depth: int) -> Reaso
     return first_of([factorwise, whole] if len(hard) > 1 or inductive else [factorwise])
 
 
-def _of_opaque(region: Region, expr: Expr, wanted: Signs, depth: int) -> Reasons | None:
+def _of_opaque(region: Region, expr: Expr, wanted: Signs, depth: int) -> Remarks | None:
     if not symbols_of(expr) and depth == 1 and sign_with_tails(expr) in wanted:
-        return (Reason("Arb certifies it, with a bound on each tail"),)
+        return (Remark("Arb certifies it, with a bound on each tail"),)
     if (merged := under_one_sign(region, expr)) is None:
         return None
     inside, body, rest = merged
     return all_of(
         partial(_in_all_cases, region, rest, wanted, depth - 1),
         partial(_in_all_cases, inside, body, wanted | ZERO, depth - 1),
-        lambda: (Reason("it is enough that, term by term", Fact(body, wanted | ZERO)),),
+        lambda: (Remark("it is enough that, term by term", Fact(body, wanted | ZERO)),),
     )
 
 
 def _factor_by_factor(
     region: Region, known: list[Signs], hard: list[tuple[Expr, int]], wanted: Signs, depth: int
-) -> Reasons | None:
+) -> Remarks | None:
     guesses = [region.seen_signs(primitive) - ZERO for primitive, _ in hard]
     if len(hard) == 1 and hard[0][1] % 2:
         guesses = [of_product([*known, wanted]) - ZERO]
@@ -153,26 +153,25 @@ def _finest_primitives(region: Region, expr: Expr) -> Iterator[tuple[Expr, int]]
             yield primitive, power
 
 
-def _by_strategies(region: Region, expr: Expr, wanted: Signs, depth: int) -> Reasons | None:
+def _by_strategies(region: Region, expr: Expr, wanted: Signs, depth: int) -> Remarks | None:
     if region.surely(expr, wanted):
         return ()
     for move in _moves(region, expr, wanted, depth) if depth else ():
-        with suppress(Exhausted, Stuck, Undefined), budget(STEPS_A_LEVEL * depth**2):
+        with attempt(STEPS_A_LEVEL * depth**2, Stuck, Undefined):
             if (reasons := _tried(move, region, expr, wanted, depth)) is not None:
                 return reasons
-        spend(0)
     return None
 
 
-def _tried(move: Move, region: Region, expr: Expr, wanted: Signs, depth: int) -> Reasons | None:
+def _tried(move: Move, region: Region, expr: Expr, wanted: Signs, depth: int) -> Remarks | None:
     """The cases that a move opens are forgotten if it fails."""
 
-    def attempt(case: Region) -> Reasons | None:
+    def in_case(case: Region) -> Remarks | None:
         if case.values != region.values:  # a name is gone, so the problem is smaller
             return _in_all_cases(case, expr, wanted, depth)
         return move(case)
 
-    return _in_every(region, attempt)
+    return _in_every(region, in_case)
 
 
 def _moves(region: Region, expr: Expr, wanted: Signs, depth: int) -> Iterator[Move]:
@@ -181,10 +180,10 @@ def _moves(region: Region, expr: Expr, wanted: Signs, depth: int) -> Iterator[Mo
     goals = []
     for x in names:
         for form in _forms(region, expr, x):
-            goals.append(Goal(form, x, wanted, prove))
+            goals.append(SignGoal(form, x, wanted, prove))
             yield from goals[-1].likely_moves(region)
     if wanted != ZERO and depth > 1:
-        enclosed = (Reason("Arb certifies this on boxes that cover the range", Fact(expr, wanted)),)
+        enclosed = (Remark("Arb certifies this on boxes that cover the range", Fact(expr, wanted)),)
         yield lambda case: enclosed if sign_on_box(case, expr) in wanted else None
     for goal in goals:
         yield from goal.other_moves(region)
@@ -194,7 +193,7 @@ def _moves(region: Region, expr: Expr, wanted: Signs, depth: int) -> Iterator[Mo
                 yield partial(_on_both_sides, gap, partial(prove, expr=expr, wanted=wanted))
 
 
-def _on_both_sides(gap: Expr, move: Move, region: Region) -> Reasons | None:
+def _on_both_sides(gap: Expr, move: Move, region: Region) -> Remarks | None:
     region.holds(gap, NONNEGATIVE)  # splits the region
     return move(region)
 

@@ -9,6 +9,7 @@ from math import lcm
 
 from sympy import Add, Expr, Mul, Rational, S, pi
 
+from ...memory import remembered
 from ..algebra.atoms import (
     Arbitrary,
     Atan,
@@ -23,7 +24,6 @@ from ..algebra.atoms import (
     Log,
     Sin,
     Zeta,
-    remembered,
     symbols_of,
 )
 from ..algebra.enclosures import bounds

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from sympy import Expr, Symbol
 
+from ...memory import remembered
 from ..algebra.atoms import (
     Arbitrary,
     Item,
@@ -15,7 +16,6 @@ from ..algebra.atoms import (
     atoms_of,
     depends,
     is_whole,
-    remembered,
     replaced,
     symbols_of,
 )
@@ -30,7 +30,7 @@ class Fact(NamedTuple):
     signs: Signs
 
 
-class Reason(NamedTuple):
+class Remark(NamedTuple):
     """A line of an argument, for the reader. A `{}` in the words stands for one of the places."""
 
     words: str
@@ -38,7 +38,7 @@ class Reason(NamedTuple):
     places: tuple[Expr, ...] = ()
 
 
-Reasons = tuple[Reason, ...]
+Remarks = tuple[Remark, ...]
 
 
 class Implication(NamedTuple):

@@ -11,16 +11,17 @@ from random import Random
 from flint import arb, ctx, fmpq
 from sympy import Add, Expr, Symbol
 
-from ..algebra.atoms import Arbitrary, Item, Opaque, atoms_of, is_complex, remembered, symbols_of
+from ...memory import remembered
+from ..algebra.atoms import Arbitrary, Item, Opaque, atoms_of, is_complex, symbols_of
 from ..algebra.enclosures import NoEnclosure, certified_sign, enclose
 from ..algebra.normal import linear
 from ..algebra.ring import ordered
-from ..work.outcomes import spend
+from ..work.budget import spend
 from .facts import Fact
 from .sets import NONZERO, ZERO
 from .solver import model
 
-Point = dict[Expr, fmpq]
+ExactPoint = dict[Expr, fmpq]
 
 SAMPLES = 12
 PLAIN = 16  # so many of the simple numbers are plain enough for a witness
@@ -49,14 +50,14 @@ def _has_opaque(expr: Expr) -> bool:
     return bool(expr.has(Opaque))
 
 
-def sign_at(expr: Expr, point: Point, effort: int = 2) -> int | None:
+def sign_at(expr: Expr, point: ExactPoint, effort: int = 2) -> int | None:
     """None where it is unsure, or would take a quadrature."""
     spend()
     return None if _has_opaque(expr) else certified_sign(expr, point, effort)
 
 
 @dataclass
-class Search:
+class LocalSearch:
     """Moves one variable at a time towards a point where all the facts are certified."""
 
     facts: tuple[Fact, ...]
@@ -64,11 +65,11 @@ class Search:
     effort: int = 2
 
     @classmethod
-    def of(cls, facts: tuple[Fact, ...], *others: Expr, effort: int = 2) -> Search:
+    def of(cls, facts: tuple[Fact, ...], *others: Expr, effort: int = 2) -> LocalSearch:
         exprs = (*(fact.expr for fact in facts), *others)
         return cls(facts, sorted(set().union(*map(_variables, exprs)), key=ordered), effort)
 
-    def fault(self, fact: Fact, point: Point) -> float:
+    def fault(self, fact: Fact, point: ExactPoint) -> float:
         """0 if the fact is certified. Else over 1, by how far it is from holding."""
         sign = sign_at(fact.expr, point, self.effort)
         if sign in fact.signs:
@@ -83,15 +84,15 @@ class Search:
             return 2.5
         return 1 + (share if 0 <= share <= 1 else 0)
 
-    def faults(self, point: Point, x: Expr | None = None) -> float:
+    def faults(self, point: ExactPoint, x: Expr | None = None) -> float:
         facts = (fact for fact in self.facts if x is None or x in _variables(fact.expr))
         return sum(self.fault(fact, point) for fact in facts)
 
-    def satisfied(self, point: Point, x: Expr | None = None) -> bool:
+    def satisfied(self, point: ExactPoint, x: Expr | None = None) -> bool:
         facts = (fact for fact in self.facts if x is None or x in _variables(fact.expr))
         return all(sign_at(fact.expr, point, self.effort) in fact.signs for fact in facts)
 
-    def _candidates(self, x: Expr, point: Point) -> list[fmpq]:
+    def _candidates(self, x: Expr, point: ExactPoint) -> list[fmpq]:
         """Simple numbers, and numbers at, near and between the places where a fact turns."""
         edges = sorted({e for fact in self.facts if (e := _edge(fact.expr, x, point)) is not None})
         near = [edge + side * step for edge in edges for step in _STEPS for side in (1, -1)]
@@ -102,11 +103,11 @@ class Search:
             return [*_SIMPLE_INTEGERS, *nearest]
         return [*SIMPLE, *found]
 
-    def choices(self, x: Expr, point: Point) -> list[fmpq]:
+    def choices(self, x: Expr, point: ExactPoint) -> list[fmpq]:
         by_key = {(int(c.p), int(c.q)): c for c in self._candidates(x, point)}
         return sorted(by_key.values(), key=complexity)
 
-    def repaired(self, point: Point, rounds: int) -> Point | None:
+    def repaired(self, point: ExactPoint, rounds: int) -> ExactPoint | None:
         for _ in range(rounds):
             before = self.faults(point)
             for x in self.variables:
@@ -123,14 +124,14 @@ class Search:
                 break
         return None
 
-    def _plain_points(self) -> Iterator[Point]:
+    def _plain_points(self) -> Iterator[ExactPoint]:
         for top in range(PLAIN):
             for ranks in product(range(top + 1), repeat=len(self.variables)):
                 point = {x: SIMPLE[rank] for x, rank in zip(self.variables, ranks, strict=True)}
                 if top in ranks and all(n.q == 1 for x, n in point.items() if x.is_integer):
                     yield point
 
-    def simplified(self, point: Point) -> Point:
+    def simplified(self, point: ExactPoint) -> ExactPoint:
         if len(point) <= 4 and any(complexity(number) >= PLAIN for number in point.values()):
             # No single move may lead from here to a plain point, so try some afresh.
             point = next(filter(self.satisfied, islice(self._plain_points(), 150)), point)
@@ -140,7 +141,7 @@ class Search:
             point = next((moved for moved in moves if self.satisfied(moved, x)), point)
         return point
 
-    def found(self, tries: int = 4) -> Iterator[Point]:
+    def found(self, tries: int = 4) -> Iterator[ExactPoint]:
         """From the solver's guess, then from seeded random starts."""
         random = Random(0)
         guess = {x: fmpq(v.numerator, v.denominator) for x, v in model(self.facts).items()}
@@ -155,7 +156,7 @@ class Search:
             elif (point := self.repaired(start, rounds=3 + attempt)) is not None:
                 yield point
 
-    def wandered(self, point: Point, count: int) -> Iterator[Point]:
+    def wandered(self, point: ExactPoint, count: int) -> Iterator[ExactPoint]:
         """Scattered points, each reached from the last without leaving the region."""
         random = Random(1)
         for _ in range(count):
@@ -171,7 +172,7 @@ _WEIGHTS = (fmpq(1, 2), fmpq(1, 5), fmpq(4, 5))
 _FACTORS = (fmpq(1, 2), fmpq(2), fmpq(9, 10), fmpq(11, 10), fmpq(1, 30), fmpq(30))
 
 
-def _edge(expr: Expr, x: Expr, point: Point) -> fmpq | None:
+def _edge(expr: Expr, x: Expr, point: ExactPoint) -> fmpq | None:
     """Where a value that is linear in x is zero, or a rational close to that."""
     if not isinstance(x, Symbol) or x not in _variables(expr) or not (line := linear(expr, x)):
         return None
@@ -191,8 +192,10 @@ def _edge(expr: Expr, x: Expr, point: Point) -> fmpq | None:
 
 
 @remembered
-def _samples(facts: tuple[Fact, ...], variables: frozenset[Expr]) -> tuple[Point, ...]:
-    search = Search.of(tuple(fact for fact in facts if fact.signs != ZERO), *variables, effort=1)
+def _samples(facts: tuple[Fact, ...], variables: frozenset[Expr]) -> tuple[ExactPoint, ...]:
+    search = LocalSearch.of(
+        tuple(fact for fact in facts if fact.signs != ZERO), *variables, effort=1
+    )
     start = next(search.found(tries=2), None)
     return () if start is None else (start, *search.wandered(start, SAMPLES))
 

@@ -9,6 +9,7 @@ from typing import TypeVar
 
 from sympy import Expr, S, Symbol, pi
 
+from ...memory import remembered
 from ..algebra.atoms import (
     Arbitrary,
     Exp,
@@ -21,7 +22,6 @@ from ..algebra.atoms import (
     infinite,
     is_complex,
     is_whole,
-    remembered,
     replaced,
     symbols_of,
 )
@@ -29,7 +29,8 @@ from ..algebra.enclosures import certified_sign
 from ..algebra.identities import leads_negative
 from ..algebra.normal import cancelled, linear, normal, real_and_imaginary, vanishes, whole
 from ..algebra.ring import ordered
-from ..work.outcomes import Empty, Split, Stuck, spend
+from ..work.budget import spend
+from ..work.outcomes import Empty, Split, Stuck
 from .facts import Fact, KnownLimit, Universal
 from .points import sampled_signs
 from .primitives import by_dominant_term, primitives

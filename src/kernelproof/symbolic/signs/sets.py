@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from ...language.tree import Operator
+from ...language.tree import Comparator
 
 Signs = frozenset[int]
 
@@ -10,7 +10,7 @@ NEGATIVE, ZERO, POSITIVE = frozenset({-1}), frozenset({0}), frozenset({1})
 NONNEGATIVE, NONPOSITIVE, NONZERO = ZERO | POSITIVE, ZERO | NEGATIVE, NEGATIVE | POSITIVE
 ANY = NONZERO | ZERO
 
-OF_RELATION: dict[Operator, Signs] = {
+OF_RELATION: dict[Comparator, Signs] = {
     "==": ZERO,
     "!=": NONZERO,
     "<": NEGATIVE,

@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
-from functools import cache
 from itertools import permutations
 from math import gcd, lcm
 from typing import Any
@@ -13,6 +12,7 @@ from typing import Any
 import z3
 from sympy import Add, Expr, Symbol, pi
 
+from ...memory import remembered
 from ..algebra.atoms import (
     Arbitrary,
     Bessel,
@@ -25,10 +25,9 @@ from ..algebra.atoms import (
     atoms_of,
     is_complex,
     is_whole,
-    remembered,
     symbols_of,
 )
-from ..work.outcomes import spend
+from ..work.budget import spend
 from .axioms import axioms_of
 from .facts import Fact, Implication, Universal
 from .sets import ANY, NONNEGATIVE, POSITIVE, RELATION_OF, Signs
@@ -38,10 +37,10 @@ MAX_CHARACTERS = 200_000
 MAX_POWER = 40
 _PARTIAL = Log | Gamma | Zeta | Bessel
 _LINEAR = "(check-sat)"
-_NONLINEAR = "(check-sat-using (try-for qfnra-nlsat 1500))"
+_NONLINEAR = "(check-sat-using qfnra-nlsat)"
 
 
-@cache
+@remembered
 def _context() -> Any:
     context = z3.Context()
     z3.Z3_eval_smtlib2_string(context.ref(), f"(set-option :rlimit {STEP_LIMIT})")

@@ -180,6 +180,10 @@ def cosh(x: Expr) -> Expr:
     return (Exp(x) + Exp(-x)) / 2
 
 
+def sin(x: Expr) -> Expr:
+    return sinh(I * x) / I if is_complex(x) else Sin(x)
+
+
 def asin(region: Region, x: Expr) -> Expr:
     if not region.holds(1 - x**2, NONNEGATIVE):
         raise Undefined("an inverse sine or cosine of a number outside [-1, 1]")

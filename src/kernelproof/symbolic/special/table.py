@@ -9,6 +9,7 @@ from ..algebra.atoms import Atan, BesselI, BesselJ, BesselK, Cos, Erf, Exp, Sin,
 from ..algebra.normal import real_and_imaginary
 from ..signs.region import Region
 from ..signs.sets import POSITIVE
+from .bessel import bessel
 from .elementary import (
     absolute,
     asin,
@@ -19,10 +20,11 @@ from .elementary import (
     power,
     real,
     reciprocal,
+    sin,
     sinh,
     sqrt,
 )
-from .gamma import bessel, binomial, gamma, zeta
+from .gamma import binomial, gamma, zeta
 
 
 def _acosh(region: Region, x: Expr) -> Expr:
@@ -34,7 +36,7 @@ def _conjugate(x: Expr) -> Expr:
     return part - I * imaginary
 
 
-FUNCTIONS: dict[str, Callable[..., Expr]] = {
+OPERATIONS: dict[str, Callable[..., Expr]] = {
     "+": lambda _, *terms: Add(*terms),
     "*": lambda _, *terms: Mul(*terms),
     "-": lambda _, x: -x,
@@ -52,7 +54,7 @@ FUNCTIONS: dict[str, Callable[..., Expr]] = {
     "KroneckerDelta": lambda region, i, j: S(int(region.is_zero(i - j))),
     "floor": floor,
     "ceiling": lambda region, x: -floor(region, -x),
-    "sin": lambda _, x: Sin(x) if not is_complex(x) else sinh(I * x) / I,
+    "sin": lambda _, x: sin(x),
     "cos": lambda _, x: Cos(x) if not is_complex(x) else cosh(I * x),
     "tan": lambda region, x: Sin(real(x)) * reciprocal(region, Cos(real(x))),
     "cot": lambda region, x: Cos(real(x)) * reciprocal(region, Sin(real(x))),

@@ -1,15 +1,10 @@
-"""The three ways in which an evaluation ends without a value, and the budget that it runs on."""
+"""The ways in which an evaluation ends without a value."""
 
-import time
-from collections.abc import Iterator
-from contextlib import contextmanager
-from contextvars import ContextVar
 from dataclasses import dataclass
 
 from sympy import Expr
 
 from ...language.tree import Node
-from ..signs.sets import Signs
 
 
 @dataclass
@@ -17,7 +12,7 @@ class Split(Exception):
     """The answer depends on the sign of `expr`: ask again in each of the `cases`."""
 
     expr: Expr
-    cases: tuple[Signs, ...]
+    cases: tuple[frozenset[int], ...]
 
 
 @dataclass
@@ -49,35 +44,3 @@ class Endless(Stuck):
 
 class Empty(Exception):
     """The region holds no point, so anything is true of it."""
-
-
-class Exhausted(Exception):
-    """The budget is spent."""
-
-
-@dataclass
-class _Budget:
-    steps: int
-    deadline: float
-
-
-_budgets: ContextVar[tuple[_Budget, ...]] = ContextVar("budgets", default=())
-
-
-@contextmanager
-def budget(steps: int, seconds: float = float("inf")) -> Iterator[None]:
-    """Bound the work inside, within any outer bound. Steps repeat on every machine."""
-    token = _budgets.set((*_budgets.get(), _Budget(steps, time.monotonic() + seconds)))
-    try:
-        yield
-    finally:
-        _budgets.reset(token)
-
-
-def spend(steps: int = 1) -> None:
-    for limit in _budgets.get():
-        limit.steps -= steps
-        if limit.steps < 0:
-            raise Exhausted("the step budget ran out")
-        if time.monotonic() > limit.deadline:
-            raise Exhausted("the time limit was reached")

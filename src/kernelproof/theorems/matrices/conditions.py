@@ -5,8 +5,9 @@ from __future__ import annotations
 from itertools import product as pairs
 
 from ...language import tree
-from ...language.tree import Call, Logic, Node, Predicate, Relation, call, number
-from .entries import ONE, ZERO, Matrix, both, compare, expansion, negation, within
+from ...language.builders import both, compare, negation
+from ...language.tree import ONE, ZERO, Call, Logic, Node, Predicate, Relation, call, number
+from .entries import Matrix, expansion, within
 from .inverses import require_invertible, require_positive_definite
 from .lowering import (
     coefficient,
@@ -19,7 +20,7 @@ from .lowering import (
     square,
 )
 from .stated import MULTIPLICATION, require_inverse, require_value
-from .working import Argument, Unproved
+from .working import Unproved, Working
 
 CORNER = 3  # the entries of a condition that are tried when it is to be contradicted
 
@@ -34,65 +35,65 @@ def is_entrywise(node: Node) -> bool:
     return isinstance(node, Predicate) and node.name != "converges"
 
 
-def establish(argument: Argument, claim: Node) -> None:
+def establish(working: Working, claim: Node) -> None:
     """Raises `Unproved` unless the claim exists and holds wherever the assumptions do."""
     match claim:
         case Logic("And" | "Chain", args):
             for arg in args:
-                establish(argument, arg)
+                establish(working, arg)
         case Relation("==", left, right):
-            _equation(argument, left, right)
+            _equation(working, left, right)
         case _ if not is_entrywise(claim):
-            _written_out(argument, claim)
+            _written_out(working, claim)
         case Relation("!=", left, right):
-            establish(argument, negation(compare(left, "==", right)))
+            establish(working, negation(compare(left, "==", right)))
         case Predicate("banded", (inner, width)):
-            _banded(argument, matrix(argument, inner), coefficient(argument, [width]))
+            _banded(working, matrix(working, inner), coefficient(working, [width]))
         case Predicate("positive_definite", (inner,)):
-            _positive_definite(argument, inner)
+            _positive_definite(working, inner)
         case Logic("Not", (Logic("Not", (inner,)),)):
-            establish(argument, inner)
+            establish(working, inner)
         case Logic("Not", (inner,)):
-            argument.require(
+            working.require(
                 "the condition fails in a corner of its matrix",
-                negation(consequence(argument, inner)),
+                negation(consequence(working, inner)),
             )
         case Logic("Implies", (premise, conclusion)):
-            establish(argument.given(_defined(argument, premise)), conclusion)
+            establish(working.given(_defined(working, premise)), conclusion)
         case Logic("Iff", args):
             for way in (args, args[::-1]):
-                establish(argument, Logic("Implies", way))
+                establish(working, Logic("Implies", way))
         case Logic("Or", (first, *rest)):
-            _alternative(argument, first, rest[0] if len(rest) == 1 else Logic("Or", tuple(rest)))
+            _alternative(working, first, rest[0] if len(rest) == 1 else Logic("Or", tuple(rest)))
         case _:
             raise Unproved("no rule applies to this condition on matrices")
 
 
-def _defined(argument: Argument, condition: Node) -> Node:
+def _defined(working: Working, condition: Node) -> Node:
     """A consequence of the condition, which is shown to be either true or false throughout."""
-    known = consequence(argument, condition)
-    argument.require("a condition has a meaning", Logic("Or", (known, tree.TRUE)))
+    known = consequence(working, condition)
+    working.require("a condition has a meaning", Logic("Or", (known, tree.TRUE)))
     return known
 
 
-def _alternative(argument: Argument, first: Node, second: Node) -> None:
+def _alternative(working: Working, first: Node, second: Node) -> None:
     if is_entrywise(first) and not is_entrywise(second):
-        _defined(argument, first)  # it is evaluated first, so it must exist throughout
+        _defined(working, first)  # it is evaluated first, so it must exist throughout
         first, second = second, first
     establish(
-        argument, first if is_entrywise(first) else Logic("Implies", (negation(first), second))
+        working, first if is_entrywise(first) else Logic("Implies", (negation(first), second))
     )
 
 
-def consequence(argument: Argument, condition: Node) -> Node:
+def consequence(working: Working, condition: Node) -> Node:
     """A scalar condition that follows from this one, which is shown to exist if that does."""
     if not is_entrywise(condition):
-        return scalar(argument, condition)
+        return scalar(working, condition)
     match condition:
         case Logic("And" | "Chain", args):
-            return both(*(consequence(argument, arg) for arg in args))
+            return both(*(consequence(working, arg) for arg in args))
         case Relation("==", left, right):
-            a, b = _sides(argument, left, right)
+            a, b = _sides(working, left, right)
             return both(
                 *(
                     Logic("Implies", (inside, compare(a(i, j), "==", b(i, j))))
@@ -100,7 +101,7 @@ def consequence(argument: Argument, condition: Node) -> Node:
                 )
             )
         case Predicate("banded", (inner, width)):
-            a, bound = matrix(argument, inner), coefficient(argument, [width])
+            a, bound = matrix(working, inner), coefficient(working, [width])
             return both(
                 *(
                     Logic(
@@ -111,7 +112,7 @@ def consequence(argument: Argument, condition: Node) -> Node:
                 )
             )
         case Predicate("positive_definite", (inner,)):
-            a = square(argument, inner)
+            a = square(working, inner)
             blocks = ([number(k + 1) for k in range(size)] for size in range(1, CORNER))
             return both(
                 *(
@@ -139,87 +140,87 @@ def _outside(i: Node, j: Node, width: Node) -> Node:
     return compare(call("Abs", call("+", i, call("-", j))), ">", width)
 
 
-def _banded(argument: Argument, a: Matrix, width: Node) -> None:
+def _banded(working: Working, a: Matrix, width: Node) -> None:
     if isinstance(width, tree.Number) and max(a.below, a.above) <= width.value:
-        argument.cite(
+        working.cite(
             "Product of banded matrices",
             "The bandwidths of the factors add up to no more than is claimed.",
         )
         return
-    i, j, inside = argument.entry(a)
+    i, j, inside = working.entry(a)
     inside.given(_outside(i, j, width)).require(
         "each entry outside the band is zero", compare(a(i, j), "==", ZERO), decisive=True
     )
 
 
-def _positive_definite(argument: Argument, node: Node) -> None:
+def _positive_definite(working: Working, node: Node) -> None:
     match node:
         case Call("inv" | "transpose", (inner,)):
-            _positive_definite(argument, inner)
-            argument.cite(
+            _positive_definite(working, inner)
+            working.cite(
                 "Closure of positive definite matrices",
                 "The inverse and the transpose stay positive definite.",
             )
             return
         case Call("+", terms):
-            square(argument, node)
-            with argument.attempt():
+            square(working, node)
+            with working.attempt():
                 for term in terms:
-                    _positive_definite(argument, term)
-                argument.cite(
+                    _positive_definite(working, term)
+                working.cite(
                     "Closure of positive definite matrices",
                     "Each term of the sum is positive definite.",
                 )
                 return
-    require_positive_definite(argument, square(argument, node))
+    require_positive_definite(working, square(working, node))
 
 
-def _sides(argument: Argument, left: Node, right: Node) -> tuple[Matrix, Matrix]:
-    a, b = matrix(argument, left), matrix(argument, right)
-    same_shape(argument, a, b, "the sides of an equation have one shape")
+def _sides(working: Working, left: Node, right: Node) -> tuple[Matrix, Matrix]:
+    a, b = matrix(working, left), matrix(working, right)
+    same_shape(working, a, b, "the sides of an equation have one shape")
     return a, b
 
 
-def _written_out(argument: Argument, claim: Node) -> None:
-    lowered = scalar(argument, claim)
-    argument.require("the claim holds with its matrices written out", lowered, decisive=True)
+def _written_out(working: Working, claim: Node) -> None:
+    lowered = scalar(working, claim)
+    working.require("the claim holds with its matrices written out", lowered, decisive=True)
 
 
-def _entrywise(argument: Argument, a: Matrix, b: Matrix) -> None:
-    i, j, inside = argument.entry(a)
+def _entrywise(working: Working, a: Matrix, b: Matrix) -> None:
+    i, j, inside = working.entry(a)
     words = f"the two sides agree in entry ({i.name}, {j.name})"
     inside.require(words, compare(a(i, j), "==", b(i, j)), decisive=True)
 
 
-def _equation(argument: Argument, left: Node, right: Node) -> None:
+def _equation(working: Working, left: Node, right: Node) -> None:
     entrywise = relates_matrices(claim := compare(left, "==", right))
     try:
         if entrywise:
-            return _entrywise(argument, *_sides(argument, left, right))
-        return _written_out(argument, claim)
+            return _entrywise(working, *_sides(working, left, right))
+        return _written_out(working, claim)
     except Unproved as failure:
         verify = _without_inverse if entrywise else require_value
         for one, other in () if failure.decisive else ((left, right), (right, left)):
-            with argument.attempt():
-                return verify(argument, one, other)
+            with working.attempt():
+                return verify(working, one, other)
         raise
 
 
-def _without_inverse(argument: Argument, left: Node, right: Node) -> None:
+def _without_inverse(working: Working, left: Node, right: Node) -> None:
     """Multiply away an inverse at either end of the left side, for which no formula is known."""
     scalars, parts = factors(left)
     match parts:
         case [Call("inv", (inner,))]:
-            a, b = square(argument, inner), square(argument, right)
-            same_size(argument, a.rows, b.rows, "the sides of an equation have one shape")
-            reciprocal = coefficient(argument, [call("/", ONE, x) for x in scalars])
-            return require_inverse(argument, a, b.scaled(reciprocal))
+            a, b = square(working, inner), square(working, right)
+            same_size(working, a.rows, b.rows, "the sides of an equation have one shape")
+            reciprocal = coefficient(working, [call("/", ONE, x) for x in scalars])
+            return require_inverse(working, a, b.scaled(reciprocal))
         case [Call("inv", (inner,)), *rest]:
             moved = call("*", inner, right)
         case [*rest, Call("inv", (inner,))]:
             moved = call("*", right, inner)
         case _:
             raise Unproved("no inverse stands at an end of the product")
-    require_invertible(argument, square(argument, inner))
-    _equation(argument, call("*", ONE, *scalars, *rest), moved)
-    argument.cite(MULTIPLICATION, "Multiply both sides by the invertible matrix.")
+    require_invertible(working, square(working, inner))
+    _equation(working, call("*", ONE, *scalars, *rest), moved)
+    working.cite(MULTIPLICATION, "Multiply both sides by the invertible matrix.")

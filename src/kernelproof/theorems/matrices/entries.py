@@ -2,70 +2,27 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from math import inf
-from typing import Any, Literal
+from typing import Literal
 
 from ...language import tree
-from ...language.tree import Node, Number, Symbol, call, number
+from ...language.builders import added, both, cases, compare, multiplied, negative
+from ...language.tree import ONE, ZERO, Node, Number, Symbol, call, number
 
-ZERO, ONE = number(0), number(1)
 # No user can type these names, so they capture nothing.
 ROW, COLUMN = Symbol("#row"), Symbol("#column")
-
-
-def has_matrices(*nodes: Node) -> bool:
-    return any(isinstance(part, tree.Indexed) for node in nodes for part in tree.walk(node))
-
-
-def compare(left: Node, operator: Any, right: Node) -> Node:
-    return tree.Relation(operator, left, right)
-
-
-def both(*conditions: Node) -> Node:
-    return conditions[0] if len(conditions) == 1 else tree.Logic("And", conditions)
-
-
-def negation(condition: Node) -> Node:
-    return tree.Logic("Not", (condition,))
 
 
 def within(index: Node, size: Node) -> tuple[Node, Node]:
     return compare(ONE, "<=", index), compare(index, "<=", size)
 
 
-def cases(*branches: tuple[Node, Node], otherwise: Node) -> Node:
-    """The value of the first (value, condition) whose condition holds."""
-    if all(value == otherwise for value, _ in branches):
-        return otherwise
-    values, conditions = zip(*branches, (otherwise, tree.TRUE), strict=True)
-    return tree.Piecewise(values, conditions)
-
-
-def added(terms: Iterable[Node]) -> Node:
-    kept = [term for term in terms if term != ZERO]
-    return call("+", *kept) if len(kept) > 1 else kept[0] if kept else ZERO
-
-
-def multiplied(*factors: Node) -> Node:
-    """A zero swallows the other factors, so they must be known to exist."""
-    kept = [factor for factor in factors if factor != ONE]
-    if ZERO in kept:
-        return ZERO
-    return call("*", *kept) if len(kept) > 1 else kept[0] if kept else ONE
-
-
-def negative(node: Node) -> Node:
-    if isinstance(node, tree.Call) and node.name == "-":
-        return node.args[0]
-    return node if node == ZERO else call("-", node)
-
-
 def shifted(index: Node, by: int) -> Node:
     base, offset = _offset(index)
     total = offset + by
-    return added([base, number(total) if total >= 0 else negative(number(-total))])
+    return added(base, number(total) if total >= 0 else negative(number(-total)))
 
 
 def _offset(index: Node) -> tuple[Node, int]:
@@ -117,7 +74,7 @@ def expansion(rows: Sequence[Sequence[Node]]) -> Node:
     """The determinant, by Laplace's expansion along the first row."""
     if not rows:
         return ONE
-    return added(multiplied(x, cofactor(rows, 0, k)) for k, x in enumerate(rows[0]) if x != ZERO)
+    return added(*(multiplied(x, cofactor(rows, 0, k)) for k, x in enumerate(rows[0]) if x != ZERO))
 
 
 def cofactor(rows: Sequence[Sequence[Node]], i: int, j: int) -> Node:
@@ -173,7 +130,7 @@ def times(a: Matrix, b: Matrix) -> Matrix:
     band = a.below + b.below, a.above + b.above
     if a.below + a.above < inf:
         terms = (_term(a, b, offset) for offset in range(-int(a.below), int(a.above) + 1))
-        return Matrix(added(terms), a.rows, b.columns, *band)
+        return Matrix(added(*terms), a.rows, b.columns, *band)
     k = Symbol(tree.fresh_name("k", a.names() | b.names()))
     first = _end("Max", ONE, (ROW, -a.below), (COLUMN, -b.above))
     last = _end("Min", a.columns, (ROW, a.above), (COLUMN, b.below))

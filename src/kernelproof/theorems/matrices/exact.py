@@ -9,21 +9,26 @@ from functools import reduce
 from sympy import Add, Expr, Mul, S
 
 from ...language import tree
+from ...language.builders import compare, has_matrices, unknowns
 from ...language.tree import Call, Formula, Node, Statement, Witness, number
-from ...symbolic import prover
-from ...symbolic.algebra.atoms import is_complex
-from ...symbolic.algebra.normal import normal
-from ...symbolic.evaluation import holds, value
-from ...symbolic.hypotheses import has_unknowns
-from ...symbolic.signs.region import Region
-from ...symbolic.special.table import FUNCTIONS
-from ...symbolic.witnesses import UNSURE, Refutation
-from ...symbolic.work.outcomes import Stuck, Undefined, spend
-from .entries import compare, has_matrices
+from ...symbolic import (
+    OPERATIONS,
+    UNSURE,
+    Refutation,
+    Region,
+    Stuck,
+    Undefined,
+    holds,
+    is_complex,
+    normal,
+    spend,
+    value,
+)
+from ...symbolic import admits as scalars_admit
 from .lowering import factors, is_matrix, relates_matrices
 
 MAX_SIZE = 40
-Table = list[list[Expr]]
+Rows = list[list[Expr]]
 
 
 @dataclass(frozen=True)
@@ -37,7 +42,7 @@ class _Failure:
 def refuted_at(statement: Statement, witness: Witness) -> Refutation | None:
     """The witness is admitted, and the claim is false or undefined at it."""
     claim = tree.instantiate(statement.claim, witness)
-    if tree.free_names(claim) or has_unknowns(claim) or not admits(statement, witness):
+    if tree.free_names(claim) or unknowns(claim) or not admits(statement, witness):
         return None
     try:
         failure = _failure(claim)
@@ -53,7 +58,7 @@ def refuted_at(statement: Statement, witness: Witness) -> Refutation | None:
 
 def is_true_as_it_stands(statement: Statement) -> bool:
     """For a statement about numbers alone."""
-    if tree.free_names(statement.claim) or has_unknowns(statement.claim):
+    if tree.free_names(statement.claim) or unknowns(statement.claim):
         return False
     try:
         return admits(statement, {}) and _failure(statement.claim) is None
@@ -69,11 +74,11 @@ def placed(witness: Witness, indices: list[Formula]) -> Witness:
 
 def admits(statement: Statement, witness: Witness) -> bool:
     closed = [tree.instantiate(node, witness) for node in statement.assumptions]
-    if tree.free_names(*closed) or has_unknowns(*closed):
+    if tree.free_names(*closed) or unknowns(*closed):
         return False
     plain = tuple(node for node in statement.assumptions if not has_matrices(node))
     try:
-        return prover.admits(replace(statement, assumptions=plain), witness) and not any(
+        return scalars_admit(replace(statement, assumptions=plain), witness) and not any(
             map(_failure, filter(has_matrices, closed))
         )
     except (Undefined, *UNSURE):
@@ -135,7 +140,7 @@ def _is_true(node: Node) -> bool:
     raise Stuck("this condition on matrices cannot be evaluated")
 
 
-def _is_positive_definite(a: Table) -> bool:
+def _is_positive_definite(a: Rows) -> bool:
     """Conventions differ on a matrix that is not symmetric, unless its form is not positive."""
     if any(is_complex(x) for _, _, x in _entries(a)):
         raise Stuck("definiteness is only decided for real matrices")
@@ -176,9 +181,9 @@ def _number(node: Node) -> Expr:
             if not (1 <= i <= len(a) and 1 <= j <= len(a[0])):
                 raise Undefined(f"the matrix is {len(a)} by {len(a[0])}", node)
             return a[i - 1][j - 1]
-        case Call(name, args) if name in FUNCTIONS:
+        case Call(name, args) if name in OPERATIONS:
             try:
-                return FUNCTIONS[name](Region(), *map(_number, args))
+                return OPERATIONS[name](Region(), *map(_number, args))
             except Undefined as error:
                 raise Undefined(error.why, error.node or node) from error
         case tree.Ranged(kind="Sum" | "Product"):
@@ -192,7 +197,7 @@ def _number(node: Node) -> Expr:
     raise Stuck("a matrix stands under a limit")
 
 
-def _table(node: Node) -> Table:
+def _table(node: Node) -> Rows:
     match node:
         case tree.Indexed():
             rows = _instances(node, 1, _integer(node.size))
@@ -222,32 +227,32 @@ def _row(node: tree.Indexed) -> list[Expr]:
     return list(map(_number, _instances(node, 1, _integer(node.size))))
 
 
-def _entries(a: Table) -> Iterator[tuple[int, int, Expr]]:
+def _entries(a: Rows) -> Iterator[tuple[int, int, Expr]]:
     return ((i, j, x) for i, row in enumerate(a) for j, x in enumerate(row))
 
 
-def _transposed(a: Table) -> Table:
+def _transposed(a: Rows) -> Rows:
     return [list(column) for column in zip(*a, strict=True)]
 
 
-def _alike(*tables: Table) -> tuple[Table, ...]:
+def _alike(*tables: Rows) -> tuple[Rows, ...]:
     if len({(len(a), len(a[0])) for a in tables}) > 1:
         raise Stuck("the shapes differ")
     return tables
 
 
-def _square(node: Node) -> Table:
+def _square(node: Node) -> Rows:
     return _alike(a := _table(node), _transposed(a))[0]
 
 
-def _times(a: Table, b: Table) -> Table:
+def _times(a: Rows, b: Rows) -> Rows:
     if len(a[0]) != len(b):
         raise Stuck("the inner sizes differ")
     spend(len(a) * len(b))
     return [[normal(Add(*map(Mul, row, column))) for column in _transposed(b)] for row in a]
 
 
-def _eliminated(rows: Table) -> Expr:
+def _eliminated(rows: Rows) -> Expr:
     """Gauss-Jordan elimination in place. Returns the determinant of the leading square."""
     determinant = S.One
     for k in range(len(rows)):

@@ -7,29 +7,15 @@ from itertools import pairwise
 
 from ...errors import InputError
 from ...language import tree
+from ...language.builders import added, both, compare, has_matrices, multiplied, negation, negative
 from ...language.limits import rational
 from ...language.printer import text
 from ...language.sorts import sort_of
-from ...language.tree import Call, Node, Number, call, number
-from .entries import (
-    COLUMN,
-    ONE,
-    ROW,
-    Matrix,
-    added,
-    both,
-    compare,
-    has_matrices,
-    multiplied,
-    negation,
-    negative,
-    over_rows,
-    product,
-    within,
-)
+from ...language.tree import ONE, Call, Node, Number, call, number
+from .entries import COLUMN, ROW, Matrix, over_rows, product, within
 from .inverses import determinant, inverse
 from .patterns import with_band
-from .working import Argument, Unproved, existence_of
+from .working import Unproved, Working, existence_of
 
 
 def is_matrix(node: Node) -> bool:
@@ -42,10 +28,10 @@ def relates_matrices(node: Node) -> bool:
     return is_equation and all(map(is_matrix, tree.children(node)))
 
 
-def same_size(argument: Argument, first: Node, second: Node, why: str) -> None:
+def same_size(working: Working, first: Node, second: Node, why: str) -> None:
     if first != second:
         try:
-            argument.require("the shapes fit", compare(first, "==", second))
+            working.require("the shapes fit", compare(first, "==", second))
         except Unproved as failure:
             if failure.refutation is None:
                 raise
@@ -54,35 +40,35 @@ def same_size(argument: Argument, first: Node, second: Node, why: str) -> None:
             ) from None
 
 
-def same_shape(argument: Argument, a: Matrix, b: Matrix, why: str) -> None:
-    same_size(argument, a.rows, b.rows, why)
-    same_size(argument, a.columns, b.columns, why)
+def same_shape(working: Working, a: Matrix, b: Matrix, why: str) -> None:
+    same_size(working, a.rows, b.rows, why)
+    same_size(working, a.columns, b.columns, why)
 
 
-def square(argument: Argument, node: Node) -> Matrix:
-    found = matrix(argument, node)
-    same_size(argument, found.rows, found.columns, "a square matrix is needed")
+def square(working: Working, node: Node) -> Matrix:
+    found = matrix(working, node)
+    same_size(working, found.rows, found.columns, "a square matrix is needed")
     return found
 
 
-def matrix(argument: Argument, node: Node) -> Matrix:
+def matrix(working: Working, node: Node) -> Matrix:
     match node:
         case tree.Indexed(body=tree.Indexed() as row):
-            return _given(argument, node, row)
+            return _given(working, node, row)
         case Call("+", args):
-            first, *rest = terms = [matrix(argument, arg) for arg in args]
+            first, *rest = terms = [matrix(working, arg) for arg in args]
             for term in rest:
-                same_shape(argument, first, term, "the terms of a sum of matrices have one shape")
-            return Matrix(added(term.body for term in terms), first.rows, first.columns)
+                same_shape(working, first, term, "the terms of a sum of matrices have one shape")
+            return Matrix(added(*(term.body for term in terms)), first.rows, first.columns)
         case Call("transpose", (inner,)):
-            return matrix(argument, inner).transposed()
+            return matrix(working, inner).transposed()
     scalars, parts = factors(node)
-    found = [factor for part in parts for factor in _factor(argument, part)]
+    found = [factor for part in parts for factor in _factor(working, part)]
     for a, b in pairwise(found):
-        same_size(argument, a.columns, b.rows, "the inner sizes of a product must agree")
+        same_size(working, a.columns, b.rows, "the inner sizes of a product must agree")
     if len(found) > 1:
-        found = [with_band(argument, factor) for factor in found]
-    return product(found).scaled(coefficient(argument, scalars))
+        found = [with_band(working, factor) for factor in found]
+    return product(found).scaled(coefficient(working, scalars))
 
 
 def factors(node: Node) -> tuple[list[Node], list[Node]]:
@@ -100,139 +86,137 @@ def factors(node: Node) -> tuple[list[Node], list[Node]]:
     return [], [node]
 
 
-def coefficient(argument: Argument, scalars: list[Node]) -> Node:
-    lowered = [scalar(argument, factor) for factor in scalars]
+def coefficient(working: Working, scalars: list[Node]) -> Node:
+    lowered = [scalar(working, factor) for factor in scalars]
     for factor in lowered:
-        argument.exists("a scalar factor exists", factor)
+        working.exists("a scalar factor exists", factor)
     return multiplied(*lowered)
 
 
-def _factor(argument: Argument, node: Node) -> list[Matrix]:
+def _factor(working: Working, node: Node) -> list[Matrix]:
     match node:
         case Call("inv", (inner,)):
-            return _inverse(argument, inner)
-    return [matrix(argument, node)]
+            return _inverse(working, inner)
+    return [matrix(working, node)]
 
 
-def _inverse(argument: Argument, node: Node) -> list[Matrix]:
+def _inverse(working: Working, node: Node) -> list[Matrix]:
     """The inverse, as a product."""
-    whole = square(argument, node)
+    whole = square(working, node)
     match node:
         case Call("inv", (inner,)):
-            return [matrix(argument, inner)]
+            return [matrix(working, inner)]
         case Call("transpose", (inner,)):
-            return [part.transposed() for part in reversed(_inverse(argument, inner))]
-    if split := _square_factors(argument, node, whole):
-        with argument.attempt():
-            scale = coefficient(argument, [call("/", ONE, split[0])])
-            first, *rest = (f for part in reversed(split[1]) for f in _inverse(argument, part))
-            argument.cite("Inverse of a product", "Invert the factors, in reverse order.")
+            return [part.transposed() for part in reversed(_inverse(working, inner))]
+    if split := _square_factors(working, node, whole):
+        with working.attempt():
+            scale = coefficient(working, [call("/", ONE, split[0])])
+            first, *rest = (f for part in reversed(split[1]) for f in _inverse(working, part))
+            working.cite("Inverse of a product", "Invert the factors, in reverse order.")
             return [first.scaled(scale), *rest]
     with existence_of(call("inv", node), "the matrix is singular"):
-        return inverse(argument, whole)
+        return inverse(working, whole)
 
 
-def _square_factors(
-    argument: Argument, node: Node, whole: Matrix
-) -> tuple[Node, list[Node]] | None:
+def _square_factors(working: Working, node: Node, whole: Matrix) -> tuple[Node, list[Node]] | None:
     scalars, parts = factors(node)
-    if parts == [node] or any(matrix(argument, part).columns != whole.rows for part in parts):
+    if parts == [node] or any(matrix(working, part).columns != whole.rows for part in parts):
         return None
-    return coefficient(argument, scalars), parts
+    return coefficient(working, scalars), parts
 
 
-def _determinant(argument: Argument, node: Node) -> Node:
-    whole = square(argument, node)
+def _determinant(working: Working, node: Node) -> Node:
+    whole = square(working, node)
     match node:
         case Call("inv", (inner,)):
-            return call("/", ONE, _determinant(argument, inner))
+            return call("/", ONE, _determinant(working, inner))
         case Call("transpose", (inner,)):
-            return _determinant(argument, inner)
-    if split := _square_factors(argument, node, whole):
-        with argument.attempt():
+            return _determinant(working, inner)
+    if split := _square_factors(working, node, whole):
+        with working.attempt():
             scale = (
                 ONE if split[0] == ONE else call("^", split[0], call("Max", whole.rows, number(0)))
             )
-            found = multiplied(scale, *(_determinant(argument, part) for part in split[1]))
-            argument.cite("Determinant of a product", "Multiply the determinants of the factors.")
+            found = multiplied(scale, *(_determinant(working, part) for part in split[1]))
+            working.cite("Determinant of a product", "Multiply the determinants of the factors.")
             return found
-    return determinant(argument, whole)
+    return determinant(working, whole)
 
 
-def _size(argument: Argument, node: Node) -> Node:
+def _size(working: Working, node: Node) -> Node:
     count = rational(node)
-    return coefficient(argument, [node]) if count is None else number(max(int(count), 0))
+    return coefficient(working, [node]) if count is None else number(max(int(count), 0))
 
 
-def _given(argument: Argument, node: tree.Indexed, row: tree.Indexed) -> Matrix:
+def _given(working: Working, node: tree.Indexed, row: tree.Indexed) -> Matrix:
     if node.variable in tree.free_names(row.size):
         raise InputError("the rows of a matrix must have one length")
-    rows, columns = (_size(argument, size) for size in (node.size, row.size))
+    rows, columns = (_size(working, size) for size in (node.size, row.size))
     body = tree.substitute(row.body, {node.variable: ROW, row.variable: COLUMN})
     found = Matrix(body, rows, columns)
     if not has_matrices(body):
-        with argument.attempt():
-            i, j, inside = argument.about(found.names()).entry(found)
+        with working.attempt():
+            i, j, inside = working.about(found.names()).entry(found)
             inside.exists("every entry exists", found(i, j))
             return found
-    i, j, inside = argument.entry(found)
+    i, j, inside = working.entry(found)
     entry = scalar(inside, found(i, j))
     with existence_of(node, "one of its entries does not"):
         inside.exists("every entry exists", entry)
     return replace(found, body=tree.substitute(entry, {i.name: ROW, j.name: COLUMN}))
 
 
-def scalar(argument: Argument, node: Node) -> Node:
+def scalar(working: Working, node: Node) -> Node:
     """A value, or a condition on values, without matrices."""
     if not has_matrices(node):
         return node
     match node:
         case Call("det", (inner,)):
-            return _determinant(argument, inner)
+            return _determinant(working, inner)
         case Call("trace", (inner,)):
-            found = square(argument, inner)
+            found = square(working, inner)
             return over_rows("Sum", found(ROW, ROW), found.rows)
         case Call("entry", (inner, *indices)):
-            found, (i, j) = matrix(argument, inner), (scalar(argument, k) for k in indices)
+            found, (i, j) = matrix(working, inner), (scalar(working, k) for k in indices)
             inside = both(*within(i, found.rows), *within(j, found.columns))
             with existence_of(node, "it lies outside the matrix"):
-                argument.require("the entry lies inside its matrix", inside)
+                working.require("the entry lies inside its matrix", inside)
             return found(i, j)
         case tree.Piecewise():
-            return _piecewise(argument, node)
+            return _piecewise(working, node)
         case tree.Logic("And" | "Chain" | "Or" | "Implies" as name, args):
             lowered = []
             for arg in args:  # each is evaluated only if those before it leave the question open
-                lowered.append(scalar(argument, arg))
-                argument = argument.given(negation(lowered[-1]) if name == "Or" else lowered[-1])
+                lowered.append(scalar(working, arg))
+                working = working.given(negation(lowered[-1]) if name == "Or" else lowered[-1])
             return tree.Logic(name, tuple(lowered))
         case tree.Ranged() | tree.Derivative() | tree.Limit():
-            return _bound(argument, node)
+            return _bound(working, node)
         case tree.ForAll() | tree.Predicate("banded" | "positive_definite"):
             raise Unproved("a condition on every entry stands where it cannot be reduced")
     if relates_matrices(node):
         raise Unproved("an equation of matrices stands where it cannot be reduced")
     if is_matrix(node):
-        found = matrix(argument, node)
-        same_shape(argument, found, Matrix(ONE, ONE, ONE), "only a 1 by 1 matrix is a number")
+        found = matrix(working, node)
+        same_shape(working, found, Matrix(ONE, ONE, ONE), "only a 1 by 1 matrix is a number")
         return found(ONE, ONE)
-    return tree.rebuild(node, lambda child: scalar(argument, child))
+    return tree.rebuild(node, lambda child: scalar(working, child))
 
 
-def _piecewise(argument: Argument, node: tree.Piecewise) -> Node:
+def _piecewise(working: Working, node: tree.Piecewise) -> Node:
     values, conditions = [], []
     for value, condition in zip(node.values, node.conditions, strict=True):
-        conditions.append(scalar(argument, condition))
-        values.append(scalar(argument.given(conditions[-1]), value))
-        argument = argument.given(negation(conditions[-1]))
+        conditions.append(scalar(working, condition))
+        values.append(scalar(working.given(conditions[-1]), value))
+        working = working.given(negation(conditions[-1]))
     return tree.Piecewise(tuple(values), tuple(conditions))
 
 
-def _bound(argument: Argument, node: tree.Binder) -> Node:
+def _bound(working: Working, node: tree.Binder) -> Node:
     """The body is rewritten for every value of the variable on which the result depends."""
-    shell = tree.rebuild(replace(node, body=ONE), lambda child: scalar(argument, child))
+    shell = tree.rebuild(replace(node, body=ONE), lambda child: scalar(working, child))
     integer = getattr(node, "kind", "Integral") != "Integral" or _is_sequence_limit(node)
-    x, inside = argument.fresh(node.variable, integer=integer)
+    x, inside = working.fresh(node.variable, integer=integer)
     match shell:
         case tree.Ranged(kind="Integral"):
             ends = shell.lower, shell.upper
@@ -243,7 +227,7 @@ def _bound(argument: Argument, node: tree.Binder) -> Node:
         case tree.Limit(point=tree.INFINITY):
             inside = inside.given(compare(x, ">=", ONE))
         case tree.Derivative(at=tree.Symbol(name)):
-            nearby = (tree.substitute(a, {name: x}) for a in argument.assumptions if _is_open(a))
+            nearby = (tree.substitute(a, {name: x}) for a in working.assumptions if _is_open(a))
             inside = inside.given(*nearby)
     body = scalar(inside, tree.substitute(node.body, {node.variable: x}))
     assert isinstance(shell, tree.Binder)

@@ -6,16 +6,18 @@ from dataclasses import replace
 from math import inf
 
 from ...language import tree
-from .entries import ZERO, Matrix, compare, shifted
-from .working import Argument
+from ...language.builders import compare
+from ...language.functions import is_rough
+from ...language.tree import ZERO
+from .entries import Matrix, shifted
+from .working import Working
 
 MAX_BANDWIDTH = 3
-_SWITCHES = ("KroneckerDelta", "Heaviside", "positive_power", "Max", "binomial")
 
 
-def is_symmetric(argument: Argument, matrix: Matrix) -> bool:
-    for context in argument.contexts(matrix):
-        with argument.attempt():
+def is_symmetric(working: Working, matrix: Matrix) -> bool:
+    for context in working.contexts(matrix):
+        with working.attempt():
             i, j, inside = context.entry(matrix)
             mirrored = compare(matrix(i, j), "==", matrix(j, i))
             inside.given(compare(j, "<", i)).guess("the matrix is symmetric", mirrored)
@@ -23,11 +25,11 @@ def is_symmetric(argument: Argument, matrix: Matrix) -> bool:
     return False
 
 
-def with_band(argument: Argument, matrix: Matrix) -> Matrix:
+def with_band(working: Working, matrix: Matrix) -> Matrix:
     """The same matrix, with what can be proved of how far its entries reach from the diagonal."""
     if min(matrix.below, matrix.above) < inf or not _may_have_zeros(matrix):
         return matrix
-    below, above = (_reach(argument, m) for m in (matrix, matrix.transposed()))
+    below, above = (_reach(working, m) for m in (matrix, matrix.transposed()))
     return replace(matrix, below=below, above=above)
 
 
@@ -36,15 +38,14 @@ def _may_have_zeros(matrix: Matrix) -> bool:
         return False
     parts = list(tree.walk(matrix.body))
     return not any(isinstance(part, tree.Ranged) for part in parts) and any(
-        isinstance(part, tree.Piecewise) or (isinstance(part, tree.Call) and part.name in _SWITCHES)
-        for part in parts
+        is_rough(part) or getattr(part, "name", "") == "binomial" for part in parts
     )
 
 
-def _reach(argument: Argument, matrix: Matrix) -> float:
-    i, j, inside = argument.contexts(matrix)[0].entry(matrix)
+def _reach(working: Working, matrix: Matrix) -> float:
+    i, j, inside = working.contexts(matrix)[0].entry(matrix)
     for width in range(MAX_BANDWIDTH + 1):
-        with argument.attempt():
+        with working.attempt():
             beyond = inside.given(compare(i, ">", shifted(j, width)))
             beyond.guess("the entries beyond a band are zero", compare(matrix(i, j), "==", ZERO))
             return width

@@ -5,78 +5,63 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from ...language import tree
-from ...language.tree import Node, call
-from .entries import (
-    COLUMN,
-    ONE,
-    ROW,
-    ZERO,
-    Matrix,
-    added,
-    at_row,
-    compare,
-    multiplied,
-    negative,
-    of_diagonals,
-    over_rows,
-    shifted,
-)
+from ...language.builders import added, compare, multiplied, negative
+from ...language.tree import ONE, ZERO, Node, call
+from .entries import COLUMN, ROW, Matrix, at_row, of_diagonals, over_rows, shifted
 from .factorisation import tidied
-from .working import Argument
+from .working import Working
 
 LEMMA = "The matrix determinant lemma"
 
 
 @dataclass(frozen=True)
 class RankOneUpdate:
-    argument: Argument
+    working: Working
     diagonal: Node  # of D, in ROW
     update: Matrix
 
     def gain(self) -> Node:
         """1 + trace(inv(D) G), the ratio of the determinant to that of D."""
-        i, inside = self.argument.index("i", self.update.rows)
+        i, inside = self.working.index("i", self.update.rows)
         inside.require(
             "the diagonal part is invertible", compare(at_row(self.diagonal, i), "!=", ZERO)
         )
         share = call("/", self.update(ROW, ROW), self.diagonal)
-        return added([ONE, over_rows("Sum", share, self.update.rows)])
+        return added(ONE, over_rows("Sum", share, self.update.rows))
 
     def determinant(self) -> Node:
         size = self.update.rows
-        self.argument.cite(LEMMA, "The matrix is diagonal but for a term of rank one.")
+        self.working.cite(LEMMA, "The matrix is diagonal but for a term of rank one.")
         if ROW.name in tree.free_names(self.diagonal):
             return multiplied(over_rows("Product", self.diagonal, size), self.gain())
-        self.argument.require("the matrix is not empty", compare(size, ">=", ONE))
-        last = added([self.diagonal, over_rows("Sum", self.update(ROW, ROW), size)])
+        self.working.require("the matrix is not empty", compare(size, ">=", ONE))
+        last = added(self.diagonal, over_rows("Sum", self.update(ROW, ROW), size))
         return multiplied(call("^", self.diagonal, shifted(size, -1)), last)
 
     def inverse(self) -> Matrix:
         size, gain = self.update.rows, self.gain()
-        self.argument.require(
+        self.working.require(
             "the term of rank one leaves the matrix invertible", compare(gain, "!=", ZERO)
         )
-        self.argument.cite(
+        self.working.cite(
             "The Sherman-Morrison formula", "The matrix is diagonal but for a term of rank one."
         )
         divisor = multiplied(self.diagonal, at_row(self.diagonal, COLUMN), gain)
         plain = of_diagonals(size, {0: call("/", ONE, self.diagonal)})
-        return Matrix(
-            added([plain.body, negative(call("/", self.update.body, divisor))]), size, size
-        )
+        return Matrix(added(plain.body, negative(call("/", self.update.body, divisor))), size, size)
 
     def require_positive_definite(self) -> None:
         """If the whole is symmetric, so is G; and G moves only one eigenvalue of inv(D) (D + G)."""
-        i, inside = self.argument.index("i", self.update.rows)
+        i, inside = self.working.index("i", self.update.rows)
         inside.require(
             "the diagonal part is positive", compare(at_row(self.diagonal, i), ">", ZERO)
         )
-        self.argument.require("the determinant is positive", compare(self.gain(), ">", ZERO))
-        self.argument.cite(LEMMA, "A term of rank one can change the sign of only one eigenvalue.")
+        self.working.require("the determinant is positive", compare(self.gain(), ">", ZERO))
+        self.working.cite(LEMMA, "A term of rank one can change the sign of only one eigenvalue.")
 
 
-def as_update(argument: Argument, matrix: Matrix) -> RankOneUpdate:
-    i, j, inside = argument.entry(matrix)
+def as_update(working: Working, matrix: Matrix) -> RankOneUpdate:
+    i, j, inside = working.entry(matrix)
     formula = tidied(inside.given(compare(i, "<", j)), matrix(i, j))
     update = Matrix(
         tree.substitute(formula, {i.name: ROW, j.name: COLUMN}), matrix.rows, matrix.rows
@@ -90,7 +75,7 @@ def as_update(argument: Argument, matrix: Matrix) -> RankOneUpdate:
         multiplied(formula, update(k, m)), "==", multiplied(update(i, m), update(k, j))
     )
     twice.guess("that formula has rank one at most", crossed)
-    i, inside = argument.index("i", matrix.rows)
-    diagonal = tidied(inside, rest := added([matrix(i, i), negative(update(i, i))]))
+    i, inside = working.index("i", matrix.rows)
+    diagonal = tidied(inside, rest := added(matrix(i, i), negative(update(i, i))))
     inside.require("this is the diagonal part", compare(rest, "==", diagonal))
-    return RankOneUpdate(argument, tree.substitute(diagonal, {i.name: ROW}), update)
+    return RankOneUpdate(working, tree.substitute(diagonal, {i.name: ROW}), update)

@@ -5,17 +5,18 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from ...language import tree
-from ...language.tree import Node, call, number
-from .entries import ONE, ROW, Matrix, added, at_row, cases, compare, multiplied, negative, shifted
+from ...language.builders import added, cases, compare, multiplied, negative
+from ...language.tree import ONE, Node, call, number
+from .entries import ROW, Matrix, at_row, shifted
 from .factorisation import tidied
 from .patterns import with_band
-from .working import Argument, Unproved
+from .working import Unproved, Working
 
 RECURRENCE = "The recurrence of a tridiagonal determinant"
 
 
-def require_tridiagonal(argument: Argument, matrix: Matrix) -> None:
-    banded = with_band(argument, matrix)
+def require_tridiagonal(working: Working, matrix: Matrix) -> None:
+    banded = with_band(working, matrix)
     if max(banded.below, banded.above) > 1:
         raise Unproved("the matrix was not shown to be tridiagonal")
 
@@ -24,22 +25,22 @@ def coupling(matrix: Matrix, i: Node, j: Node) -> Node:
     return multiplied(matrix(i, j), matrix(j, i))
 
 
-def tridiagonal_pivot(argument: Argument, matrix: Matrix) -> Node:
+def tridiagonal_pivot(working: Working, matrix: Matrix) -> Node:
     """In ROW. The determinant is their product; a symmetric matrix is congruent to them."""
-    require_tridiagonal(argument, matrix)
-    for direction, guess in _guesses(argument, matrix):
+    require_tridiagonal(working, matrix)
+    for direction, guess in _guesses(working, matrix):
         first, last = (ONE, matrix.rows)[::direction]
         before = shifted(ROW, -direction)
         lost = call("/", coupling(matrix, ROW, before), at_row(guess, before))
         corner = matrix(ROW, ROW)
-        step = cases((corner, compare(ROW, "==", first)), otherwise=added([corner, negative(lost)]))
+        step = cases((corner, compare(ROW, "==", first)), otherwise=added(corner, negative(lost)))
         pivot = cases((step, compare(ROW, "==", last)), otherwise=guess)
-        with argument.attempt():
-            i, inside = argument.index("i", matrix.rows)
+        with working.attempt():
+            i, inside = working.index("i", matrix.rows)
             inside.guess(
                 "the pivots obey their recurrence", compare(at_row(pivot, i), "==", at_row(step, i))
             )
-            argument.cite(
+            working.cite(
                 RECURRENCE,
                 f"The matrix is tridiagonal. Except in one corner, pivot {i.name} is:",
                 at_row(guess, i),
@@ -48,11 +49,11 @@ def tridiagonal_pivot(argument: Argument, matrix: Matrix) -> Node:
     raise Unproved("no formula was found for the pivots of a tridiagonal matrix")
 
 
-def _guesses(argument: Argument, matrix: Matrix) -> Iterator[tuple[int, Node]]:
-    i, inside = argument.index("i", matrix.rows)
+def _guesses(working: Working, matrix: Matrix) -> Iterator[tuple[int, Node]]:
+    i, inside = working.index("i", matrix.rows)
     inside = inside.given(compare(ONE, "<", i))
 
-    def in_row(context: Argument, formula: Node) -> Node:
+    def in_row(context: Working, formula: Node) -> Node:
         return tree.substitute(tidied(context, formula), {i.name: ROW})
 
     if isinstance(matrix.rows, tree.Symbol):
@@ -61,5 +62,5 @@ def _guesses(argument: Argument, matrix: Matrix) -> Iterator[tuple[int, Node]]:
     # For a second difference, the leading minors are root**i * (1 + slope*i).
     root = in_row(inside.given(compare(i, "<", matrix.rows)), call("/", matrix(i, i), number(2)))
     slope = shifted(call("/", matrix(ONE, ONE), root), -1)
-    minors = (added([ONE, multiplied(slope, k)]) for k in (i, shifted(i, -1)))
+    minors = (added(ONE, multiplied(slope, k)) for k in (i, shifted(i, -1)))
     yield 1, in_row(inside, multiplied(at_row(root, i), call("/", *minors)))

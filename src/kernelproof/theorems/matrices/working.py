@@ -1,24 +1,20 @@
-"""The scalar statements that a matrix claim rests on, each proved as soon as it is needed."""
+"""The obligations of a matrix claim. Each is tried at once, to choose among the theorems."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
-from functools import lru_cache
 
-from ...errors import InputError
+from ...errors import Contradiction
 from ...language import tree
+from ...language.builders import compare
+from ...language.functions import FUNCTIONS
 from ...language.tree import Node, Statement, Symbol, Witness
-from ...numeric.audit import Opinion, cross_check_proof
-from ...symbolic.cover import admitted
-from ...symbolic.evaluation import names_of
-from ...symbolic.prover import Open, Proof, decide
-from ...symbolic.witnesses import Refutation
-from ...symbolic.work.outcomes import Stuck
-from .entries import Matrix, compare, within
-
-REMEMBERED = 1024
+from ...numeric.audit import cross_check_proof
+from ...symbolic import Open, Proof, Refutation, Stuck, decide, regions
+from ...verdict.derivation import Obligation
+from .entries import Matrix, within
 
 
 @dataclass
@@ -32,13 +28,6 @@ class Unproved(Exception):
 
 
 @dataclass(frozen=True)
-class Obligation:
-    words: str
-    statement: Statement
-    proof: Proof | None  # None if nothing satisfies its assumptions
-
-
-@dataclass(frozen=True)
 class Citation:
     """A use of a theorem, and the formula that it gave."""
 
@@ -48,7 +37,7 @@ class Citation:
 
 
 @dataclass(frozen=True)
-class Argument:
+class Working:
     """What has been shown so far, and the values for which the next obligation must hold."""
 
     assumptions: tuple[Node, ...]
@@ -57,30 +46,30 @@ class Argument:
     record: list[Obligation | Citation] = field(default_factory=list, compare=False)
     suspects: list[Witness] = field(default_factory=list, compare=False)
 
-    def given(self, *conditions: Node) -> Argument:
+    def given(self, *conditions: Node) -> Working:
         return replace(self, assumptions=(*self.assumptions, *conditions))
 
-    def fresh(self, stem: str, *, integer: bool = True) -> tuple[Symbol, Argument]:
+    def fresh(self, stem: str, *, integer: bool = True) -> tuple[Symbol, Working]:
         name = tree.fresh_name(stem, set(self.taken))
         integers = self.integers | {name} if integer else self.integers
         return Symbol(name), replace(self, integers=integers, taken=self.taken | {name})
 
-    def index(self, stem: str, size: Node) -> tuple[Symbol, Argument]:
+    def index(self, stem: str, size: Node) -> tuple[Symbol, Working]:
         i, inside = self.fresh(stem)
         return i, inside.given(*within(i, size))
 
-    def entry(self, matrix: Matrix) -> tuple[Symbol, Symbol, Argument]:
+    def entry(self, matrix: Matrix) -> tuple[Symbol, Symbol, Working]:
         i, inside = self.index("i", matrix.rows)
         return i, *inside.index("j", matrix.columns)
 
-    def about(self, names: set[str]) -> Argument:
+    def about(self, names: set[str]) -> Working:
         """With only the assumptions on these names, so that other claims can share the work."""
         kept = tuple(a for a in self.assumptions if tree.free_names(a) <= names)
         return replace(
             self, assumptions=kept, integers=self.integers & names, taken=frozenset(names)
         )
 
-    def contexts(self, matrix: Matrix) -> list[Argument]:
+    def contexts(self, matrix: Matrix) -> list[Working]:
         """The assumptions on the matrix alone; then, if there are others, all of them."""
         shared = self.about(matrix.names())
         return [shared] if shared.assumptions == self.assumptions else [shared, self]
@@ -92,19 +81,24 @@ class Argument:
     def is_plausible(self, claim: Node) -> bool:
         statement = self.statement(claim)
         with suppress(Stuck):
-            if not admitted(statement, names_of(statement)):  # sampling would search in vain
+            if not regions(statement):  # sampling would search in vain
                 return True
-        return second_opinion(statement).outcome != "disagrees"
+        return cross_check_proof(statement).outcome != "disagrees"
 
-    def require(self, words: str, claim: Node, *, decisive: bool = False) -> None:
+    def require(
+        self, words: str, claim: Node, *, decisive: bool = False, routine: bool = False
+    ) -> None:
         statement = self.statement(claim)
-        match outcome := _decided(statement):
-            case Open(obstacle):
-                raise Unproved(f"it was not shown that {words}: {obstacle}", statement)
-            case Refutation():
-                self.suspects.append(outcome.witness)
-                raise Unproved(f"it was not shown that {words}", statement, outcome, decisive)
-        self.record.append(Obligation(words, statement, outcome))
+        try:
+            outcome = decide(statement)
+        except Contradiction:  # the case is empty, as that of two distinct rows is when n is 1
+            outcome, routine = Proof(()), True
+        if isinstance(outcome, Open):
+            raise Unproved(f"it was not shown that {words}: {outcome.obstacle}", statement)
+        if isinstance(outcome, Refutation):
+            self.suspects.append(outcome.witness)
+            raise Unproved(f"it was not shown that {words}", statement, outcome, decisive)
+        self.record.append(Obligation(statement, words[0].upper() + words[1:], is_routine=routine))
 
     def guess(self, words: str, claim: Node) -> None:
         """Like `require`, but a claim that fails numerically costs no attempt at a proof."""
@@ -114,8 +108,7 @@ class Argument:
 
     def exists(self, words: str, value: Node) -> None:
         if not _is_total(value):
-            self.require(words, compare(value, "==", value))
-            self.record.pop()  # x == x would tell a reader nothing
+            self.require(words, compare(value, "==", value), routine=True)
 
     def cite(self, theorem: str, words: str, formula: Node | None = None) -> None:
         self.record.append(Citation(theorem, words, formula))
@@ -149,21 +142,8 @@ def _is_total(value: Node) -> bool:
     match value:
         case tree.Number() | tree.Symbol() | tree.Constant("pi"):
             return True
-        case tree.Term(_, args) | tree.Call(
-            "+" | "-" | "*" | "exp" | "Abs" | "Min" | "Max" | "KroneckerDelta", args
-        ):
+        case tree.Term(_, args) | tree.Call("+" | "-" | "*", args):
+            return all(map(_is_total, args))
+        case tree.Call(name, args) if name in FUNCTIONS and FUNCTIONS[name].is_total:
             return all(map(_is_total, args))
     return False
-
-
-@lru_cache(REMEMBERED)
-def _decided(statement: Statement) -> Proof | Refutation | Open | None:
-    try:
-        return decide(statement)
-    except InputError:  # the case is empty, as that of two distinct rows is when n is 1
-        return None
-
-
-@lru_cache(REMEMBERED)
-def second_opinion(statement: Statement) -> Opinion:
-    return cross_check_proof(statement)

@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 
 from ...language import tree
-from ...language.tree import Node, Statement, call
-from ..domain import ZERO, Domain, S, T, at, form, is_constant, limit, slope
-from ..forms import is_infinite
-from .closure import Valid, Variogram, on_a_line, require
-
-_ROUGH = set("Abs Min Max sign Heaviside floor ceiling KroneckerDelta positive_power".split())
+from ...language.builders import is_infinite
+from ...language.functions import is_rough
+from ...language.tree import ZERO, Node, Statement, call
+from ..domain import Domain, S, T, at, is_constant, limit, slope
+from ..forms import form
+from ..properties import on_a_line, require
+from .closure import Valid, Variogram
 
 
 def _on_an_interval(domain: Domain, *functions_of_t: Node) -> None:
@@ -31,9 +32,7 @@ def kink(formula: Node) -> Node:
 
 
 def _require_smooth(formula: Node) -> None:
-    for node in tree.walk(formula):
-        rough = isinstance(node, tree.Call) and node.name in _ROUGH
-        require(not rough and not isinstance(node, tree.Piecewise | tree.Binder))
+    require(not any(is_rough(n) or isinstance(n, tree.Binder) for n in tree.walk(formula)))
 
 
 def _mixed_derivative(formula: Node, expected: Node, domain: Domain) -> Statement:

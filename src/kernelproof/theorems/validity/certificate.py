@@ -13,19 +13,20 @@ from sympy import Symbol
 
 from ...language import tree
 from ...language.tree import Node, Statement, Witness, call, number
-from ...search.validity.kinks import pieces
-from ...symbolic.algebra.enclosures import NoEnclosure, enclose, sign_of
-from ...symbolic.prover import admits
-from ..domain import Domain, T, at
+from ...symbolic import NoEnclosure, Refutation, admits, enclose, pieces, sign_of
+from ...verdict.derivation import Objection
+from ..domain import Domain, T, at, fixed
+from ..forms import form
+from ..properties import Validity, readable_on_a_side
 
-Place = tuple[Fraction, ...]
+Location = tuple[Fraction, ...]
 
 
 def exact(x: Fraction) -> fmpq:
     return fmpq(x.numerator, x.denominator)
 
 
-def _squared_distance(x: Place, y: Place) -> Fraction:
+def _squared_distance(x: Location, y: Location) -> Fraction:
     return sum(((a - b) ** 2 for a, b in zip(x, y, strict=True)), Fraction(0))
 
 
@@ -42,7 +43,7 @@ class Entries:
     def _cases(statement: Statement) -> list[tuple[Any, Any]]:
         return [(region.trail, formula) for region, formula in pieces(statement)]
 
-    def __call__(self, x: Place, y: Place) -> arb:
+    def __call__(self, x: Location, y: Location) -> arb:
         if len(x) == 1:
             later, earlier = exact(max(x + y)), exact(min(x + y))
         else:
@@ -60,10 +61,10 @@ class Entries:
 @dataclass(frozen=True)
 class Counterexample:
     parameters: Witness
-    points: Sequence[Place]
+    points: Sequence[Location]
     weights: Sequence[Fraction]
 
-    def _pairs(self) -> Iterator[tuple[Fraction, Place, Place]]:
+    def _pairs(self) -> Iterator[tuple[Fraction, Location, Location]]:
         for i, j in combinations_with_replacement(range(len(self.points)), 2):
             yield self.weights[i] * self.weights[j] * (1 + (i != j)), self.points[i], self.points[j]
 
@@ -71,7 +72,7 @@ class Counterexample:
         return sum((exact(weight) * entries(x, y) for weight, x, y in self._pairs()), arb(0))
 
     def quadratic_form(self, kernel: Node) -> Node:
-        def entry(x: Place, y: Place) -> Node:
+        def entry(x: Location, y: Location) -> Node:
             if len(x) == 1:
                 return at(kernel, number(x[0]), number(y[0]))
             return at(kernel, call("sqrt", number(_squared_distance(x, y))), number(0))
@@ -81,13 +82,8 @@ class Counterexample:
         )
 
 
-def fixed(domain: Domain, parameters: Witness) -> Domain:
-    lower, upper = (tree.instantiate(end, parameters) for end in (domain.lower, domain.upper))
-    return Domain(lower, upper, domain.discrete, domain.dimension)
-
-
-def certified(example: Counterexample, kernel: Node, domain: Domain) -> str | None:
-    """The value of the form, if the parameters and points are admitted and it is negative."""
+def certified(example: Counterexample, kernel: Node, domain: Domain) -> Objection | None:
+    """If the parameters and the points are admitted, and the form is negative."""
     concrete = tree.instantiate(kernel, example.parameters)
     times = [x[0] for x in example.points if domain.dimension == 1]
     inside = (
@@ -109,5 +105,23 @@ def certified(example: Counterexample, kernel: Node, domain: Domain) -> str | No
     for precision in (128, 1024, 4096):
         with ctx.workprec(precision):
             if (value := example.enclosure(entries)) < 0 and value.rel_accuracy_bits() > 40:
-                return str(value.str(10, radius=False))
+                return _objection(example, Validity(kernel, domain), value.str(10, radius=False))
     return None
+
+
+def _objection(example: Counterexample, goal: Validity, value: str) -> Objection:
+    """The form reads one triangle only, so it needs the symmetry too."""
+    places = (str(x[0]) if len(x) == 1 else f"({', '.join(map(str, x))})" for x in example.points)
+    why = f"with K the Gram matrix on the points and v the vector, v' K v = {value} < 0"
+    nonnegative = form("q >= 0", q=example.quadratic_form(goal.kernel))
+    return Objection(
+        (),
+        goal,
+        readable_on_a_side(goal),
+        counterexample=Refutation(example.parameters, "false", why=why),
+        instance=Statement(nonnegative, goal.domain.assumptions),
+        exhibits={
+            "points": f"[{', '.join(places)}]",
+            "vector": f"[{', '.join(map(str, example.weights))}]",
+        },
+    )

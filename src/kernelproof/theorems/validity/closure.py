@@ -5,50 +5,62 @@ References are to Berg, Christensen and Ressel, "Harmonic Analysis on Semigroups
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
-from typing import TypeVar
+from dataclasses import replace
+from typing import ClassVar, TypeVar
 
 from ...language import tree
-from ...language.tree import Node, Statement, call
-from ..domain import MINUS_INFINITY, Domain, S, T, ascending, at, form, is_constant
+from ...language.builders import is_real
+from ...language.tree import MINUS_INFINITY, Node, Statement, call
+from ...verdict.derivation import Derivation, Sentence
+from ...verdict.result import step
+from ..domain import Domain, S, T, ascending, at, is_constant
+from ..forms import form
+from ..properties import Validity, on_a_line, readable_on_a_side, require
 
 
-@dataclass(frozen=True)
-class Derivation:
+class Lemma(Derivation):
     """A symmetric kernel, given by its formula for s <= t, and why it has some property.
 
-    It has the property on any part of the domain where the formula exists, provided that the
-    obligations hold, here and in the premises.
+    It has the property on any part of the domain where the formula exists.
     """
 
-    formula: Node
-    domain: Domain
-    theorem: str
-    obligations: tuple[Statement, ...] = ()
-    premises: tuple[Derivation, ...] = ()
+    quality: ClassVar[str]
 
-    def __post_init__(self) -> None:
-        """Each theorem is about real functions on a fixed interval."""
-        ends = self.domain.lower, self.domain.upper
-        require_real(self.formula, *ends, *(each.claim for each in self.obligations))
-        require(is_constant(*ends))
+    def __init__(
+        self,
+        formula: Node,
+        domain: Domain,
+        theorem: str,
+        obligations: tuple[Statement, ...] = (),
+        premises: tuple[Lemma, ...] = (),
+    ) -> None:
+        # Each theorem is about real functions on a fixed interval.
+        ends = domain.lower, domain.upper
+        require(
+            is_real(formula, *ends, *(each.claim for each in obligations)) and is_constant(*ends)
+        )
         # Any other name might be one that a rule takes for a variable of its own.
-        require(tree.free_names(self.formula, *ends) <= {"t", "s", *self.domain.parameters})
+        require(tree.free_names(formula, *ends) <= {"t", "s", *domain.parameters})
+        said = step(
+            f"{theorem[0].upper()}{theorem[1:]}. So for s <= t this is {self.quality}:", formula
+        )
+        super().__init__(theorem, Sentence((formula, self.quality)), obligations, premises, (said,))
+        self.formula, self.domain = formula, domain
 
 
-class Valid(Derivation):
+class Valid(Lemma):
     """The kernel is positive semidefinite."""
 
+    quality = "valid"
 
-class Variogram(Derivation):
+
+class Variogram(Lemma):
     """The kernel is conditionally negative definite: on vectors whose entries sum to zero."""
 
-
-class Inapplicable(Exception):
-    """A rule was given something that its theorem does not speak of."""
+    quality = "a variogram"
 
 
-A = TypeVar("A", bound=Derivation)
+A = TypeVar("A", bound=Lemma)
 
 # Functions whose Taylor coefficients at 0 are nonnegative, and where their series converge.
 SERIES = {
@@ -61,21 +73,7 @@ SERIES = {
 }
 
 
-def require(condition: bool) -> None:
-    if not condition:
-        raise Inapplicable
-
-
-def require_real(*formulas: Node) -> None:
-    """Without the imaginary unit, a formula is real wherever it exists."""
-    require(not any(tree.Constant("imaginary") in tree.walk(each) for each in formulas))
-
-
-def on_a_line(domain: Domain, *functions_of_t: Node) -> None:
-    require(domain.dimension == 1 and "s" not in tree.free_names(*functions_of_t))
-
-
-def _shared(*parts: Derivation) -> Domain:
+def _shared(*parts: Lemma) -> Domain:
     require(len({(type(part), part.domain) for part in parts}) == 1)
     return parts[0].domain
 
@@ -300,3 +298,9 @@ def matching(kernel: Node, inner: Valid) -> Valid:
     )
     theorem = "a kernel that equals a valid one, or exceeds it on the diagonal alone, is valid"
     return Valid(kernel, domain, theorem, obligations, (inner,))
+
+
+def validity(kernel: Node, inner: Valid) -> Derivation:
+    """From one side of the diagonal to the whole; in more dimensions, from a line to the space."""
+    goal, whole = Validity(kernel, inner.domain), matching(kernel, inner)
+    return Derivation((), goal, (*readable_on_a_side(goal), *whole.obligations), (inner,))

@@ -5,10 +5,12 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 
 from ...language import tree
-from ...language.tree import Node, Statement, call
-from ..domain import ZERO, Domain, S, T, at, form, is_constant, limit, slope
-from ..forms import is_infinite
-from .closure import Valid, on_a_line, require
+from ...language.builders import is_infinite
+from ...language.tree import ZERO, Node, Statement, call
+from ..domain import Domain, S, T, at, is_constant, limit, slope
+from ..forms import form
+from ..properties import on_a_line, require
+from .closure import Valid
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,40 @@
+"""Hand each goal to the search for its kind, and the derivation that it finds to `discharge`."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+from ..language.tree import Statement
+from ..memory import forget
+from ..symbolic import Allowance
+from ..theorems.matrices.reduction import with_sizes
+from ..theorems.properties import ExactRange, Integrability, MarkovProperty, Validity
+from ..verdict.derivation import Derivation, Goal, Unsettled
+from ..verdict.discharge import discharge
+from ..verdict.result import Result
+from .integrability import search_integrability
+from .markov import search_markov
+from .ranges import search_range
+from .statements import search_statement
+from .validity.campaign import search_validity
+
+_SEARCHES: dict[type, Callable[[Any, Allowance], Derivation | Unsettled]] = {
+    Statement: search_statement,
+    Validity: search_validity,
+    MarkovProperty: search_markov,
+    Integrability: search_integrability,
+    ExactRange: search_range,
+}
+
+
+def judge(goal: Goal | Derivation, seconds: float = 10) -> Result:
+    """The verdict on a user's claim. It does not depend on what was judged before."""
+    forget()
+    if isinstance(goal, Statement):
+        goal = with_sizes(goal)
+    return discharge(goal, search, Allowance.of(seconds))
+
+
+def search(goal: Goal, allowance: Allowance) -> Derivation | Unsettled:
+    return _SEARCHES[type(goal)](goal, allowance)

@@ -1,0 +1,77 @@
+"""Work is counted in steps, which are the same on every machine and under any load."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager, suppress
+from contextvars import ContextVar
+from dataclasses import dataclass, replace
+from math import inf
+
+STEPS_A_SECOND = 15_000
+PROVING_SHARE = 0.8  # of the time limit; the rest is for a last look for a counterexample
+
+
+class Exhausted(Exception):
+    """The budget is spent."""
+
+
+@dataclass
+class _Budget:
+    steps: int
+    deadline: float
+
+
+_budgets: ContextVar[tuple[_Budget, ...]] = ContextVar("budgets", default=())
+
+
+@contextmanager
+def budget(steps: int, deadline: float = inf) -> Iterator[None]:
+    """Bound the work inside, within any outer bound."""
+    token = _budgets.set((*_budgets.get(), _Budget(steps, deadline)))
+    try:
+        yield
+    finally:
+        _budgets.reset(token)
+
+
+def spend(steps: int = 1) -> None:
+    for limit in _budgets.get():
+        limit.steps -= steps
+        if limit.steps < 0:
+            raise Exhausted("the step budget ran out")
+        if limit.deadline < inf and time.monotonic() > limit.deadline:
+            raise Exhausted("the time limit was reached")
+
+
+@contextmanager
+def attempt(steps: int, *failures: type[Exception]) -> Iterator[None]:
+    """Work that may come to nothing. The end of an outer budget still passes through."""
+    with suppress(Exhausted, *failures), budget(steps):
+        yield
+    spend(0)
+
+
+@dataclass(frozen=True)
+class Allowance:
+    """What a time limit buys. Its shares are of steps, so only its one deadline feels the load."""
+
+    seconds: float
+    deadline: float  # for proofs
+    last_moment: float
+
+    @classmethod
+    def of(cls, seconds: float) -> Allowance:
+        now = time.monotonic()
+        return cls(seconds, now + PROVING_SHARE * seconds, now + seconds)
+
+    def part(self, share: float) -> Allowance:
+        return replace(self, seconds=self.seconds * share)
+
+    def budget(self, share: float = 1) -> AbstractContextManager[None]:
+        return budget(int(STEPS_A_SECOND * self.seconds * share), self.deadline)
+
+    @property
+    def is_over(self) -> bool:
+        return time.monotonic() > self.deadline
