@@ -1,7 +1,5 @@
 """Trees as SymPy objects, and SymPy objects as trees."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Set
 from fractions import Fraction
@@ -11,6 +9,7 @@ import sympy
 from sympy.core.function import AppliedUndef
 
 from ..errors import InputError
+from . import tree
 from .definitions import RESERVED
 from .functions import FUNCTIONS
 from .limits import MAX_ORDER, check_shape, decimal
@@ -18,27 +17,7 @@ from .matrices import explicit_matrix
 from .names import ascii_name
 from .printer import text
 from .syntax import Place, joined
-from .tree import (
-    FALSE,
-    INFINITY,
-    TRUE,
-    Call,
-    Constant,
-    Derivative,
-    Limit,
-    Logic,
-    Node,
-    Number,
-    Piecewise,
-    Ranged,
-    Relation,
-    Symbol,
-    Term,
-    Unknown,
-    call,
-    free_names,
-    number,
-)
+from .tree import TRUE, Constant, Derivative, Logic, Node, Piecewise, Relation, Symbol, call, number
 
 _CONSTANTS = {"pi": sympy.pi, "oo": sympy.oo, "imaginary": sympy.I}
 _LOGIC = {"Iff": "Equivalent", "Chain": "And"}
@@ -52,12 +31,12 @@ _OPERATORS = {
 }
 _ATOMS = {
     sympy.pi: Constant("pi"),
-    sympy.oo: INFINITY,
-    -sympy.oo: call("-", INFINITY),
+    sympy.oo: tree.INFINITY,
+    -sympy.oo: call("-", tree.INFINITY),
     sympy.I: Constant("imaginary"),
     sympy.E: call("exp", number(1)),
     sympy.true: TRUE,
-    sympy.false: FALSE,
+    sympy.false: tree.FALSE,
 }
 _SIGNS = {
     "zero": "== 0",
@@ -76,17 +55,17 @@ def to_sympy(node: Node, integers: Set[str] = frozenset()) -> Any:
         return [to_sympy(part, integers) for part in parts]
 
     match node:
-        case Number(value):
+        case tree.Number(value):
             return sympy.Rational(*value.as_integer_ratio())
         case Symbol(name):
             return sympy.Symbol(name, **{"integer" if name in integers else "real": True})
         case Constant(name):
             return _CONSTANTS[name]
-        case Call(name, args) if name in _OPERATORS or name in FUNCTIONS:
+        case tree.Call(name, args) if name in _OPERATORS or name in FUNCTIONS:
             return (_OPERATORS.get(name) or getattr(sympy, name))(*convert(*args))
-        case Unknown(name, args):
+        case tree.Unknown(name, args):
             return sympy.Function(name, real=True)(*convert(*args))
-        case Term(name, args):
+        case tree.Term(name, args):
             return sympy.IndexedBase(name, real=True)[tuple(convert(*args))]
         case Piecewise(values, conditions):
             return sympy.Piecewise(*zip(convert(*values), convert(*conditions), strict=True))
@@ -94,20 +73,22 @@ def to_sympy(node: Node, integers: Set[str] = frozenset()) -> Any:
             return sympy.Rel(*convert(left, right), operator)
         case Logic(name, args):
             return getattr(sympy, _LOGIC.get(name, name))(*convert(*args))
-        case Ranged(kind=kind):
+        case tree.Ranged(kind=kind):
             variable, body = _opened(node, integers, kind != "Integral")
             return getattr(sympy, kind)(body, (variable, *convert(node.lower, node.upper)))
         case Derivative():
             variable, body = _opened(node, integers, False)
             slope, (at,) = sympy.Derivative(body, variable), convert(node.at)
             return slope if at == variable else sympy.Subs(slope, variable, at)
-        case Limit(side=side):
+        case tree.Limit(side=side):
             variable, body = _opened(node, integers, node.integer)
             return sympy.Limit(body, variable, *convert(node.point), side.replace("both", "+-"))
     raise ValueError(f"SymPy has no scalar form for {text(node)}")
 
 
-def _opened(node: Ranged | Derivative | Limit, integers: Set[str], whole: bool) -> list[Any]:
+def _opened(
+    node: tree.Ranged | Derivative | tree.Limit, integers: Set[str], whole: bool
+) -> list[Any]:
     inner = integers | {node.variable} if whole else integers - {node.variable}
     return [to_sympy(part, inner) for part in (Symbol(node.variable), node.body)]
 
@@ -138,7 +119,7 @@ def _tree(item: Any) -> Node:
         case sympy.MatrixBase() if item.rows and item.cols:
             return explicit_matrix([list(map(_tree, row)) for row in item.tolist()])
         case sympy.Rational():
-            return Number(Fraction(int(item.p), int(item.q)))
+            return tree.Number(Fraction(int(item.p), int(item.q)))
         case sympy.Float():
             return decimal(str(item), Place(str(item), 0))
         case sympy.Symbol():
@@ -146,9 +127,9 @@ def _tree(item: Any) -> Node:
         case sympy.Idx():
             return _tree(item.label)
         case sympy.Indexed():
-            return Term(_name(item.base), tuple(map(_tree, item.indices)))
+            return tree.Term(_name(item.base), tuple(map(_tree, item.indices)))
         case AppliedUndef():
-            return Unknown(_name(item), tuple(map(_tree, item.args)))
+            return tree.Unknown(_name(item), tuple(map(_tree, item.args)))
         case sympy.Add():
             return joined("+", list(map(_tree, item.args)))
         case sympy.Mul() | sympy.Pow():
@@ -178,11 +159,11 @@ def _tree(item: Any) -> Node:
             body, variable, point, side = item.args
             sides: Any = "both" if point.is_infinite or str(side) == "+-" else str(side)
             counted = bool(variable.is_integer and point.is_infinite)
-            return Limit(_tree(body), _name(variable), _tree(point), sides, counted)
+            return tree.Limit(_tree(body), _name(variable), _tree(point), sides, counted)
         case _ if item in _ATOMS:
             return _ATOMS[item]
         case _ if kind in FUNCTIONS and FUNCTIONS[kind].arity in (None, len(item.args)):
-            return Call(kind, tuple(map(_tree, item.args)))
+            return tree.Call(kind, tuple(map(_tree, item.args)))
     raise InputError(f"SymPy's {kind} is not supported in this form")
 
 
@@ -225,7 +206,7 @@ def _iterated(item: Any) -> Node:
             if len(rest) != 2:
                 raise InputError("an integral needs both its limits")
             kind: Any = type(item).__name__
-            node = Ranged(node, name, kind, *map(_tree, rest))
+            node = tree.Ranged(node, name, kind, *map(_tree, rest))
         elif rest[0] not in range(MAX_ORDER + 1):
             raise InputError(f"the order of a derivative is a number up to {MAX_ORDER}")
         else:
@@ -236,7 +217,7 @@ def _iterated(item: Any) -> Node:
 
 def claim_from_sympy(claim: Any) -> tuple[Node, list[str]]:
     node, stated = formula_from_sympy(claim)
-    if node in (TRUE, FALSE):
+    if node in (TRUE, tree.FALSE):
         raise InputError(
             f"SymPy (or Python's ==) turned the relation into {node == TRUE} before it arrived: "
             "write Eq(a, b, evaluate=False), or give it as text"
@@ -250,7 +231,7 @@ def formula_from_sympy(claim: Any) -> tuple[Node, list[str]]:
     symbols = claim.atoms(sympy.Symbol) if isinstance(claim, sympy.Basic) else set()
     if len(set(map(_name, symbols))) < len(symbols):
         raise InputError("two different SymPy symbols have the same name")
-    free = free_names(node)
+    free = tree.free_names(node)
     stated = [fact for x in sorted(symbols, key=_name) if _name(x) in free for fact in _facts(x)]
     for each in (*claim.atoms(AppliedUndef), *claim.atoms(sympy.Indexed)) if symbols else ():
         if each.is_integer or any(getattr(each, f"is_{sign}") for sign in _SIGNS):

@@ -1,35 +1,18 @@
 """Lists of conditions as people write them: `t, s >= 0`, `i in Z`, `t[i] > 0 for all i`."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import takewhile
 
-from .syntax import (
-    Apply,
-    Bracketed,
-    Keyword,
-    Member,
-    Natural,
-    Operator,
-    Place,
-    Subscript,
-    Whole,
-    Word,
-    chain,
-    conjunction,
-    plain_name,
-    spelt,
-    ungrouped,
-)
+from . import syntax
+from .syntax import Bracketed, Keyword, Member, Place, Subscript, Whole, plain_name
 from .tree import INFINITY, Binder, Call, ForAll, Logic, Node, Number, Relation, call, number, walk
 
 _ONE_CLAIM = "give one claim: only conditions such as `t >= 0` can follow it after a comma"
 _RISING = ("<", "<=")
 # Whether each set holds integers only, and how its members compare with 0.
-_SETS: dict[str, tuple[bool, Operator | None]] = {
+_SETS: dict[str, tuple[bool, syntax.Operator | None]] = {
     **dict.fromkeys(("R", "Reals"), (False, None)),
     **dict.fromkeys(("Z", "Integers"), (True, None)),
     "N_0": (True, ">="),
@@ -60,12 +43,12 @@ def _with_implied_quantifiers(clauses: Sequence[Node]) -> Iterator[Node]:
         if ranged and before and _arguments(before).intersection(_quantified(clause)):
             assert isinstance(clause, Member)
             yield Keyword(clause.place, "for all")
-        yield ungrouped(clause)
+        yield syntax.ungrouped(clause)
 
 
 def with_conditions(clauses: Sequence[Node], place: Place) -> tuple[Node, list[Node]]:
     """A claim or a definition, and the conditions that trail it."""
-    head, *rest = clauses[0], *map(ungrouped, clauses[1:])
+    head, *rest = clauses[0], *map(syntax.ungrouped, clauses[1:])
     listed = _until_keyword(rest)
     _check_commas([head, *listed] if listed else [], place)
     if not all(plain_name(clause) or _is_restriction(clause) for clause in listed):
@@ -112,7 +95,7 @@ def membership(member: Member) -> list[Node]:
             ]
             return [end for end in ends if not _infinite(end.left) and not _infinite(end.right)]
     if name == "N":
-        return [Natural(member.place, subject)]
+        return [syntax.Natural(member.place, subject)]
     member.place.refuse("after `in` write an interval such as [0, 1), Z or R")
 
 
@@ -124,7 +107,7 @@ def check_naturals(stated: Sequence[Node]) -> None:
             case Relation("<" | "<=", Number(), name) | Relation(">" | ">=", name, Number()):
                 bounded.add(plain_name(name))
     for part in stated:
-        if isinstance(part, Natural) and plain_name(part.subject) not in bounded:
+        if isinstance(part, syntax.Natural) and plain_name(part.subject) not in bounded:
             part.place.refuse(
                 "authors differ on whether 0 is in this set: add `n >= 0` or `n >= 1`"
             )
@@ -160,7 +143,7 @@ def _is_restriction(clause: Node) -> bool:
     if isinstance(clause, Logic) and clause.name in ("And", "Or", "Chain"):
         return all(map(_is_restriction, clause.args))
     plain = not any(
-        isinstance(part, Apply | Binder) or (isinstance(part, Call) and part.name == "^")
+        isinstance(part, syntax.Apply | Binder) or (isinstance(part, Call) and part.name == "^")
         for part in walk(clause)
     )
     inequality = isinstance(clause, Relation) and clause.operator != "=="
@@ -217,7 +200,9 @@ def _distributed(clauses: list[Node], place: Place) -> list[Node]:
                         "this may be one range for both names, or two conditions: split it"
                     )
                 done.pop()
-                done += [chain([lower, x, upper], [low, high]) for x in (first, *waiting, last)]
+                done += [
+                    syntax.chain([lower, x, upper], [low, high]) for x in (first, *waiting, last)
+                ]
             case _, Member():
                 for subject in (*waiting, clause.subject):
                     done += membership(replace(clause, subject=subject))
@@ -237,12 +222,12 @@ def _arguments(node: Node) -> set[str]:
     inner: list[Node] = []
     for part in walk(node):
         inner += part.indices if isinstance(part, Subscript) else ()
-        inner += part.args if isinstance(part, Apply) else ()
+        inner += part.args if isinstance(part, syntax.Apply) else ()
     return _words(*inner)
 
 
 def _words(*nodes: Node) -> set[str]:
-    return {word.name for node in nodes for word in walk(node) if isinstance(word, Word)}
+    return {word.name for node in nodes for word in walk(node) if isinstance(word, syntax.Word)}
 
 
 def _quantified(clause: Node) -> Iterator[str]:
@@ -272,7 +257,7 @@ def _quantify(done: list[Node], rest: list[Node]) -> set[str]:
         joined = [part for part in others if not plain_name(part)]
     named = Counter(name for clause in section for name in _quantified(clause))
     variables = list(named)
-    if not variables or not spelt(done[-1]).issuperset(variables):
+    if not variables or not syntax.spelt(done[-1]).issuperset(variables):
         keyword.place.refuse("after `for all`, name a variable of the hypothesis")
     ranges = [part for part in _shared(section, keyword.place) if not plain_name(part)]
     if unclear := sorted((_words(*ranges, *joined) & used) - set(variables)):
@@ -287,7 +272,7 @@ def _quantify(done: list[Node], rest: list[Node]) -> set[str]:
     for position, body in enumerate(done):
         concerned = not isinstance(body, ForAll) and _arguments(body).intersection(variables)
         if concerned or position == len(done) - 1:
-            body = Logic("Implies", (conjunction(ranges), body)) if ranges else body
+            body = Logic("Implies", (syntax.conjunction(ranges), body)) if ranges else body
             for variable in reversed(variables):
                 body = ForAll(body, variable, variable in whole)
             done[position] = body

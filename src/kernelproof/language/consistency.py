@@ -1,7 +1,5 @@
 """A name must mean one thing across a claim and its assumptions."""
 
-from __future__ import annotations
-
 import re
 
 from ..errors import InputError

@@ -1,7 +1,5 @@
 """Letters that manuscripts use without a definition: the step `H`, and the normal law."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 
 from .syntax import Apply, plain_name

@@ -1,7 +1,5 @@
 """Definitions, as parsed: what each one names, and which names are its parameters."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 

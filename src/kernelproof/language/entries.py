@@ -1,7 +1,5 @@
 """Matrices as manuscripts give them: by their entries and a range, and the identity `I`."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 
 from .clauses import links

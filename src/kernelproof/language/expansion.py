@@ -1,7 +1,5 @@
 """Definitions put in place of their names, without capture and within the size limit."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 

@@ -1,7 +1,5 @@
 """Refuse an `i` or a `j` that looks like an imaginary unit, but was not declared as one."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Set
 
 from ..errors import InputError

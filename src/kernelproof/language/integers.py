@@ -1,45 +1,29 @@
 """The names that must be integers, because they are indices, sizes or limits of sums."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Set
 from dataclasses import replace
 
 from ..errors import InputError
+from . import tree
 from .printer import text
 from .syntax import Group, NamedTerm, Operand, Subscript, Word
-from .tree import (
-    TRUE,
-    Binder,
-    Call,
-    Constant,
-    Derivative,
-    Indexed,
-    Node,
-    Number,
-    Piecewise,
-    Predicate,
-    Ranged,
-    Symbol,
-    Term,
-    children,
-)
+from .tree import Binder, Call, Node, children
 
 
 def _counted(node: Node) -> tuple[Node, ...]:
     """The children that have a meaning only as integers."""
     match node:
-        case Term():
+        case tree.Term():
             return node.args
         case NamedTerm():
             return node.args[: node.indices] if node.counted else ()
         case Subscript(label=None):
             return node.indices
-        case Call(name="entry") | Predicate(name="banded"):
+        case Call(name="entry") | tree.Predicate(name="banded"):
             return node.args[1:]
-        case Ranged(kind="Sum" | "Product"):
+        case tree.Ranged(kind="Sum" | "Product"):
             return node.lower, node.upper
-        case Indexed():
+        case tree.Indexed():
             return (node.size,)
     return ()
 
@@ -47,7 +31,7 @@ def _counted(node: Node) -> tuple[Node, ...]:
 def _forced(node: Node) -> Iterator[str]:
     """The names of `2*n + 1` or `Min(i, j)`, but not those of `floor(x)`, `T/h` or `a*T`."""
     match node:
-        case Symbol() | Word():
+        case tree.Symbol() | Word():
             yield node.name
         case Group(inner) | Operand(inner):
             yield from _forced(inner)
@@ -55,18 +39,18 @@ def _forced(node: Node) -> Iterator[str]:
             for arg in args:
                 yield from _forced(arg)
         case Call("*" | "^" as name, args):
-            varying = [arg for arg in args if not isinstance(arg, Number)]
+            varying = [arg for arg in args if not isinstance(arg, tree.Number)]
             if len(varying) == 1 and _is_whole(Call(name, args), None):
                 yield from _forced(varying[0])
 
 
 def binds_real(binder: Binder) -> bool:
-    return isinstance(binder, Derivative) or getattr(binder, "kind", "") == "Integral"
+    return isinstance(binder, tree.Derivative) or getattr(binder, "kind", "") == "Integral"
 
 
 def outside(binder: Binder) -> Iterator[Node]:
     """The children in which the binder's variable is not bound."""
-    return children(replace(binder, body=TRUE))
+    return children(replace(binder, body=tree.TRUE))
 
 
 def needed_integers(*nodes: Node) -> set[str]:
@@ -84,17 +68,17 @@ def needed_integers(*nodes: Node) -> set[str]:
 def _is_whole(node: Node, integers: Set[str] | None) -> bool:
     """Whether the node is built from integers alone. With `None`, any name counts as one."""
     match node:
-        case Number(value):
+        case tree.Number(value):
             return value.denominator == 1
-        case Symbol() | Word():
+        case tree.Symbol() | Word():
             return integers is None or node.name in integers
-        case Constant(name="oo") | Call(name="floor" | "ceiling" | "sign" | "KroneckerDelta"):
+        case tree.Constant(name="oo") | Call(name="floor" | "ceiling" | "sign" | "KroneckerDelta"):
             return True
         case Call("^", [_, Call(name="-")]):
             return False
         case Call("+" | "-" | "*" | "^" | "Min" | "Max" | "Abs" | "factorial" | "binomial", args):
             return all(_is_whole(arg, integers) for arg in args)
-        case Piecewise(values):
+        case tree.Piecewise(values):
             return all(_is_whole(value, integers) for value in values)
         case Group(inner) | Operand(inner):
             return _is_whole(inner, integers)

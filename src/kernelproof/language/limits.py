@@ -1,7 +1,5 @@
 """The stated limits on length, nesting and size. Input past them is refused at once."""
 
-from __future__ import annotations
-
 import math
 from fractions import Fraction
 

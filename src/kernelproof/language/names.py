@@ -1,7 +1,5 @@
 """The names that both syntaxes know: Greek letters, and standard functions in every spelling."""
 
-from __future__ import annotations
-
 import unicodedata
 from collections.abc import Iterable
 from difflib import get_close_matches

@@ -1,7 +1,5 @@
 """Choose the syntax of a piece of input, and parse it once."""
 
-from __future__ import annotations
-
 import re
 from functools import lru_cache
 

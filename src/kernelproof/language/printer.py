@@ -1,33 +1,11 @@
 """A tree as text that reads back with the same meaning."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from enum import IntEnum
 
+from . import tree
 from .syntax import NamedTerm
-from .tree import (
-    Call,
-    Constant,
-    Derivative,
-    ForAll,
-    Indexed,
-    Limit,
-    Logic,
-    Named,
-    Node,
-    Number,
-    Piecewise,
-    Predicate,
-    Ranged,
-    Relation,
-    Symbol,
-    Term,
-    Unknown,
-    call,
-    free_names,
-    number,
-)
+from .tree import Call, Derivative, ForAll, Logic, Named, Node, Number, Relation, Symbol, Unknown
 
 
 class Tightness(IntEnum):
@@ -46,15 +24,15 @@ CONNECTIVES = {
 
 
 def text(node: Node) -> str:
-    return _Printer("gamma" in free_names(node)).printed(node)[0]
+    return _Printer("gamma" in tree.free_names(node)).printed(node)[0]
 
 
 def spelt_out(value: Number) -> Node:
     """A number as signs and quotients of natural numbers."""
     if value.value < 0:
-        return call("-", spelt_out(Number(-value.value)))
+        return tree.call("-", spelt_out(Number(-value.value)))
     top, bottom = value.value.as_integer_ratio()
-    return value if bottom == 1 else call("/", number(top), number(bottom))
+    return value if bottom == 1 else tree.call("/", tree.number(top), tree.number(bottom))
 
 
 def without_sign(node: Node) -> tuple[bool, Node]:
@@ -90,7 +68,7 @@ def quantifiers(node: ForAll) -> tuple[list[ForAll], Node | None, Node]:
         span, variables = body.args[0], {each.variable for each in nested}
         parts = span.args if isinstance(span, Logic) and span.name == "And" else (span,)
         # After `with`, a condition on none of the variables would be an assumption of its own.
-        if all(free_names(part) & variables for part in parts):
+        if all(tree.free_names(part) & variables for part in parts):
             return nested, span, body.args[1]
     return nested, None, body
 
@@ -171,22 +149,27 @@ class _Printer:
         match node:
             case Number(value):
                 return str(value)
-            case Constant("imaginary"):
+            case tree.Constant("imaginary"):
                 return "1j"
-            case Symbol(name) | Constant(name) | Named(name, ()):
+            case Symbol(name) | tree.Constant(name) | Named(name, ()):
                 return name
             case NamedTerm(name, args, count):
                 tail = f"({self.listed(*args[count:])})" if args[count:] else ""
                 return f"{name}[{self.listed(*args[:count])}]{tail}"
-            case Term(name, args):
+            case tree.Term(name, args):
                 return f"{name}[{self.listed(*args)}]"
             case Call("entry", [matrix, *indices]):
                 return f"{self.at(Tightness.ATOM, matrix)}[{self.listed(*indices)}]"
             case Call("gamma", args) if self.gamma_is_taken:
                 return f"Gamma({self.listed(*args)})"
-            case Call(name, args) | Unknown(name, args) | Named(name, args) | Predicate(name, args):
+            case (
+                Call(name, args)
+                | Unknown(name, args)
+                | Named(name, args)
+                | tree.Predicate(name, args)
+            ):
                 return f"{name}({self.listed(*args)})"
-            case Piecewise(values, conditions):
+            case tree.Piecewise(values, conditions):
                 pairs = (f"({self.listed(*pair)})" for pair in zip(values, conditions, strict=True))
                 return f"Piecewise({', '.join(pairs)})"
         return self.binder(node)
@@ -195,7 +178,7 @@ class _Printer:
         if getattr(node, "variable", "") == "gamma" and not self.gamma_is_taken:
             return _Printer(gamma_is_taken=True).binder(node)
         match node:
-            case Ranged(body, variable, kind, lower, upper):
+            case tree.Ranged(body, variable, kind, lower, upper):
                 return f"{kind}({self.listed(body)}, ({variable}, {self.listed(lower, upper)}))"
             case Derivative(body, variable, at):
                 shown = f"Derivative({self.listed(body)}, {variable})"
@@ -204,12 +187,12 @@ class _Printer:
                 if primed := primes(node):
                     return primed[0].name + "'" * primed[1] + f"({self.listed(at)})"
                 return f"Subs({shown}, {variable}, {self.listed(at)})"
-            case Limit(body, variable, point, side, integer):
+            case tree.Limit(body, variable, point, side, integer):
                 option = ', "integer"' if integer else "" if side == "both" else f', "{side}"'
                 return f"Limit({self.listed(body)}, {variable}, {self.listed(point)}{option})"
-            case Indexed(body, variable, size):
+            case tree.Indexed(body, variable, size):
                 spans = f"({variable}, 1, {self.listed(size)})"
-                if isinstance(body, Indexed):
+                if isinstance(body, tree.Indexed):
                     spans += f", ({body.variable}, 1, {self.listed(body.size)})"
                     body = body.body
                 return f"Matrix({self.listed(body)}, {spans})"

@@ -1,7 +1,5 @@
 """Read a statement, an expression or the assumptions of a scope. Bad input raises InputError."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace

@@ -1,11 +1,10 @@
 """Give each name of a parsed formula its meaning. Both syntaxes come through here."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
 from ..errors import InputError
+from . import syntax, tree
 from .binders import resolve_binder
 from .calls import resolve_call
 from .clauses import conditions, membership
@@ -19,52 +18,12 @@ from .roles import ARBITRARY, core, role
 from .sorts import is_one_by_one, sort_of
 from .spelling import check_reciprocal, check_spelling
 from .subscripts import identity_sizes, resolve_subscript
-from .syntax import (
-    Apply,
-    Bars,
-    Blank,
-    Bracketed,
-    Group,
-    Keyword,
-    Member,
-    NamedTerm,
-    Operand,
-    Place,
-    Placed,
-    Prime,
-    Subscript,
-    Unit,
-    Whole,
-    Word,
-    conjunction,
-    joined,
-    plain_name,
-)
+from .syntax import Apply, Group, Word
 from .text.forms import derivative
-from .tree import (
-    FALSE,
-    INFINITY,
-    TRUE,
-    Binder,
-    Call,
-    Constant,
-    Logic,
-    Named,
-    Node,
-    Number,
-    Predicate,
-    Relation,
-    Symbol,
-    Unknown,
-    call,
-    free_names,
-    number,
-    rebuild,
-    walk,
-)
+from .tree import INFINITY, TRUE, Call, Constant, Node, Relation, Symbol, call, number
 from .vocabulary import Vocabulary
 
-_CONSTANTS = {"pi": Constant("pi"), "oo": INFINITY, "True": TRUE, "False": FALSE}
+_CONSTANTS = {"pi": Constant("pi"), "oo": INFINITY, "True": TRUE, "False": tree.FALSE}
 _POSTFIX = ("^", "factorial", "positive_power")
 
 
@@ -78,21 +37,21 @@ class Resolver:
         match node:
             case Group(inner):
                 return self(inner)
-            case Operand(inner):
+            case syntax.Operand(inner):
                 return self.operand(inner)
-            case Unit() if self.words.imaginary in ("i", "j"):
+            case syntax.Unit() if self.words.imaginary in ("i", "j"):
                 return Constant("imaginary")
-            case Unit():
+            case syntax.Unit():
                 node.place.refuse("declare the imaginary unit (imaginary='i' or 'j')")
             case Word():
                 return self.word(node)
             case Symbol(name) if name not in self.bound:
                 return self.scalar(name)
-            case Unknown(name, args) if defined := self.words.definitions.get((name, False)):
+            case tree.Unknown(name, args) if defined := self.words.definitions.get((name, False)):
                 return self.use(defined, (), tuple(map(self, args)), defined.place)
-            case Subscript():
+            case syntax.Subscript():
                 return resolve_subscript(node, self)
-            case Prime():
+            case syntax.Prime():
                 return self.prime(node)
             case Apply() | Call() if factors := self.factors(node):
                 return self(Call("*", factors))
@@ -100,25 +59,25 @@ class Resolver:
                 return resolve_call(node, self)
             case Call():
                 return self.operation(node)
-            case Binder():
+            case tree.Binder():
                 return resolve_binder(node, self)
             case Relation():
                 return _finiteness(replace(node, left=self(node.left), right=self(node.right)))
-            case Logic("Chain", args):
+            case tree.Logic("Chain", args):
                 links = tuple(map(self, args))
                 plain = all(isinstance(link, Relation) for link in links)
-                return Logic("Chain" if plain else "And", links)
-            case Member():
-                return self(conjunction(membership(node)))
-            case Bracketed() if any(isinstance(item, Keyword) for item in node.items):
-                return self(conjunction(conditions(node.items, node.place)))
-            case Blank():
+                return tree.Logic("Chain" if plain else "And", links)
+            case syntax.Member():
+                return self(syntax.conjunction(membership(node)))
+            case syntax.Bracketed() if any(isinstance(item, syntax.Keyword) for item in node.items):
+                return self(syntax.conjunction(conditions(node.items, node.place)))
+            case syntax.Blank():
                 node.place.refuse("what does this derivative act on? Put that last, in brackets")
-            case Whole():
+            case syntax.Whole():
                 node.place.refuse("a name can be declared an integer only in an assumption")
-            case Placed():
+            case syntax.Placed():
                 node.place.refuse("syntax error: a list or an option cannot stand here")
-        return rebuild(node, self)
+        return tree.rebuild(node, self)
 
     def is_matrix(self, node: Node) -> bool:
         return sort_of(self.expander.expand(node)) == "matrix"
@@ -159,7 +118,11 @@ class Resolver:
         return not taken and not (defined and not defined.arguments)
 
     def use(
-        self, defined: Definition, indices: tuple[Node, ...], args: tuple[Node, ...], place: Place
+        self,
+        defined: Definition,
+        indices: tuple[Node, ...],
+        args: tuple[Node, ...],
+        place: syntax.Place,
     ) -> Node:
         if (len(indices), len(args)) != (len(defined.indices), len(defined.arguments)):
             subscripts = f"[{', '.join(defined.indices)}]" if defined.indices else ""
@@ -172,11 +135,11 @@ class Resolver:
         inner = replace(self, bound={name: name in counted for name in defined.parameters})
         self.expander.learn(defined, lambda: inner(defined.body))
         if indices:
-            return NamedTerm(defined.name, indices + args, len(indices), defined.counted)
-        return Named(defined.name, args)
+            return syntax.NamedTerm(defined.name, indices + args, len(indices), defined.counted)
+        return tree.Named(defined.name, args)
 
-    def prime(self, node: Prime) -> Node:
-        name = plain_name(node)
+    def prime(self, node: syntax.Prime) -> Node:
+        name = syntax.plain_name(node)
         if name and (name in self.bound or (name, False) in self.words.definitions):
             return self.word(Word(node.place, name))
         base = self(node.base)
@@ -191,8 +154,10 @@ class Resolver:
     def sole_variable(self, node: Node) -> Symbol | None:
         """What the prime of `(x*g(x))'` varies: the one argument of its functions, or one name."""
         node = self.expander.expand(node)
-        args = [arg for part in walk(node) if isinstance(part, Unknown) for arg in part.args]
-        names = free_names(*args or [node]) & free_names(node)
+        args = [
+            arg for part in tree.walk(node) if isinstance(part, tree.Unknown) for arg in part.args
+        ]
+        names = tree.free_names(*args or [node]) & tree.free_names(node)
         if names & {"f", "g"}:
             return None
         # Among parameters, as in (e^{-a t})', the one letter that is usually a variable.
@@ -228,7 +193,7 @@ class Resolver:
             case Call("^", [base, exponent]):
                 check_reciprocal(base, exponent, self.words)
                 return self.power(self(base), exponent)
-            case Bars(args=[inside]):
+            case syntax.Bars(args=[inside]):
                 inside = self(inside)
                 return call("det" if self.is_table(inside) else "Abs", inside)
             case Call("*", args):
@@ -248,16 +213,16 @@ class Resolver:
         last = node
         while isinstance(last, Call) and last.name == "-":
             last = last.args[0]
-        if (two := self.factors(last)) and isinstance(head := core(two[0]), Placed):
+        if (two := self.factors(last)) and isinstance(head := core(two[0]), syntax.Placed):
             head.place.refuse(
                 "does the bracket after this go with it, or stand apart? Add brackets"
             )
         return self(node)
 
     def power(self, base: Node, raw: Node) -> Node:
-        if isinstance(base, Symbol | Number) or not self.is_table(base):
+        if isinstance(base, Symbol | tree.Number) or not self.is_table(base):
             return call("^", base, self(raw))
-        match raw.inner if isinstance(raw, Group | Operand) else raw:
+        match raw.inner if isinstance(raw, Group | syntax.Operand) else raw:
             case Word(name="T"):
                 return call("transpose", base)
             case Call("-", [Word(name="T")]):
@@ -265,7 +230,7 @@ class Resolver:
         count = rational(self(raw))
         if not count or abs(count) not in range(MAX_ORDER + 1):
             raise InputError(f"a power of a matrix is a whole number from 1 to {MAX_ORDER}, or -1")
-        product = joined("*", [base if count > 0 else call("inv", base)] * abs(int(count)))
+        product = syntax.joined("*", [base if count > 0 else call("inv", base)] * abs(int(count)))
         check_shape(product)
         return product
 
@@ -275,7 +240,7 @@ def _finiteness(relation: Relation) -> Node:
     match relation:
         case Relation("<", low, high) | Relation(">", high, low):
             if high == INFINITY:
-                return TRUE if isinstance(low, Symbol) else Predicate("converges", (low,))
+                return TRUE if isinstance(low, Symbol) else tree.Predicate("converges", (low,))
             if low == call("-", INFINITY) and isinstance(high, Symbol):
                 return TRUE
     return relation

@@ -1,7 +1,5 @@
 """What a name before `(` is: a function of some kind, a factor, or a reason to refuse."""
 
-from __future__ import annotations
-
 from collections.abc import Collection
 from typing import Literal, NoReturn
 

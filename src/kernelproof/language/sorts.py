@@ -1,23 +1,11 @@
 """Each node is a scalar, a matrix or a condition, and must stand where its sort can."""
 
-from __future__ import annotations
-
 from typing import Literal
 
 from ..errors import InputError
+from . import tree
 from .printer import text
-from .tree import (
-    Call,
-    ForAll,
-    Indexed,
-    Logic,
-    Node,
-    Piecewise,
-    Predicate,
-    Relation,
-    children,
-    number,
-)
+from .tree import Call, Indexed, Node
 
 Sort = Literal["scalar", "matrix", "condition"]
 
@@ -25,18 +13,18 @@ Sort = Literal["scalar", "matrix", "condition"]
 def sort_of(node: Node) -> Sort:
     """The sort of a tree without definitions. All its parts are checked."""
     match node:
-        case Logic() | ForAll():
-            require("condition", *children(node))
+        case tree.Logic() | tree.ForAll():
+            require("condition", *tree.children(node))
             return "condition"
-        case Relation(operator, left, right):
+        case tree.Relation(operator, left, right):
             matrices = sort_of(left) == sort_of(right) == "matrix" and operator in ("==", "!=")
             require("matrix" if matrices else "scalar", left, right)
             return "condition"
-        case Predicate(name, args):
+        case tree.Predicate(name, args):
             require("scalar" if name == "converges" else "matrix", args[0])
             require("scalar", *args[1:])
             return "condition"
-        case Piecewise(values, conditions):
+        case tree.Piecewise(values, conditions):
             require("scalar", *values)
             require("condition", *conditions)
             return "scalar"
@@ -49,7 +37,7 @@ def sort_of(node: Node) -> Sort:
             return "matrix" if name in ("transpose", "inv") else "scalar"
         case Call("+" | "-" | "*" | "/" as name, args):
             return _arithmetic(name, args)
-    require("scalar", *children(node))
+    require("scalar", *tree.children(node))
     return "scalar"
 
 
@@ -78,7 +66,7 @@ def _thin(node: Node) -> tuple[bool, bool]:
     """Whether a matrix has one row, and whether one column, as written. y' K y is a number."""
     match node:
         case Indexed(body=Indexed() as row):
-            return node.size == number(1), row.size == number(1)
+            return node.size == tree.number(1), row.size == tree.number(1)
         case Call("transpose", [inner]):
             return _thin(inner)[::-1]
         case Call("+" | "-" | "*" | "/" | "inv" as name, args):

@@ -1,7 +1,5 @@
 """Refuse names and powers that can be read, but may well mean something else."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Mapping
 

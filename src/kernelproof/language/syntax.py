@@ -1,7 +1,5 @@
 """The nodes that the parsers add to the tree until names are resolved, and marked refusals."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NoReturn

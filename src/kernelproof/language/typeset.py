@@ -1,46 +1,14 @@
 """A tree as LaTeX, set as a paper would set it."""
 
-from __future__ import annotations
-
 import re
 from dataclasses import replace
 
+from . import printer, tree
 from .functions import FUNCTIONS
 from .names import ACCENTS, GREEK
-from .printer import (
-    CONNECTIVES,
-    Printed,
-    Tightness,
-    is_chain,
-    primes,
-    quantifiers,
-    spelt_out,
-    without_sign,
-)
+from .printer import Printed, Tightness, without_sign
 from .syntax import NamedTerm
-from .tree import (
-    TRUE,
-    Call,
-    Constant,
-    Derivative,
-    ForAll,
-    Indexed,
-    Limit,
-    Logic,
-    Named,
-    Node,
-    Number,
-    Piecewise,
-    Predicate,
-    Ranged,
-    Relation,
-    Symbol,
-    Term,
-    Unknown,
-    call,
-    number,
-    walk,
-)
+from .tree import Call, Derivative, Logic, Named, Node, Number, Predicate, Ranged, Relation, Symbol
 
 _RELATIONS = {"==": "=", "!=": r"\neq", "<=": r"\leq", ">=": r"\geq", "<": "<", ">": ">"}
 _CONSTANTS = {"pi": r"\pi", "oo": r"\infty", "imaginary": r"\mathrm{i}"}
@@ -106,7 +74,7 @@ def _name(name: str, indices: tuple[Node, ...] = ()) -> str:
 
 def _script(node: Node) -> str:
     """An exponent or an index. A fraction there is set with a slash."""
-    negative, size = without_sign(spelt_out(node) if isinstance(node, Number) else node)
+    negative, size = without_sign(printer.spelt_out(node) if isinstance(node, Number) else node)
     if not (isinstance(size, Call) and size.name == "/"):
         return latex(node)
     return (
@@ -119,26 +87,28 @@ def _typeset(node: Node) -> Printed:
     match node:
         case Number():
             return _number(node)
-        case Constant(name):
+        case tree.Constant(name):
             return _CONSTANTS[name], Tightness.ATOM
         case Symbol(name) | Named(name, ()):
             return _named(_name(name))
-        case Term(name, args):
+        case tree.Term(name, args):
             return _named(_name(name, args))
         case NamedTerm(name, args, count):
             tail = _fenced(_listed(*args[count:])) if args[count:] else ""
             return _named(_name(name, args[:count]) + tail)
-        case Unknown(name, args) | Named(name, args):
+        case tree.Unknown(name, args) | Named(name, args):
             return _name(name) + _fenced(_listed(*args)), Tightness.ATOM
         case Call("+" | "-" | "*" | "/" | "^"):
             return _arithmetic(node)
         case Call():
             return _function(node)
-        case Piecewise(values, conditions):
-            words = (r"\text{otherwise}" if test == TRUE else latex(test) for test in conditions)
+        case tree.Piecewise(values, conditions):
+            words = (
+                r"\text{otherwise}" if test == tree.TRUE else latex(test) for test in conditions
+            )
             rows = (f"{latex(value)} & {word}" for value, word in zip(values, words, strict=True))
             return r"\begin{cases} " + r" \\ ".join(rows) + r" \end{cases}", Tightness.SUM
-        case Relation() | Logic() | Predicate() | ForAll():
+        case Relation() | Logic() | Predicate() | tree.ForAll():
             return _condition(node)
     return _binder(node)
 
@@ -151,7 +121,7 @@ def _named(shown: str) -> Printed:
 
 def _number(node: Number) -> Printed:
     if node.value < 0 or node.value.denominator > 1:
-        return _typeset(spelt_out(node))
+        return _typeset(printer.spelt_out(node))
     digits = str(node.value)
     zeros = len(digits) - len(digits.rstrip("0"))
     if zeros < _LONG_DIGITS:
@@ -170,7 +140,7 @@ def _arithmetic(node: Call) -> Printed:
     first, *rest = node.args
     match node.name:
         case "+":
-            shown = _at(Tightness.SUM + isinstance(first, Piecewise), first)
+            shown = _at(Tightness.SUM + isinstance(first, tree.Piecewise), first)
             for negative, term in map(without_sign, rest):
                 part = _at(Tightness.PRODUCT, term)
                 shown += (" - " if negative else " + ") + (
@@ -196,8 +166,8 @@ def _reaches_right(node: Node) -> bool:
     if isinstance(node, Call) and node.name in ("*", "-"):
         return _reaches_right(node.args[-1])
     if isinstance(node, Derivative):
-        return not primes(node) and node.at == Symbol(node.variable)
-    return isinstance(node, Limit) or (isinstance(node, Ranged) and node.kind != "Integral")
+        return not printer.primes(node) and node.at == Symbol(node.variable)
+    return isinstance(node, tree.Limit) or (isinstance(node, Ranged) and node.kind != "Integral")
 
 
 def _product(factors: tuple[Node, ...]) -> str:
@@ -217,7 +187,7 @@ def _product(factors: tuple[Node, ...]) -> str:
 def _function(node: Call) -> Printed:
     name, (first, *rest) = node.name, node.args
     match name:
-        case "exp" if first == number(1):
+        case "exp" if first == tree.number(1):
             return "e", Tightness.ATOM
         case "exp" if not _TALL.search(re.sub(r"\\left[|(]", "", _script(first))):
             return f"e^{{{_script(first)}}}", Tightness.POWER
@@ -238,7 +208,7 @@ def _function(node: Call) -> Printed:
         case "KroneckerDelta":
             return _name("delta", node.args), Tightness.ATOM
         case "positive_power":
-            power = "" if rest[0] == number(1) else f"^{{{_script(rest[0])}}}"
+            power = "" if rest[0] == tree.number(1) else f"^{{{_script(rest[0])}}}"
             return _fenced(latex(first)) + "_{+}" + power, Tightness.POWER
         case "conjugate":
             return rf"\overline{{{latex(first)}}}", Tightness.ATOM
@@ -268,16 +238,16 @@ def _condition(node: Node) -> Printed:
             return r"\text{false}" if name == "Or" else r"\text{true}", Tightness.ATOM
         case Logic("Not", [inner]):
             return r"\neg " + _at(Tightness.ATOM, inner), Tightness.NOT
-        case Logic(args=[first, *rest]) if is_chain(node):
+        case Logic(args=[first, *rest]) if printer.is_chain(node):
             links = (link for link in rest if isinstance(link, Relation))
             tail = "".join(f" {_RELATIONS[link.operator]} {latex(link.right)}" for link in links)
             return latex(first) + tail, Tightness.RELATION
         case Logic(name, args):
             name = "And" if name == "Chain" else name
-            level = CONNECTIVES[name]
+            level = printer.CONNECTIVES[name]
             return f" {_JOINERS[name]} ".join(_at(level + 1, arg) for arg in args), level
-    assert isinstance(node, ForAll)
-    nested, span, body = quantifiers(node)
+    assert isinstance(node, tree.ForAll)
+    nested, span, body = printer.quantifiers(node)
     names = ", ".join(_name(each.variable) for each in nested)
     tail = rf" \text{{ with }} {latex(span)}" if span else ""
     return rf"{latex(body)} \text{{ for all }} {names}{tail}", Tightness.FOR_ALL
@@ -296,22 +266,22 @@ def _binder(node: Node) -> Printed:
         case Ranged(body, variable, kind, lower, upper):
             head = f"{_BIG[kind]}_{{{_name(variable)}={_script(lower)}}}^{{{_script(upper)}}}"
             return f"{head} {_operand(body)}", Tightness.PRODUCT
-        case Limit(body, variable, point, side):
+        case tree.Limit(body, variable, point, side):
             target = (
                 _script(point) if side == "both" else f"{_at(Tightness.ATOM, point)}^{{{side}}}"
             )
             return rf"\lim_{{{_name(variable)} \to {target}}} {_operand(body)}", Tightness.PRODUCT
         case Derivative():
             return _derivative(node)
-    assert isinstance(node, Indexed)
-    if isinstance(node.body, Indexed) and node.body.size == node.size:
+    assert isinstance(node, tree.Indexed)
+    if isinstance(node.body, tree.Indexed) and node.body.size == node.size:
         names = Symbol(node.variable), Symbol(node.body.variable)
-        if node.body.body == call("KroneckerDelta", *names):
+        if node.body.body == tree.call("KroneckerDelta", *names):
             return _name("I", (node.size,)), Tightness.ATOM
     spans, entry = [], node
     while True:
         spans.append(rf"1 \leq {_name(entry.variable)} \leq {_script(entry.size)}")
-        if not isinstance(entry.body, Indexed):
+        if not isinstance(entry.body, tree.Indexed):
             return _fenced(
                 latex(entry.body), "[", "]"
             ) + f"_{{{', '.join(spans)}}}", Tightness.POWER
@@ -319,7 +289,7 @@ def _binder(node: Node) -> Printed:
 
 
 def _derivative(node: Derivative) -> Printed:
-    if primed := primes(node):
+    if primed := printer.primes(node):
         function, order = primed
         name = _name(function.name)
         name = name if _named(name)[1] == Tightness.ATOM else _fenced(name)
@@ -331,7 +301,9 @@ def _derivative(node: Derivative) -> Printed:
         return rf"\left.{inner}\right|_{{{latex(variable)}={_script(node.at)}}}", Tightness.POWER
     while isinstance(body, Derivative) and Symbol(body.variable) == body.at == variable:
         body, order = body.body, order + 1
-    several = any(isinstance(part, Unknown | Named) and len(part.args) > 1 for part in walk(body))
+    several = any(
+        isinstance(part, tree.Unknown | Named) and len(part.args) > 1 for part in tree.walk(body)
+    )
     d, power = r"\partial" if several else r"\mathrm{d}", f"^{{{order}}}" * (order > 1)
     operator = rf"\frac{{{d}{power}}}{{{d} {_at(Tightness.ATOM, variable)}{power}}}"
     operand = latex(body) if isinstance(body, Derivative) else _at(Tightness.POWER, body)

@@ -1,7 +1,5 @@
 """How each name is used across a statement, its assumptions and the definitions that they use."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 

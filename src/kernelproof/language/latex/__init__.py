@@ -1,7 +1,5 @@
 """A strict reader of LaTeX: what has no one certain reading is refused, with a mark."""
 
-from __future__ import annotations
-
 from ..syntax import Place
 from ..tree import Node
 from .cursor import Cursor

@@ -1,7 +1,5 @@
 """Sums, and products written side by side."""
 
-from __future__ import annotations
-
 import re
 from dataclasses import dataclass, replace
 

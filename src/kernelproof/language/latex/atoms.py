@@ -1,7 +1,5 @@
 """Numbers, brackets, bars, fractions and roots, with the scripts that follow them."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 
 from ..clauses import conditions

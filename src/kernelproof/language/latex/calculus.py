@@ -1,7 +1,5 @@
 """Sums, products and limits, and how far each one reaches."""
 
-from __future__ import annotations
-
 import re
 from dataclasses import replace
 from itertools import pairwise

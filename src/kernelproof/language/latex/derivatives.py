@@ -4,19 +4,10 @@ from __future__ import annotations
 
 from dataclasses import replace
 
+from .. import syntax
 from ..limits import MAX_ORDER, check_shape
 from ..roles import ARBITRARY
-from ..syntax import (
-    Apply,
-    Blank,
-    Group,
-    Prime,
-    Subscript,
-    Substitution,
-    Word,
-    plain_name,
-    ungrouped,
-)
+from ..syntax import Apply, Blank, Group, Substitution, plain_name, ungrouped
 from ..text.forms import derivative
 from ..tree import Call, Derivative, Node, Number, call, number, walk
 from . import arithmetic, functions, integrals, symbols
@@ -91,11 +82,11 @@ def differentiation(token: Token, cursor: Cursor) -> Node:
         body = Blank(token.place)
     elif body is None:
         body, left = _differentiated(names, start, cursor)
-    elif isinstance(body, Word | Subscript) and cursor.skip("("):
+    elif isinstance(body, syntax.Word | syntax.Subscript) and cursor.skip("("):
         args = cursor.enclosed(symbols.listed)
         cursor.expect(")")
         if len(args) == len(set(names)) == 1:
-            return Apply(body.place, Prime(body.place, body, len(names)), args)
+            return Apply(body.place, syntax.Prime(body.place, body, len(names)), args)
         if any(sum(arithmetic.mentions(arg, name) for arg in args) != 1 for name in names) or (
             not set(names) <= set(map(plain_name, args))
         ):
@@ -103,7 +94,7 @@ def differentiation(token: Token, cursor: Cursor) -> Node:
         body = Apply(body.place, body, args)
     elif cursor.at("^", "'"):
         cursor.refuse("put the derivative in brackets")
-    elif isinstance(body, Word) and body.name in ARBITRARY and _is_ordinary(start, cursor):
+    elif isinstance(body, syntax.Word) and body.name in ARBITRARY and _is_ordinary(start, cursor):
         body = Apply(body.place, body, (variables[0],))
     for variable in variables:
         body = derivative(body, variable, 1)
@@ -145,7 +136,7 @@ def _ends_operand(first: arithmetic.Multiplicand, following: arithmetic.Multipli
         match following.node:
             case Derivative(Apply(head=head)) if head == first.node.head:
                 return True
-            case Derivative() | Apply(head=Prime()):
+            case Derivative() | Apply(head=syntax.Prime()):
                 return following.first.spaced
         return False
     inside = ungrouped(first.node)

@@ -1,7 +1,5 @@
 r"""Standard functions and how far their arguments reach: `\cos\omega t`, `\sin^2 x`; indicators."""
 
-from __future__ import annotations
-
 import re
 
 from ..names import GREEK, SPELLINGS, USUAL_VARIABLES

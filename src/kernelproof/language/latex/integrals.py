@@ -1,7 +1,5 @@
 """Integrals: their limits, their differentials, and how far they reach."""
 
-from __future__ import annotations
-
 import re
 from dataclasses import dataclass
 

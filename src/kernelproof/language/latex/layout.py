@@ -1,7 +1,5 @@
 """Pass over what only arranges a formula on the page: spaces, sizes, alignment, line breaks."""
 
-from __future__ import annotations
-
 import re
 from dataclasses import replace
 from itertools import pairwise, takewhile

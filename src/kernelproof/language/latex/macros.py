@@ -1,7 +1,5 @@
 r"""Simple macros: `\newcommand`, `\def` and `\DeclareMathOperator`, expanded as TeX would."""
 
-from __future__ import annotations
-
 import re
 from dataclasses import dataclass, replace
 from functools import lru_cache

@@ -1,7 +1,5 @@
 r"""Matrices: tables, `[k(t_i, t_j)]_{i,j=1}^n`, `(y_1, \dots, y_n)` and `diag`."""
 
-from __future__ import annotations
-
 import re
 from dataclasses import dataclass, replace
 

@@ -1,7 +1,5 @@
 """Relations, connectives, lists of clauses, and tables of cases."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from typing import Any
 

@@ -1,7 +1,5 @@
 r"""Sets of numbers: intervals, `\mathbb{Z}_{>0}`, and ranges such as `1, \dots, n`."""
 
-from __future__ import annotations
-
 import re
 
 from ..syntax import Bracketed, Member, Word

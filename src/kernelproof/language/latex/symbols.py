@@ -1,24 +1,11 @@
 r"""Names with their accents and scripts, and what follows them: `\hat g`, `k^{\rm TC}(t, s)`."""
 
-from __future__ import annotations
-
 import re
 from dataclasses import dataclass, field, replace
 
+from .. import syntax
 from ..names import ACCENTS, GREEK
-from ..syntax import (
-    Apply,
-    Group,
-    Keyword,
-    Member,
-    Place,
-    Prime,
-    Subscript,
-    Unit,
-    Word,
-    conjunction,
-    plain_name,
-)
+from ..syntax import Subscript, Word, plain_name
 from ..tree import Call, Logic, Node, Relation, call
 from . import arithmetic, matrices, relations
 from .cursor import Cursor
@@ -32,7 +19,7 @@ _LABELS = {r"\min": "min", r"\max": "max", "*": "star", r"\infty": "infty"}
 
 @dataclass
 class Scripts:
-    place: Place
+    place: syntax.Place
     below: list[Token] = field(default_factory=list)
     above: list[Token] = field(default_factory=list)
     primes: int = 0
@@ -83,7 +70,7 @@ def listed(cursor: Cursor) -> tuple[Node, ...]:
     """Expressions between commas or semicolons."""
     place = cursor.peek().place
     items = relations.clauses(cursor)
-    if any(isinstance(item, Keyword) for item in items):
+    if any(isinstance(item, syntax.Keyword) for item in items):
         place.refuse("expected a list of values")
     return tuple(items)
 
@@ -164,7 +151,7 @@ def variable(cursor: Cursor) -> Node:
             node = _subscripted(word, cursor.argument(), cursor)
         else:
             cursor.skip("^")
-            node = Prime(cursor.take().place, node)
+            node = syntax.Prime(cursor.take().place, node)
     if not plain_name(node):
         word.place.refuse("expected the name of a variable")
     return node
@@ -186,7 +173,7 @@ def symbol(cursor: Cursor) -> Node:
     if first.text == "diag":
         return matrices.diagonal(cursor)
     if first.upright and first.text in ("i", "j"):
-        return Unit(cursor.take().place)
+        return syntax.Unit(cursor.take().place)
     dots = _DOTS.get(first.text, 0)
     if dots:
         cursor.take()
@@ -214,7 +201,7 @@ def symbol(cursor: Cursor) -> Node:
         part = call("positive_power", word)
         return raised(part, found.above, cursor) if found.above else part
     head = _subscripted(word, found.below, cursor)
-    head = Prime(word.place, head, found.primes + dots) if found.primes + dots else head
+    head = syntax.Prime(word.place, head, found.primes + dots) if found.primes + dots else head
     head = raised(head, found.above, cursor) if found.above else head
     exponential = word.name == "e" and bool(found.above)
     transposed = isinstance(head, Call) and head.name == "transpose"
@@ -251,7 +238,7 @@ def _separate_at_bar(cursor: Cursor) -> None:
         cursor.tokens[bars[0]] = replace(cursor.tokens[bars[0]], text=",")
 
 
-def _applied(head: Node, place: Place, cursor: Cursor) -> Node:
+def _applied(head: Node, place: syntax.Place, cursor: Cursor) -> Node:
     opening = cursor.peek()
     if not cursor.skip(*BRACKETS):
         return head
@@ -259,8 +246,8 @@ def _applied(head: Node, place: Place, cursor: Cursor) -> Node:
         _separate_at_bar(cursor)
     args = cursor.enclosed(listed)
     cursor.expect(BRACKETS[opening.text])
-    if plain_name(head) == "I" and isinstance(args[0], Relation | Logic | Member):
-        return relations.indicator(conjunction(args))
+    if plain_name(head) == "I" and isinstance(args[0], Relation | Logic | syntax.Member):
+        return relations.indicator(syntax.conjunction(args))
     if opening.text == "[" and getattr(args[0], "operator", None):
-        return Group(call("*", head, relations.indicator(conjunction(args))))
-    return Apply(place, head, args, opening.spaced or opening.text == r"\{")
+        return syntax.Group(call("*", head, relations.indicator(syntax.conjunction(args))))
+    return syntax.Apply(place, head, args, opening.spaced or opening.text == r"\{")

@@ -1,7 +1,5 @@
 """LaTeX source as tokens, with one spelling for each meaning."""
 
-from __future__ import annotations
-
 import re
 from dataclasses import dataclass
 from typing import Literal

@@ -1,7 +1,5 @@
 r"""Words among symbols: `\text{for all}`, `\operatorname{erf}`, `{\rm d}`, prose outside `$`."""
 
-from __future__ import annotations
-
 import re
 from dataclasses import replace
 

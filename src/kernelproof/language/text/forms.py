@@ -1,27 +1,13 @@
 """The calls of the text syntax that are not plain functions: `Integral(...)`, `Matrix(...)`."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from typing import Any
 
+from .. import tree
 from ..limits import MAX_ORDER
 from ..matrices import diagonal_matrix, explicit_matrix, identity, indexed_matrix
 from ..syntax import Bracketed, Keyword, Span, Substitution, Word, plain_name, ungrouped
-from ..tree import (
-    ONE,
-    Derivative,
-    Limit,
-    Logic,
-    Node,
-    Number,
-    Piecewise,
-    Predicate,
-    Ranged,
-    Relation,
-    Symbol,
-    call,
-)
+from ..tree import Limit, Node
 
 Args = tuple[Node, ...]
 
@@ -52,7 +38,7 @@ def _ranged(kind: Any) -> Callable[[Args], Node]:
     def form(args: Args) -> Node:
         body, *ranges = _count(args, *range(2, MAX_ORDER))
         for variable, lower, upper in (_items(each, 3) for each in ranges):
-            body = Ranged(body, _variable(variable), kind, lower, upper)
+            body = tree.Ranged(body, _variable(variable), kind, lower, upper)
         return body
 
     return form
@@ -60,8 +46,8 @@ def _ranged(kind: Any) -> Callable[[Args], Node]:
 
 def derivative(body: Node, variable: Node, order: int) -> Node:
     for _ in range(order):
-        name = variable.name if isinstance(variable, Symbol) else _variable(variable)
-        body = Derivative(body, name, variable)
+        name = variable.name if isinstance(variable, tree.Symbol) else _variable(variable)
+        body = tree.Derivative(body, name, variable)
     return body
 
 
@@ -70,8 +56,8 @@ def _derivative(args: Args) -> Node:
     rest = [item for arg in rest for item in (arg.items if isinstance(arg, Bracketed) else [arg])]
     while rest:
         variable = rest.pop(0)
-        order = rest.pop(0) if rest and isinstance(rest[0], Number) else ONE
-        if not isinstance(order, Number) or order.value not in range(MAX_ORDER + 1):
+        order = rest.pop(0) if rest and isinstance(rest[0], tree.Number) else tree.ONE
+        if not isinstance(order, tree.Number) or order.value not in range(MAX_ORDER + 1):
             raise _Misused
         _variable(variable)
         body = derivative(body, variable, int(order.value))
@@ -98,7 +84,7 @@ def _substitution(args: Args) -> Node:
 
 def _piecewise(args: Args) -> Node:
     values, conditions = zip(*(_items(arg, 2) for arg in args), strict=True)
-    return Piecewise(values, conditions)
+    return tree.Piecewise(values, conditions)
 
 
 def _span(node: Node) -> Span:
@@ -123,20 +109,22 @@ def _diag(args: Args) -> Node:
 
 
 def _relation(operator: Any) -> Callable[[Args], Node]:
-    return lambda args: Relation(operator, *_count(args, 2))
+    return lambda args: tree.Relation(operator, *_count(args, 2))
 
 
 def _logic(name: Any, *counts: int) -> Callable[[Args], Node]:
-    return lambda args: Logic(name, _count(args, *(counts or [len(args)])))
+    return lambda args: tree.Logic(name, _count(args, *(counts or [len(args)])))
 
 
 def _predicate(name: Any, count: int) -> Callable[[Args], Node]:
-    return lambda args: Predicate(name, _count(args, count))
+    return lambda args: tree.Predicate(name, _count(args, count))
 
 
 def _power(args: Args) -> Node:
     base, exponent = _count(args, 2)
-    return call("^", Symbol("e") if plain_name(ungrouped(base)) == "e" else base, exponent)
+    return tree.call(
+        "^", tree.Symbol("e") if plain_name(ungrouped(base)) == "e" else base, exponent
+    )
 
 
 _COMPARISONS = {"Eq": "==", "Ne": "!=", "Lt": "<", "Le": "<=", "Gt": ">", "Ge": ">="}
@@ -151,7 +139,7 @@ FORMS: dict[str, tuple[Callable[[Args], Node], str]] = {
     **{name: (_relation(operator), "a, b") for name, operator in _COMPARISONS.items()},
     "Subs": (_substitution, "f, x, x0"),
     "Piecewise": (_piecewise, "(a, x < 0), (b, True)"),
-    "Rational": (lambda args: call("/", *_count(args, 2)), "1, 2"),
+    "Rational": (lambda args: tree.call("/", *_count(args, 2)), "1, 2"),
     "Pow": (_power, "base, exponent"),
     "Matrix": (_matrix, "entry, (i, 1, n), (j, 1, m)"),
     "eye": (lambda args: identity(*_count(args, 1)), "n"),
@@ -162,7 +150,10 @@ FORMS: dict[str, tuple[Callable[[Args], Node], str]] = {
     "Implies": (_logic("Implies", 2), "A, B"),
     "Equivalent": (_logic("Iff", 2), "A, B"),
     "converges": (_predicate("converges", 1), "X"),
-    "diverges": (lambda args: Logic("Not", (Predicate("converges", _count(args, 1)),)), "X"),
+    "diverges": (
+        lambda args: tree.Logic("Not", (tree.Predicate("converges", _count(args, 1)),)),
+        "X",
+    ),
     "banded": (_predicate("banded", 2), "M, bandwidth"),
     "positive_definite": (_predicate("positive_definite", 1), "M"),
 }

@@ -1,7 +1,5 @@
 """The grammar of statements in text."""
 
-from __future__ import annotations
-
 import re
 from functools import cache
 from typing import Any
@@ -9,22 +7,10 @@ from typing import Any
 from lark import Lark, Token, Tree, UnexpectedCharacters, UnexpectedToken
 from lark.visitors import Transformer_NonRecursive
 
+from .. import syntax
 from ..limits import decimal
 from ..names import SPELLINGS, ascii_name
-from ..syntax import (
-    Apply,
-    Bracketed,
-    Group,
-    Keyword,
-    Member,
-    Operand,
-    Operator,
-    Place,
-    Prime,
-    Subscript,
-    Word,
-    chain,
-)
+from ..syntax import Place, Subscript, Word
 from ..tree import INFINITY, Call, Constant, Logic, Node, call
 from .forms import FORMS, build
 
@@ -76,7 +62,7 @@ STRING: /"[^"]*"|'[-+]{1,2}'/
 %ignore /[\s\u200b\ufeff]+/
 """
 
-OPERATORS: dict[str, Operator] = {
+OPERATORS: dict[str, syntax.Operator] = {
     **dict.fromkeys(("=", "==", ":="), "=="),
     **dict.fromkeys(("!=", "≠"), "!="),
     **dict.fromkeys(("<=", "≤", "⩽"), "<="),
@@ -146,7 +132,7 @@ class _Builder(Transformer_NonRecursive[Token, Any]):
 
     def clauses(self, *parts: Node | Token) -> tuple[Node, ...]:
         return tuple(
-            Keyword(self.place(part), "with" if part == "with" else "for all")
+            syntax.Keyword(self.place(part), "with" if part == "with" else "for all")
             if isinstance(part, Token)
             else part
             for part in parts
@@ -170,10 +156,10 @@ class _Builder(Transformer_NonRecursive[Token, Any]):
         return Logic("Not", (condition,))
 
     def relation(self, *parts: Any) -> Node:
-        return chain(parts[::2], [OPERATORS[token] for token in parts[1::2]])
+        return syntax.chain(parts[::2], [OPERATORS[token] for token in parts[1::2]])
 
     def member(self, subject: Node, token: Token, domain: Node) -> Node:
-        return Member(self.place(token), subject, domain)
+        return syntax.Member(self.place(token), subject, domain)
 
     def plus(self, left: Node, right: Node) -> Node:
         return _extended("+", left, right)
@@ -185,13 +171,13 @@ class _Builder(Transformer_NonRecursive[Token, Any]):
         return _extended("*", left, right)
 
     def over(self, left: Node, right: Node) -> Node:
-        return call("/", left, Operand(right))
+        return call("/", left, syntax.Operand(right))
 
     def negative(self, value: Node) -> Node:
         return call("-", value)
 
     def power(self, base: Node, exponent: Node) -> Node:
-        return call("^", base, Operand(exponent))
+        return call("^", base, syntax.Operand(exponent))
 
     def raised(self, base: Node, digits: Token) -> Node:
         return call("^", base, decimal(ascii_name(digits), self.place(digits)))
@@ -202,7 +188,7 @@ class _Builder(Transformer_NonRecursive[Token, Any]):
         return call("factorial", value)
 
     def prime(self, base: Node, token: Token) -> Node:
-        return Prime(self.place(token), base, len(token))
+        return syntax.Prime(self.place(token), base, len(token))
 
     def positive_part(self, value: Node) -> Node:
         return call("positive_power", value)
@@ -211,10 +197,10 @@ class _Builder(Transformer_NonRecursive[Token, Any]):
         if closing != ")":
             self.place(closing).refuse("syntax error: expected `)`")
         if isinstance(head, Word) and head.name in FORMS:
-            return Group(build(head, args))
-        if not isinstance(head, Word | Subscript | Prime):
+            return syntax.Group(build(head, args))
+        if not isinstance(head, Word | Subscript | syntax.Prime):
             self.place(opening).refuse("syntax error: a product needs `*`")
-        return Apply(head.place, head, args)
+        return syntax.Apply(head.place, head, args)
 
     def index(self, base: Node, opening: Token, indices: tuple[Node, ...], closing: Token) -> Node:
         if closing != "]":
@@ -241,7 +227,7 @@ class _Builder(Transformer_NonRecursive[Token, Any]):
         return name_node(name, self.place(token))
 
     def option(self, token: Token) -> Node:
-        return Keyword(self.place(token), token[1:-1])
+        return syntax.Keyword(self.place(token), token[1:-1])
 
     def imaginary(self) -> Node:
         return Constant("imaginary")
@@ -254,5 +240,5 @@ class _Builder(Transformer_NonRecursive[Token, Any]):
 
     def brackets(self, opening: Token, items: tuple[Node, ...], closing: Token) -> Node:
         if len(items) == 1 and opening + closing == "()":
-            return Group(items[0])
-        return Bracketed(self.place(opening), opening + closing, items)
+            return syntax.Group(items[0])
+        return syntax.Bracketed(self.place(opening), opening + closing, items)
