@@ -17,7 +17,11 @@ from kernelproof.numeric.balls import ball
 from kernelproof.numeric.evaluator import Evaluator
 from kernelproof.numeric.precision import HIGH, Budget, Nonexistent, NoValue, Precision
 from kernelproof.numeric.programs import compile_node
-from kernelproof.symbolic import Region, Stuck, Undefined, decimal, normal, value
+from kernelproof.symbolic.algebra.enclosures import decimal
+from kernelproof.symbolic.algebra.normal import normal
+from kernelproof.symbolic.evaluation import value
+from kernelproof.symbolic.signs.region import Region
+from kernelproof.symbolic.work.outcomes import Stuck, Undefined
 from kernelproof.theorems.forms import form
 
 PLACES = [Fraction(x) for x in "-3 -5/2 -1 -1/3 0 1/2 1 7/5 2 4".split()]

@@ -9,7 +9,7 @@ from kernelproof.language.builders import unknowns
 from kernelproof.language.reader import read
 from kernelproof.language.scope import Scope
 from kernelproof.memory import forget
-from kernelproof.numeric.audit import Opinion
+from kernelproof.numeric.spot_checks import Opinion
 from kernelproof.search import matrices as decision
 from kernelproof.search.solve import judge
 from kernelproof.theorems.matrices.reduction import with_sizes
@@ -53,7 +53,7 @@ def is_quickly_false(label, claim, scope):
 )
 def test_the_rules_prove_nothing_false_without_help_from_numerics(label, claim, scope, monkeypatch):
     monkeypatch.setattr(Working, "is_plausible", lambda self, claim: True)
-    monkeypatch.setattr(decision, "cross_check_proof", lambda statement: Opinion("agrees"))
+    monkeypatch.setattr(decision, "spot_check", lambda statement: Opinion("agrees"))
     monkeypatch.setattr(decision, "_among", lambda statement, suspects: None)
     forget()
     found = decision.search_matrices(with_sizes(read(claim, scope)))

@@ -7,7 +7,7 @@ import pytest
 
 from kernelproof.language.reader import read, read_expression
 from kernelproof.language.scope import Scope
-from kernelproof.numeric.audit import cross_check_proof
+from kernelproof.numeric.audit import spot_check
 from kernelproof.numeric.balls import MARGIN, ball
 from kernelproof.numeric.evaluator import Evaluator
 from kernelproof.numeric.precision import HIGH, QUICK, Budget, NoValue, Precision
@@ -42,7 +42,7 @@ def identities(f):
 @pytest.mark.parametrize("seed", range(12))
 def test_true_identities_are_never_contradicted(seed):
     for claim in identities(formula(Random(seed), TAME, 4)):
-        assert cross_check_proof(read(claim, Scope())).outcome != "disagrees", claim
+        assert spot_check(read(claim, Scope())).outcome != "disagrees", claim
 
 
 def error_ratios(seeds):

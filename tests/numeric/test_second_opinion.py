@@ -12,9 +12,10 @@ import pytest
 from kernelproof.language import tree
 from kernelproof.language.reader import read, read_expression
 from kernelproof.language.scope import Scope
-from kernelproof.numeric.audit import cross_check_proof, cross_check_witness
+from kernelproof.numeric.audit import spot_check
 from kernelproof.numeric.functions import STANDARD
 from kernelproof.numeric.survey import survey
+from kernelproof.numeric.witnesses import audit_witness
 
 HERE = Path(__file__).parent
 LISTS = ("assuming", "integers", "definitions", "functions")
@@ -44,7 +45,7 @@ def witness_of(values):
 
 
 def test_agrees_with_every_true_statement_of_the_corpus():
-    opinions = {case["id"]: cross_check_proof(statement_of(case)) for case in TRUE}
+    opinions = {case["id"]: spot_check(statement_of(case)) for case in TRUE}
     assert {key: each for key, each in opinions.items() if each.outcome != "agrees"} == {}
     assert min(each.digits for each in opinions.values()) >= 6
 
@@ -53,21 +54,21 @@ def test_agrees_with_every_true_statement_of_the_corpus():
 def test_hard_statement(case):
     statement = statement_of(case)
     if case.get("out_of_reach"):
-        assert cross_check_proof(statement).outcome != "disagrees"
+        assert spot_check(statement).outcome != "disagrees"
         return
-    assert cross_check_proof(statement).outcome == "agrees"
+    assert spot_check(statement).outcome == "agrees"
     claim = statement.claim
     if isinstance(claim, tree.Relation) and claim.operator == "==":
         wrong = tree.call(
             "-", tree.call("+", tree.call("*", tree.number(2), claim.right), tree.number(1))
         )
         mutant = replace(statement, claim=replace(claim, right=wrong))
-        assert cross_check_proof(mutant).outcome != "agrees"
+        assert spot_check(mutant).outcome != "agrees"
 
 
 def test_objects_to_most_wrong_statements_of_the_corpus():
     """The others fail only in a corner, or by less than doubles can show."""
-    outcomes = [cross_check_proof(statement_of(case)).outcome for case in WRONG[::2]]
+    outcomes = [spot_check(statement_of(case)).outcome for case in WRONG[::2]]
     assert outcomes.count("disagrees") >= 0.7 * len(outcomes)
 
 
@@ -79,7 +80,7 @@ def test_agrees_with_every_witness_of_the_corpus():
             n.name: cubic for n in tree.walk(statement.claim) if isinstance(n, tree.Unknown)
         }
         witness = witness_of(case.get("witness", {})) | functions
-        assert cross_check_witness(statement, witness, case["truth"]).outcome == "agrees", case
+        assert audit_witness(statement, witness, case["truth"]).outcome == "agrees", case
 
 
 @pytest.mark.parametrize(
@@ -107,7 +108,7 @@ def test_agrees_with_every_witness_of_the_corpus():
     ],
 )
 def test_witness(claim, assuming, values, reason, outcome):
-    opinion = cross_check_witness(stated(claim, *assuming), witness_of(values), reason)
+    opinion = audit_witness(stated(claim, *assuming), witness_of(values), reason)
     assert opinion.outcome == outcome
 
 
@@ -132,7 +133,7 @@ def test_witness(claim, assuming, values, reason, outcome):
     ],
 )
 def test_conventions_and_functions(claim):
-    assert cross_check_proof(stated(claim)).outcome == "agrees"
+    assert spot_check(stated(claim)).outcome == "agrees"
 
 
 @pytest.mark.parametrize("digits", range(6, 17))
@@ -140,7 +141,7 @@ def test_a_jump_just_inside_an_end(digits):
     claim = (
         f"Integral(1 + 2*Heaviside(x^2 - (1 - 1/10^{digits})^2), (x, 0, 1)) == 1 + 2/10^{digits}"
     )
-    assert cross_check_proof(stated(claim)).outcome == "agrees"
+    assert spot_check(stated(claim)).outcome == "agrees"
 
 
 def test_every_standard_function_is_implemented():
@@ -151,7 +152,7 @@ def test_every_standard_function_is_implemented():
 def test_survey_finds_a_suspect_that_is_a_witness(case):
     statement = statement_of(case)
     outcomes = {
-        cross_check_witness(statement, suspect, reason).outcome
+        audit_witness(statement, suspect, reason).outcome
         for suspect in survey(statement, 0.6).suspects[:2]
         for reason in ("false", "undefined")
     }
@@ -174,7 +175,7 @@ def test_a_slow_series_is_not_taken_to_diverge():
 
 def test_survey_descends_into_a_narrow_violation():
     statement = stated("(x - 17/7)^2 + (y - x^2)^2 + 1 >= 1 + 1/10^3")
-    assert cross_check_proof(statement).outcome == "agrees"
+    assert spot_check(statement).outcome == "agrees"
     assert survey(statement, 2).suspects
 
 
@@ -189,7 +190,7 @@ def test_survey_descends_into_a_narrow_violation():
 )
 def test_a_dying_oscillation_does_not_mislead_a_limit(limit, rate):
     statement = stated(f"{limit.format(rate)} == 1")
-    assert cross_check_proof(statement).outcome == "agrees"
+    assert spot_check(statement).outcome == "agrees"
     assert not survey(statement, 0.2).suspects
     assert not survey(stated(f"{limit.format(rate)} == 1.001"), 0.2).points
 
@@ -203,11 +204,11 @@ def test_a_dying_oscillation_does_not_mislead_a_limit(limit, rate):
     ],
 )
 def test_a_limit_out_of_reach_is_not_contradicted(claim):
-    assert cross_check_proof(stated(claim)).outcome == "inconclusive"
+    assert spot_check(stated(claim)).outcome == "inconclusive"
 
 
 def test_an_extreme_constant_outside_a_limit_excuses_nothing():
-    assert cross_check_proof(stated("Limit(exp(-x), x, oo) == 10^20")).outcome == "disagrees"
+    assert spot_check(stated("Limit(exp(-x), x, oo) == 10^20")).outcome == "disagrees"
 
 
 def test_a_complex_divergence_is_not_oo():
@@ -229,9 +230,9 @@ def test_the_survey_finds_the_gap_in_a_hypothesis(claim, hypothesis):
 def test_opinions_repeat_and_leave_mpmath_alone():
     statement = stated("Integral(g'(u), (u, 0, t)) == g(t) + 1", "g(0) == 0")
     with mpmath.workdps(7):
-        first = cross_check_proof(statement)
+        first = spot_check(statement)
         assert mpmath.mp.dps == 7
-    assert first == cross_check_proof(statement)
+    assert first == spot_check(statement)
     assert first.outcome == "disagrees"
 
 

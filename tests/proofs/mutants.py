@@ -17,8 +17,8 @@ from kernelproof.language.printer import text
 from kernelproof.language.reader import read, read_expression
 from kernelproof.language.scope import Scope
 from kernelproof.language.sorts import sort_of
-from kernelproof.numeric.audit import cross_check_witness
 from kernelproof.numeric.survey import survey
+from kernelproof.numeric.witnesses import audit_witness
 from kernelproof.runtime.jobs import decide
 from kernelproof.search.solve import judge
 
@@ -140,6 +140,6 @@ def evaluable(mutant, result, scope):
 def counterexample(statement):
     """A point at which mpmath finds the statement false, on a second and closer look too."""
     for witness in survey(statement, 0.25).suspects:
-        if cross_check_witness(statement, witness, "false").outcome == "agrees":
+        if audit_witness(statement, witness, "false").outcome == "agrees":
             return {name: text(formula.body) for name, formula in witness.items()}
     return None

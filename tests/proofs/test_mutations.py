@@ -54,7 +54,7 @@ def test_no_false_mutant_is_proved(claim):
 def test_a_prover_that_proves_everything_is_caught(monkeypatch, cross_checked):
     monkeypatch.setattr(verdicts, "decide", lambda statement: Proof(()))
     if not cross_checked:
-        monkeypatch.setattr(verdicts, "cross_check_proof", lambda _: verdicts.Opinion("agrees"))
+        monkeypatch.setattr(verdicts, "spot_check", lambda _: verdicts.Opinion("agrees"))
     claim = Paper("toy").claim("(1)", "Min(t, s) + Max(t, s) == t + s")
     every = mutants(claim)
     assert len(list(survivors(claim, every))) == len(every) > 3

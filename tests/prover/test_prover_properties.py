@@ -13,7 +13,7 @@ from kernelproof.language import tree
 from kernelproof.language.printer import text
 from kernelproof.language.reader import read
 from kernelproof.language.scope import Scope
-from kernelproof.numeric.audit import cross_check_witness
+from kernelproof.numeric.witnesses import audit_witness
 from kernelproof.search.solve import judge
 from kernelproof.symbolic.evaluation import names_of, value
 from kernelproof.symbolic.readable import written
@@ -91,7 +91,7 @@ def test_mpmath_finds_the_same_value_in_every_region(seed):
                         tree.Relation("==", left, written(region.resolved(found))),
                         "false",
                     )
-                opinion = cross_check_witness(tree.Statement(claim), witness, reason)
+                opinion = audit_witness(tree.Statement(claim), witness, reason)
                 wrong = "disagrees" if reason == "undefined" else "agrees"
                 at = {name: text(formula.body) for name, formula in witness.items()}
                 assert opinion.outcome != wrong, (text(claim), reason, at, opinion.detail)

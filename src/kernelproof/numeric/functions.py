@@ -43,7 +43,7 @@ AT_ZERO = {
     **dict.fromkeys("cos cosh erfc".split(), 1),
 }
 BESSEL = {"besselj": "jv", "besseli": "iv", "besselk": "kv"}  # and their names in SciPy
-COST = {"besselj": 40, "besseli": 40, "besselk": 1500, "zeta": 100, "gamma": 20}  # in operations
+COST = {"besselj": 40, "besseli": 40, "besselk": 1500, "zeta": 100, "gamma": 20, "digamma": 30}
 
 
 def _in_doubles(name: str, *args: float) -> float:
@@ -62,7 +62,7 @@ def _raw(precision: Precision, name: str, *args: Raw) -> Raw:
     if precision.level is HIGHEST and name in COST:
         raise TooLong(f"{name} is too slow at this precision")
     try:
-        if doubles and name != "zeta" and all(type(x) is float for x in args):
+        if doubles and name not in ("zeta", "digamma") and all(type(x) is float for x in args):
             precision.spend(5 if name in BESSEL else 1)
             return _in_doubles(name, *args)
         precision.spend(COST.get(name, 6) * (10 if doubles else 1))
@@ -246,6 +246,13 @@ def _zeta(precision: Precision, x: Value) -> Value:
     return _probed("zeta", precision, x)
 
 
+def _hurwitz(precision: Precision, order: Value, x: Value) -> Value:
+    """In the prover's records only. At order 1 it stands for minus the digamma function."""
+    if whole(order) == 1:
+        return -_probed("digamma", precision, x)
+    return _probed("zeta", precision, order, x)
+
+
 def _bessel(name: str, precision: Precision, order: Value, x: Value) -> Value:
     if name == "besselk" or whole(order) is None:
         side = clear_sign(x)
@@ -293,6 +300,7 @@ STANDARD: dict[str, Operation] = {
     "factorial": lambda p, x: _gamma(p, x + 1),
     "binomial": _binomial,
     "zeta": _zeta,
+    "hurwitz": _hurwitz,
     "re": partial(_part, lambda z: z.real),
     "im": partial(_part, lambda z: z.imag),
     "conjugate": partial(_part, lambda z: z.conjugate()),

@@ -137,12 +137,18 @@ def _candidates(sampler: Sampler, budget: Budget) -> Iterator[tuple[Point, Style
         if point is not None and all(point.numbers != other.numbers for other in seen):
             seen.append(point)
             yield point, style
-    slacks = [(_slack(point, budget, sampler.memo), k) for k, point in enumerate(seen[:60])]
+    yield from ((p, "extreme") for p in tightest([(p, sampler) for p in seen[:60]], budget))
+
+
+def tightest(starts: list[tuple[Point, Sampler]], budget: Budget) -> Iterator[Point]:
+    """For an inequality, the points with the least slack, made tighter."""
+    slacks = [(_slack(point, budget, sampler.memo), k) for k, (point, sampler) in enumerate(starts)]
     for slack, k in sorted(slacks)[:12]:
-        if slack < 2 and budget.left > 0 and not seen[k].errors:
-            tighter = _descend(seen[k], sampler, budget)
-            if tighter is not seen[k]:
-                yield tighter, "extreme"
+        start, sampler = starts[k]
+        if slack < 2 and budget.left > 0 and not start.errors:
+            tighter = _descend(start, sampler, budget)
+            if tighter is not start:
+                yield tighter
 
 
 def survey(statement: tree.Statement, seconds: float, deadline: float = math.inf) -> Survey:

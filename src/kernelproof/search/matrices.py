@@ -9,7 +9,7 @@ from ..language import tree
 from ..language.builders import has_matrices
 from ..language.tree import Formula, Statement, Witness, number
 from ..memory import remembered
-from ..numeric.audit import cross_check_proof
+from ..numeric.audit import spot_check
 from ..numeric.survey import survey
 from ..symbolic import attempt, decide
 from ..theorems.matrices.exact import admits, is_true_as_it_stands
@@ -38,7 +38,7 @@ def search_matrices(statement: Statement) -> Derivation | Unsettled:
     with attempt(WITNESS_STEPS // 4):
         if evaluated := by_evaluation(statement):
             return evaluated
-    doubted = cross_check_proof(statement).outcome == "disagrees"
+    doubted = spot_check(statement).outcome == "disagrees"
     if doubted and (objection := _among(statement, sampled(statement))):
         return objection
     try:

@@ -8,8 +8,8 @@ from fractions import Fraction
 from ..language import tree
 from ..language.builders import added, multiplied
 from ..language.tree import Formula, Statement, Witness, call, number
-from ..numeric.audit import cross_check_witness
 from ..numeric.survey import survey
+from ..numeric.witnesses import audit_witness
 from ..theorems.matrices.entries import shifted
 from ..theorems.matrices.reduction import completed
 
@@ -60,5 +60,5 @@ def _formulas(count: int) -> Iterator[Formula]:
 
 
 def _fails(statement: Statement, witness: Witness) -> bool:
-    opinions = (cross_check_witness(statement, witness, why) for why in ("false", "undefined"))
+    opinions = (audit_witness(statement, witness, why) for why in ("false", "undefined"))
     return any(opinion.outcome == "agrees" for opinion in opinions)

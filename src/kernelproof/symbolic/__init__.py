@@ -18,6 +18,7 @@ from .questions import (
     trial,
 )
 from .readable import neatest, relation, written
+from .records import record_of
 from .signs.facts import Fact
 from .signs.region import Region, by_cases
 from .signs.sets import ANY, NONZERO, RELATION_OF, Signs
@@ -71,6 +72,7 @@ __all__ = [
     "outcome",
     "outer_atoms",
     "pieces",
+    "record_of",
     "refuted_at",
     "regions",
     "relation",

@@ -58,9 +58,11 @@ def common_cases(regions: list[Region]) -> int:
 
 def examined(region: Region, claim: Node, names: Names) -> Examination:
     try:
-        if not is_comparison(claim) or claim.operator == "!=":
+        if not is_comparison(claim):
             return Examination(holds(claim, region, names))
         left, right = compared(claim, region, names)
+        if claim.operator == "!=":
+            return Examination(holds(claim, region, names), (left, right))
         gap, wanted = left - right, OF_RELATION[claim.operator]
         equations = (expr for expr, signs in region.facts.items() if signs == ZERO)
         if vanishes(gap) or any(is_multiple(gap, equation) for equation in equations):
@@ -134,7 +136,9 @@ def by_residues(region: Region, needs: tuple[Fact, ...]) -> list[Region]:
                         found = []
                         for r in range(period):
                             with suppress(Empty):
-                                found.append(region.substituted(n, period * m + r))
+                                quotients = (*region.quotients, (m, (n - r) / period))
+                                part = region.changed(quotients=quotients)
+                                found.append(part.substituted(n, period * m + r))
                         return found
     return []
 

@@ -11,6 +11,7 @@ from ..language.builders import unknowns
 from ..language.tree import Node, Statement, Witness
 from ..memory import remembered
 from .algebra.atoms import Opaque
+from .analysis.ledger import Entry, recording
 from .cover import Examination, admitted, argued, by_residues, common_cases, examined, narrowed
 from .evaluation import Names, holds, names_of
 from .signs.facts import Fact
@@ -27,7 +28,8 @@ SPECIMEN_STEPS = 6000
 
 @dataclass(frozen=True)
 class Case:
-    conditions: tuple[Fact, ...]
+    region: Region
+    conditions: tuple[Fact, ...]  # those that set it apart from the others
     finding: Examination
 
 
@@ -36,6 +38,7 @@ class Proof:
     """The claim holds in each of some cases that cover the admitted values, which are not none."""
 
     cases: tuple[Case, ...]
+    entries: tuple[Entry, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -52,7 +55,10 @@ def decide(statement: Statement) -> Proof | Refutation | Open:
         regions = admitted(statement, names)
         if not regions:
             raise Contradiction
-        outcome = _covered(statement, regions, names)
+        with recording() as entries:
+            outcome = _covered(statement, regions, names)
+        if isinstance(outcome, Proof):
+            outcome = replace(outcome, entries=tuple(entries))
     except Stuck as error:
         outcome = Open(str(error))
     if isinstance(outcome, Proof) and not _admits_something(statement, regions, names):
@@ -114,7 +120,7 @@ def _covered(
                 )
                 continue
             finding = replace(finding, holds=True, reasons=reasons)
-        cases.append(Case(region.trail[shared:], finding))
+        cases.append(Case(region, region.trail[shared:], finding))
     return Open(obstacles[0]) if obstacles else Proof(tuple(cases))
 
 
@@ -139,10 +145,9 @@ def _refutation_in(
 
 def refuted_at(statement: Statement, witness: Witness) -> Refutation | None:
     """The one way to a refutation: the witness is admitted, and the claim fails at it."""
-    refutation = (
-        refutation_at(statement.claim, witness) if _is_complete(statement, witness) else None
-    )
-    return refutation if refutation and admits(statement, witness) else None
+    with recording() as entries:
+        found = _is_complete(statement, witness) and refutation_at(statement.claim, witness)
+    return replace(found, entries=tuple(entries)) if found and admits(statement, witness) else None
 
 
 def _is_complete(statement: Statement, witness: Witness) -> bool:

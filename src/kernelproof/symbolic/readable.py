@@ -1,7 +1,5 @@
 """Values written back as trees of the statement language."""
 
-from typing import Literal
-
 from sympy import Add, Expr, I, Mul, S, pi
 
 from ..language import tree
@@ -9,14 +7,11 @@ from ..language.builders import size
 from ..language.tree import Node, call, number
 from .algebra.atoms import (
     Arbitrary,
-    Area,
     Cos,
     Exp,
     Item,
     Log,
     Opaque,
-    Repeated,
-    Total,
     Zeta,
     base_and_power,
     infinite,
@@ -30,11 +25,6 @@ from .signs.sets import RELATION_OF, negated
 from .work.outcomes import Stuck
 
 MAX_FACTORED_TERMS = 60
-_KINDS: dict[type, Literal["Integral", "Sum", "Product"]] = {
-    Area: "Integral",
-    Total: "Sum",
-    Repeated: "Product",
-}
 
 
 def neatest(expr: Expr) -> Node:
@@ -128,14 +118,17 @@ def _atom(atom: Expr) -> Node:
     if isinstance(atom, Opaque):
         body, slot, lower, upper = map(written, atom.args)
         assert isinstance(slot, tree.Symbol)
-        return tree.Ranged(body, slot.name, _KINDS[atom.func], lower, upper)
+        return tree.Ranged(body, slot.name, atom.kind, lower, upper)
     args = tuple(map(neatest, atom.args))
+    return _zeta(*args) if isinstance(atom, Zeta) else applied(atom, args)
+
+
+def applied(atom: Expr, args: tuple[Node, ...]) -> Node:
+    """The atom's function, at these arguments."""
     if isinstance(atom, Item):
         return tree.Term(atom.label, args)
     if isinstance(atom, Arbitrary):
         return _derivative(atom.label, atom.orders, args)
-    if isinstance(atom, Zeta):
-        return _zeta(*args)
     return call(type(atom).__name__.lower(), *args)
 
 

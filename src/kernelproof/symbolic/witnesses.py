@@ -13,6 +13,7 @@ from ..language.tree import Formula, Node, Witness
 from .algebra.atoms import Floor, Opaque, is_complex, replaced, symbols_of
 from .algebra.enclosures import NoEnclosure, enclose, sign_of
 from .algebra.ring import rational
+from .analysis.ledger import Entry
 from .analysis.tails import sign_with_tails
 from .evaluation import Names, compared, holds, is_comparison
 from .readable import neatest
@@ -33,6 +34,7 @@ class Refutation:
     sides: tuple[Expr, Expr] | None = None
     why: str = ""
     culprit: Node | None = None
+    entries: tuple[Entry, ...] = ()
 
 
 def _facts(region: Region) -> tuple[Fact, ...]:

@@ -13,8 +13,10 @@ from ..errors import Contradiction
 from ..language import tree
 from ..language.builders import has_matrices
 from ..language.tree import Node, Statement
-from ..numeric.audit import Opinion, cross_check_proof, cross_check_witness
-from ..symbolic import Allowance, Exhausted, Open, Proof, Refutation, decide
+from ..numeric.audit import audit_proof, spot_check
+from ..numeric.spot_checks import Opinion
+from ..numeric.witnesses import audit_witness
+from ..symbolic import Allowance, Exhausted, Open, Proof, Refutation, decide, record_of
 from .derivation import (
     EITHER,
     Derivation,
@@ -77,13 +79,13 @@ def _links(goal: Goal) -> tuple[Obligation, ...]:
 
 
 def _by_prover(statement: Statement, outcome: Proof | Refutation) -> Result:
-    result = as_read(statement)
+    result, record = as_read(statement), record_of(statement, outcome)
     if isinstance(outcome, Proof):
         result = replace(result, steps=proof_steps(statement, outcome))
-        return _sealed("proved", result, cross_check_proof(statement))
+        return _sealed("proved", result, audit_proof(statement, record))
     result = replace(result, **refutation_fields(outcome))
     return _sealed(
-        "refuted", result, cross_check_witness(statement, outcome.witness, outcome.reason)
+        "refuted", result, audit_witness(statement, outcome.witness, outcome.reason, record)
     )
 
 
@@ -120,7 +122,7 @@ def _followed(derivation: Derivation, search: Search, allowance: Allowance) -> R
     if isinstance(derivation, Objection):
         return _sustained(result, derivation)
     is_reduction = isinstance(goal, Statement) and not _links(goal)
-    return _sealed("proved", result, cross_check_proof(goal) if is_reduction else None)
+    return _sealed("proved", result, spot_check(goal) if is_reduction else None)
 
 
 def _met(goal: Goal, given: tuple[Node, ...], search: Search, allowance: Allowance) -> Result:
@@ -172,7 +174,11 @@ def _sustained(result: Result, objection: Objection) -> Result:
         {**result.values, **objection.values},
     )
     instance = objection.instance
-    opinion = cross_check_witness(instance, found.witness, found.reason) if instance else None
+    opinion = (
+        audit_witness(instance, found.witness, found.reason, record_of(instance, found))
+        if instance
+        else None
+    )
     return _sealed("refuted", replace(result, witness=witness, values=values), opinion)
 
 

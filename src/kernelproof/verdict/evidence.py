@@ -57,7 +57,7 @@ def proof_steps(statement: Statement, proof: Proof) -> tuple[Step, ...]:
     )
     for case in cases[:MAX_SHOWN_CASES]:
         with suppress(Stuck):  # a case that the language cannot write is left out
-            steps += _case_steps(case)
+            steps += _case_steps(case, getattr(statement.claim, "operator", "") != "!=")
     if others := len(cases) - len(cases[:MAX_SHOWN_CASES]):
         steps.append(
             step(
@@ -87,10 +87,10 @@ def _sentence(words: str, formula: Node | None) -> Step:
     return step(words[0].upper() + words[1:] + (":" if formula else "."), formula)
 
 
-def _case_steps(case: Case) -> Iterator[Step]:
+def _case_steps(case: Case, may_be_equal: bool) -> Iterator[Step]:
     where = " and ".join(text(relation(fact)) for fact in case.conditions)
     opening, finding = f"where {where}, " if where else "", case.finding
-    if not finding.needs and finding.sides:
+    if may_be_equal and not finding.needs and finding.sides:
         formula = _if_short(finding.sides[1])
         equal = "both sides equal" if formula else "both sides have the same normal form"
         yield _sentence(opening + equal, formula)

@@ -10,7 +10,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Mapping
 from functools import cache, lru_cache
 from itertools import product
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Literal
 
 from sympy import Add, Expr, Mul, Poly, S, Symbol, pi, sympify
 
@@ -132,6 +132,8 @@ def item(label: str) -> Any:
 class Opaque(Atom):
     """(body, variable, lower, upper): it converges, and no closed form was found."""
 
+    kind: ClassVar[Literal["Integral", "Sum", "Product"]]
+
     @classmethod
     def over(cls, body: Expr, x: Symbol, lower: Expr, upper: Expr) -> Expr:
         """The variable is named by its depth of nesting, so that equal atoms look equal."""
@@ -146,13 +148,19 @@ class Opaque(Atom):
 class Area(Opaque):
     """An integral whose body is smooth strictly between its limits."""
 
+    kind = "Integral"
+
 
 class Total(Opaque):
     """A sum over a range that is not empty."""
 
+    kind = "Sum"
+
 
 class Repeated(Opaque):
     """A product over a finite range that is not empty, of factors of unknown sign."""
+
+    kind = "Product"
 
 
 ROOT_PI = Exp(Log(pi) / 2)

@@ -36,6 +36,7 @@ from ..signs.region import Region
 from ..signs.sets import POSITIVE
 from ..work.outcomes import Diverges, Stuck, Undefined
 from .expansions import Asymptotics, Expansion, Scaled, TooShort
+from .ledger import Entry, note
 from .monomials import shapes
 from .smoothness import at, divides_safely
 
@@ -87,7 +88,8 @@ def limit(region: Region, expr: Expr, x: Symbol, point: Expr, side: int) -> Expr
             return assumed + at(region, expr, x, point)
         except Undefined:
             pass
-    return assumed + _asymptotically(region, expr, x, point, side, _limit)
+    value = _asymptotically(region, expr, x, point, side, _limit)
+    return assumed + note(Entry(region, "Limit", expr, x, (point, S(side)), value))
 
 
 def extended_limit(region: Region, expr: Expr, x: Symbol, point: Expr, side: int) -> Expr:

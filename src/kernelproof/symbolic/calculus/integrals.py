@@ -7,6 +7,7 @@ from sympy import Add, Expr, S, Symbol
 from ..algebra.atoms import Arbitrary, Area, depends, derivative, infinite, is_complex
 from ..algebra.normal import known_real, normal, separated, whole
 from ..analysis.germs import Body
+from ..analysis.ledger import Entry, note
 from ..analysis.limits import (
     each_existing,
     extended_limit,
@@ -134,6 +135,7 @@ def _smooth(
         value = assumed
     else:
         found, rest = antiderivative(inside, f, x)
+        note(Entry(inside, "Derivative", found, x, (), f - rest))
         if rest == 0:
             return _across(region, found, x, lower, upper)
         value = _beyond_antiderivatives(region, inside, f, found, rest, x, lower, upper, depth)
@@ -204,7 +206,7 @@ def _closed(
     if any(depends(atom, x) for atom in f.atoms(Arbitrary)):
         return None
     if (value := tabulated(region, f, x, lower, upper)) is not None:
-        return value
+        return note(Entry(region, "Integral", f, x, (lower, upper), value))
     if depth >= MAX_SUBSTITUTIONS:
         return None
     changes = list(candidates(f, x, lower, upper))

@@ -23,6 +23,7 @@ from ..algebra.atoms import (
 )
 from ..algebra.normal import MAX_WRITTEN_OUT, factors, known_real, linear, normal, separated, whole
 from ..analysis.germs import Body, limit_of
+from ..analysis.ledger import Entry, note
 from ..analysis.limits import each_existing, is_integrable, limit, real_then_imaginary
 from ..analysis.opaque import by_hypothesis
 from ..analysis.roots import zeros
@@ -148,28 +149,39 @@ def _smooth_sum(
     return value
 
 
+def _antidifference(inside: Region, f: Expr, k: Symbol, rational: bool = True) -> tuple[Expr, Expr]:
+    found, rest = antidifference(inside, f, k, rational)
+    note(Entry(inside, "Difference", found, k, (), f - rest))
+    return found, rest
+
+
+def _closed(region: Region, f: Expr, k: Symbol, lower: Expr, upper: Expr) -> Expr | None:
+    value = closed_series(region, f, k, lower, upper)
+    return None if value is None else note(Entry(region, "Sum", f, k, (lower, upper), value))
+
+
 def _finite(region: Region, inside: Region, f: Expr, k: Symbol, lower: Expr, upper: Expr) -> Expr:
-    found, rest = antidifference(inside, f, k)
+    found, rest = _antidifference(inside, f, k)
     value = known_real(at(region, found, k, upper + 1) - at(region, found, k, lower))
     if rest == 0:
         return value
-    closed = closed_series(region, rest, k, lower, upper)
+    closed = _closed(region, rest, k, lower, upper)
     return value + (_totals(rest, k, lower, upper) if closed is None else closed)
 
 
 def _series(region: Region, inside: Region, f: Expr, k: Symbol, lower: Expr, upper: Expr) -> Expr:
     if f.has(Log) and (parts := euler_products(region, f, k, lower))[0] != 0:
         return parts[0] + _series(region, inside, at(inside, parts[1], k, k), k, lower, upper)
-    found, rest = antidifference(inside, f, k, rational=False)
+    found, rest = _antidifference(inside, f, k, rational=False)
     if rest == 0:
         return known_real(limit(region, found, k, upper, -1) - at(region, found, k, lower))
     converges = is_integrable(region, f, k, upper, -1)
     try:
         # The parts may diverge where the whole does not, and that shows nothing.
-        closed = closed_series(region, rest, k, lower, upper)
+        closed = _closed(region, rest, k, lower, upper)
         if closed is None:
-            found, rest = antidifference(inside, f, k)
-            closed = S.Zero if rest == 0 else closed_series(region, rest, k, lower, upper)
+            found, rest = _antidifference(inside, f, k)
+            closed = S.Zero if rest == 0 else _closed(region, rest, k, lower, upper)
         boundary = limit(region, found, k, upper, -1) - at(region, found, k, lower)
         if closed is not None:
             return known_real(boundary + closed)

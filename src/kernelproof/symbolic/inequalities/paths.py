@@ -22,6 +22,7 @@ from ..algebra.atoms import (
 )
 from ..algebra.normal import factors, linear, normal, vanishes, whole
 from ..algebra.ring import ordered
+from ..analysis.ledger import Entry, note
 from ..analysis.limits import extended_limit
 from ..analysis.roots import zeros
 from ..analysis.smoothness import at
@@ -135,11 +136,14 @@ class SignGoal:
         y = path.moving[-1]
         expr = at(path, self.expr, self.x, y)
         for _ in range(order):
-            expr = at(path, derivative(expr, y), y, y)
+            slope = at(path, derivative(expr, y), y, y)
+            expr = note(Entry(path, "Derivative", expr, y, (), slope, is_anchor=True))
         return scale * expr
 
     def _limit(self, region: Region, y: Symbol, point: Expr, side: int) -> Expr:
-        return extended_limit(region, replaced(self.expr, {self.x: y}), y, point, side)
+        moved = replaced(self.expr, {self.x: y})
+        value = extended_limit(region, moved, y, point, side)
+        return note(Entry(region, "Limit", moved, y, (point, S(side)), value, is_anchor=True))
 
     def _because(self, words: str, *places: Expr) -> Attempt:
         said = words.replace("$", self.x.name.split("@")[0])

@@ -49,7 +49,8 @@ class Region:
     universals: tuple[Universal, ...] = ()
     limits: tuple[KnownLimit, ...] = ()
     convergent: tuple[Expr, ...] = ()  # integrals and series that a hypothesis says exist
-    trail: tuple[Fact, ...] = ()  # the cases that were taken, for the reader
+    trail: tuple[Fact, ...] = ()  # the cases that were taken
+    quotients: tuple[tuple[Symbol, Expr], ...] = ()  # new integers, and what each stands for
     lemmas: list[Fact] = field(default_factory=list)  # consequences noticed on the way
     memo: dict[object, Expr] = field(default_factory=dict)  # values found here or in a superset
     _signs: dict[Expr, Signs] = field(default_factory=dict, init=False)

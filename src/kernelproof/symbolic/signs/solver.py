@@ -89,7 +89,8 @@ class _Problem:
 
     def term(self, expr: Expr) -> str:
         if expr.is_Rational:
-            size = f"(/ {abs(expr.p)}.0 {expr.q}.0)"
+            # Beside real numerals, z3 loses sight of the gaps between the integers.
+            size = str(abs(expr.p)) if expr.q == 1 else f"(/ {abs(expr.p)}.0 {expr.q}.0)"
             return f"(- {size})" if expr.p < 0 else size
         if expr.is_Add or expr.is_Mul:
             return f"({'+' if expr.is_Add else '*'} {' '.join(map(self.term, expr.args))})"
@@ -128,7 +129,7 @@ def _relation(term: str, signs: Signs) -> str:
     if signs not in RELATION_OF:
         return "true" if signs else "false"
     operator = {"==": "=", "!=": "distinct"}.get(RELATION_OF[signs], RELATION_OF[signs])
-    return f"({operator} {term} 0.0)"
+    return f"({operator} {term} 0)"
 
 
 def _atoms(exprs: Iterable[Expr]) -> tuple[Expr, ...]:

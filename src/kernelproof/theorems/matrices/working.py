@@ -11,7 +11,7 @@ from ...language import tree
 from ...language.builders import compare
 from ...language.functions import FUNCTIONS
 from ...language.tree import Node, Statement, Symbol, Witness
-from ...numeric.audit import cross_check_proof
+from ...numeric.audit import spot_check
 from ...symbolic import Open, Proof, Refutation, Stuck, decide, regions
 from ...verdict.derivation import Obligation
 from .entries import Matrix, within
@@ -83,7 +83,7 @@ class Working:
         with suppress(Stuck):
             if not regions(statement):  # sampling would search in vain
                 return True
-        return cross_check_proof(statement).outcome != "disagrees"
+        return spot_check(statement).outcome != "disagrees"
 
     def require(
         self, words: str, claim: Node, *, decisive: bool = False, routine: bool = False
