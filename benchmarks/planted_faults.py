@@ -10,7 +10,7 @@ from kernelproof.runtime.worker import Stopped
 from kernelproof.runtime.workers import run
 
 sys.path.append(str(Path(__file__).parents[1] / "tests" / "prover"))
-import planting  # noqa: E402
+import planting
 
 
 def coverage():

@@ -21,8 +21,10 @@ from kernelproof.language.reader import read
 from kernelproof.language.scope import Scope
 from kernelproof.memory import forget
 from kernelproof.search.solve import judge
-from kernelproof.symbolic import Allowance, Proof, Refutation, decide
 from kernelproof.symbolic.algebra import atoms
+from kernelproof.symbolic.prover import Proof, decide
+from kernelproof.symbolic.witnesses import Refutation
+from kernelproof.symbolic.work.budget import Allowance
 
 PROVER = Path(kernelproof.__file__).parent / "symbolic"
 # What only words the evidence, proposes a formula or counts steps cannot make a verdict wrong.
@@ -119,7 +121,10 @@ def _codes(code):
 def _clear_caches():
     forget()
     for function in vars(atoms).values():
-        getattr(function, "cache_clear", lambda: None)() if function not in (atoms.arbitrary, atoms.item) else None
+        getattr(function, "cache_clear", lambda: None)() if function not in (
+            atoms.arbitrary,
+            atoms.item,
+        ) else None
 
 
 @contextmanager

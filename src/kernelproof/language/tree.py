@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, fields, replace
 from fractions import Fraction
+from functools import cached_property
 from itertools import count
 from typing import Any, Literal
 
@@ -14,6 +15,21 @@ Comparator = Literal["==", "!=", "<", "<=", ">", ">="]
 @dataclass(frozen=True)
 class Node:
     """An expression or a condition."""
+
+    @cached_property
+    def _children(self) -> tuple[Node, ...]:
+        values = (getattr(self, name) for name in self.__dataclass_fields__)
+        groups = (x if isinstance(x, tuple) else (x,) for x in values)
+        return tuple(child for group in groups for child in group if isinstance(child, Node))
+
+    @cached_property
+    def _free_names(self) -> frozenset[str]:
+        if isinstance(self, Symbol):
+            return frozenset({self.name})
+        if not isinstance(self, Binder):
+            return frozenset(free_names(*self._children))
+        body, *others = self._children
+        return body._free_names - {self.variable} | free_names(*others)
 
 
 @dataclass(frozen=True)
@@ -169,17 +185,14 @@ def call(name: str, *args: Node) -> Call:
 
 
 def children(node: Node) -> Iterator[Node]:
-    for value in vars(node).values():
-        if isinstance(value, Node):
-            yield value
-        elif isinstance(value, tuple):
-            yield from value
+    return iter(node._children)
 
 
 def walk(node: Node) -> Iterator[Node]:
-    yield node
-    for child in children(node):
-        yield from walk(child)
+    pending = [node]
+    while pending:
+        yield (node := pending.pop())
+        pending += reversed(node._children)
 
 
 def rebuild(node: Node, change: Callable[[Node], Node]) -> Node:
@@ -196,16 +209,7 @@ def rebuild(node: Node, change: Callable[[Node], Node]) -> Node:
 
 def free_names(*nodes: Node) -> set[str]:
     """The symbols that no binder holds."""
-    names: set[str] = set()
-    for node in nodes:
-        if isinstance(node, Symbol):
-            names.add(node.name)
-        elif isinstance(node, Binder):
-            names |= free_names(node.body) - {node.variable}
-            names |= free_names(*children(replace(node, body=TRUE)))
-        else:
-            names |= free_names(*children(node))
-    return names
+    return {name for node in nodes for name in node._free_names}
 
 
 def fresh_name(stem: str, taken: set[str]) -> str:

@@ -178,7 +178,7 @@ class Evaluator:
         def compiled(node: Node) -> Function:
             nonlocal operations
             operations += 1
-            if variable not in self.names(node):
+            if variable not in tree.free_names(node):
                 constant = self.value(node, values)
                 if not exact and is_exact(constant) and constant.denominator > 1:
                     constant = ball(constant, self.precision)
@@ -234,7 +234,7 @@ class Evaluator:
     ) -> Iterator[tuple[Node, Values]]:
         if not isinstance(switch, tree.Ranged) or switch.kind == "Integral":
             yield switch, values
-        elif variable not in self.names(switch.lower) | self.names(switch.upper):
+        elif variable not in tree.free_names(switch.lower, switch.upper):
             lower, upper = (index(self.value(end, values)) for end in (switch.lower, switch.upper))
             for k in range(lower, min(upper + 1, lower + 50)):
                 yield from self._unrolled(switch.body, {**values, switch.variable: k}, variable)
@@ -246,14 +246,6 @@ class Evaluator:
             return None
 
         return self._remember("slope", node, formula)
-
-    def names(self, node: Node) -> set[str]:
-        def collect() -> set[str]:
-            if isinstance(node, tree.Call):
-                return set().union(*map(self.names, node.args))
-            return tree.free_names(node)
-
-        return self._remember("names", node, collect)
 
     def _remember(self, what: str, node: Node, compute: Callable[[], T]) -> T:
         key = (what, id(node))

@@ -141,7 +141,7 @@ class Sampler:
                 point.numbers[n].denominator == 1 for n in self._integers(point)
             ):
                 return point
-            involved = sorted(self.evaluator.names(broken or tree.TRUE))
+            involved = sorted(tree.free_names(broken or tree.TRUE))
             if not involved or _slow(broken or tree.TRUE):
                 break
             moved = self.random.choice(involved)
@@ -159,7 +159,7 @@ class Sampler:
     def _on_equations(self, problem: Instance, point: Point, fixed: str) -> Point:
         if not problem.equations:
             return point
-        names = sorted(set().union(*map(self.evaluator.names, problem.equations)))
+        names = sorted(tree.free_names(*problem.equations))
         self.random.shuffle(names)
         names.sort(
             key=lambda name: (name in self.statement.integers, name == fixed, "#" not in name)
@@ -173,9 +173,7 @@ class Sampler:
     def _choose(self, problem: Instance, name: str, numbers: Numbers, style: Style) -> Fraction:
         """A value that meets the conditions which it completes, if one can be found."""
         known = {*numbers, name}
-        ready = [
-            c for c in problem.conditions if name in (n := self.evaluator.names(c)) and n <= known
-        ]
+        ready = [c for c in problem.conditions if name in (n := tree.free_names(c)) and n <= known]
         edges = self._edges(problem, ready, name, numbers)
         share = self.shares.setdefault(name, Fraction(self.random.randrange(6, 48), 53))
         integer = name in self.statement.integers
@@ -205,7 +203,7 @@ class Sampler:
                     if not any(isinstance(part, tree.Binder) for part in tree.walk(border))
                 ]
             for border in problem.borders[id(node)]:
-                names = self.evaluator.names(border)
+                names = tree.free_names(border)
                 if name in names and names <= {*numbers, name}:
                     with suppress(NoValue, OverflowError):
                         found.update(self._zeros(border, name, numbers))

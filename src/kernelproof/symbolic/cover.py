@@ -8,7 +8,7 @@ from functools import partial
 from sympy import Add, Expr, S, Symbol, pi
 
 from ..language.tree import Node, Statement
-from .algebra.atoms import Cos, Floor, Sin, atoms_of, is_complex, is_whole, symbols_of
+from .algebra.atoms import Cos, Floor, Sin, atoms_of, fresh, is_complex, is_whole, symbols_of
 from .algebra.normal import is_multiple, normal, real_and_imaginary, vanishes
 from .algebra.ring import ordered
 from .analysis.roots import zeros
@@ -130,17 +130,19 @@ def by_residues(region: Region, needs: tuple[Fact, ...]) -> list[Region]:
             for share, basis in (term.as_coeff_Mul() for term in Add.make_args(turns)):
                 period = 2 if share.q == 1 and not isinstance(atom, Floor) else share.q
                 if is_whole(basis) and basis != 1 and 1 < period <= MAX_RESIDUES:
-                    n = min(symbols_of(basis), key=ordered, default=None)
+                    integers = (x for x in symbols_of(basis) if x.is_integer)
+                    n = min(integers, key=ordered, default=None)
                     if n is not None and n.name.count("'") < 2:
-                        m = Symbol(f"{n.name}'", integer=True)
-                        found = []
-                        for r in range(period):
-                            with suppress(Empty):
-                                quotients = (*region.quotients, (m, (n - r) / period))
-                                part = region.changed(quotients=quotients)
-                                found.append(part.substituted(n, period * m + r))
-                        return found
+                        return list(_residues(region, n, period))
     return []
+
+
+def _residues(region: Region, n: Symbol, period: int) -> Iterator[Region]:
+    m = fresh(f"{n.name.partition('@')[0]}'", integer=True)
+    for r in range(period):
+        with suppress(Empty):
+            part = region.changed(quotients=(*region.quotients, (m, (n - r) / period)))
+            yield part.substituted(n, period * m + r)
 
 
 def argued(region: Region, finding: Examination) -> Remarks | None:

@@ -10,7 +10,8 @@ from sympy import Expr, I, Rational, S, Symbol, pi
 
 from ..language import tree
 from ..language.tree import Node
-from .algebra.atoms import arbitrary, infinite, is_complex, item
+from ..memory import remembered
+from .algebra.atoms import arbitrary, fresh, infinite, is_complex, item
 from .algebra.normal import normal, real_and_imaginary, whole
 from .analysis.germs import Body, derivative_of, limit_of
 from .analysis.limits import side_of
@@ -76,16 +77,28 @@ def _value(node: Node, region: Region, names: Names) -> Expr:
             raise Undefined("no branch applies")
         case tree.Derivative():
             point = real(value(node.at, region, names))
-            return derivative_of(region, body_of(node, names), node.variable, point)
+            return derivative_of(region, body_of(node, names), _variable(node), point)
         case tree.Limit():
             point = endpoint(node.point, region, names)
-            integer = node.integer and infinite(point)
             return limit_of(
-                region, body_of(node, names), node.variable, point, sides(node, point), integer
+                region, body_of(node, names), _variable(node), point, sides(node, point)
             )
         case tree.Ranged():
             return _ranged(node, region, names)
     raise Stuck("the statement holds something that is not a finite scalar")
+
+
+@remembered
+def _variable(node: tree.Binder) -> Symbol:
+    """Each binder has its own, for no binder stands inside itself."""
+    return fresh(node.variable, integer=counts(node))
+
+
+def counts(node: tree.Binder) -> bool:
+    """Whether the variable runs over the integers."""
+    if isinstance(node, tree.Limit):
+        return node.integer and infinity(node.point) is not None
+    return isinstance(node, tree.Ranged) and node.kind != "Integral"
 
 
 def sides(node: tree.Limit, point: Expr) -> tuple[int, ...]:
@@ -98,8 +111,7 @@ def body_of(node: tree.Binder, names: Names) -> Body:
 
 def _ranged(node: tree.Ranged, region: Region, names: Names) -> Expr:
     lower, upper = (endpoint(end, region, names) for end in (node.lower, node.upper))
-    body, name = body_of(node, names), node.variable
-    return _RANGED[node.kind](region, body, name, lower, upper)
+    return _RANGED[node.kind](region, body_of(node, names), _variable(node), lower, upper)
 
 
 def infinity(node: Node) -> Expr | None:

@@ -9,10 +9,20 @@ from sympy import Expr
 from ..language import tree
 from ..language.builders import conjuncts, unknowns
 from ..language.tree import Node
-from .algebra.atoms import Area, Total, depends, infinite, is_complex
+from .algebra.atoms import Area, Total, depends, fresh, is_complex
 from .algebra.normal import normal
 from .analysis.germs import germ
-from .evaluation import Names, body_of, endpoint, holds, infinity, is_comparison, sides, value
+from .evaluation import (
+    Names,
+    body_of,
+    counts,
+    endpoint,
+    holds,
+    infinity,
+    is_comparison,
+    sides,
+    value,
+)
 from .signs.facts import Fact, KnownLimit, Universal
 from .signs.region import Region, by_cases
 from .signs.sets import NONNEGATIVE, OF_RELATION, POSITIVE
@@ -51,7 +61,8 @@ def _universal(region: Region, node: tree.ForAll, names: Names) -> Region:
                 body = tree.substitute(inner.body, {inner.variable: neighbour})
                 region = _universal(region, replace(node, body=body), names)
         return region
-    x, anywhere = region.binding(f"all {node.variable}", integer=node.integer)
+    x = fresh(node.variable, integer=node.integer)
+    anywhere = region.binding(x)
     names = {**names, node.variable: x}
     guards, conclusions = implication(node)
 
@@ -77,8 +88,8 @@ def _known_limit(region: Region, limit: tree.Limit, right: Node, names: Names) -
     point, target = endpoint(limit.point, region, names), value(right, region, names)
     known = []
     for side in sides(limit, point):
-        integer = limit.integer and infinite(point)
-        x, body = germ(region, body_of(limit, names), "limit", point, side, integer)
+        x = fresh(limit.variable, integer=counts(limit))
+        body = germ(region, body_of(limit, names), x, point, side)
         known.append(KnownLimit(x, body, point, side, target))
     return region.changed(limits=(*region.limits, *known))
 
@@ -88,8 +99,8 @@ def _convergent(region: Region, node: tree.Ranged, names: Names) -> Region:
     if node.kind == "Product" or not region.is_below(lower, upper):
         return region
     series = node.kind == "Sum"
-    x, inside = region.binding(node.variable, integer=series)
-    inside = inside.between(x, lower, upper, NONNEGATIVE if series else POSITIVE)
+    x = fresh(node.variable, integer=series)
+    inside = region.binding(x).between(x, lower, upper, NONNEGATIVE if series else POSITIVE)
     try:
         body: Expr = body_of(node, names)(x, inside)
     except Split as split:

@@ -1,6 +1,8 @@
 """Values written back as trees of the statement language."""
 
-from sympy import Add, Expr, I, Mul, S, pi
+from collections import defaultdict
+
+from sympy import Add, Expr, I, Mul, S, Symbol, pi
 
 from ..language import tree
 from ..language.builders import size
@@ -59,7 +61,7 @@ def written(expr: Expr) -> Node:
     if expr.is_Mul or expr.is_Pow or expr.is_Rational or isinstance(expr, Exp):
         return _product(expr)
     if expr.is_Symbol:
-        return tree.Symbol(expr.name.split("@")[0].replace("#", "u_"))
+        return tree.Symbol(expr.name.partition("@")[0])
     if expr is pi or expr is I:
         return tree.Constant("pi" if expr is pi else "imaginary")
     return _atom(expr)
@@ -67,26 +69,28 @@ def written(expr: Expr) -> Node:
 
 def _product(expr: Expr) -> Node:
     constant, rest = expr.as_coeff_Mul()
-    powers: dict[Expr, Expr] = {}
+    powers: dict[Expr, Expr] = defaultdict(lambda: S.Zero)
     exponent = S.Zero
     for base, power in (base_and_power(factor) for factor in Mul.make_args(rest) if factor != 1):
         if isinstance(base, Exp):
             exponent += power * base.args[0]
         elif base.is_Add and all(map(leads_negative, base.args)):
-            constant, powers[-base] = constant * (-1) ** power, power
+            constant *= (-1) ** power
+            powers[-base] += power
         else:
-            powers[base] = power
+            powers[base] += power
     # Prefer 1 - x to -(x - 1).
     flippable = (
         b for b, n in powers.items() if b.is_Add and n % 2 and any(map(leads_negative, b.args))
     )
     if constant < 0 and (base := next(flippable, None)) is not None:
-        constant, powers[-base] = -constant, powers.pop(base)
+        constant, power = -constant, powers.pop(base)
+        powers[-base] += power
     plain = []
     for term in Add.make_args(normal(exponent)):
         logs = [factor for factor in Mul.make_args(term) if isinstance(factor, Log)]
         if len(logs) == 1:
-            powers[logs[0].args[0]] = powers.get(logs[0].args[0], S.Zero) + term / logs[0]
+            powers[logs[0].args[0]] += term / logs[0]
         else:
             plain.append(term)
     above: list[Node] = [number(abs(constant.p))] * (abs(constant.p) != 1)
@@ -116,9 +120,10 @@ def _atom(atom: Expr) -> Node:
     if isinstance(atom, Cos) and whole(atom.args[0] / pi):
         return call("^", call("-", number(1)), neatest(atom.args[0] / pi))
     if isinstance(atom, Opaque):
-        body, slot, lower, upper = map(written, atom.args)
-        assert isinstance(slot, tree.Symbol)
-        return tree.Ranged(body, slot.name, atom.kind, lower, upper)
+        taken = {x.name.partition("@")[0] for x in symbols_of(atom.args[0])}
+        name = tree.fresh_name("u" if atom.kind == "Integral" else "k", taken)
+        body = atom.body_at(Symbol(name, integer=atom.args[1].is_integer))
+        return tree.Ranged(written(body), name, atom.kind, *map(written, atom.args[2:]))
     args = tuple(map(neatest, atom.args))
     return _zeta(*args) if isinstance(atom, Zeta) else applied(atom, args)
 

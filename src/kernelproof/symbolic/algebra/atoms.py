@@ -9,14 +9,25 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping
 from functools import cache, lru_cache
-from itertools import product
+from itertools import count, product
 from typing import Any, ClassVar, Literal
 
 from sympy import Add, Expr, Mul, Poly, S, Symbol, pi, sympify
 
+from ...memory import remembered
 from ..work.outcomes import Stuck
 
 _kept = lru_cache(maxsize=50_000)  # for functions that take no steps
+
+
+@remembered
+def _serial_numbers() -> Iterator[int]:
+    return count()
+
+
+def fresh(stem: str, *, integer: bool = False) -> Symbol:
+    """A variable that no value holds yet. No user can type its name."""
+    return Symbol(f"{stem.partition('@')[0]}@{next(_serial_numbers())}", integer=integer or None)
 
 
 class Atom(Expr):  # type: ignore[misc]
@@ -24,7 +35,9 @@ class Atom(Expr):  # type: ignore[misc]
     is_number = False  # keeps SymPy from judging signs in floating point
 
     def __new__(cls, *args: Any) -> Any:
-        return Expr.__new__(cls, *(sympify(arg, strict=True) for arg in args))
+        return Expr.__new__(
+            cls, *(x if isinstance(x, Expr) else sympify(x, strict=True) for x in args)
+        )
 
     def slope(self, position: int) -> Expr:
         """The partial derivative in one argument."""

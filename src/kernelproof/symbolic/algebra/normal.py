@@ -68,7 +68,7 @@ def _spun(expr: Expr) -> Expr:
 
 
 def _distributed(factor: Expr, expr: Expr) -> Expr:
-    return Add(*(factor * term for term in Add.make_args(expr) if term is not S.Zero))
+    return Add(*(Mul(factor, term) for term in Add.make_args(expr) if term is not S.Zero))
 
 
 def _prepared(expr: Expr) -> Expr:
@@ -141,6 +141,8 @@ def _parts(expr: Expr) -> tuple[Expr, Expr]:
 
 
 def _over(top: Expr, bottom: Expr) -> Expr:
+    if top is S.Zero or bottom is S.One:  # SymPy would first ask whether the other is finite
+        return top
     return top / bottom if bottom.is_Add else _distributed(1 / bottom, top)
 
 
@@ -165,6 +167,9 @@ def _waves(ring: Ring, poly: Polynomial, over: Powers) -> tuple[Expr, Expr]:
     real, imaginary = [], []
     for powers, coefficient in terms(poly, over):
         plain, exponent = ring.split(powers)
+        if not (ring.shares_denominator or is_complex(plain) or is_complex(exponent)):
+            real.append(Mul(coefficient, plain, S.One if exponent is S.Zero else Exp(exponent)))
+            continue
         size = Add(*(term for term in Add.make_args(exponent) if not _is_phase(term)))
         angle = _distributed(-I, exponent - size)
         if ring.shares_denominator:
@@ -236,17 +241,18 @@ def separated(expr: Expr, x: Symbol, *, waves: bool = False) -> dict[Expr, Expr]
         fixed = fixed.gcd(piece)
     below, varying = _written(ring, fixed), _written(ring, bottom / fixed)
     fixed_over = [0 if moves else n for n, moves in zip(over, moving, strict=True)]
-    found = {}
+    # Rates far apart get generators of their own, so two monomials of the ring may be one value.
+    found: dict[Expr, Expr] = defaultdict(lambda: S.Zero)
     for powers, piece in _grouped(ring, top, moving).items():
         monomial = ring.monomial(
             [n - m + k for n, m, k in zip(powers, over, fixed_over, strict=True)]
         )
         coefficient = _written(ring, piece, fixed_over) / below
         if varying.is_Rational:
-            found[_tidy(monomial)] = coefficient / varying
+            found[_tidy(monomial)] += coefficient / varying
         else:
-            found[_tidy(monomial) / varying] = coefficient
-    return found
+            found[_tidy(monomial) / varying] += coefficient
+    return {monomial: coefficient for monomial, coefficient in found.items() if coefficient != 0}
 
 
 def _spun_in(expr: Expr, x: Symbol) -> Expr:

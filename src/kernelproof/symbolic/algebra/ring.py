@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from functools import cmp_to_key
 from math import gcd, lcm
-from typing import Any
+from typing import Any, TypeVar
 
 from flint import fmpq, fmpq_mpoly_ctx
 from sympy import Add, Basic, Expr, I, Mul, Rational, S, pi
@@ -21,6 +21,7 @@ Polynomial = Any
 Quotient = tuple[Polynomial, Polynomial]
 Powers = Sequence[int | Fraction]
 
+Share = TypeVar("Share", int, Fraction)
 MAX_DEGREE = 240
 MAX_TERMS = 60_000
 ordered = cmp_to_key(Basic.compare)
@@ -151,7 +152,9 @@ class Ring:
                 raise Stuck("the normal form is too large")
             if power < 0:
                 above, below = below, above
-            top, bottom = top * above ** abs(power), bottom * below ** abs(power)
+            if abs(power) != 1:
+                above, below = above ** abs(power), below ** abs(power)
+            top, bottom = top * above, bottom * below
         return top, bottom
 
     def _reduced(self, quotient: Quotient) -> Quotient:
@@ -173,9 +176,9 @@ class Ring:
         plain, exponent = [], []
         for generator, basis, power in zip(self.generators, self.exponents, powers, strict=True):
             if power and basis is None:
-                plain.append(generator ** int(power))
+                plain.append(generator if power == 1 else generator ** int(power))
             elif power:
-                exponent.append(rational(power) * basis)
+                exponent.append(basis if power == 1 else rational(power) * basis)
         return Mul(*plain), Add(*exponent)
 
     def monomial(self, powers: Powers) -> Expr:
@@ -229,9 +232,18 @@ def _coordinates(exps: frozenset[Expr]) -> tuple[Coordinates, bool]:
     coordinates: Coordinates = {}
     for exp, (top, bottom) in quotients.items():
         whole, rest = divmod(top * (common / bottom), common)
-        coordinates[exp] = {ring.monomial(p): _fraction(c) for p, c in terms(whole)}
-        coordinates[exp] |= {ring.monomial(p) / below: _fraction(c) for p, c in terms(rest)}
+        shares = [(ring.monomial(p), _fraction(c)) for p, c in terms(whole)]
+        shares += [(ring.monomial(p) / below, _fraction(c)) for p, c in terms(rest)]
+        coordinates[exp] = _totals(shares)
     return coordinates, True
+
+
+def _totals(shares: Iterable[tuple[Expr, Share]]) -> dict[Expr, Share]:
+    """Keys that differ in the ring may be the same value, so their shares are added."""
+    found: dict[Expr, Any] = defaultdict(int)
+    for key, share in shares:
+        found[key] += share
+    return {key: share for key, share in found.items() if share}
 
 
 def _has_denominator(exponent: Expr) -> bool:
@@ -260,10 +272,10 @@ def _generators(coordinates: Coordinates) -> tuple[dict[Expr, dict[Expr, int]], 
         for share in used:
             units[basis, share] = unit if small or max(used) / unit <= MAX_DEGREE else share
     powers = {
-        exp: {
-            rational(units[basis, abs(share)]) * basis: int(share / units[basis, abs(share)])
+        exp: _totals(
+            (rational(units[basis, abs(share)]) * basis, int(share / units[basis, abs(share)]))
             for basis, share in vector.items()
-        }
+        )
         for exp, vector in coordinates.items()
     }
     return powers, sorted({e for vector in powers.values() for e in vector}, key=ordered)

@@ -306,7 +306,7 @@ class Asymptotics:
         raise Stuck("no expansion at infinity is known for this function")
 
 
-_SHARE = Symbol("#")
+_SHARE = Symbol("#share")  # it never outlives the expression that it is put into
 
 
 @remembered

@@ -14,17 +14,15 @@ from .smoothness import at
 Body = Callable[[Expr, Region], Expr]
 
 
-def germ(
-    region: Region, body: Body, name: str, point: Expr, side: int, integer: bool
-) -> tuple[Symbol, Expr]:
+def germ(region: Region, body: Body, x: Symbol, point: Expr, side: int) -> Expr:
     """One formula for the body at all x close enough to the point, on one side of it."""
-    x, near = region.binding(name, integer=integer)
+    near = region.binding(x)
     if not infinite(point):
         near = near.between(side * (x - point), S.Zero, S.One)
     while True:
         spend()
         try:
-            return x, body(x, near)
+            return body(x, near)
         except Split as split:
             if not depends(split.expr, x):
                 raise
@@ -32,18 +30,11 @@ def germ(
             near = near.knowing(split.expr, frozenset({sign}))
 
 
-def limit_of(
-    region: Region,
-    body: Body,
-    name: str,
-    point: Expr,
-    sides: tuple[int, ...],
-    integer: bool = False,
-) -> Expr:
+def limit_of(region: Region, body: Body, x: Symbol, point: Expr, sides: tuple[int, ...]) -> Expr:
     values, missing, directions = [], [], []
     for side in sides:
         try:
-            x, formula = germ(region, body, name, point, side, integer)
+            formula = germ(region, body, x, point, side)
         except Undefined as error:
             missing.append(error)
             continue
@@ -63,9 +54,8 @@ def limit_of(
     return values[0]
 
 
-def derivative_of(region: Region, body: Body, name: str, point: Expr) -> Expr:
-    x, near = region.binding(name)
-    near = near.between(x, point - 1, point + 1)
+def derivative_of(region: Region, body: Body, x: Symbol, point: Expr) -> Expr:
+    near = region.binding(x).between(x, point - 1, point + 1)
     while True:
         spend()
         try:
@@ -76,7 +66,7 @@ def derivative_of(region: Region, body: Body, name: str, point: Expr) -> Expr:
             # A strict sign at the point persists around it. A zero there may be a kink.
             sign = region.sign(_smoothly_at(region, split.expr, x, point))
             if sign == 0:
-                return _at_kink(region, body, name, point)
+                return _at_kink(region, body, x, point)
             near = near.knowing(split.expr, frozenset({sign}))
         else:
             _smoothly_at(region, formula, x, point)
@@ -90,14 +80,14 @@ def _smoothly_at(region: Region, expr: Expr, x: Symbol, point: Expr) -> Expr:
         raise Stuck("a closed form is singular where its derivative is needed") from error
 
 
-def _at_kink(region: Region, body: Body, name: str, point: Expr) -> Expr:
+def _at_kink(region: Region, body: Body, x: Symbol, point: Expr) -> Expr:
     value = body(point, region)
 
-    def quotient(x: Expr, near: Region) -> Expr:
-        return (body(x, near) - value) / (x - point)
+    def quotient(y: Expr, near: Region) -> Expr:
+        return (body(y, near) - value) / (y - point)
 
     try:
-        return limit_of(region, quotient, name, point, (1, -1))
+        return limit_of(region, quotient, x, point, (1, -1))
     except Diverges as divergence:
         if divergence.node is not None:
             raise

@@ -53,7 +53,7 @@ def _asymptotically(
     work: Callable[[Asymptotics, Expr], T],
 ) -> T:
     """Move the point to infinity, and lengthen the expansions until the work succeeds."""
-    large = Symbol(f"∞@{len(region.moving)}", integer=x.is_integer)
+    large = Symbol(f"∞@{x.name}", integer=x.is_integer)  # as unique as x is
     place = -side * large if infinite(point) else point + side / large
     expr = replaced(region.resolved(expr), {x: region.resolved(place)})
     for length in LENGTHS[:-1]:
@@ -151,7 +151,8 @@ def _steady_part(expander: Asymptotics, wave: Expr) -> Expr:
         line = linear(monomial.args[0], x) if isinstance(monomial, Exp) else None
         if monomial != 1 and (not line or normal(line[1] / I).has(I)):
             raise Stuck("a limit holds a wave that is not periodic")
-        amplitudes[normal(line[1] / I) if line else S.Zero] = amplitude
+        frequency, phase = (normal(line[1] / I), line[0]) if line else (S.Zero, S.Zero)
+        amplitudes[frequency] = amplitudes.get(frequency, S.Zero) + amplitude * Exp(phase)
     for first, second in combinations(amplitudes, 2):
         if region.is_zero(Sin((first - second) / 2) if x.is_integer else first - second):
             raise Stuck("two frequencies coincide")

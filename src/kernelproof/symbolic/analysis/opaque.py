@@ -12,6 +12,7 @@ from ..algebra.atoms import (
     Total,
     atoms_of,
     depends,
+    fresh,
     infinite,
     outer_atoms,
     replaced,
@@ -50,8 +51,9 @@ def under_one_sign(region: Region, expr: Expr) -> tuple[Region, Expr, Expr] | No
         return None
     lower, upper = atoms[0].args[2:]
     is_sum = isinstance(atoms[0], Total)
-    x, inside = region.binding("x", integer=is_sum)
-    marks = {atom: Symbol(f"#mark{k}") for k, atom in enumerate(atoms)}
+    x = fresh("x", integer=is_sum)
+    inside = region.binding(x)
+    marks = {atom: fresh("y") for atom in atoms}
     form, body = replaced(expr, marks), S.Zero
     for atom, mark in marks.items():
         line = linear(form, mark)
@@ -97,7 +99,7 @@ def _through(first: Opaque, second: Opaque) -> Expr | None:
         ratio = cancelled(first.body_at(lower + upper - slot) / second.body_at(slot))
         if ratio.is_Rational:
             return ratio * second
-    i, k = Symbol("#i", integer=True), Symbol("#k", integer=True)
+    i, k = fresh("i", integer=True), fresh("k", integer=True)
     nested = _flattened(first, i, k), _flattened(second, k, i)
     if (
         nested[0]

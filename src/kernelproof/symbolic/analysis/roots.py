@@ -13,6 +13,7 @@ from ..algebra.atoms import (
     Sin,
     depends,
     derivative,
+    fresh,
     infinite,
     outer_atoms,
     replaced,
@@ -40,7 +41,7 @@ def _zeros_of_factor(region: Region, expr: Expr, x: Symbol, lower: Expr, upper: 
     if (polynomial := coefficients(expr, x)) is not None:
         return _real_roots(region, list(polynomial))
     atoms = list(dict.fromkeys(atom for atom in outer_atoms(expr) if depends(atom, x)))
-    y = Symbol(f"#{x.name}")
+    y = fresh("y")
     if len(atoms) == 2 and (merged := _merged(region, expr, x, *atoms)):
         return _preimages(region, *merged, x, lower, upper)
     outer = replaced(expr, {atoms[0]: y}) if len(atoms) == 1 else x
@@ -57,7 +58,7 @@ def _merged(
     region: Region, expr: Expr, x: Symbol, first: Expr, second: Expr
 ) -> tuple[Expr, Expr] | None:
     """a p + b q = 0, for two exponentials or a sine and a cosine, as one atom and its value."""
-    y, z = Symbol("#p"), Symbol("#q")
+    y, z = fresh("p"), fresh("q")
     form = replaced(expr, {first: y, second: z})
     a, b = derivative(form, y), derivative(form, z)
     if normal(form - a * y - b * z) != 0 or {x, y, z} & (symbols_of(a) | symbols_of(b)):

@@ -2,7 +2,7 @@
 
 from sympy import Expr, Symbol
 
-from ..algebra.atoms import Area, Bessel, Floor, Gamma, Log, Opaque, Zeta, depends, infinite
+from ..algebra.atoms import Area, Bessel, Floor, Gamma, Log, Opaque, Zeta, depends, fresh, infinite
 from ..signs.region import Region
 from ..signs.sets import NONNEGATIVE, POSITIVE
 from ..special.elementary import log, power
@@ -58,8 +58,10 @@ def _opaque_at(region: Region, expr: Opaque, x: Symbol | None, point: Expr) -> E
     forwards = unbounded or region.holds(upper - lower, NONNEGATIVE)
     if not forwards and not isinstance(expr, Area):
         raise Stuck("a sum is taken outside the range that it was formed on")
-    z, inside = region.binding("z", integer=bool(slot.is_integer))
-    inside = inside.between(z, *((lower, upper) if forwards else (upper, lower)), NONNEGATIVE)
+    z = fresh("z", integer=bool(slot.is_integer))
+    inside = region.binding(z).between(
+        z, *((lower, upper) if forwards else (upper, lower)), NONNEGATIVE
+    )
     try:
         return expr.over(at(inside, at(inside, expr.body_at(z), x, point), z, z), z, lower, upper)
     except Undefined as error:

@@ -16,6 +16,7 @@ from ..algebra.atoms import (
     atoms_of,
     base_and_power,
     derivative,
+    fresh,
     infinite,
     replaced,
 )
@@ -43,7 +44,7 @@ def sign_with_tails(expr: Expr) -> int | None:
 def _enclosed(atom: Opaque, cut: Expr) -> arb:
     """Each end at which the body is singular is moved to infinity, where a tail is bounded."""
     _, slot, *ends = atom.args
-    x = Symbol("#x")
+    x = fresh("x")
     inner, slack = [], S.Zero
     for end, side in zip(ends, (1, -1), strict=True):
         if infinite(end):

@@ -17,6 +17,7 @@ from ..algebra.atoms import (
     arbitrary,
     depends,
     derivative,
+    fresh,
     is_complex,
     mapped,
     outer_atoms,
@@ -222,7 +223,7 @@ def _parts(region: Region, f: Expr, x: Symbol, depth: int) -> Expr:
     """Integrate the cofactor of a function that grows simpler when it is differentiated."""
     for atom in dict.fromkeys(outer_atoms(f)):
         if isinstance(atom, Log | Atan | Erf | Area) and depends(atom, x):
-            y = Symbol("#")
+            y = fresh("y")
             polynomial = coefficients(_outer_replaced(f, atom, y), y)
             if polynomial is None or len(polynomial) < 2:
                 continue

@@ -68,7 +68,9 @@ def _rational(region: Region, f: Expr, k: Symbol) -> Expr | None:
         return None
     if any(is_complex(pole) for _, pole, _ in fractions):
         return None
-    total = antidifference(region, polynomial_part(f, fractions, k), k, rational=False)[0]
+    total, rest = antidifference(region, polynomial_part(f, fractions, k), k, rational=False)
+    if rest != 0:  # two poles are equal in a way that the normal form does not see
+        return None
     for coefficient, pole, order in fractions:
         side = region.sign(k - pole)
         if side == 0:

@@ -4,7 +4,7 @@ from functools import partial
 
 from sympy import Add, Expr, S, Symbol
 
-from ..algebra.atoms import Arbitrary, Area, depends, derivative, infinite, is_complex
+from ..algebra.atoms import Arbitrary, Area, depends, derivative, fresh, infinite, is_complex
 from ..algebra.normal import known_real, normal, separated, whole
 from ..analysis.germs import Body
 from ..analysis.ledger import Entry, note
@@ -34,20 +34,19 @@ SEARCH_STEPS = 12_000
 
 
 def integral(
-    region: Region, body: Body, name: str, lower: Expr, upper: Expr, depth: int = 0
+    region: Region, body: Body, x: Symbol, lower: Expr, upper: Expr, depth: int = 0
 ) -> Expr:
     if region.is_below(lower, upper):
-        return _cut(region, body, name, lower, upper, depth)
+        return _cut(region, body, x, lower, upper, depth)
     if region.is_below(upper, lower):
-        return each_existing([(-1, partial(_cut, region, body, name, upper, lower, depth))])
+        return each_existing([(-1, partial(_cut, region, body, x, upper, lower, depth))])
     if infinite(lower):
         raise Stuck("both limits of an integral are the same infinity")
     return S.Zero
 
 
-def _cut(region: Region, body: Body, name: str, lower: Expr, upper: Expr, depth: int) -> Expr:
-    x, inside = region.binding(name)
-    inside = inside.between(x, lower, upper)
+def _cut(region: Region, body: Body, x: Symbol, lower: Expr, upper: Expr, depth: int) -> Expr:
+    inside = region.binding(x).between(x, lower, upper)
     while True:
         spend()
         try:
@@ -55,7 +54,7 @@ def _cut(region: Region, body: Body, name: str, lower: Expr, upper: Expr, depth:
         except Endless as endless:
             if endless.variable != x:
                 raise
-            return _by_periods(region, body, name, lower, upper, endless)
+            return _by_periods(region, body, x, lower, upper, endless)
         except Split as split:
             if not depends(split.expr, x):
                 raise
@@ -63,16 +62,14 @@ def _cut(region: Region, body: Body, name: str, lower: Expr, upper: Expr, depth:
         try:
             places = zeros(region, kink, x, lower, upper)
         except Endless as endless:
-            return _by_periods(region, body, name, lower, upper, endless)
+            return _by_periods(region, body, x, lower, upper, endless)
         except Stuck:
             inside = inside.knowing(kink, settled_sign(inside, kink))
             continue
         for place in map(normal, places):
             if region.is_below(lower, place) and region.is_below(place, upper):
                 halves = (lower, place), (place, upper)
-                return each_existing(
-                    (1, partial(_cut, region, body, name, *h, depth)) for h in halves
-                )
+                return each_existing((1, partial(_cut, region, body, x, *h, depth)) for h in halves)
         # With no zero in the range, a smooth value keeps the sign that it has at any one point.
         sign = region.sign(at(region, kink, x, _interior(lower, upper)))
         inside = inside.knowing(kink, frozenset({sign}))
@@ -85,7 +82,7 @@ def _interior(lower: Expr, upper: Expr) -> Expr:
 
 
 def _by_periods(
-    region: Region, body: Body, name: str, lower: Expr, upper: Expr, endless: Endless
+    region: Region, body: Body, x: Symbol, lower: Expr, upper: Expr, endless: Endless
 ) -> Expr:
     """A sum, over a whole number of periods or half periods, of integrals over one."""
     if infinite(lower):
@@ -112,9 +109,9 @@ def _by_periods(
                 raise endless
             return value
 
-        return integral(among, shifted, name, S.Zero, step)
+        return integral(among, shifted, x, S.Zero, step)
 
-    return sum_of(region, one_period, "k", S.Zero, count - 1)
+    return sum_of(region, one_period, fresh("k", integer=True), S.Zero, count - 1)
 
 
 def _smooth(
@@ -239,9 +236,7 @@ def _substituted(
         if inside.sign(derivative(at(inside, change.new, x, x), x)) == 0:
             raise Stuck("a substitution is constant")
         ends = [extended_limit(region, change.new, x, *end) for end in ((lower, 1), (upper, -1))]
-        # The new variable is bound inside the old, so that their names differ.
-        outer = region.changed(moving=inside.moving)
-        return integral(outer, change.integrand, "u", ends[0], ends[1], depth)
+        return integral(region, change.integrand, fresh("u"), ends[0], ends[1], depth)
     except Diverges:
         raise
     except Undefined as error:

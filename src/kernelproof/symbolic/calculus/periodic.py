@@ -9,6 +9,7 @@ from ..algebra.atoms import (
     Log,
     Sin,
     depends,
+    fresh,
     infinite,
     mapped,
     outer_atoms,
@@ -47,7 +48,7 @@ def over_periods(region: Region, f: Expr, x: Symbol, lower: Expr, upper: Expr) -
         if infinite(lower) or infinite(upper) or not line or region.is_zero(line[1]):
             continue
         start, length = ((line[0] + line[1] * lower) / pi, line[1] * (upper - lower) / pi)
-        theta = Symbol("#θ")
+        theta = fresh("θ")
         g = normal(replaced(f, {x: (theta - line[0]) / line[1]}))
         even = whole(start) and whole(length) and vanishes(g - replaced(g, {theta: -theta}))
         if (even or whole(length / 2)) and (mean := _mean(region, g, theta)) is not None:
@@ -101,7 +102,8 @@ def _rational(region: Region, f: Expr, theta: Symbol, n: Expr) -> Expr | None:
     if depends(f := in_z(f), theta):
         return None
     fractions = partial_fractions(region, f, _Z)
-    polynomial = coefficients(polynomial_part(f, fractions, _Z), _Z) or ()
+    if (polynomial := coefficients(polynomial_part(f, fractions, _Z), _Z)) is None:
+        return None
     total = Add(*(c for k, c in enumerate(polynomial) if c != 0 and region.is_zero(n + k)))
     for coefficient, pole, order in fractions:
         side = region.sign(1 - Add(*(part**2 for part in real_and_imaginary(pole))))

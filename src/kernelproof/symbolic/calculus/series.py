@@ -39,7 +39,7 @@ from ..work.outcomes import Stuck, Undefined
 from .antidifferences import is_one
 
 MAX_CORRECTED = 40
-_Z = Symbol("#")
+_Z = Symbol("#z")
 
 
 def closed_series(region: Region, f: Expr, k: Symbol, lower: Expr, upper: Expr) -> Expr | None:

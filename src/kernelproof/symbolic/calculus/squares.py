@@ -15,6 +15,7 @@ from ..algebra.atoms import (
     Total,
     atoms_of,
     base_and_power,
+    fresh,
     infinite,
     replaced,
 )
@@ -49,7 +50,7 @@ class _Square:
             return at(inside, body, slot, x) * sqrt(inside, at(inside, weights, slot, x))
 
         operation = integral if isinstance(self.atom, Area) else sum_of
-        return operation(region, term, "x", lower, upper)
+        return operation(region, term, fresh("x", integer=bool(slot.is_integer)), lower, upper)
 
 
 def _squares(region: Region, expr: Expr) -> Iterator[_Square]:
@@ -60,8 +61,10 @@ def _squares(region: Region, expr: Expr) -> Iterator[_Square]:
             root = Mul(
                 *(b ** (n // 2) for b, n in powers if isinstance(b, Arbitrary | Item) and n > 1)
             )
-            x, inside = region.binding("x", integer=bool(slot.is_integer))
-            inside = inside.between(x, lower, upper, NONNEGATIVE if slot.is_integer else POSITIVE)
+            x = fresh("x", integer=bool(slot.is_integer))
+            inside = region.binding(x).between(
+                x, lower, upper, NONNEGATIVE if slot.is_integer else POSITIVE
+            )
             forwards = isinstance(atom, Total) or region.is_below(lower, upper)
             weight = replaced(body / root**2, {slot: x})
             if root != 1 and forwards and inside.surely(weight, POSITIVE):

@@ -15,6 +15,7 @@ from ..algebra.atoms import (
     atoms_of,
     depends,
     derivative,
+    fresh,
     mapped,
     outer_atoms,
     replaced,
@@ -112,7 +113,7 @@ def _base_angle(waves: list[Expr], x: Symbol) -> Expr | None:
 
 def _half_angle(f: Expr, x: Symbol, angle: Expr) -> Iterator[ChangeOfVariable]:
     """u = the tangent of the half angle, if x stands only in waves."""
-    c, s = Symbol("#c"), Symbol("#s")
+    c, s = fresh("c"), fresh("s")
 
     def expanded(expr: Expr) -> Expr:
         if isinstance(expr, Sin | Cos) and depends(expr, x):

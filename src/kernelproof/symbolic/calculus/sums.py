@@ -17,6 +17,7 @@ from ..algebra.atoms import (
     Total,
     atoms_of,
     depends,
+    fresh,
     infinite,
     is_complex,
     replaced,
@@ -42,47 +43,41 @@ Closer = Callable[[Region, Region, Expr, Symbol, Expr, Expr], Expr]
 Join = Callable[[Sequence[Callable[[], Expr]]], Expr]
 
 
-def sum_of(region: Region, body: Body, name: str, lower: Expr, upper: Expr) -> Expr:
+def sum_of(region: Region, body: Body, k: Symbol, lower: Expr, upper: Expr) -> Expr:
     def join(parts: Sequence[Callable[[], Expr]]) -> Expr:
         return each_existing((1, part) for part in parts)
 
     if lower is S.NegativeInfinity:
         top = S.NegativeOne if infinite(upper) else upper
-        mirrored = partial(sum_of, region, lambda k, r: body(-k, r), name, -top, S.Infinity)
-        return join([mirrored, partial(sum_of, region, body, name, top + 1, upper)])
-    return _cut(region, body, name, lower, upper, _smooth_sum, join)
+        mirrored = partial(sum_of, region, lambda j, r: body(-j, r), k, -top, S.Infinity)
+        return join([mirrored, partial(sum_of, region, body, k, top + 1, upper)])
+    return _cut(region, body, k, lower, upper, _smooth_sum, join)
 
 
-def product_of(region: Region, body: Body, name: str, lower: Expr, upper: Expr) -> Expr:
+def product_of(region: Region, body: Body, k: Symbol, lower: Expr, upper: Expr) -> Expr:
     if upper is not S.Infinity:
         return _cut(
             region,
             body,
-            name,
+            k,
             lower,
             upper,
             _smooth_product,
             lambda parts: Mul(*(p() for p in parts)),
         )
     try:
-        return limit_of(
-            region,
-            lambda n, far: product_of(far, body, name, lower, n),
-            "n",
-            upper,
-            (-1,),
-            integer=True,
-        )
+        n = fresh("n", integer=True)
+        return limit_of(region, lambda m, far: product_of(far, body, k, lower, m), n, upper, (-1,))
     except Stuck as stuck:
         with suppress(Undefined):
             return Exp(
-                sum_of(region, lambda k, inside: log(inside, body(k, inside)), name, lower, upper)
+                sum_of(region, lambda j, inside: log(inside, body(j, inside)), k, lower, upper)
             )
         raise stuck from None
 
 
 def _cut(
-    region: Region, body: Body, name: str, lower: Expr, upper: Expr, piece: Closer, join: Join
+    region: Region, body: Body, k: Symbol, lower: Expr, upper: Expr, piece: Closer, join: Join
 ) -> Expr:
     if not whole(lower) or not (upper is S.Infinity or whole(upper)):
         raise Stuck("a limit of a sum or a product is not known to be an integer")
@@ -90,13 +85,12 @@ def _cut(
         return join([])
     count = upper if infinite(upper) else normal(upper - lower + 1)
     written_out = [
-        partial(body, lower + k, region) for k in range(min(count, 2000) if count.is_Integer else 0)
+        partial(body, lower + j, region) for j in range(min(count, 2000) if count.is_Integer else 0)
     ]
     if count.is_Integer and count <= MAX_WRITTEN_OUT:
         return join(written_out)
-    k, inside = region.binding(name, integer=True)
-    inside = inside.between(k, lower, upper, NONNEGATIVE)
-    again = partial(_cut, region, body, name, piece=piece, join=join)
+    inside = region.binding(k).between(k, lower, upper, NONNEGATIVE)
+    again = partial(_cut, region, body, k, piece=piece, join=join)
     try:
         while True:
             spend()

@@ -14,6 +14,7 @@ from ..algebra.atoms import (
     Gamma,
     Log,
     derivative,
+    fresh,
     infinite,
     replaced,
 )
@@ -84,7 +85,7 @@ def _mellin(region: Region, f: Expr, x: Symbol, lower: Expr, upper: Expr) -> Exp
         )
         return known_real(Add(*values))
 
-    return limit_of(region, continued, "epsilon", S.Zero, (1,))
+    return limit_of(region, continued, fresh("epsilon"), S.Zero, (1,))
 
 
 def _by_residues(region: Region, f: Expr, x: Symbol, lower: Expr, upper: Expr) -> Expr | None:
@@ -150,7 +151,7 @@ def _euler(region: Region, shape: Shape, lower: Expr, upper: Expr) -> Expr | Non
     decay = real_and_imaginary(-rates[1])[0]
     if not region.holds(decay, POSITIVE) or not region.holds(p + 1, POSITIVE):
         return None
-    s = Symbol("#")
+    s = fresh("y")
     value = Gamma(s) * Exp(-s * right_log(region, -rates[1]))
     for _ in range(logs):
         value = derivative(value, s)
@@ -219,7 +220,7 @@ def _binomial(
         return binomial(inside, m, j) * powers / (p + j + 1)
 
     length = absolute(region, ends[1] - ends[0])
-    return power(region, length, p + 1) * sum_of(region, term, "j", S.Zero, m)
+    return power(region, length, p + 1) * sum_of(region, term, fresh("j", integer=True), S.Zero, m)
 
 
 def _gaussian_erf(region: Region, shape: Shape, lower: Expr, upper: Expr) -> Expr | None:
@@ -234,7 +235,7 @@ def _gaussian_erf(region: Region, shape: Shape, lower: Expr, upper: Expr) -> Exp
         for atom, times in shape.others.items()
         for _ in range(abs(times))
     ]
-    a, b = -rates[2], Symbol("#")
+    a, b = -rates[2], fresh("y")
     if len(lines) not in (1, 2) or not all(lines) or not region.holds(a, POSITIVE):
         return None
     centred = [(c + d * b / (2 * a), d / sqrt(region, a)) for c, d in filter(None, lines)]
@@ -265,7 +266,7 @@ def _gaussian_wedge(region: Region, shape: Shape, lower: Expr, upper: Expr) -> E
         or not region.holds(-rates[2], POSITIVE)
     ):
         return None
-    root = Symbol("#")  # of a
+    root = fresh("y")  # of a
     value = Atan(line[1] / root) / (ROOT_PI * root)
     for _ in range(degree // 2):
         value = -derivative(value, root) / (2 * root)

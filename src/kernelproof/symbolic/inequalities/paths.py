@@ -16,6 +16,7 @@ from ..algebra.atoms import (
     atoms_of,
     depends,
     derivative,
+    fresh,
     infinite,
     replaced,
     symbols_of,
@@ -153,7 +154,8 @@ class SignGoal:
         """The value has the wanted sign at the anchor, and moves only further that way."""
         x, weakly = self.x, self.wanted | ZERO
         gap = -anchor if infinite(anchor) else x - anchor
-        y, unbounded = region.binding(x.name)
+        y = fresh(x.name)
+        unbounded = region.binding(y)
         paths = {
             side: unbounded.between(y, *(anchor, x)[::side])
             for side in (1, -1)
@@ -185,7 +187,8 @@ class SignGoal:
     def _by_induction(self, start: Expr, region: Region) -> Remarks | None:
         """Upwards from the least integer, or downwards from the limit at infinity."""
         n, weakly = self.x, self.wanted | ZERO
-        m, path = region.binding(n.name, integer=True)
+        m = fresh(n.name, integer=True)
+        path = region.binding(m)
         back = 1 if infinite(start) else -1
         path = path.between(m, *((n, start) if infinite(start) else (start + 1, n)), NONNEGATIVE)
 
@@ -206,8 +209,8 @@ class SignGoal:
         """A concave value is least at an end of its range, and a convex one is greatest there."""
         if not region.is_below(low, high):
             return None
-        y, path = region.binding(self.x.name)
-        path = path.between(y, low, high)
+        y = fresh(self.x.name)
+        path = region.binding(y).between(y, low, high)
         if not (
             bends := self._on_path(path, partial(self._derivative, path, -1, 2), self.wanted | ZERO)
         ):

@@ -19,6 +19,7 @@ from ..algebra.atoms import (
     atoms_of,
     base_and_power,
     depends,
+    fresh,
     infinite,
     is_complex,
     is_whole,
@@ -199,10 +200,10 @@ class Region:
         """How deeply nested the innermost bound variable of the value is; 0 if it has none."""
         return max((k + 1 for k, x in enumerate(self.moving) if depends(expr, x)), default=0)
 
-    def binding(self, name: str, *, integer: bool = False) -> tuple[Symbol, Region]:
-        """A new bound variable, of which nothing is known yet."""
-        x = Symbol(f"{name.split('@')[0]}@{len(self.moving)}", integer=integer or None)
-        return x, self.changed(moving=(*self.moving, x))
+    def binding(self, x: Symbol) -> Region:
+        """With a new bound variable, of which nothing is known yet."""
+        assert x not in self.moving
+        return self.changed(moving=(*self.moving, x))
 
     def knowing(self, expr: Expr, signs: Signs) -> Region:
         """This region with one more fact, taken as it stands."""
@@ -254,7 +255,7 @@ class Region:
         names = sorted(symbols_of(equation), key=ordered, reverse=True)
         lines = []
         for name in (*names, *reversed(terms)):
-            stand_in = name if name.is_Symbol else Symbol("#")
+            stand_in = name if name.is_Symbol else fresh("y")
             if line := linear(replaced(equation, {name: stand_in}), stand_in):
                 lines.append((name, *line))
         # Prefer a constant slope, which brings no denominator, and keep integers for last.
