@@ -37,41 +37,29 @@ if TYPE_CHECKING:
     from .theorems.transport import RetimedExpansion as RetimedExpansion
     from .verdict.result import Result as Result
 
-_HOMES = {
-    "derive": "kernels.derivation.request",
-    "Markov": "theorems.kernel_claims",
-    "RetimedExpansion": "theorems.transport",
-    "ValidExactlyWhen": "theorems.kernel_claims",
-    "AbsolutelyIntegrable": "theorems.kernel_claims",
-    "PositiveSemidefinite": "theorems.kernel_claims",
-    "check_implementation": "kernels.implementation.check",
-    "Result": "verdict.result",
-    "prove": "runtime.requests",
-    "BandCompletion": "theorems.matrices.completion",
-    "Paper": "papers.paper",
-    "InputError": "errors",
-    "gram": "identify.gram_matrix",
-    "fit_impulse_response": "identify.impulse",
-    "fit_continuous_response": "identify.continuous",
-    "SplineRegressor": "identify.spline",
-    "observable_reduction": "identify.control.observable",
-    "bracket_rank": "identify.control.observable",
-    "Eigenpairs": "theorems.spectra",
-    "IntegralOfFeatures": "theorems.spectra",
-    "MercerExpansion": "theorems.spectra",
-    "RKHSNorm": "theorems.norms",
-    "Covariance": "theorems.processes",
-    "MaximumEntropy": "theorems.processes",
-    "ConstrainedMaximum": "theorems.optima",
-    "Representer": "theorems.optima",
-    "PoissonSummation": "theorems.sums",
-    "SeparableIntegral": "theorems.sums",
-    "Measurement": "papers.studies",
-    "Output": "papers.studies",
-    "experiment": "papers.studies",
-    "numerical_check": "papers.studies",
+_NAMES = {
+    "errors": "InputError",
+    "identify.continuous": "fit_continuous_response",
+    "identify.control.observable": "observable_reduction bracket_rank",
+    "identify.gram_matrix": "gram",
+    "identify.impulse": "fit_impulse_response",
+    "identify.spline": "SplineRegressor",
+    "kernels.derivation.request": "derive",
+    "kernels.implementation.check": "check_implementation",
+    "papers.paper": "Paper",
+    "papers.studies": "Measurement Output experiment numerical_check",
+    "runtime.requests": "prove",
+    "theorems.kernel_claims": "Markov ValidExactlyWhen AbsolutelyIntegrable PositiveSemidefinite",
+    "theorems.matrices.completion": "BandCompletion",
+    "theorems.norms": "RKHSNorm",
+    "theorems.optima": "ConstrainedMaximum Representer",
+    "theorems.processes": "Covariance MaximumEntropy",
+    "theorems.spectra": "Eigenpairs IntegralOfFeatures MercerExpansion",
+    "theorems.sums": "PoissonSummation SeparableIntegral",
+    "theorems.transport": "RetimedExpansion",
+    "verdict.result": "Result",
 }
-
+_HOMES = {name: home for home, names in _NAMES.items() for name in names.split()}
 __all__ = list(_HOMES)
 
 

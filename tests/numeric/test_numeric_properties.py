@@ -41,8 +41,10 @@ def identities(f):
 
 @pytest.mark.parametrize("seed", range(12))
 def test_true_identities_are_never_contradicted(seed):
-    for claim in identities(formula(Random(seed), TAME, 4)):
-        assert spot_check(read(claim, Scope())).outcome != "disagrees", claim
+    claims = identities(formula(Random(seed), TAME, 4))
+    outcomes = {claim: spot_check(read(claim, Scope())).outcome for claim in claims}
+    assert "disagrees" not in outcomes.values(), outcomes
+    assert list(outcomes.values()).count("agrees") >= 3, outcomes
 
 
 def error_ratios(seeds):

@@ -34,7 +34,7 @@ def survivors(claim, chosen):
         if result is None:
             continue
         if result.internal_error:
-            yield f"only the cross-check stopped {result.statement}: {result.detail}"
+            yield f"only the audit stopped {result.statement}: {result.detail}"
         elif result.verdict == "proved":
             for statement in evaluable(mutant, result, claim.scope):
                 if (point := counterexample(statement)) is not None:
@@ -50,11 +50,11 @@ def test_no_false_mutant_is_proved(claim):
     assert not list(survivors(claim, random.Random(seed).sample(every, count)))
 
 
-@pytest.mark.parametrize("cross_checked", [True, False])
-def test_a_prover_that_proves_everything_is_caught(monkeypatch, cross_checked):
+@pytest.mark.parametrize("audited", [True, False])
+def test_a_prover_that_proves_everything_is_caught(monkeypatch, audited):
     monkeypatch.setattr(verdicts, "decide", lambda statement: Proof(()))
-    if not cross_checked:
-        monkeypatch.setattr(verdicts, "spot_check", lambda _: verdicts.Opinion("agrees"))
+    if not audited:
+        monkeypatch.setattr(verdicts, "audit_proof", lambda *_: verdicts.Opinion("agrees"))
     claim = Paper("toy").claim("(1)", "Min(t, s) + Max(t, s) == t + s")
     every = mutants(claim)
     assert len(list(survivors(claim, every))) == len(every) > 3

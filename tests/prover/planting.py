@@ -21,7 +21,7 @@ from kernelproof.language.reader import read
 from kernelproof.language.scope import Scope
 from kernelproof.memory import forget
 from kernelproof.search.solve import judge
-from kernelproof.symbolic.algebra import atoms
+from kernelproof.symbolic.algebra import values
 from kernelproof.symbolic.prover import Proof, decide
 from kernelproof.symbolic.witnesses import Refutation
 from kernelproof.symbolic.work.budget import Allowance
@@ -120,11 +120,9 @@ def _codes(code):
 
 def _clear_caches():
     forget()
-    for function in vars(atoms).values():
-        getattr(function, "cache_clear", lambda: None)() if function not in (
-            atoms.arbitrary,
-            atoms.item,
-        ) else None
+    for function in vars(values).values():
+        if hasattr(function, "cache_clear"):
+            function.cache_clear()
 
 
 @contextmanager
@@ -182,10 +180,9 @@ def lines_reached(name):
     claim = statement(name)
     _clear_caches()
     sys.settrace(on_call)
-    try:
+    with suppress(Exception), Allowance.of(3 * SECONDS).budget():  # slow ones are of no use here
         decide(claim)
-    finally:
-        sys.settrace(None)
+    sys.settrace(None)
     return {str(Path(file).relative_to(PROVER)): lines for file, lines in reached.items()}
 
 

@@ -13,7 +13,7 @@ CORPUS = Path(__file__).parents[1] / "corpus"
 
 
 def cases():
-    for name in ("statements", "traps", "fresh", "harder", "pitfalls"):
+    for name in ("statements", "traps", "fresh", "harder", "pitfalls", "faults"):
         for line in (CORPUS / f"{name}.jsonl").read_text().splitlines():
             case = json.loads(line)
             yield pytest.param(case, id=case["id"])
@@ -22,10 +22,10 @@ def cases():
 @pytest.mark.parametrize("case", list(cases()))
 def test_the_verdict_matches_the_label(case):
     scope = Scope(
-        assuming=case["assuming"], integers=case["integers"], imaginary=case.get("imaginary")
+        case["assuming"], case["integers"], case.get("define"), imaginary=case.get("imaginary")
     )
     open_case = case.get("open", False)
-    result = judge(read(case["statement"], scope), 0.5 if open_case else 60)
+    result = judge(read(case["statement"], scope), 2 if open_case else 60)
     right = "proved" if case["truth"] == "true" else "refuted"
     assert not result.internal_error
     assert result.verdict in ([right, "supported", "undecided"] if open_case else [right])

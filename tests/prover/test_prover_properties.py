@@ -44,14 +44,19 @@ def test_the_integral_of_a_derivative_is_proved(seed):
     assert verdict(" == ".join(fundamental_theorem(seed))) == "proved"
 
 
-@pytest.mark.parametrize("seed", SEEDS)
-def test_a_change_of_variable_is_never_refuted(seed):
+def substituted(seed):
     random = Random(seed)
     at = partial(smooth(random, "X", 1).replace, "X")
     new, rate = random.choice([("(2*u + 1)", "2"), ("(u^2)", "2*u"), ("exp(-u)", "-exp(-u)")])
     ends = (new.replace("u", end) for end in ("0", "1"))
     left = f"Integral(({at(new)})*({rate}), (u, 0, 1))"
-    assert verdict(f"{left} == Integral({at('x')}, (x, {', '.join(ends)}))") != "refuted"
+    return f"{left} == Integral({at('x')}, (x, {', '.join(ends)}))"
+
+
+def test_a_change_of_variable_is_mostly_proved_and_never_refuted():
+    verdicts = [verdict(substituted(seed)) for seed in SEEDS]
+    assert "refuted" not in verdicts
+    assert verdicts.count("proved") > len(verdicts) / 2
 
 
 FAULTS = [
@@ -81,7 +86,7 @@ def _outcome(node, names, region):
 def test_mpmath_finds_the_same_value_in_every_region(seed):
     statement = read(f"{calculus(Random(seed))} == 0", Scope(integers=("n",)))
     left, names = statement.claim.left, names_of(statement)
-    with suppress(Exhausted, Stuck), budget(40_000, 20):
+    with suppress(Exhausted, Stuck), budget(40_000):
         for region, found in islice(by_cases(Region(), partial(_outcome, left, names)), 12):
             for witness in islice(points_of(region, names, tries=2), 0 if found is None else 2):
                 if found == "undefined":

@@ -9,8 +9,9 @@ from sympy import I, Rational, S, Symbol, pi
 
 from kernelproof.symbolic.algebra import atoms
 from kernelproof.symbolic.algebra.atoms import Atan, Cos, Erf, Exp, Floor, Gamma, Log, Sin, Zeta
+from kernelproof.symbolic.algebra.collecting import separated
 from kernelproof.symbolic.algebra.enclosures import certified_sign, enclose
-from kernelproof.symbolic.algebra.normal import cancelled, factored, normal, separated, vanishes
+from kernelproof.symbolic.algebra.normal import cancelled, factored, normal, vanishes
 from kernelproof.symbolic.signs.axioms import axioms_of
 
 x, y, n = Symbol("x"), Symbol("y"), Symbol("n", integer=True)

@@ -7,6 +7,7 @@ from kernelproof.language.reader import read
 from kernelproof.language.scope import Scope
 from kernelproof.search.solve import judge
 from kernelproof.symbolic.prover import Proof
+from kernelproof.symbolic.work.budget import _budgets, budget
 from kernelproof.verdict import discharge as verdicts
 
 
@@ -73,7 +74,26 @@ def test_a_failure_with_no_exact_witness_is_not_called_supported():
     assert judged("1/(x - cos(x)) != 0").verdict == "undecided"
 
 
-def test_a_false_proof_is_withheld_by_the_cross_check(monkeypatch):
+def test_a_false_proof_is_withheld_by_the_audit(monkeypatch):
     monkeypatch.setattr(verdicts, "decide", lambda _: Proof(()))
     result = judged("exp(x) == 1 + x")
     assert (result.verdict, result.internal_error) == ("undecided", True)
+
+
+def test_the_gaps_between_integers_are_known():
+    statement = read("i + 1 <= n", Scope("i < n", "i, n"))
+    assert judge(statement).verdict == "proved"
+
+
+def test_the_steps_taken_do_not_depend_on_what_ran_before():
+    """So the least budget that proves a statement does so cold, warm and after any other."""
+    claim = "Integral(exp(-x^2), (x, 0, t)) >= t - t^3/3"
+
+    def steps():
+        with budget(10**9):
+            assert judged(claim, "t > 0", seconds=600).verdict == "proved"
+            return 10**9 - _budgets.get()[0].steps
+
+    cold = steps()
+    judged("Integral(exp(-x^2)*cos(x), (x, 0, t)) <= t", "t > 0")
+    assert steps() == steps() == cold > 100

@@ -50,7 +50,7 @@ def spot_check(statement: Statement) -> Opinion:
 def check_steps(steps: Iterable[Statement], operations: int) -> None:
     """Each at one point, for as long as the operations last."""
     budget = Budget(operations)
-    for step in steps:
+    for step in sorted(steps, key=lambda step: not is_closed(step.claim)):
         if budget.left <= 0:
             return
         memo: Memo = {}

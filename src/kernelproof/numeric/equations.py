@@ -1,7 +1,5 @@
 """Newton's method, to move a point onto the equations among its assumptions."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction

@@ -1,7 +1,5 @@
 """The value of an expression, and the truth of a condition, at a point."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress

@@ -1,7 +1,5 @@
 """The standard functions, with their domains and the errors that they pass on."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable
 from fractions import Fraction

@@ -1,7 +1,5 @@
 """The places where a formula may have a kink, a jump, a pole or a peak."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace

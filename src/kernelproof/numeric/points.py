@@ -1,7 +1,5 @@
 """A point at which a statement is tried, and what is found there."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction

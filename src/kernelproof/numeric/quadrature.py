@@ -1,7 +1,5 @@
 """Adaptive quadrature of a function that is smooth inside a finite interval."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable, Iterator
 from functools import cache

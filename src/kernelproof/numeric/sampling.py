@@ -1,7 +1,5 @@
 """Points that the assumptions admit, found one coordinate at a time."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Sequence
 from contextlib import suppress

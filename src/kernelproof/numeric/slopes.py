@@ -1,7 +1,5 @@
 """The chain rule on trees. The result is undefined at kinks, where the rule does not decide."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import reduce

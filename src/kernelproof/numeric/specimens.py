@@ -1,7 +1,5 @@
 """Families of concrete functions and sequences, whose free coefficients can meet hypotheses."""
 
-from __future__ import annotations
-
 from fractions import Fraction
 
 from ..language import tree

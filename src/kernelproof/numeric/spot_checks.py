@@ -52,7 +52,7 @@ def confirmed(point: Point, budget: Budget, memo: Memo, *, finely: bool = False)
     found = examine(point.claim, point, HIGHER if finely else QUICK, budget, memo)
     if not holds(found):  # a point that is merely hard must leave something for the others
         with budget.share(1 if is_wrong(found) or not point.numbers else 0.3) as share:
-            found = found if finely and is_wrong(found) else second_look(point, share, memo)
+            found = found if finely and is_wrong(found) else _second_look(point, found, share, memo)
     if isinstance(found, Truth) and holds(found):
         return int(min(found.digits, QUICK.digits))
     # In closed form, what seems to fail with all the digits that there are does fail.
@@ -90,22 +90,18 @@ def is_wrong(finding: Observation) -> bool:
     return finding == Truth(False) or isinstance(finding, Nonexistent)
 
 
-def second_look(point: Point, budget: Budget, memo: Memo) -> Observation:
-    """Raise the precision until the claim holds, or two precisions agree that it does not.
-
-    Multiprecision has the last word wherever it can be afforded.
-    """
-    findings: list[Observation] = []
+def _second_look(point: Point, first: Observation, budget: Budget, memo: Memo) -> Observation:
+    """Raise the precision until the claim holds or surely fails, as far as can be afforded."""
+    last = first
     for level in LADDER[1:]:
-        finding = examine(point.claim, point, level, budget, memo)
-        if holds(finding) or (isinstance(finding, NoLimit) and level is HIGH):
-            return finding
-        if isinstance(finding, TooLong) and findings:
+        found = examine(point.claim, point, level, budget, memo)
+        if isinstance(found, TooLong):
             break
-        findings.append(finding)
-        if is_wrong(finding) and level is not CAREFUL:
+        last = found
+        is_settled = is_wrong(found) or isinstance(found, NoLimit)
+        if holds(found) or (is_settled and not level.doubles):
             break
-    return findings[-1]
+    return last
 
 
 def object_to(point: Point, detail: str, *, is_clear: bool = True) -> None:

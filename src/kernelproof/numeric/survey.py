@@ -1,7 +1,5 @@
 """A search for counterexamples to a claim that could not be decided."""
 
-from __future__ import annotations
-
 import math
 import time
 from collections.abc import Iterator

@@ -60,7 +60,7 @@ def _check_false(point: Point, record: Record, memo: Memo) -> Opinion:
             stands(opposite, claim.left, claim.right, gap),
         )
         *digits, apart = (
-            confirmed(Point(c, ()), budget, memo, finely=is_closed(c)) for c in checks
+            confirmed(Point(c, ()), Budget(EVALUATION), memo, finely=is_closed(c)) for c in checks
         )
         if None not in digits:
             detail = "it finds the same values" + ("" if apart else ", but cannot tell them apart")

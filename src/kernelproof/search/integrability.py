@@ -1,7 +1,5 @@
 """Find a criterion of integrability, or of divergence, whose hypotheses hold."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from fractions import Fraction

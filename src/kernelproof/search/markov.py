@@ -1,7 +1,5 @@
 """Choose the theorem for the Markov property whose obligations are the easiest."""
 
-from __future__ import annotations
-
 from contextlib import suppress
 
 from ..errors import InputError

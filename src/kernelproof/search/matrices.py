@@ -1,7 +1,5 @@
 """For a statement that holds matrices, look for a reduction to scalars or for a witness."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 

@@ -1,7 +1,5 @@
 """Find, beyond each condition of a range, something that no valid kernel does."""
 
-from __future__ import annotations
-
 from contextlib import suppress
 
 from ..language.builders import negation

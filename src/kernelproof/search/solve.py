@@ -1,7 +1,5 @@
 """Hand each goal to the search for its kind, and the derivation that it finds to `discharge`."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from typing import Any
 

@@ -1,7 +1,5 @@
 """For a statement that the prover cannot take or leaves open: a reduction, or a witness."""
 
-from __future__ import annotations
-
 from contextlib import suppress
 
 from ..language import tree

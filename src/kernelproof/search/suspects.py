@@ -1,7 +1,5 @@
 """Where to look for a counterexample. Nothing here is evidence until `exact` has confirmed it."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from fractions import Fraction
 

@@ -8,9 +8,10 @@ from functools import partial
 from sympy import Add, Expr, S, Symbol, pi
 
 from ..language.tree import Node, Statement
-from .algebra.atoms import Cos, Floor, Sin, atoms_of, fresh, is_complex, is_whole, symbols_of
+from .algebra.atoms import Cos, Floor, Sin
 from .algebra.normal import is_multiple, normal, real_and_imaginary, vanishes
 from .algebra.ring import ordered
+from .algebra.values import atoms_of, fresh, is_complex, is_whole, symbols_of
 from .analysis.roots import zeros
 from .analysis.smoothness import at
 from .calculus.squares import cauchy_schwarz

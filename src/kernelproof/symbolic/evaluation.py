@@ -11,9 +11,11 @@ from sympy import Expr, I, Rational, S, Symbol, pi
 from ..language import tree
 from ..language.tree import Node
 from ..memory import remembered
-from .algebra.atoms import arbitrary, fresh, infinite, is_complex, item
+from .algebra.atoms import arbitrary, item
 from .algebra.normal import normal, real_and_imaginary, whole
+from .algebra.values import fresh, infinite, is_complex
 from .analysis.germs import Body, derivative_of, limit_of
+from .analysis.ledger import Entry, note
 from .analysis.limits import side_of
 from .calculus.integrals import integral
 from .calculus.sums import product_of, sum_of
@@ -106,7 +108,13 @@ def sides(node: tree.Limit, point: Expr) -> tuple[int, ...]:
 
 
 def body_of(node: tree.Binder, names: Names) -> Body:
-    return lambda x, inside: value(node.body, inside, {**names, node.variable: x})
+    def body(x: Expr, inside: Region) -> Expr:
+        given = {**names, node.variable: x}
+        found = value(node.body, inside, given)
+        places = tuple(given[name] for name in sorted(tree.free_names(node.body)))
+        return note(Entry(inside, "Value", node.body, x, places, found)) if x.is_Symbol else found
+
+    return body
 
 
 def _ranged(node: tree.Ranged, region: Region, names: Names) -> Expr:

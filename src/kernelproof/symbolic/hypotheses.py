@@ -9,8 +9,9 @@ from sympy import Expr
 from ..language import tree
 from ..language.builders import conjuncts, unknowns
 from ..language.tree import Node
-from .algebra.atoms import Area, Total, depends, fresh, is_complex
+from .algebra.atoms import Area, Total
 from .algebra.normal import normal
+from .algebra.values import depends, fresh, is_complex, unevaluated
 from .analysis.germs import germ
 from .evaluation import (
     Names,
@@ -107,5 +108,5 @@ def _convergent(region: Region, node: tree.Ranged, names: Names) -> Region:
         if not depends(split.expr, x):
             raise
         return region
-    atom = (Total if series else Area).over(body, x, lower, upper)
+    atom = unevaluated(Total if series else Area, body, x, lower, upper)
     return region.changed(convergent=(*region.convergent, atom))

@@ -15,8 +15,8 @@ from ..language import tree
 from ..language.builders import both, compare
 from ..language.tree import Node, Statement
 from ..memory import remembered
-from .algebra.atoms import is_complex
 from .algebra.normal import vanishes
+from .algebra.values import is_complex
 from .cover import admitted, common_cases
 from .evaluation import holds, names_of, value
 from .prover import Open, Proof, decide

@@ -7,21 +7,11 @@ from sympy import Add, Expr, I, Mul, S, Symbol, pi
 from ..language import tree
 from ..language.builders import size
 from ..language.tree import Node, call, number
-from .algebra.atoms import (
-    Arbitrary,
-    Cos,
-    Exp,
-    Item,
-    Log,
-    Opaque,
-    Zeta,
-    base_and_power,
-    infinite,
-    symbols_of,
-)
+from .algebra.atoms import Arbitrary, Cos, Exp, Item, Log, Opaque, Zeta
 from .algebra.identities import leads_negative
 from .algebra.normal import factored, normal, whole
 from .algebra.ring import ordered
+from .algebra.values import base_and_power, body_at, infinite, symbols_of
 from .signs.facts import Fact
 from .signs.sets import RELATION_OF, negated
 from .work.outcomes import Stuck
@@ -122,7 +112,7 @@ def _atom(atom: Expr) -> Node:
     if isinstance(atom, Opaque):
         taken = {x.name.partition("@")[0] for x in symbols_of(atom.args[0])}
         name = tree.fresh_name("u" if atom.kind == "Integral" else "k", taken)
-        body = atom.body_at(Symbol(name, integer=atom.args[1].is_integer))
+        body = body_at(atom, Symbol(name, integer=atom.args[1].is_integer))
         return tree.Ranged(written(body), name, atom.kind, *map(written, atom.args[2:]))
     args = tuple(map(neatest, atom.args))
     return _zeta(*args) if isinstance(atom, Zeta) else applied(atom, args)

@@ -12,8 +12,9 @@ from ..language.builders import compare, difference
 from ..language.record import Leaf, Record, Sides
 from ..language.tree import Node, Statement, call, number
 from ..memory import remembered
-from .algebra.atoms import Opaque, Zeta, infinite, replaced, symbols_of
+from .algebra.atoms import Opaque, Zeta
 from .algebra.normal import normal
+from .algebra.values import infinite, replaced, symbols_of
 from .analysis.ledger import Entry
 from .evaluation import names_of
 from .prover import Case, Proof
@@ -59,10 +60,14 @@ def _leaf(statement: Statement, case: Case) -> Leaf:
 
 def _identities(entries: Iterable[Entry]) -> Iterator[Statement]:
     for region, kind, body, x, places, result, _ in {e[1:]: e for e in entries}.values():
-        exprs = [region.resolved(each) for each in (body, result, *places)]
-        f, value, *ends = map(_literal, exprs)
-        here = tree.Symbol(x.name)
-        worked: Node
+        exprs = [region.resolved(each) for each in (result, *places)]
+        value, *ends = map(_literal, exprs)
+        if isinstance(body, Node):
+            f = tree.substitute(body, dict(zip(sorted(tree.free_names(body)), ends, strict=True)))
+        else:
+            exprs.append(region.resolved(body))
+            f = _literal(exprs[-1])
+        here, worked = tree.Symbol(x.name), f
         if kind == "Derivative":
             worked = tree.Derivative(f, x.name, here)
         elif kind == "Difference":
@@ -70,7 +75,7 @@ def _identities(entries: Iterable[Entry]) -> Iterator[Statement]:
         elif kind == "Limit":
             side: Any = "both" if infinite(places[0]) else "+" if places[1] > 0 else "-"
             worked = tree.Limit(f, x.name, ends[0], side, bool(x.is_integer))
-        else:
+        elif kind != "Value":
             worked = tree.Ranged(f, x.name, kind, *ends)
         facts = relevant(Add(*(s for e in exprs for s in symbols_of(e))), region.known(), ())
         names = set().union(*map(symbols_of, (*exprs, *(fact.expr for fact in facts))))

@@ -10,9 +10,10 @@ from sympy import Expr
 
 from ..language import tree
 from ..language.tree import Formula, Node, Witness
-from .algebra.atoms import Floor, Opaque, is_complex, replaced, symbols_of
+from .algebra.atoms import Floor, Opaque
 from .algebra.enclosures import NoEnclosure, enclose, sign_of
 from .algebra.ring import rational
+from .algebra.values import is_complex, replaced, symbols_of
 from .analysis.ledger import Entry
 from .analysis.tails import sign_with_tails
 from .evaluation import Names, compared, holds, is_comparison

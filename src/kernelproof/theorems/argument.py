@@ -1,7 +1,5 @@
 """Higher claims, and the notation in which a rule writes its derivation."""
 
-from __future__ import annotations
-
 from ..language.builders import has_matrices
 from ..language.scope import Scope
 from ..language.tree import Statement, call

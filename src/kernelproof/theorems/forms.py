@@ -1,7 +1,5 @@
 """Write a theorem's formulas as text, with trees in the place of names. Nothing is captured."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cache

@@ -1,7 +1,5 @@
 """When a number that code has returned refutes that the code computes a formula."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Mapping
 from fractions import Fraction

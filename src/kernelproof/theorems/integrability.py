@@ -1,7 +1,5 @@
 """Theorems that make the integral or the sum of |k| finite, or infinite, from their hypotheses."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 
 from ..language import tree

@@ -1,7 +1,5 @@
 """Claims that a kernel is valid, Markov, absolutely integrable, or valid in an exact range."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, field, replace
 
 from ..errors import InputError

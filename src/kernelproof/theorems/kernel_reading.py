@@ -1,7 +1,5 @@
 """Read a kernel and its domain. Bad input raises InputError."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 
 from ..errors import InputError

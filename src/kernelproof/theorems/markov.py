@@ -1,7 +1,5 @@
 """When the Gram matrices of a kernel have tridiagonal inverses."""
 
-from __future__ import annotations
-
 from ..language.tree import Node
 from ..verdict.derivation import EITHER, Derivation, Obligation
 from .domain import T, at

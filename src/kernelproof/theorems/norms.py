@@ -1,7 +1,5 @@
 """The norm of the reproducing kernel Hilbert space of a kernel, as a first-order energy."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from dataclasses import KW_ONLY, dataclass, field
 

@@ -1,7 +1,5 @@
 """Minimisers and maximisers over spaces of functions."""
 
-from __future__ import annotations
-
 from dataclasses import KW_ONLY, dataclass
 
 from ..errors import InputError

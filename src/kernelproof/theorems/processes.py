@@ -1,7 +1,5 @@
 """Gaussian processes on the integers: those driven by white noise, and those of most entropy."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass
 

@@ -1,7 +1,5 @@
 """The properties of a kernel on a domain, as goals; and the statements that they all speak of."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, replace
 
 from ..language import tree

@@ -4,8 +4,6 @@ In a template a capitalised name is a *role*, filled by a formula. Any other nam
 the rule, renamed if the user has taken it; `g` is the function or sequence that operators act on.
 """
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 

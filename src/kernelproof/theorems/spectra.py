@@ -1,7 +1,5 @@
 """A kernel as an inner product: of features, or of its eigenfunctions under a measure."""
 
-from __future__ import annotations
-
 from dataclasses import KW_ONLY, dataclass
 
 from ..errors import InputError

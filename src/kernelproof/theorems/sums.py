@@ -1,7 +1,5 @@
 """Sums over a lattice, and integrals over any number of dimensions."""
 
-from __future__ import annotations
-
 from dataclasses import KW_ONLY, dataclass
 
 from ..language.scope import Scope

@@ -1,7 +1,5 @@
 """A Mercer expansion that a change of variable carries over from Brownian motion or its bridge."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 from ..language.scope import Scope

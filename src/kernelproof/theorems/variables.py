@@ -1,7 +1,5 @@
 """Which of a user's names are a claim's variables. A point is never taken for a constant."""
 
-from __future__ import annotations
-
 from ..errors import InputError
 from ..language import tree
 from ..language.printer import text
@@ -33,7 +31,7 @@ def kernel_points(kernel: Node, assumed: set[str]) -> tuple[str, ...]:
             )
         return "t", "s"
     others = {name for name in names if name.partition("_")[0] in ("t", "x", "y")}
-    if len(pairs) == 1 and others <= set(pairs[0]):
+    if len(pairs) == 1 and others | _marked_alike(pairs[0], names) <= set(pairs[0]):
         return pairs[0]
     distances = names & _DISTANCES
     distances = distances - assumed or distances
@@ -42,6 +40,12 @@ def kernel_points(kernel: Node, assumed: set[str]) -> tuple[str, ...]:
     if _is_plain_constant(kernel, names):
         return ()
     raise InputError(f"cannot tell which names of `{text(kernel)}` are its points: {_HINT}")
+
+
+def _marked_alike(pair: tuple[str, str], names: set[str]) -> set[str]:
+    """Beside t_1 and t_2, an s_1 shows that the marks count coordinates."""
+    marks = {name.partition("_")[2] for name in pair} - {""}
+    return {name for name in names if name.partition("_")[2] in marks}
 
 
 def _is_plain_constant(kernel: Node, names: set[str]) -> bool:

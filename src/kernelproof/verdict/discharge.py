@@ -4,8 +4,6 @@ A statement about scalars goes to the prover, and its answer to the audit. Any o
 derivation, which a search may find but only a theorem can build. Its obligations come back here.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import replace
 

@@ -1,7 +1,5 @@
 """A Markov kernel on a grid: its inverse, determinant and maximum-entropy property."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 from ...language import tree

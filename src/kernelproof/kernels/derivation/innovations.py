@@ -1,7 +1,5 @@
 """A Markov kernel as a recursion, and all that follows from its innovations."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 from sympy import Expr

@@ -1,7 +1,5 @@
 """What a worker does for `derive`. Only workers import this module, and with it SymPy."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable
 from functools import partial
 

@@ -1,7 +1,5 @@
 """Names that no parameter has taken, and formulas written out in them."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from typing import Any
 

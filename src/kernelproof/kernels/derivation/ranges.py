@@ -1,7 +1,5 @@
 """The exact range of parameters in which a kernel is valid."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterator
 from contextlib import suppress

@@ -1,7 +1,5 @@
 """`derive`: each part of a kernel's theory is worked out in a worker, under its own time limit."""
 
-from __future__ import annotations
-
 from itertools import islice
 from typing import Any
 

@@ -1,7 +1,5 @@
 """The spectral density of a stationary kernel."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import replace
 

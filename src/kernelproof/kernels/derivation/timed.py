@@ -1,7 +1,5 @@
 """A Markov kernel as Brownian motion on a clock, and so its eigenpairs and its norm."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 import sympy

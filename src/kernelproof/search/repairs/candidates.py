@@ -1,7 +1,5 @@
 """A statement that may be a repair, and the words that would announce it."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 from ...language import tree

@@ -1,7 +1,5 @@
 """Repairs that the prover works out: a lost factor, a lost term, or the right closed form."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import partial

@@ -1,7 +1,5 @@
 """The slips of the pen that one small edit of a formula undoes."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace

@@ -1,7 +1,5 @@
 """Repairs that add a missing assumption: the weakest simple one that excludes every failure."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace

@@ -1,7 +1,5 @@
 """What the prover makes of the two sides of a claim, region by region."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass

@@ -1,7 +1,5 @@
 """Try the candidates, the most informative first, and offer the first that is proved."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace

@@ -1,7 +1,5 @@
 """Repairs that change one thing in one side: a factor, a sign, a constant, a name."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from fractions import Fraction
 

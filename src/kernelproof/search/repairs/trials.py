@@ -1,7 +1,5 @@
 """Quick numerical trials, which spare the prover the candidates that are plainly false."""
 
-from __future__ import annotations
-
 from cmath import isclose
 from collections.abc import Iterator
 from contextlib import suppress

@@ -1,7 +1,5 @@
 """The order in which a derivation of validity, and a counterexample, are looked for."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from fractions import Fraction

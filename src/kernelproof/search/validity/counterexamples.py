@@ -1,7 +1,5 @@
 """Look for parameters, points and weights that make the quadratic form negative."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction

@@ -1,7 +1,5 @@
 """Ways of showing a kernel valid through the increments of its process."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from functools import partial
 

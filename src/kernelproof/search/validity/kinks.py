@@ -1,7 +1,5 @@
 """A kernel's formula on one side of the diagonal, without the kinks that are settled there."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import replace
 

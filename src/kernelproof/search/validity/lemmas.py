@@ -1,7 +1,5 @@
 """Look for a derivation of validity. Whatever is found is then judged, obligation by obligation."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field

@@ -1,7 +1,5 @@
 """Ways of showing that a function of the distance is valid."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 from functools import partial
 

@@ -1,7 +1,5 @@
 """Admitted parameters, points of a domain, and Gram matrices in doubles. All are only guides."""
 
-from __future__ import annotations
-
 from contextlib import suppress
 from fractions import Fraction
 from itertools import chain, islice, zip_longest

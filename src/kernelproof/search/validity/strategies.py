@@ -1,7 +1,5 @@
 """Ways of reducing a kernel to simpler ones. Each yields derivations to try, lazily."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import combinations, permutations

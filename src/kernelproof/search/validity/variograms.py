@@ -1,7 +1,5 @@
 """Ways of showing that a formula is a variogram."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from functools import partial
 

@@ -23,11 +23,9 @@ from .atoms import (
     Log,
     Sin,
     Zeta,
-    is_whole,
-    outer_atoms,
-    replaced,
 )
 from .ring import ordered
+from .values import is_whole, outer_atoms, replaced
 
 MAX_SHIFT = 2000
 ROOT_2, ROOT_3 = Exp(Log(2) / 2), Exp(Log(3) / 2)

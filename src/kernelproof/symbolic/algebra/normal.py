@@ -3,44 +3,26 @@
 Every rewriting here is valid wherever the value exists, so none needs a region.
 """
 
-from __future__ import annotations
-
-from collections import defaultdict
 from fractions import Fraction
 
-from sympy import Add, Expr, I, Mul, S, Symbol
+from sympy import Add, Expr, I, Mul, S
 
 from ...memory import remembered
 from ..work.outcomes import Stuck
 from . import identities
-from .atoms import (
-    Area,
-    Atom,
-    Cos,
-    Exp,
-    Opaque,
-    Repeated,
-    Sin,
-    Total,
-    base_and_power,
-    depends,
-    infinite,
-    is_complex,
-    is_whole,
-    mapped,
-    outer_atoms,
-)
+from .atoms import Area, Atom, Cos, Exp, Opaque, Repeated, Sin, Total
 from .ring import Polynomial, Powers, Ring, rational, terms
+from .values import body_at, infinite, is_complex, is_whole, mapped, outer_atoms
 
 MAX_FACTORED_DEGREE = 60
 MAX_WRITTEN_OUT = 24
 
 
 @remembered
-def _tidy(expr: Expr) -> Expr:
+def tidy(expr: Expr) -> Expr:
     """The value with each atom in its standard shape."""
     if not isinstance(expr, Atom):
-        return mapped(expr, _tidy)
+        return mapped(expr, tidy)
     if isinstance(expr, Opaque):
         body, slot, *ends = expr.args
         lower, upper = (end if infinite(end) else normal(end) for end in ends)
@@ -52,41 +34,41 @@ def _tidy(expr: Expr) -> Expr:
             empty = normal(body) == 0 or (isinstance(expr, Area) and lower == upper)
             return S.Zero if empty else expr.func(normal(body), slot, lower, upper)
         join = Add if isinstance(expr, Total) else Mul
-        return _tidy(join(*(expr.body_at(lower + k) for k in range(count))))
+        return tidy(join(*(body_at(expr, lower + k) for k in range(count))))
     atom = mapped(expr, normal)
     standard = identities.standard(atom)
-    return atom if standard == atom else mapped(standard, _tidy)
+    return atom if standard == atom else mapped(standard, tidy)
 
 
 @remembered
-def _spun(expr: Expr) -> Expr:
+def spun(expr: Expr) -> Expr:
     """Sines and cosines as complex exponentials."""
     if isinstance(expr, Sin | Cos):
         ahead, behind = (Exp(_distributed(turn, expr.args[0])) for turn in (I, -I))
         return (ahead + behind) / 2 if isinstance(expr, Cos) else I * (behind - ahead) / 2
-    return expr if isinstance(expr, Atom) else mapped(expr, _spun)
+    return expr if isinstance(expr, Atom) else mapped(expr, spun)
 
 
 def _distributed(factor: Expr, expr: Expr) -> Expr:
     return Add(*(Mul(factor, term) for term in Add.make_args(expr) if term is not S.Zero))
 
 
-def _prepared(expr: Expr) -> Expr:
-    expr = _tidy(expr)
+def prepared(expr: Expr) -> Expr:
+    expr = tidy(expr)
     related = identities.related(expr)
-    return expr if related == expr else _tidy(related)
+    return expr if related == expr else tidy(related)
 
 
 @remembered
 def vanishes(expr: Expr) -> bool:
     """True only if the value is zero wherever it exists."""
-    expr = _spun(_prepared(expr))
+    expr = spun(prepared(expr))
     return bool(expr == 0) if expr.is_Rational else Ring([expr]).is_zero(expr)
 
 
 def is_multiple(expr: Expr, divisor: Expr) -> bool:
     """True only if the value is zero wherever the divisor is."""
-    expr, divisor = _spun(_prepared(expr)), _spun(_prepared(divisor))
+    expr, divisor = spun(prepared(expr)), spun(prepared(divisor))
     ring = Ring([expr, divisor])
     top, below = ring.quotient(expr)[0], ring.quotient(divisor)[0]
     if below.is_zero():
@@ -124,7 +106,7 @@ def known_real(expr: Expr) -> Expr:
 @remembered
 def _parts(expr: Expr) -> tuple[Expr, Expr]:
     """(a, b) with value a + I b. Both are real unless an atom has a complex argument."""
-    expr = _spun(_prepared(expr))
+    expr = spun(prepared(expr))
     if expr.is_Rational:
         return expr, S.Zero
     ring = Ring([expr])
@@ -183,26 +165,26 @@ def _waves(ring: Ring, poly: Polynomial, over: Powers) -> tuple[Expr, Expr]:
     return Add(*real), Add(*imaginary)
 
 
-def _written(ring: Ring, poly: Polynomial, over: Powers | None = None) -> Expr:
+def from_ring(ring: Ring, poly: Polynomial, over: Powers | None = None) -> Expr:
     written = ring.expression(poly, over)
-    return _tidy(written) if ring.shares_denominator else written
+    return tidy(written) if ring.shares_denominator else written
 
 
 @remembered
 def cancelled(expr: Expr) -> Expr:
     """In lowest terms, with sines and cosines left as they stand."""
-    expr = _prepared(expr)
+    expr = prepared(expr)
     ring = Ring([expr])
     top, bottom = ring.quotient(expr)
     if len(bottom) == 1:
-        return _written(ring, top, [int(n) for n in bottom.degrees()])
-    return _written(ring, top) / _written(ring, bottom)
+        return from_ring(ring, top, [int(n) for n in bottom.degrees()])
+    return from_ring(ring, top) / from_ring(ring, bottom)
 
 
 @remembered
 def factors(expr: Expr, *, halves: bool = False) -> tuple[Expr, tuple[tuple[Expr, int], ...]]:
     """A rational constant and the irreducible factors, with sines and cosines as they stand."""
-    expr = _prepared(expr)
+    expr = prepared(expr)
     exps = [atom for atom in outer_atoms(expr) if halves and isinstance(atom, Exp)]
     ring = Ring([expr, *(Exp(_distributed(S.Half, exp.args[0])) for exp in exps)])
     constant, found = S.One, []
@@ -215,78 +197,13 @@ def factors(expr: Expr, *, halves: bool = False) -> tuple[Expr, tuple[tuple[Expr
             scale, irreducible = 1, [(rest, 1)]
         constant *= rational(scale) ** side
         for factor, power in (*content.factor()[1], *irreducible):
-            found.append((_written(ring, factor), int(power) * side))
+            found.append((from_ring(ring, factor), int(power) * side))
     return constant, tuple(found)
 
 
 def factored(expr: Expr) -> Expr:
     constant, found = factors(expr)
     return Mul(constant, *(factor**power for factor, power in found))
-
-
-@remembered
-def separated(expr: Expr, x: Symbol, *, waves: bool = False) -> dict[Expr, Expr]:
-    """{monomial that holds x: its coefficient}. A denominator that holds x stays with them.
-
-    Sines and cosines become complex exponentials, unless `waves` keeps them.
-    """
-    expr = _prepared(expr) if waves else _spun_in(_prepared(expr), x)
-    ring = Ring([expr])
-    top, bottom = ring.quotient(expr)
-    moving = [depends(generator, x) for generator in ring.generators]
-    over = [int(n) for n in bottom.term_content().degrees()]
-    bottom /= bottom.term_content()
-    fixed = bottom
-    for piece in _grouped(ring, bottom, moving).values():
-        fixed = fixed.gcd(piece)
-    below, varying = _written(ring, fixed), _written(ring, bottom / fixed)
-    fixed_over = [0 if moves else n for n, moves in zip(over, moving, strict=True)]
-    # Rates far apart get generators of their own, so two monomials of the ring may be one value.
-    found: dict[Expr, Expr] = defaultdict(lambda: S.Zero)
-    for powers, piece in _grouped(ring, top, moving).items():
-        monomial = ring.monomial(
-            [n - m + k for n, m, k in zip(powers, over, fixed_over, strict=True)]
-        )
-        coefficient = _written(ring, piece, fixed_over) / below
-        if varying.is_Rational:
-            found[_tidy(monomial)] += coefficient / varying
-        else:
-            found[_tidy(monomial) / varying] += coefficient
-    return {monomial: coefficient for monomial, coefficient in found.items() if coefficient != 0}
-
-
-def _spun_in(expr: Expr, x: Symbol) -> Expr:
-    if not depends(expr, x):
-        return expr
-    return _spun(expr) if isinstance(expr, Atom) else mapped(expr, lambda arg: _spun_in(arg, x))
-
-
-def _grouped(ring: Ring, poly: Polynomial, moving: list[bool]) -> dict[tuple[int, ...], Polynomial]:
-    groups: dict[tuple[int, ...], dict[tuple[int, ...], object]] = defaultdict(dict)
-    for powers, coefficient in poly.terms():
-        key = tuple(int(n) if moves else 0 for n, moves in zip(powers, moving, strict=True))
-        groups[key][tuple(int(n) - k for n, k in zip(powers, key, strict=True))] = coefficient
-    return {key: ring.context.from_dict(group) for key, group in groups.items()}
-
-
-@remembered
-def coefficients(expr: Expr, x: Symbol) -> tuple[Expr, ...] | None:
-    """Those of a polynomial in x, the constant first. None for any other value."""
-    if any(depends(atom, x) for atom in outer_atoms(expr)):
-        return None
-    found = {}
-    for monomial, coefficient in separated(expr, x, waves=True).items():
-        base, power = base_and_power(monomial)
-        if monomial != 1 and (base != x or power < 0 or power > 200):
-            return None
-        found[0 if monomial == 1 else int(power)] = coefficient
-    return tuple(found.get(k, S.Zero) for k in range(max(found, default=0) + 1))
-
-
-def linear(expr: Expr, x: Symbol) -> tuple[Expr, Expr] | None:
-    """(intercept, slope), if the value is of degree one in x."""
-    found = coefficients(expr, x)
-    return (found[0], found[1]) if found and len(found) == 2 else None
 
 
 def whole(expr: Expr) -> bool:

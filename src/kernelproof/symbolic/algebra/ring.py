@@ -1,7 +1,5 @@
 """Values as quotients of FLINT polynomials, in which exponentials multiply as they should."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
@@ -15,7 +13,8 @@ from sympy import Add, Basic, Expr, I, Mul, Rational, S, pi
 from ...memory import remembered
 from ..work.budget import spend
 from ..work.outcomes import Stuck
-from .atoms import Exp, Log, base_and_power, is_whole, outer_atoms
+from .atoms import Exp, Log
+from .values import base_and_power, is_whole, outer_atoms
 
 Polynomial = Any
 Quotient = tuple[Polynomial, Polynomial]

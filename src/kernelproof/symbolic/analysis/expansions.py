@@ -4,8 +4,6 @@ A term is coefficient × exp(scale). The coefficient is bounded: it is constant 
 scale is a sum of unbounded terms, such as -a X + p Log(X), and the region orders the scales.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from itertools import accumulate
@@ -29,13 +27,10 @@ from ..algebra.atoms import (
     Opaque,
     Sin,
     Zeta,
-    atoms_of,
-    depends,
-    derivative,
-    is_complex,
-    replaced,
 )
-from ..algebra.normal import coefficients, normal, real_and_imaginary, vanishes
+from ..algebra.collecting import coefficients
+from ..algebra.normal import normal, real_and_imaginary, vanishes
+from ..algebra.values import atoms_of, depends, derivative, is_complex, replaced
 from ..signs.region import Region
 from ..signs.sets import POSITIVE
 from ..special import elementary

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from sympy import Expr, S, Symbol
 
-from ..algebra.atoms import depends, derivative, infinite
+from ..algebra.values import depends, derivative, infinite
 from ..signs.region import Region
 from ..work.budget import spend
 from ..work.outcomes import Diverges, Split, Stuck, Undefined

@@ -7,9 +7,10 @@ from typing import Literal, NamedTuple
 
 from sympy import Expr, Symbol
 
+from ...language.tree import Node
 from ..signs.region import Region
 
-Calculation = Literal["Derivative", "Difference", "Integral", "Sum", "Limit"]
+Calculation = Literal["Value", "Derivative", "Difference", "Integral", "Sum", "Limit"]
 
 
 class Entry(NamedTuple):
@@ -17,7 +18,7 @@ class Entry(NamedTuple):
 
     region: Region
     kind: Calculation
-    body: Expr
+    body: Expr | Node  # a tree for a "Value", whose free names have the values `places`
     x: Symbol
     places: tuple[Expr, ...]  # the ends of a range; or a point, and the side that it is neared from
     result: Expr

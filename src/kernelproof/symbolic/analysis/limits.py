@@ -7,31 +7,10 @@ from typing import TypeVar
 
 from sympy import Add, Expr, I, Mul, S, Symbol
 
-from ..algebra.atoms import (
-    Arbitrary,
-    Cos,
-    Exp,
-    Item,
-    Log,
-    Opaque,
-    Sin,
-    atoms_of,
-    depends,
-    infinite,
-    is_complex,
-    replaced,
-)
-from ..algebra.normal import (
-    cancelled,
-    coefficients,
-    factors,
-    known_real,
-    linear,
-    normal,
-    real_and_imaginary,
-    separated,
-    vanishes,
-)
+from ..algebra.atoms import Arbitrary, Cos, Exp, Item, Log, Opaque, Sin
+from ..algebra.collecting import coefficients, linear, separated
+from ..algebra.normal import cancelled, factors, known_real, normal, real_and_imaginary, vanishes
+from ..algebra.values import atoms_of, depends, infinite, is_complex, replaced
 from ..signs.region import Region
 from ..signs.sets import POSITIVE
 from ..work.outcomes import Diverges, Stuck, Undefined

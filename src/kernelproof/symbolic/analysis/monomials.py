@@ -7,8 +7,10 @@ from dataclasses import dataclass
 
 from sympy import Add, Expr, Mul, S, Symbol
 
-from ..algebra.atoms import Exp, Log, base_and_power, depends, outer_atoms
-from ..algebra.normal import coefficients, factors, normal, separated
+from ..algebra.atoms import Exp, Log
+from ..algebra.collecting import coefficients, separated
+from ..algebra.normal import factors, normal
+from ..algebra.values import base_and_power, depends, outer_atoms
 from .roots import is_rational
 
 

@@ -5,19 +5,10 @@ from itertools import combinations, pairwise
 
 from sympy import Expr, Mul, S, Symbol
 
-from ..algebra.atoms import (
-    Area,
-    Opaque,
-    Repeated,
-    Total,
-    atoms_of,
-    depends,
-    fresh,
-    infinite,
-    outer_atoms,
-    replaced,
-)
-from ..algebra.normal import cancelled, linear, normal, vanishes
+from ..algebra.atoms import Area, Opaque, Repeated, Total
+from ..algebra.collecting import linear
+from ..algebra.normal import cancelled, normal, vanishes
+from ..algebra.values import atoms_of, body_at, depends, fresh, infinite, outer_atoms, replaced
 from ..signs.region import Region
 from ..signs.sets import NONNEGATIVE, POSITIVE
 from ..work.outcomes import Split, Stuck, Undefined
@@ -35,7 +26,7 @@ def by_hypothesis(region: Region, wanted: Expr) -> Expr | None:
     body, slot, *ends = normal(wanted).args or (S.Zero,) * 4
     for known in map(normal, map(region.resolved, region.convergent)):
         if known.func is wanted.func and list(known.args[2:]) == ends:
-            ratio = cancelled(body / known.body_at(slot))
+            ratio = cancelled(body / body_at(known, slot))
             if not depends(ratio, slot):
                 try:
                     return at(region, ratio, None, slot) * known
@@ -59,7 +50,7 @@ def under_one_sign(region: Region, expr: Expr) -> tuple[Region, Expr, Expr] | No
         line = linear(form, mark)
         if line is None or line[1].has(*marks.values()):
             return None
-        form, body = line[0], body + line[1] * atom.body_at(x)
+        form, body = line[0], body + line[1] * body_at(atom, x)
     if not is_sum and not region.is_below(lower, upper):
         return None
     return inside.between(x, lower, upper, NONNEGATIVE if is_sum else POSITIVE), body, form
@@ -93,10 +84,10 @@ def _through(first: Opaque, second: Opaque) -> Expr | None:
         before, after = normal(low - lower), normal(upper - high)
         if body == other and all(n.is_Integer and 0 <= n <= MAX_PEELED for n in (before, after)):
             places = [*(lower + k for k in range(before)), *(upper - k for k in range(after))]
-            return second * Mul(*map(first.body_at, places))
+            return second * Mul(*(body_at(first, x) for x in places))
         return None
     if (lower, upper) == (low, high):
-        ratio = cancelled(first.body_at(lower + upper - slot) / second.body_at(slot))
+        ratio = cancelled(body_at(first, lower + upper - slot) / body_at(second, slot))
         if ratio.is_Rational:
             return ratio * second
     i, k = fresh("i", integer=True), fresh("k", integer=True)
@@ -115,11 +106,11 @@ def _flattened(
     atom: Opaque, outer: Symbol, inner: Symbol
 ) -> tuple[Expr, dict[Symbol, Expr]] | None:
     """The term and the ranges of a double sum over a bounded rectangle."""
-    body = atom.body_at(outer)
+    body = body_at(atom, outer)
     sums = [factor for factor in Mul.make_args(body) if isinstance(factor, Total)]
     if not isinstance(atom, Total) or len(sums) != 1 or infinite(sums[0].args[3]):
         return None
-    return body / sums[0] * sums[0].body_at(inner), {outer: atom.args[2:], inner: sums[0].args[2:]}
+    return body / sums[0] * body_at(sums[0], inner), {outer: atom.args[2:], inner: sums[0].args[2:]}
 
 
 def _family(atom: Expr, families: list[Expr]) -> tuple[Expr, int]:
@@ -127,7 +118,7 @@ def _family(atom: Expr, families: list[Expr]) -> tuple[Expr, int]:
     slot = atom.args[1]
     for family in families if isinstance(atom, Total) else ():
         for shift in (0, 1, -1, 2, -2):
-            if vanishes(family.body_at(slot + shift) - atom.args[0]):
+            if vanishes(body_at(family, slot + shift) - atom.args[0]):
                 return family, shift
     if isinstance(atom, Total):
         families.append(atom)

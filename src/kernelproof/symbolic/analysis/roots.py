@@ -5,21 +5,10 @@ from typing import NamedTuple
 
 from sympy import Add, Expr, I, Mul, S, Symbol, factorial, pi
 
-from ..algebra.atoms import (
-    Atan,
-    Cos,
-    Exp,
-    Log,
-    Sin,
-    depends,
-    derivative,
-    fresh,
-    infinite,
-    outer_atoms,
-    replaced,
-    symbols_of,
-)
-from ..algebra.normal import coefficients, factors, normal
+from ..algebra.atoms import Atan, Cos, Exp, Log, Sin
+from ..algebra.collecting import coefficients
+from ..algebra.normal import factors, normal
+from ..algebra.values import depends, derivative, fresh, infinite, outer_atoms, replaced, symbols_of
 from ..signs.region import Region
 from ..signs.sets import NONNEGATIVE, POSITIVE
 from ..special.elementary import asin, floor, log, power, sqrt

@@ -2,7 +2,8 @@
 
 from sympy import Expr, Symbol
 
-from ..algebra.atoms import Area, Bessel, Floor, Gamma, Log, Opaque, Zeta, depends, fresh, infinite
+from ..algebra.atoms import Area, Bessel, Floor, Gamma, Log, Opaque, Zeta
+from ..algebra.values import body_at, depends, fresh, infinite, unevaluated
 from ..signs.region import Region
 from ..signs.sets import NONNEGATIVE, POSITIVE
 from ..special.elementary import log, power
@@ -63,7 +64,9 @@ def _opaque_at(region: Region, expr: Opaque, x: Symbol | None, point: Expr) -> E
         z, *((lower, upper) if forwards else (upper, lower)), NONNEGATIVE
     )
     try:
-        return expr.over(at(inside, at(inside, expr.body_at(z), x, point), z, z), z, lower, upper)
+        return unevaluated(
+            expr.func, at(inside, at(inside, body_at(expr, z), x, point), z, z), z, lower, upper
+        )
     except Undefined as error:
         raise Stuck("an integrand is singular at the limit") from error
     except Split as split:

@@ -5,23 +5,19 @@ from contextlib import suppress
 from flint import arb, ctx
 from sympy import Expr, Mul, Rational, S, Symbol
 
-from ..algebra.atoms import (
-    Arbitrary,
-    Area,
-    Cos,
-    Item,
-    Opaque,
-    Sin,
-    Total,
+from ..algebra.atoms import Arbitrary, Area, Cos, Item, Opaque, Sin, Total
+from ..algebra.collecting import separated
+from ..algebra.enclosures import NoEnclosure, enclose, sign_of
+from ..algebra.normal import normal
+from ..algebra.values import (
     atoms_of,
     base_and_power,
+    body_at,
     derivative,
     fresh,
     infinite,
     replaced,
 )
-from ..algebra.enclosures import NoEnclosure, enclose, sign_of
-from ..algebra.normal import normal, separated
 from ..signs.region import Region
 from ..signs.sets import NONNEGATIVE, NONPOSITIVE
 from ..work.outcomes import Split, Stuck, Undefined
@@ -50,17 +46,17 @@ def _enclosed(atom: Opaque, cut: Expr) -> arb:
         if infinite(end):
             far = cut + sum(abs(other).ceiling() for other in ends if other.is_Rational)
             inner.append(-side * far)
-            slack += _tail(atom.body_at(-side * x), x, far)
+            slack += _tail(body_at(atom, -side * x), x, far)
         elif _is_singular(atom, end):
             inner.append(end + side / cut**8)
-            slack += _tail(atom.body_at(end + side / x) / x**2, x, cut**8)
+            slack += _tail(body_at(atom, end + side / x) / x**2, x, cut**8)
         else:
             inner.append(end)
     if isinstance(atom, Area):
         gap = arb(enclose(inner[1] - inner[0], {}))
         head = enclose(Area(atom.args[0], slot, *inner), {}) if gap > 0 else arb("nan")
     elif all(end.is_Integer for end in inner) and inner[1] - inner[0] < 10_000:
-        head = sum(enclose(atom.body_at(S(k)), {}) for k in range(inner[0], inner[1] + 1))
+        head = sum(enclose(body_at(atom, S(k)), {}) for k in range(inner[0], inner[1] + 1))
     else:
         raise NoEnclosure("sum")
     return head + arb(0, 1) * enclose(slack, {})

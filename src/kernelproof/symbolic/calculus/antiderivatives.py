@@ -5,33 +5,11 @@ from collections.abc import Callable
 
 from sympy import Add, Expr, I, Mul, S, Symbol, binomial, ff
 
-from ..algebra.atoms import (
-    ROOT_PI,
-    Arbitrary,
-    Area,
-    Atan,
-    Atom,
-    Erf,
-    Exp,
-    Log,
-    arbitrary,
-    depends,
-    derivative,
-    fresh,
-    is_complex,
-    mapped,
-    outer_atoms,
-)
-from ..algebra.normal import (
-    cancelled,
-    coefficients,
-    factors,
-    known_real,
-    normal,
-    real_and_imaginary,
-    separated,
-)
+from ..algebra.atoms import ROOT_PI, Arbitrary, Area, Atan, Atom, Erf, Exp, Log, arbitrary
+from ..algebra.collecting import coefficients, separated
+from ..algebra.normal import cancelled, factors, known_real, normal, real_and_imaginary
 from ..algebra.ring import ordered
+from ..algebra.values import depends, derivative, fresh, is_complex, mapped, outer_atoms
 from ..analysis.monomials import shapes
 from ..analysis.roots import is_rational, partial_fractions, polynomial_part
 from ..analysis.smoothness import at, divides_safely

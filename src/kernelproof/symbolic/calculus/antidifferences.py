@@ -2,8 +2,10 @@
 
 from sympy import Add, Expr, S, Symbol, binomial
 
-from ..algebra.atoms import Exp, Gamma, Log, Sin, Zeta, is_complex
-from ..algebra.normal import known_real, linear, real_and_imaginary, separated
+from ..algebra.atoms import Exp, Gamma, Log, Sin, Zeta
+from ..algebra.collecting import linear, separated
+from ..algebra.normal import known_real, real_and_imaginary
+from ..algebra.values import is_complex
 from ..analysis.monomials import shapes
 from ..analysis.roots import is_rational, partial_fractions, polynomial_part
 from ..signs.region import Region

@@ -4,8 +4,10 @@ from functools import partial
 
 from sympy import Add, Expr, S, Symbol
 
-from ..algebra.atoms import Arbitrary, Area, depends, derivative, fresh, infinite, is_complex
-from ..algebra.normal import known_real, normal, separated, whole
+from ..algebra.atoms import Arbitrary, Area
+from ..algebra.collecting import separated
+from ..algebra.normal import known_real, normal, whole
+from ..algebra.values import depends, derivative, fresh, infinite, is_complex, unevaluated
 from ..analysis.germs import Body
 from ..analysis.ledger import Entry, note
 from ..analysis.limits import (
@@ -50,7 +52,9 @@ def _cut(region: Region, body: Body, x: Symbol, lower: Expr, upper: Expr, depth:
     while True:
         spend()
         try:
-            return _smooth(region, inside, body(x, inside), x, lower, upper, depth)
+            f = body(x, inside)
+            value = _smooth(region, inside, f, x, lower, upper, depth)
+            return note(Entry(region, "Integral", f, x, (lower, upper), value))
         except Endless as endless:
             if endless.variable != x:
                 raise
@@ -128,7 +132,9 @@ def _smooth(
             )
         except Stuck:
             pass
-    if region.convergent and (assumed := by_hypothesis(region, Area.over(f, x, lower, upper))):
+    if region.convergent and (
+        assumed := by_hypothesis(region, unevaluated(Area, f, x, lower, upper))
+    ):
         value = assumed
     else:
         found, rest = antiderivative(inside, f, x)
@@ -185,14 +191,17 @@ def _beyond_antiderivatives(
             if not depth and all(
                 _converges(region, monomial, x, lower, upper) for monomial in terms
             ):
-                areas = (c * Area.over(monomial, x, lower, upper) for monomial, c in terms.items())
+                areas = (
+                    c * unevaluated(Area, monomial, x, lower, upper)
+                    for monomial, c in terms.items()
+                )
                 opaque.append(boundary + Add(*areas))
         except (Diverges, Stuck):
             continue
     if opaque:
         return opaque[0]
     if converges:
-        return Area.over(normal(f), x, lower, upper)
+        return unevaluated(Area, normal(f), x, lower, upper)
     raise Stuck("an integral has no known closed form, and may diverge")
 
 
@@ -203,7 +212,7 @@ def _closed(
     if any(depends(atom, x) for atom in f.atoms(Arbitrary)):
         return None
     if (value := tabulated(region, f, x, lower, upper)) is not None:
-        return note(Entry(region, "Integral", f, x, (lower, upper), value))
+        return value
     if depth >= MAX_SUBSTITUTIONS:
         return None
     changes = list(candidates(f, x, lower, upper))

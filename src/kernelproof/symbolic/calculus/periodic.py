@@ -2,30 +2,10 @@
 
 from sympy import Add, Expr, I, Mul, S, Symbol, pi
 
-from ..algebra.atoms import (
-    BesselI,
-    Cos,
-    Exp,
-    Log,
-    Sin,
-    depends,
-    fresh,
-    infinite,
-    mapped,
-    outer_atoms,
-    replaced,
-)
-from ..algebra.normal import (
-    coefficients,
-    factors,
-    known_real,
-    linear,
-    normal,
-    real_and_imaginary,
-    separated,
-    vanishes,
-    whole,
-)
+from ..algebra.atoms import BesselI, Cos, Exp, Log, Sin
+from ..algebra.collecting import coefficients, linear, separated
+from ..algebra.normal import factors, known_real, normal, real_and_imaginary, vanishes, whole
+from ..algebra.values import depends, fresh, infinite, mapped, outer_atoms, replaced
 from ..analysis.roots import partial_fractions, polynomial_part
 from ..signs.region import Region
 from ..signs.sets import NONNEGATIVE, POSITIVE

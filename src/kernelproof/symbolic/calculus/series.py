@@ -5,29 +5,10 @@ from functools import partial
 from sympy import Add, Expr, I, Mul, S, Symbol, bernoulli, binomial, factorial, pi
 from sympy.functions.combinatorial.numbers import stirling
 
-from ..algebra.atoms import (
-    BesselI,
-    BesselJ,
-    Exp,
-    Gamma,
-    Log,
-    Zeta,
-    depends,
-    derivative,
-    infinite,
-    is_complex,
-    replaced,
-)
-from ..algebra.normal import (
-    coefficients,
-    factors,
-    known_real,
-    linear,
-    normal,
-    real_and_imaginary,
-    separated,
-    vanishes,
-)
+from ..algebra.atoms import BesselI, BesselJ, Exp, Gamma, Log, Zeta
+from ..algebra.collecting import coefficients, linear, separated
+from ..algebra.normal import factors, known_real, normal, real_and_imaginary, vanishes
+from ..algebra.values import depends, derivative, infinite, is_complex, replaced
 from ..analysis.monomials import Shape, rational_waves, shapes
 from ..analysis.roots import PartialFraction, partial_fractions, polynomial_part
 from ..analysis.smoothness import at

@@ -7,19 +7,9 @@ from itertools import combinations, permutations
 
 from sympy import Expr, Mul, S
 
-from ..algebra.atoms import (
-    Arbitrary,
-    Area,
-    Item,
-    Opaque,
-    Total,
-    atoms_of,
-    base_and_power,
-    fresh,
-    infinite,
-    replaced,
-)
+from ..algebra.atoms import Arbitrary, Area, Item, Opaque, Total
 from ..algebra.normal import normal
+from ..algebra.values import atoms_of, base_and_power, fresh, infinite, replaced
 from ..analysis.smoothness import at
 from ..signs.facts import Fact
 from ..signs.region import Region

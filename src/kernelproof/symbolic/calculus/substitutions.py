@@ -5,22 +5,10 @@ from typing import NamedTuple
 
 from sympy import Expr, Mul, S, Symbol
 
-from ..algebra.atoms import (
-    Arbitrary,
-    Cos,
-    Erf,
-    Exp,
-    Log,
-    Sin,
-    atoms_of,
-    depends,
-    derivative,
-    fresh,
-    mapped,
-    outer_atoms,
-    replaced,
-)
-from ..algebra.normal import coefficients, factors, linear, normal, separated
+from ..algebra.atoms import Arbitrary, Cos, Erf, Exp, Log, Sin
+from ..algebra.collecting import coefficients, linear, separated
+from ..algebra.normal import factors, normal
+from ..algebra.values import atoms_of, depends, derivative, fresh, mapped, outer_atoms, replaced
 from ..analysis.roots import is_rational, zeros
 from ..analysis.smoothness import at
 from ..signs.region import Region

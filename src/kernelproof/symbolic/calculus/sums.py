@@ -6,23 +6,10 @@ from functools import partial
 
 from sympy import Add, Expr, Mul, S, Symbol, pi
 
-from ..algebra.atoms import (
-    Arbitrary,
-    Cos,
-    Exp,
-    Item,
-    Log,
-    Opaque,
-    Repeated,
-    Total,
-    atoms_of,
-    depends,
-    fresh,
-    infinite,
-    is_complex,
-    replaced,
-)
-from ..algebra.normal import MAX_WRITTEN_OUT, factors, known_real, linear, normal, separated, whole
+from ..algebra.atoms import Arbitrary, Cos, Exp, Item, Log, Opaque, Repeated, Total
+from ..algebra.collecting import linear, separated
+from ..algebra.normal import MAX_WRITTEN_OUT, factors, known_real, normal, whole
+from ..algebra.values import atoms_of, depends, fresh, infinite, is_complex, replaced, unevaluated
 from ..analysis.germs import Body, limit_of
 from ..analysis.ledger import Entry, note
 from ..analysis.limits import each_existing, is_integrable, limit, real_then_imaginary
@@ -135,12 +122,14 @@ def _smooth_sum(
     """The sum of one formula, which exists at every integer of the range."""
     if is_complex(f):
         return real_then_imaginary(lambda p: _smooth_sum(region, inside, p, k, lower, upper), f)
-    value = by_hypothesis(region, Total.over(f, k, lower, upper)) if region.convergent else None
+    value = (
+        by_hypothesis(region, unevaluated(Total, f, k, lower, upper)) if region.convergent else None
+    )
     if value is None:
         value = (_series if infinite(upper) else _finite)(region, inside, f, k, lower, upper)
     if value.has(Total) and not (signs := inside.signs(f)) >= NONZERO:
         region.lemmas.append(Fact(value, signs))
-    return value
+    return note(Entry(region, "Sum", f, k, (lower, upper), value))
 
 
 def _antidifference(inside: Region, f: Expr, k: Symbol, rational: bool = True) -> tuple[Expr, Expr]:
@@ -149,17 +138,12 @@ def _antidifference(inside: Region, f: Expr, k: Symbol, rational: bool = True) -
     return found, rest
 
 
-def _closed(region: Region, f: Expr, k: Symbol, lower: Expr, upper: Expr) -> Expr | None:
-    value = closed_series(region, f, k, lower, upper)
-    return None if value is None else note(Entry(region, "Sum", f, k, (lower, upper), value))
-
-
 def _finite(region: Region, inside: Region, f: Expr, k: Symbol, lower: Expr, upper: Expr) -> Expr:
     found, rest = _antidifference(inside, f, k)
     value = known_real(at(region, found, k, upper + 1) - at(region, found, k, lower))
     if rest == 0:
         return value
-    closed = _closed(region, rest, k, lower, upper)
+    closed = closed_series(region, rest, k, lower, upper)
     return value + (_totals(rest, k, lower, upper) if closed is None else closed)
 
 
@@ -172,10 +156,10 @@ def _series(region: Region, inside: Region, f: Expr, k: Symbol, lower: Expr, upp
     converges = is_integrable(region, f, k, upper, -1)
     try:
         # The parts may diverge where the whole does not, and that shows nothing.
-        closed = _closed(region, rest, k, lower, upper)
+        closed = closed_series(region, rest, k, lower, upper)
         if closed is None:
             found, rest = _antidifference(inside, f, k)
-            closed = S.Zero if rest == 0 else _closed(region, rest, k, lower, upper)
+            closed = S.Zero if rest == 0 else closed_series(region, rest, k, lower, upper)
         boundary = limit(region, found, k, upper, -1) - at(region, found, k, lower)
         if closed is not None:
             return known_real(boundary + closed)
@@ -184,7 +168,7 @@ def _series(region: Region, inside: Region, f: Expr, k: Symbol, lower: Expr, upp
     except (Diverges, Stuck):
         pass
     if converges:
-        return Total.over(normal(f), k, lower, upper)
+        return unevaluated(Total, normal(f), k, lower, upper)
     raise Stuck("a series has no known closed form, and may diverge")
 
 
@@ -204,7 +188,7 @@ def _opaque(kind: type[Opaque], f: Expr, k: Symbol, lower: Expr, upper: Expr) ->
     if step < 0 and infinite(upper):
         offset, step = S.Zero, 1
     ends = [offset + step * end for end in (lower, upper)][:: int(step)]
-    return kind.over(replaced(f, {k: step * (k - offset)}), k, *ends)
+    return unevaluated(kind, replaced(f, {k: step * (k - offset)}), k, *ends)
 
 
 def _smooth_product(

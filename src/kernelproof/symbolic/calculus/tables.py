@@ -4,30 +4,10 @@ from collections.abc import Callable
 
 from sympy import Add, Expr, I, Mul, S, Symbol, factorial, pi
 
-from ..algebra.atoms import (
-    ROOT_PI,
-    Atan,
-    BesselK,
-    Cos,
-    Erf,
-    Exp,
-    Gamma,
-    Log,
-    derivative,
-    fresh,
-    infinite,
-    replaced,
-)
-from ..algebra.normal import (
-    coefficients,
-    known_real,
-    linear,
-    normal,
-    real_and_imaginary,
-    separated,
-    vanishes,
-    whole,
-)
+from ..algebra.atoms import ROOT_PI, Atan, BesselK, Cos, Erf, Exp, Gamma, Log
+from ..algebra.collecting import coefficients, linear, separated
+from ..algebra.normal import known_real, normal, real_and_imaginary, vanishes, whole
+from ..algebra.values import derivative, fresh, infinite, replaced
 from ..analysis.germs import limit_of
 from ..analysis.limits import is_integrable, limit
 from ..analysis.monomials import Shape, rational_waves, shapes

@@ -3,10 +3,10 @@
 from flint import arb, ctx, fmpq
 from sympy import Expr, Symbol
 
-from ..algebra.atoms import derivative, is_complex, symbols_of
+from ..algebra.collecting import linear
 from ..algebra.enclosures import NoEnclosure, bounds, enclose, sign_of
-from ..algebra.normal import linear
 from ..algebra.ring import ordered, rational
+from ..algebra.values import derivative, is_complex, symbols_of
 from ..signs.region import Region
 from ..signs.sets import NONNEGATIVE
 from ..work.budget import spend

@@ -8,21 +8,11 @@ from itertools import product
 
 from sympy import Expr, S, Symbol
 
-from ..algebra.atoms import (
-    Arbitrary,
-    Floor,
-    Item,
-    Opaque,
-    atoms_of,
-    depends,
-    derivative,
-    fresh,
-    infinite,
-    replaced,
-    symbols_of,
-)
-from ..algebra.normal import factors, linear, normal, vanishes, whole
+from ..algebra.atoms import Arbitrary, Floor, Item, Opaque
+from ..algebra.collecting import linear
+from ..algebra.normal import factors, normal, vanishes, whole
 from ..algebra.ring import ordered
+from ..algebra.values import atoms_of, depends, derivative, fresh, infinite, replaced, symbols_of
 from ..analysis.ledger import Entry, note
 from ..analysis.limits import extended_limit
 from ..analysis.roots import zeros

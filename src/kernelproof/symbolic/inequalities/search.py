@@ -6,20 +6,11 @@ from functools import partial
 
 from sympy import Add, Expr, Mul, S, Symbol
 
-from ..algebra.atoms import (
-    Atan,
-    Erf,
-    Exp,
-    Log,
-    Opaque,
-    Zeta,
-    depends,
-    infinite,
-    outer_atoms,
-    symbols_of,
-)
-from ..algebra.normal import factors, normal, separated
+from ..algebra.atoms import Atan, Erf, Exp, Log, Opaque, Zeta
+from ..algebra.collecting import separated
+from ..algebra.normal import factors, normal
 from ..algebra.ring import ordered
+from ..algebra.values import depends, infinite, outer_atoms, symbols_of
 from ..analysis.opaque import Running, aligned, under_one_sign
 from ..analysis.smoothness import at
 from ..analysis.tails import sign_with_tails

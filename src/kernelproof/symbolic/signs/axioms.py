@@ -24,11 +24,11 @@ from ..algebra.atoms import (
     Log,
     Sin,
     Zeta,
-    symbols_of,
 )
 from ..algebra.enclosures import bounds
 from ..algebra.normal import normal
 from ..algebra.ring import rational
+from ..algebra.values import symbols_of
 from .facts import Fact, Implication
 from .sets import NEGATIVE, NONNEGATIVE, NONZERO, POSITIVE, ZERO
 

@@ -1,7 +1,5 @@
 """What a region knows: signs of values, and hypotheses on sequences and functions."""
 
-from __future__ import annotations
-
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -9,18 +7,11 @@ from typing import NamedTuple
 from sympy import Expr, Symbol
 
 from ...memory import remembered
-from ..algebra.atoms import (
-    Arbitrary,
-    Item,
-    Opaque,
-    atoms_of,
-    depends,
-    is_whole,
-    replaced,
-    symbols_of,
-)
-from ..algebra.normal import linear, normal
+from ..algebra.atoms import Arbitrary, Item, Opaque
+from ..algebra.collecting import linear
+from ..algebra.normal import normal
 from ..algebra.ring import ordered
+from ..algebra.values import atoms_of, depends, is_whole, replaced, symbols_of
 from ..work.outcomes import Stuck
 from .sets import NONZERO, ZERO, Signs, negated
 

@@ -12,10 +12,11 @@ from flint import arb, ctx, fmpq
 from sympy import Add, Expr, Symbol
 
 from ...memory import remembered
-from ..algebra.atoms import Arbitrary, Item, Opaque, atoms_of, is_complex, symbols_of
+from ..algebra.atoms import Arbitrary, Item, Opaque
+from ..algebra.collecting import linear
 from ..algebra.enclosures import NoEnclosure, certified_sign, enclose
-from ..algebra.normal import linear
 from ..algebra.ring import ordered
+from ..algebra.values import atoms_of, is_complex, symbols_of
 from ..work.budget import spend
 from .facts import Fact
 from .sets import NONZERO, ZERO

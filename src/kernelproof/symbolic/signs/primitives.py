@@ -8,20 +8,10 @@ from typing import TYPE_CHECKING
 
 from sympy import Add, Expr, Mul, S
 
-from ..algebra.atoms import (
-    Atan,
-    Cos,
-    Erf,
-    Exp,
-    Item,
-    Log,
-    Sin,
-    base_and_power,
-    is_complex,
-    symbols_of,
-)
+from ..algebra.atoms import Atan, Cos, Erf, Exp, Item, Log, Sin
 from ..algebra.identities import leads_negative
 from ..algebra.normal import factors
+from ..algebra.values import base_and_power, is_complex, symbols_of
 from ..work.outcomes import Empty
 from .sets import ANY, NEGATIVE, NONNEGATIVE, POSITIVE, ZERO, Signs
 

@@ -10,12 +10,13 @@ from typing import TypeVar
 from sympy import Expr, S, Symbol, pi
 
 from ...memory import remembered
-from ..algebra.atoms import (
-    Arbitrary,
-    Exp,
-    Gamma,
-    Item,
-    Opaque,
+from ..algebra.atoms import Arbitrary, Exp, Gamma, Item, Opaque
+from ..algebra.collecting import linear
+from ..algebra.enclosures import certified_sign
+from ..algebra.identities import leads_negative
+from ..algebra.normal import cancelled, normal, real_and_imaginary, vanishes, whole
+from ..algebra.ring import ordered
+from ..algebra.values import (
     atoms_of,
     base_and_power,
     depends,
@@ -26,10 +27,6 @@ from ..algebra.atoms import (
     replaced,
     symbols_of,
 )
-from ..algebra.enclosures import certified_sign
-from ..algebra.identities import leads_negative
-from ..algebra.normal import cancelled, linear, normal, real_and_imaginary, vanishes, whole
-from ..algebra.ring import ordered
 from ..work.budget import spend
 from ..work.outcomes import Empty, Split, Stuck
 from .facts import Fact, KnownLimit, Universal

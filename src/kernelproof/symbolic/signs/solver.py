@@ -1,7 +1,5 @@
 """Signs that z3 rules out, with each atom as a variable. Only `unsat` is believed."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
@@ -13,20 +11,8 @@ import z3
 from sympy import Add, Expr, Symbol, pi
 
 from ...memory import remembered
-from ..algebra.atoms import (
-    Arbitrary,
-    Bessel,
-    Floor,
-    Gamma,
-    Item,
-    Log,
-    Opaque,
-    Zeta,
-    atoms_of,
-    is_complex,
-    is_whole,
-    symbols_of,
-)
+from ..algebra.atoms import Arbitrary, Bessel, Floor, Gamma, Item, Log, Opaque, Zeta
+from ..algebra.values import atoms_of, is_complex, is_whole, symbols_of
 from ..work.budget import spend
 from .axioms import axioms_of
 from .facts import Fact, Implication, Universal

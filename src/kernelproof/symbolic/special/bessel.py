@@ -2,19 +2,9 @@
 
 from sympy import Expr, S, pi
 
-from ..algebra.atoms import (
-    ROOT_PI,
-    Bessel,
-    BesselI,
-    BesselJ,
-    BesselK,
-    Cos,
-    Exp,
-    Sin,
-    atoms_of,
-    replaced,
-)
+from ..algebra.atoms import ROOT_PI, Bessel, BesselI, BesselJ, BesselK, Cos, Exp, Sin
 from ..algebra.normal import normal, whole
+from ..algebra.values import atoms_of, replaced
 from ..signs.region import Region
 from ..signs.sets import NONNEGATIVE, ZERO
 from ..work.outcomes import Stuck, Undefined

@@ -4,22 +4,12 @@ from functools import reduce
 
 from sympy import Add, Expr, I, Mul, S, pi
 
-from ..algebra.atoms import (
-    Atan,
-    Cos,
-    Exp,
-    Floor,
-    Log,
-    Sin,
-    base_and_power,
-    depends,
-    is_complex,
-    is_whole,
-    symbols_of,
-)
+from ..algebra.atoms import Atan, Cos, Exp, Floor, Log, Sin
+from ..algebra.collecting import linear
 from ..algebra.enclosures import bounds
 from ..algebra.identities import leads_negative
-from ..algebra.normal import factors, linear, normal, real_and_imaginary, vanishes, whole
+from ..algebra.normal import factors, normal, real_and_imaginary, vanishes, whole
+from ..algebra.values import base_and_power, depends, is_complex, is_whole, symbols_of
 from ..signs.region import Region
 from ..signs.sets import NEGATIVE, NONNEGATIVE, NONPOSITIVE, POSITIVE, ZERO
 from ..work.outcomes import Endless, Split, Stuck, Undefined

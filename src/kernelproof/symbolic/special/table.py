@@ -5,8 +5,9 @@ from functools import partial
 
 from sympy import Add, Expr, I, Mul, S, pi
 
-from ..algebra.atoms import Atan, BesselI, BesselJ, BesselK, Cos, Erf, Exp, Sin, is_complex
+from ..algebra.atoms import Atan, BesselI, BesselJ, BesselK, Cos, Erf, Exp, Sin
 from ..algebra.normal import real_and_imaginary
+from ..algebra.values import is_complex
 from ..signs.region import Region
 from ..signs.sets import POSITIVE
 from .bessel import bessel

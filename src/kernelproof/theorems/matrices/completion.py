@@ -1,7 +1,5 @@
 """The rule for the maximum-entropy completion of a band."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 from ...language.scope import Scope

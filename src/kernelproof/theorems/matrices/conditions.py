@@ -1,7 +1,5 @@
 """Reduce a condition on matrices to obligations on their entries."""
 
-from __future__ import annotations
-
 from itertools import product as pairs
 
 from ...language import tree

@@ -1,7 +1,5 @@
 """The check of a matrix statement at a witness, in exact arithmetic and afresh from its tree."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import reduce

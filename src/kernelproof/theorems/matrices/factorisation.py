@@ -3,8 +3,6 @@
 The search only proposes B and the pivots. What they are used for rests on two obligations.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import dataclass
 

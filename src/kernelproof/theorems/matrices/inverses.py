@@ -1,7 +1,5 @@
 """The determinant, the inverse and the definiteness of a square matrix given by its entries."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 
 from ...language import tree

@@ -1,7 +1,5 @@
 """Rewrite values that hold matrices as scalar formulas, and show on the way that they exist."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 from itertools import pairwise
 

@@ -1,7 +1,5 @@
 """Symmetry and zeros of a matrix: guessed numerically, then proved."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 from math import inf
 

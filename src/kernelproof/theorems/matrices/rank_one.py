@@ -1,7 +1,5 @@
 """A diagonal matrix D plus a matrix G of rank one, such as a constant kernel with noise."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 from ...language import tree

@@ -1,7 +1,5 @@
 """What follows for a statement that holds matrices, from its scalars or from exact values."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 
 from ...language import tree

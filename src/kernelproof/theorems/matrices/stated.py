@@ -1,7 +1,5 @@
 """Where no formula for an inverse or a determinant is found, verify the one that is stated."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 from ...language import tree

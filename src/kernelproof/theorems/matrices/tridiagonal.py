@@ -1,7 +1,5 @@
 """The pivots of a tridiagonal matrix, as a formula that is proved to obey their recurrence."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 from ...language import tree

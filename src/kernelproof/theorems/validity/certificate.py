@@ -1,7 +1,5 @@
 """A counterexample to validity: exact points and weights, and a form that Arb shows negative."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction

@@ -1,7 +1,5 @@
 """What every valid kernel satisfies. Each is a quadratic form, or a limit of such forms."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import dataclass
 

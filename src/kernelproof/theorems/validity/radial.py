@@ -1,7 +1,5 @@
 """Theorems of validity for kernels of the distance."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, replace
 
 from ...language import tree

@@ -1,0 +1,37 @@
+"""The audit stops wrong verdicts without knowing the faults that cause them."""
+
+import planting
+import pytest
+
+from kernelproof.runtime.workers import run
+
+# Each kind of fault that was once in the prover: its file, the sound code, and the faulty.
+KNOWN = {
+    "overwritten-term": ("algebra/collecting.py", b"] += coefficient", b"] = coefficient"),
+    "overwritten-exponent": ("algebra/ring.py", b"found[key] += share", b"found[key] = share"),
+    "captured-z": ("analysis/smoothness.py", b'z = fresh("z", ', b"z = x or Symbol('z', "),
+    "real-split-into-residues": ("cover.py", b"(basis) if x.is_integer)", b"(basis))"),
+    "dropped-remainder": ("calculus/antidifferences.py", b"if rest != 0:  #", b"if False:  #"),
+}
+
+
+@pytest.mark.parametrize("kind", KNOWN)
+def test_a_known_fault_gives_wrong_answers_and_none_gets_out(kind):
+    file, sound, faulty = KNOWN[kind]
+    source = (planting.PROVER / file).read_bytes()
+    assert sound in source
+    names = [name for name, case in planting.cases().items() if case.get("kind") == kind]
+    found = run(planting.wrong_answers, file, source.replace(sound, faulty), names, timeout=600)
+    assert found
+    assert not any(found.values())
+
+
+def test_a_sample_of_planted_faults_lets_nothing_out():
+    names = list(planting.cases())[:200:10]
+    reached = {name: run(planting.lines_reached, name, timeout=600) for name in names}
+    outcomes = {
+        str(fault): run(planting.wrong_answers, fault.file, fault.source(), some, timeout=600)
+        for fault, some in planting.sample(reached, 30, seed=0, tries=3)
+    }
+    assert sum(map(bool, outcomes.values())) >= 3
+    assert not {fault for fault, found in outcomes.items() if any(found.values())}

@@ -1,0 +1,108 @@
+"""A rule reads all its formulas as their author meant them, or refuses."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+import kernelproof
+from kernelproof import (
+    Covariance,
+    Eigenpairs,
+    InputError,
+    MaximumEntropy,
+    MercerExpansion,
+    PositiveSemidefinite,
+    Representer,
+    derive,
+    prove,
+)
+
+MISREAD = Path(__file__).with_name("misread_claims.jsonl").read_text().splitlines()
+REFUSED = (
+    "points-as-constants-7 function-as-number-1 function-as-number-2 hidden-assumption-2".split()
+)
+LINE = ("-oo", "oo")
+
+
+@pytest.mark.parametrize("case", map(json.loads, MISREAD), ids=lambda case: case["id"])
+def test_a_claim_that_was_once_misread(case):
+    kind = case["claim"].partition("(")[0]
+    claim = eval(case["claim"], {kind: getattr(kernelproof, kind)})
+    given = {"assuming": case["assuming"], "integers": case.get("integers", ()), "timeout": 60}
+    if case["id"] in REFUSED:
+        with pytest.raises(InputError):
+            prove(claim, **given)
+    else:
+        result = prove(claim, **given)
+        verdict = result.parts[-1].verdict if kind == "Representer" else result.verdict
+        assert verdict == ("proved" if case["truth"] == "true" else "refuted")
+
+
+@pytest.mark.parametrize("gap", ["x - y", "x - x'", "t - t'", "i - j", "t_1 - t_2", "r", "tau"])
+@pytest.mark.parametrize(("power", "verdict"), [(2, "proved"), (3, "refuted")])
+def test_the_usual_names_are_the_points(gap, power, verdict):
+    kernel = f"exp(-Abs({gap})^{power}/l)"
+    assert prove(PositiveSemidefinite(kernel, LINE), assuming="l > 0").verdict == verdict
+
+
+def test_a_parameter_gives_way_to_a_point():
+    claim = PositiveSemidefinite("s*exp(-(x - y)^2)", LINE)
+    assert prove(claim, assuming="s > 0").verdict == "proved"
+    assert prove(claim, assuming="s < 0").verdict == "refuted"
+
+
+@pytest.mark.parametrize(
+    "kernel",
+    ["Abs(p - q)", "Max(1 - d, 0)", "exp(-t)", "exp(-r/tau)", "Abs(x - y)*t*s", "x*x' + y*y'", "d"],
+)
+def test_unclear_points_are_refused(kernel):
+    with pytest.raises(InputError, match="points"):
+        prove(PositiveSemidefinite(kernel, LINE))
+
+
+def test_a_constant_is_a_kernel():
+    assert prove(PositiveSemidefinite("sigma^2")).verdict == "proved"
+
+
+def test_the_other_formulas_of_a_rule_follow_the_kernel():
+    claim = Eigenpairs("Min(x, y) - x*y", "1/(k*pi)^2", "sqrt(2)*sin(k*pi*x)", on=(0, 1))
+    assert prove(claim, timeout=60).verdict == "proved"
+
+
+@pytest.mark.parametrize(
+    "claim",
+    [
+        Eigenpairs("Min(t, s) - t*s", "1/(i*pi)^2", "sqrt(2)*sin(i*pi*x)", on=(0, 1)),
+        Covariance("w[n]", "KroneckerDelta(n, m)", over=(1, "oo")),
+    ],
+)
+def test_a_variable_under_another_name_is_not_a_constant(claim):
+    with pytest.raises(InputError, match="name the claim's variables"):
+        prove(claim)
+
+
+def test_a_conclusion_says_all_that_it_means():
+    walk = MaximumEntropy("Min(i, j)", [("h[i] - h[i - 1]", 1)], over=(1, 5))
+    assert "h[i] == 0 outside" in prove(walk, timeout=60).statement
+    ridge = Representer("exp(-(t - s)^2)", points="c[i]", on=LINE, size=3, penalty=1)
+    assert "Sum(c1[i]*" in prove(ridge, timeout=60).statement
+
+
+@pytest.mark.parametrize(("kernel", "order"), [("Min(t, s)", "i - 1/2"), ("Min(t, s) - t*s", "i")])
+def test_the_expansions_that_others_are_carried_over_from(kernel, order):
+    pairs = f"1/(pi*({order}))^2", f"sqrt(2)*sin(pi*({order})*t)"
+    claim = MercerExpansion(kernel, *pairs, on=(0, 1), basis=True)
+    assert prove(claim, timeout=60).verdict == "proved"
+
+
+def test_derive_reads_other_points_and_keeps_a_parameter_off_the_grid():
+    theory = derive("Min(t, s) + t_1", assuming="t_1 > 0", timeout=60)
+    assert "t[" not in theory.formulas["determinant"]
+    assert derive("min(x, y)", timeout=60).properties["markov"].verdict == "proved"
+
+
+def test_a_kernel_that_is_valid_only_on_a_short_interval_gets_no_spectrum():
+    theory = derive("(1 - 2*Abs(t - s))*exp(-Abs(t - s))", (0, "1/10"), timeout=60)
+    assert theory.properties["psd"].verdict == "proved"
+    assert "spectral_density" not in theory.formulas
