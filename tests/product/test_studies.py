@@ -3,6 +3,7 @@
 import csv
 import json
 import math
+import threading
 
 import pytest
 from matplotlib.figure import Figure
@@ -67,18 +68,34 @@ def test_a_check_must_name_a_claim():
     assert [problem.where for problem in problems] == ["mine (2)"]
 
 
+def test_no_thread_is_started_before_the_claim_files_have_run(tmp_path, monkeypatch):
+    """They change `sys.path` and `sys.modules`, under any import that another thread is making."""
+    started = []
+
+    def load(*_):
+        raise InputError("far enough")
+
+    monkeypatch.setenv("FORCE_COLOR", "1")  # on a terminal, the progress bar has a thread
+    monkeypatch.setattr(threading.Thread, "start", lambda thread: started.append(thread))
+    monkeypatch.setattr(reproduction, "load", load)
+    assert main(["reproduce", "--out", str(tmp_path)]) == 2
+    assert started == []
+
+
 def test_reproduce_writes_its_outputs_and_spares_other_files(tmp_path, monkeypatch):
     (tmp_path / "mine.txt").write_text("mine")
     words = ["reproduce", "--source", "eq-bases", "--out", str(tmp_path)]
     assert main(words) == 0
     written = contents(tmp_path)
-    assert {"mine.txt", "report.html", "errata.md"} <= set(map(str, written))
+    assert {"mine.txt", "report.html", "report.ipynb", "errata.md"} <= set(map(str, written))
     assert any(file.suffix == ".pdf" for file in written)
-    claims = json.loads((tmp_path / "results.json").read_text())["claims"]
+    results = json.loads((tmp_path / "results.json").read_text())
+    assert [(f["source"], f["refs"]) for f in results["findings"]] == [("eq-bases", ["D-dim"])]
+    claims = results["claims"]
     assert {claim["source"] for claim in claims} == {"eq-bases"}
     assert all(claim["verdict"] == claim["expected"] for claim in claims)
 
-    def interrupted(folder, only, progress):
+    def interrupted(entries, folder, only, progress):
         Output(folder / "eq-bases").table("half-done", [{"a": 1}], "")
         raise KeyboardInterrupt
 

@@ -1,10 +1,9 @@
 """Check the sources that ship with kernelproof, and write their report, figures and tables."""
 
-from __future__ import annotations
-
 import json
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from .check import status
 from .reply import Reply
@@ -20,34 +19,32 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> Reply:
-    from importlib import import_module
-    from tempfile import TemporaryDirectory
-    from threading import Thread
-
-    from ..papers.reproduction import reproduce
-    from ..report.errata import errata_page
+    from ..papers.findings import Findings
+    from ..papers.reproduction import load_sources, reproduce
     from ..report.files import publish, require_writable
+    from ..report.findings_page import errata_page, findings_notebook
+    from ..report.page import page
     from ..report.terminal import describe_findings
     from .progress import progress_display
 
     require_writable(args.out / "report.html")
+    entries, problems = load_sources(args.source)  # before the display starts its thread
     # The output folder is not touched until everything has been made.
     with TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         staged = Path(scratch)
         with progress_display("Reproducing") as progress:
-            Thread(target=import_module, args=["nbconvert"], daemon=True).start()  # it is slow
-            findings = reproduce(staged, args.source, progress)
-            from ..report.findings_page import findings_page
-
-            data = findings.to_dict()
-            pages = {
-                "errata.md": errata_page(findings),
-                "results.json": json.dumps(data, indent=1) + "\n",
-                "report.html": findings_page(findings, staged),
-            }
+            findings = reproduce(entries, staged, args.source, progress)
+        findings += Findings(problems=problems)
+        data, notebook = findings.to_dict(), findings_notebook(findings, staged)
+        pages = {
+            "errata.md": errata_page(findings),
+            "results.json": json.dumps(data, indent=1) + "\n",
+            "report.ipynb": json.dumps(notebook, indent=1) + "\n",
+            "report.html": page(notebook),
+        }
         for file in staged.glob("*/*"):
             publish(args.out / file.relative_to(staged), file.read_bytes())
-    for name, page in pages.items():
-        publish(args.out / name, page)
+    for name, content in pages.items():
+        publish(args.out / name, content)
     text = f"{describe_findings(findings, each_claim=False)}\nReport: {args.out / 'report.html'}"
     return Reply(status(findings), data, text)

@@ -11,6 +11,8 @@ from ..runtime.requests import decide
 from ..verdict.result import Reason, Result, Verdict
 
 ErratumKind = Literal["error", "unstated hypothesis", "slip"]
+Origin = Literal["source", "test case", "correction", "beyond", "code"]
+Effect = Literal["major", "amendment", "gap", "minor"]  # in order of rank
 
 
 @dataclass(frozen=True)
@@ -18,6 +20,7 @@ class Source:
     name: str
     title: str = ""
     summary: str = ""
+    results: tuple[tuple[str, str], ...] = ()  # the numbered results: a reference, and words
 
 
 @dataclass(frozen=True)
@@ -29,6 +32,7 @@ class Whereabouts:
     ref: str
     file: str
     line: int
+    beneath: Comment | None = None
 
     def __str__(self) -> str:
         return f"{self.file}:{self.line}"
@@ -36,11 +40,27 @@ class Whereabouts:
 
 @dataclass(frozen=True)
 class Note:
-    """A remark that no machine can check. It is listed, and never counted as checked."""
+    """What no machine can check. It is listed, and never counted as checked."""
 
     place: Whereabouts
     text: str
     kind: str
+
+
+@dataclass(frozen=True)
+class Comment(Note):
+    """A finding, a question or a remark. Claims and notes may stand beneath it."""
+
+    effect: Effect | None = None
+    says: str = ""
+    explanation: str = ""
+    fix: str = ""
+    survives: str = ""
+
+    @property
+    def key(self) -> tuple[str, ...]:
+        """The same whichever claim file imported the module that makes it."""
+        return self.place.source.name, self.place.ref, self.kind, self.text
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,12 +83,21 @@ class Claim:
     timeout: float
     definition_refs: dict[str, str] = field(default_factory=dict, compare=False)
     erratum: Erratum | None = None
+    origin: Origin = "source"
+    special_case: str = ""  # what it is confined to
+    test_case: str = ""  # why a stand-in bears on what the source says
+
+    @property
+    def category(self) -> str:
+        """What it is counted as. To refute a special case is to refute the claim itself."""
+        is_partial = self.origin == "source" and self.special_case and self.expect != "refuted"
+        return "special case" if is_partial else self.origin
 
     @property
     def side(self) -> str:
         if self.erratum is None:
             return ""
-        return "as printed" if self.expect == "refuted" else "corrected"
+        return {"source": "as printed", "correction": "corrected"}.get(self.origin, self.origin)
 
     @property
     def label(self) -> str:
@@ -77,11 +106,12 @@ class Claim:
     def check(self, *, repair: bool = True) -> Outcome:
         """Decide the claim. A claim that cannot be read gives an outcome too, not an exception."""
         try:
-            _require("expect", self.expect, get_args(Verdict))
+            require_choice("expect", self.expect, get_args(Verdict))
             if self.reason is not None:
-                _require("reason", self.reason, get_args(Reason))
+                require_choice("reason", self.reason, get_args(Reason))
             if self.erratum:
-                _require("kind", self.erratum.kind, get_args(ErratumKind))
+                require_choice("kind", self.erratum.kind, get_args(ErratumKind))
+            require_choice("origin", self.origin, get_args(Origin))
             # An erratum brings its own repair.
             result = decide(self.statement, self.scope, self.timeout, repair and not self.erratum)
         except InputError as error:
@@ -104,6 +134,8 @@ class Outcome:
         claim, result = self.claim, self.result
         if self.broken or result.internal_error:
             return False
+        if claim.expect in ("supported", "undecided") and result.verdict in ("proved", "supported"):
+            return True  # a stored claim must not fail because the prover has improved
         return result.verdict == claim.expect and claim.reason in (None, result.reason)
 
     @property
@@ -124,6 +156,10 @@ class Outcome:
             "ref": place.ref,
             "section": place.section,
             "about": claim.about,
+            "category": claim.category,
+            "special_case": claim.special_case,
+            "test_case": claim.test_case,
+            "beneath": place.beneath and place.beneath.text,
             "expected": claim.expect,
             "as_expected": self.as_expected,
             **self.result.to_dict(),
@@ -134,7 +170,7 @@ class Outcome:
         }
 
 
-def _require(name: str, value: object, choices: tuple[str, ...]) -> None:
+def require_choice(name: str, value: object, choices: tuple[str, ...]) -> None:
     if value not in choices:
         raise InputError(f"{name} must be one of {', '.join(map(repr, choices))}, not {value!r}")
 

@@ -1,7 +1,5 @@
 """Write figures and tables, with the same bytes on every run."""
 
-from __future__ import annotations
-
 import csv
 import re
 from collections.abc import Mapping, Sequence
@@ -43,10 +41,16 @@ def figure_style() -> AbstractContextManager[None]:
     return matplotlib.style.context(["default", _STYLE])
 
 
-def write_figure(stem: Path, figure: Figure) -> None:
-    figure.savefig(stem.with_suffix(".png"), metadata={"Software": None})
-    figure.set_layout_engine("none")  # the layout is settled, and is half the cost of drawing
-    figure.savefig(stem.with_suffix(".pdf"), metadata={"CreationDate": None})
+def write_figure(stem: Path, figure: "Figure") -> None:
+    from matplotlib import rc_context
+
+    if engine := figure.get_layout_engine():
+        engine.execute(figure)
+    # While it has an engine, even "none", a figure is drawn twice for each file.
+    with rc_context({"figure.constrained_layout.use": False}):
+        figure.set_layout_engine(None)
+        figure.savefig(stem.with_suffix(".png"), metadata={"Software": None})
+        figure.savefig(stem.with_suffix(".pdf"), metadata={"CreationDate": None})
 
 
 def tabulate(rows: Sequence[Mapping[str, object]]) -> Cells:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from dataclasses import asdict, dataclass, field, fields
 from math import isfinite
@@ -12,7 +12,8 @@ from typing import Any, get_args
 from ..display import rendered
 from ..runtime.workers import cores, stop_all
 from ..verdict.result import Verdict
-from .claims import Claim, Note, Outcome, Source
+from .claims import Claim, Comment, Note, Outcome, Source
+from .review import Topic, numbered_results, topics
 from .studies import Exhibit, Measurement
 
 Progress = Callable[[int, int, str], None]  # tasks done, tasks in all, the latest one's name
@@ -54,6 +55,7 @@ class Findings:
     numerics: list[Measured] = field(default_factory=list)
     exhibits: list[Exhibit] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
+    comments: list[Comment] = field(default_factory=list)
 
     def __add__(self, other: Findings) -> Findings:
         return Findings(*(getattr(self, f.name) + getattr(other, f.name) for f in fields(self)))
@@ -76,6 +78,14 @@ class Findings:
         return {verdict: found[verdict] for verdict in get_args(Verdict)}
 
     @property
+    def census(self) -> dict[str, Counter[str]]:
+        """The verdicts, counted apart by whose claim each is."""
+        census: dict[str, Counter[str]] = {}
+        for outcome in self.outcomes:
+            census.setdefault(outcome.claim.category, Counter())[outcome.result.verdict] += 1
+        return census
+
+    @property
     def errata(self) -> list[list[Outcome]]:
         """Each printed claim with its correction."""
         pairs: dict[object, list[Outcome]] = {}
@@ -84,9 +94,14 @@ class Findings:
                 pairs.setdefault(outcome.claim.erratum, []).append(outcome)
         return list(pairs.values())
 
+    def topics(self, kind: str) -> list[Topic]:
+        """Each "finding", by rank, or each "question" or "remark", with what stands beneath it."""
+        return topics(kind, self.comments, self.outcomes, self.notes)
+
     def by_source(self) -> dict[Source, Findings]:
         sources: dict[str, Source] = {}
-        for place in [o.claim.place for o in self.outcomes] + [note.place for note in self.notes]:
+        unchecked = [note.place for note in (*self.notes, *self.comments)]
+        for place in [outcome.claim.place for outcome in self.outcomes] + unchecked:
             sources.setdefault(place.source.name, place.source)
         return {
             source: Findings(
@@ -94,6 +109,7 @@ class Findings:
                 [note for note in self.notes if note.place.source.name == name],
                 [check for check in self.numerics if check.source == name],
                 [exhibit for exhibit in self.exhibits if exhibit.source == name],
+                comments=[each for each in self.comments if each.place.source.name == name],
             )
             for name, source in sources.items()
         }
@@ -103,8 +119,15 @@ class Findings:
             "as_expected": self.as_expected,
             "counts": self.counts,
             "sources": [
-                asdict(s) | {"counts": part.counts} for s, part in self.by_source().items()
+                asdict(source)
+                | {"counts": part.counts, "census": part.census}
+                | {"results": numbered_results(source, part.outcomes)}
+                for source, part in self.by_source().items()
             ],
+            **{
+                f"{kind}s": [topic.to_dict() for topic in self.topics(kind)]
+                for kind in ("finding", "question", "remark")
+            },
             "claims": [outcome.to_dict() for outcome in self.outcomes],
             "notes": [
                 {"source": n.place.source.name, "ref": n.place.ref, "kind": n.kind, "text": n.text}
@@ -122,7 +145,7 @@ class Findings:
         return rendered("terminal:describe_findings", self, each_claim=True)
 
     def _repr_html_(self) -> str:
-        return rendered("fragments:for_jupyter", self)
+        return rendered("findings_page:for_jupyter", self)
 
 
 def examine(
@@ -145,12 +168,11 @@ def examine(
         stop_all()
         raise
     threads.shutdown()
-    notes = Findings(notes=[entry for entry in entries if isinstance(entry, Note)])
-    return merged([notes, *(task.result() for task in names)])
-
-
-def merged(parts: Iterable[Findings]) -> Findings:
-    return sum(parts, Findings())
+    unchecked = Findings(
+        notes=[entry for entry in entries if type(entry) is Note],
+        comments=[entry for entry in entries if isinstance(entry, Comment)],
+    )
+    return sum((task.result() for task in names), unchecked)
 
 
 def _checked(claim: Claim) -> Findings:

@@ -3,28 +3,43 @@
 from __future__ import annotations
 
 import copy
+from collections.abc import Mapping
 from dataclasses import replace
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, TypeVar, get_args
 
+from ..display import visible
+from ..errors import InputError
 from ..language.scope import Scope
 from ..runtime.requests import Texts, widened
 from ..verdict.result import Reason, Verdict
-from .claims import Claim, Erratum, ErratumKind, Note, Source, Whereabouts
+from .claims import (
+    Claim,
+    Comment,
+    Effect,
+    Erratum,
+    ErratumKind,
+    Note,
+    Origin,
+    Source,
+    Whereabouts,
+    require_choice,
+)
 from .discovery import caller, register
 
 if TYPE_CHECKING:
     from .findings import Findings
 
-Entry = TypeVar("Entry", Claim, Note)
+Entered = TypeVar("Entered", Claim, Note)
 
 CLAIM_TIMEOUT = 30  # generous, so that a busy machine does not fail a regression test
 
 
 class Paper:
-    """The claims of one source. Nothing is decided until they are checked.
+    r"""The claims of one source. Nothing is decided until they are checked.
 
     `assuming`, `integers` and `functions` hold for every claim. `summary` says in words whether
-    the main results survive.
+    the main results survive, and `results` maps the reference of each numbered result to words.
+    In any words, mathematics stands between \( and \).
     """
 
     def __init__(
@@ -33,18 +48,26 @@ class Paper:
         *,
         title: str = "",
         summary: str = "",
+        results: Mapping[str, str] = {},
         assuming: Texts = (),
         integers: Texts = (),
         functions: Texts = (),
         imaginary: str | None = None,
         latex: bool = False,
     ) -> None:
-        self.source = Source(str(source), title, summary)
+        if not isinstance(results, Mapping):
+            raise InputError(
+                '`results` maps references to words, as in {"Prop. 1": "It is valid."}'
+            )
+        numbered = tuple((visible(ref), visible(words)) for ref, words in results.items())
+        self.source = Source(visible(source), visible(title), visible(summary), numbered)
         self.scope = widened(
             Scope(imaginary=imaginary, latex=latex), assuming, integers, (), functions
         )
         self.entries: list[Claim | Note] = []
         self._section = ""
+        self._origin: Origin = "source"
+        self._beneath: Comment | None = None
         self._definition_refs: dict[str, str] = {}
 
     def section(
@@ -56,10 +79,12 @@ class Paper:
         define: Texts = (),
         functions: Texts = (),
         imaginary: str | None = None,
+        origin: Origin | None = None,
     ) -> Paper:
         """A part of the paper whose further assumptions and definitions stay inside it."""
         section = copy.copy(self)
-        section._section = title or self._section
+        section._section = visible(title) or self._section
+        section._origin = origin or self._origin
         scope = widened(self.scope, assuming, integers, define, functions)
         section.scope = scope.extended(imaginary=imaginary)
         return section
@@ -68,7 +93,7 @@ class Paper:
         """Define a constant, function, sequence or matrix for the claims that follow."""
         known, self.scope = self.scope.definitions, widened(self.scope, define=text)
         added = self.scope.definitions[len(known) :]
-        self._definition_refs = self._definition_refs | dict.fromkeys(added, ref)
+        self._definition_refs = self._definition_refs | dict.fromkeys(added, visible(ref))
 
     def claim(
         self,
@@ -82,12 +107,28 @@ class Paper:
         expect: Verdict = "proved",
         reason: Reason | None = None,
         about: str = "",
+        origin: Origin | None = None,
+        special_case: str = "",
         timeout: float = CLAIM_TIMEOUT,
     ) -> Claim:
-        """State the claim that the source prints at `ref`. `about` says it in a line of words."""
-        scope = widened(self.scope, assuming, integers, define, functions)
-        place, refs = self._place(ref), self._definition_refs
-        return self._enter(Claim(place, statement, scope, expect, reason, about, timeout, refs))
+        """State the claim that the source prints at `ref`. `about` says it in a line of words.
+
+        `origin` says whose claim it is, if not the source's. `special_case` says what it is
+        confined to, if the source claims more.
+        """
+        claim = Claim(
+            self._place(ref),
+            statement,
+            widened(self.scope, assuming, integers, define, functions),
+            expect,
+            reason,
+            visible(about),
+            timeout,
+            self._definition_refs,
+            origin=origin or self._origin,
+            special_case=visible(special_case),
+        )
+        return self._enter(claim)
 
     def erratum(
         self,
@@ -108,24 +149,32 @@ class Paper:
         corrected_define: Texts = (),
         functions: Texts = (),
         about: str = "",
+        test_case: str = "",
+        special_case: str = "",
         timeout: float = CLAIM_TIMEOUT,
     ) -> None:
         """Two claims: `printed`, to be refuted for `reason`, and `corrected`, to be proved.
 
         Leave `corrected` out if only its assumptions or definitions differ. `survives` says in
-        words what becomes of the results that rest on the printed claim.
+        words what becomes of the results that rest on the printed claim. If `printed` is a
+        stand-in, `test_case` says why it bears on the source. `special_case` is of the correction.
+        Outside a finding, an erratum is a finding by itself.
         """
+        place = self._place(ref)
+        alone = Comment(place, visible(about or kind), "finding")
         shared = widened(self.scope, assuming, integers, define, functions)
         as_printed = Claim(
-            self._place(ref),
+            replace(place, beneath=place.beneath or alone),
             printed,
             widened(shared, printed_assuming, define=printed_define),
             "refuted",
             reason,
-            about,
+            visible(about),
             timeout,
             self._definition_refs,
-            Erratum(kind, explanation, survives),
+            Erratum(kind, visible(explanation), visible(survives)),
+            origin="test case" if test_case else "source",
+            test_case=visible(test_case),
         )
         correction = replace(
             as_printed,
@@ -133,13 +182,42 @@ class Paper:
             scope=widened(shared, corrected_assuming, define=corrected_define),
             expect="proved",
             reason=None,
+            origin="correction",
+            special_case=visible(special_case),
+            test_case="",
         )
         self._enter(as_printed)
         self._enter(correction)
 
+    def finding(
+        self,
+        ref: str,
+        title: str,
+        *,
+        effect: Effect,
+        says: str = "",
+        explanation: str = "",
+        fix: str = "",
+        survives: str = "",
+    ) -> Paper:
+        """One root cause, as a section: its errata, claims and notes are its consequences.
+
+        `effect` ranks it by what it does to the results. `says` is the source's claim, in words.
+        """
+        require_choice("effect", effect, get_args(Effect))
+        return self._comment(ref, title, "finding", effect, says, explanation, fix, survives)
+
+    def question(self, ref: str, question: str, *, explanation: str = "") -> Paper:
+        """A doubt about method, as a section. What stands beneath it refutes nothing."""
+        return self._comment(ref, question, "question", None, "", explanation)
+
+    def remark(self, ref: str, text: str) -> Paper:
+        """What any reader would supply, as a section. What stands beneath it refutes nothing."""
+        return self._comment(ref, text, "remark", None)
+
     def note(self, ref: str, text: str, *, kind: str = "note") -> None:
         """Record what no machine can check, under a `kind` such as "typo" or "not reproducible"."""
-        self._enter(Note(self._place(ref), text, kind))
+        self._enter(Note(self._place(ref), visible(text), visible(kind)))
 
     @property
     def claims(self) -> list[Claim]:
@@ -151,10 +229,20 @@ class Paper:
 
         return examine(self.entries)
 
-    def _place(self, ref: str) -> Whereabouts:
-        return Whereabouts(self.source, self._section, str(ref), *caller())
+    def _comment(self, ref: str, text: str, kind: str, effect: Effect | None, *words: str) -> Paper:
+        place = replace(self._place(ref), beneath=None)
+        section = self.section(origin="beyond")
+        section._beneath = Comment(place, visible(text), kind, effect, *map(visible, words))
+        self._enter(section._beneath)
+        return section
 
-    def _enter(self, entry: Entry) -> Entry:
+    def _place(self, ref: str) -> Whereabouts:
+        return Whereabouts(self.source, self._section, visible(ref), *caller(), self._beneath)
+
+    def _enter(self, entry: Entered) -> Entered:
+        above = entry.place.beneath
+        if above and above.kind != "finding" and getattr(entry, "expect", "") == "refuted":
+            raise InputError(f"a {above.kind} refutes nothing: put the refutation in a finding")
         self.entries.append(entry)
         register(entry)
         return entry

@@ -1,7 +1,5 @@
 """Run the proofs, numerical checks and experiments of the sources that ship with the package."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Collection, Iterator
 from functools import partial
@@ -13,30 +11,31 @@ from ..runtime.worker import Stopped, describe_crash
 from ..runtime.workers import run
 from .claims import Claim, Note
 from .discovery import files_below, load
-from .findings import Findings, Measured, Problem, Progress, examine, merged
+from .findings import Findings, Measured, Problem, Progress, examine
 from .studies import Experiment, NumericalCheck
 
-_MODULE_SECONDS = 600
+_PACKAGE_SECONDS = 1200
 
 
-def reproduce(folder: Path, only: Collection[str], progress: Progress) -> Findings:
-    """Check every source, or `only` some. Figures and tables go to `folder`/<source>/."""
+def load_sources(only: Collection[str]) -> tuple[list[Claim | Note], list[Problem]]:
+    """Run the claim files. No other thread may run yet, for they change what can be imported."""
     known = sorted({_source(file) for _, file in _files("proofs", ())} - {""})
     if unknown := set(only) - set(known):
         raise InputError(f"no source is named {min(unknown)!r}; choose from {', '.join(known)}")
-    entries: list[Claim | Note] = []
-    problems = []
-    for path, file in _files("proofs", only):
-        made, failures = load(path, file.as_posix())
-        entries += made
-        problems += failures
+    loaded = [load(path, file.as_posix()) for path, file in _files("proofs", only)]
+    return [e for made, _ in loaded for e in made], [p for _, failed in loaded for p in failed]
+
+
+def reproduce(
+    entries: list[Claim | Note], folder: Path, only: Collection[str], progress: Progress
+) -> Findings:
+    """Check the entries, and run the studies. Figures and tables go to `folder`/<source>/."""
+    # A package is one job, so that only one worker pays for importing Matplotlib.
     studies = {
-        file.as_posix(): partial(_in_worker, file, folder)
-        for package in ("numerics", "experiments")
-        for _, file in _files(package, only)
+        name: partial(_in_worker, name, only, folder) for name in ("experiments", "numerics")
     }
     findings = examine(entries, studies, progress)
-    return findings + Findings(problems=[*problems, *inconsistencies(findings)])
+    return findings + Findings(problems=list(inconsistencies(findings)))
 
 
 def inconsistencies(findings: Findings) -> Iterator[Problem]:
@@ -53,32 +52,27 @@ def inconsistencies(findings: Findings) -> Iterator[Problem]:
             yield Problem(source, f"the {kind} {name!r} belongs to a source without claims")
 
 
-def run_studies(module: str, folder: Path) -> Findings:
-    """Run the numerical checks and experiments that a module defines."""
-    parts = []
-    for name, study in vars(import_module(module)).items():
-        if isinstance(study, NumericalCheck | Experiment) and study.function.__module__ == module:
+def run_studies(package: str, only: Collection[str], folder: Path) -> Findings:
+    """Run the numerical checks and experiments that a package defines."""
+    found = Findings()
+    for _, file in _files(package, only):
+        module = ".".join(("kernelproof", *file.with_suffix("").parts)).removesuffix(".__init__")
+        for name, study in vars(import_module(module)).items():
             try:
-                parts.append(_run_study(study, folder))
+                if isinstance(study, Experiment) and study.function.__module__ == module:
+                    found.exhibits.extend(study(folder / study.source))
+                elif isinstance(study, NumericalCheck) and study.function.__module__ == module:
+                    found.numerics.append(Measured(study.source, study.ref, study.about, study()))
             except Exception as error:
-                parts.append(
-                    Findings(problems=[Problem(f"{module}.{name}", describe_crash(error))])
-                )
-    return merged(parts)
+                found.problems.append(Problem(f"{module}.{name}", describe_crash(error)))
+    return found
 
 
-def _run_study(study: NumericalCheck | Experiment, folder: Path) -> Findings:
-    if isinstance(study, Experiment):
-        return Findings(exhibits=list(study(folder / study.source)))
-    return Findings(numerics=[Measured(study.source, study.ref, study.about, study())])
-
-
-def _in_worker(file: Path, folder: Path) -> Findings:
-    module = ".".join(("kernelproof", *file.with_suffix("").parts)).removesuffix(".__init__")
+def _in_worker(package: str, only: Collection[str], folder: Path) -> Findings:
     try:
-        findings: Findings = run(run_studies, module, folder, timeout=_MODULE_SECONDS)
+        findings: Findings = run(run_studies, package, only, folder, timeout=_PACKAGE_SECONDS)
     except (Stopped, InputError) as error:
-        return Findings(problems=[Problem(file.as_posix(), str(error))])
+        return Findings(problems=[Problem(package, str(error))])
     return findings
 
 

@@ -1,7 +1,5 @@
 """Numerical checks and experiments: evidence that accompanies the claims and proves none."""
 
-from __future__ import annotations
-
 import inspect
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -67,7 +65,7 @@ class Output:
     source: str = ""
     exhibits: list[Exhibit] = field(default_factory=list)
 
-    def figure(self, name: str, figure: Figure, caption: str) -> None:
+    def figure(self, name: str, figure: "Figure", caption: str) -> None:
         """Write `name`.png and `name`.pdf."""
         exhibits.write_figure(self._stem(name, "figure"), figure)
         self.exhibits.append(Exhibit(self.source, "figure", name, caption))

@@ -1,7 +1,5 @@
 """Typeset formulas as MathML, which browsers draw without a script or a network."""
 
-from __future__ import annotations
-
 import re
 from functools import lru_cache
 from html import unescape
@@ -10,49 +8,21 @@ from xml.etree.ElementTree import Element, tostring
 from latex2mathml.converter import convert_to_element
 from markupsafe import Markup
 
-from ..errors import InputError
-from ..language import typeset
-from ..language.builders import compare
-from ..language.reader import read
-from ..language.scope import Scope
-from ..verdict.result import Shown, shown
-
 _BREAKS = set("=≠<>≤≥+−⟺⟹⇔⇒")
 _LONGEST = 4000  # characters of LaTeX; nobody reads a longer formula
 
 
 @lru_cache(maxsize=20_000)
-def maths(latex: str, text: str = "") -> Markup:
+def maths(latex: str, text: str = "", *, inline: bool = False) -> Markup:
     """The formula typeset; or `text`, if there is no LaTeX that can be shown."""
     try:
         if 0 < len(latex) <= _LONGEST:
             row = convert_to_element(latex, display="block")[0]
             _space_as_tex_does(row)
-            return Markup("<wbr>").join(map(_markup, _pieces(row)))
+            return Markup("<wbr>").join(_markup(piece, inline) for piece in _pieces(row))
     except Exception:  # latex2mathml's errors have no common base, and the text says as much
         pass
     return Markup("<code>{}</code>").format(text or latex)
-
-
-def formula(text: str) -> Markup:
-    """A formula of a result. Text that has no tree, such as a decimal, stays text."""
-    return maths(typeset.latex(text.tree) if isinstance(text, Shown) else "", text)
-
-
-def assignment(name: str, value: str) -> Markup:
-    if isinstance(name, Shown) and isinstance(value, Shown):
-        return formula(shown(compare(name.tree, "==", value.tree)))
-    return maths("", f"{name} = {value}")
-
-
-@lru_cache(maxsize=4096)
-def definition(text: str, scope: Scope) -> Markup:
-    """A user's definition, which reads as a statement in its own scope."""
-    try:
-        statement = read(text, scope)
-    except InputError:
-        return maths("", text)
-    return maths(typeset.latex(statement.written or statement.claim), text)
 
 
 def _space_as_tex_does(formula: Element) -> None:
@@ -83,8 +53,8 @@ def _pieces(row: Element) -> list[list[Element]]:
     return [piece for piece in pieces if piece]
 
 
-def _markup(elements: list[Element]) -> Markup:
-    formula = Element("math", displaystyle="true")
+def _markup(elements: list[Element], inline: bool) -> Markup:
+    formula = Element("math", {} if inline else {"displaystyle": "true"})
     formula.extend(elements)
     for element in formula.iter():
         # latex2mathml's own serialiser would let markup inside \text{} through.
@@ -94,6 +64,8 @@ def _markup(elements: list[Element]) -> Markup:
             for name, value in element.attrib.items()
             if name not in ("href", "style")
         }
+        if element.tag == "mover":
+            element.set("accent", "true")
         if element.tag == "mo" and element.text in "()[]{}|" and "fence" not in element.attrib:
             element.attrib.setdefault(
                 "stretchy", "true" if "minsize" in element.attrib else "false"

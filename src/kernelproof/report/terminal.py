@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+import re
 import sys
+from collections import Counter
 from collections.abc import Iterator
 from textwrap import indent
 from typing import TYPE_CHECKING
 
+from ..display import visible
 from ..verdict.result import Result
 from . import wording
 
@@ -16,13 +19,11 @@ if TYPE_CHECKING:
 
 _COLOURS = {"proved": "green", "refuted": "red", "supported": "yellow", "undecided": "magenta"}
 _LABEL_WIDTH = 13
-# Control characters in a user's text would otherwise steer the terminal.
-_VISIBLE = {code: "?" for code in (*range(32), *range(127, 160)) if chr(code) not in "\n\t"}
 
 
 def show(text: str) -> None:
     """Print on standard output, with the verdicts in colour on a terminal."""
-    text = text.translate(_VISIBLE)
+    text = visible(text)
     if not sys.stdout.isatty():
         print(text, flush=True)
         return
@@ -44,15 +45,16 @@ def describe(result: Result) -> str:
             lines.append(
                 f"  {label:<{_LABEL_WIDTH}}" + indent(body, " " * (_LABEL_WIDTH + 2)).lstrip()
             )
-    return "\n".join(lines)
+    return visible("\n".join(lines))
 
 
 def _evidence(result: Result) -> Iterator[tuple[str, list[str]]]:
     if wording.statement(result) != result.statement:
         yield "that is", [result.statement]
     yield "assuming", [", ".join(wording.conditions(result))]
-    yield "witness", [", ".join(f"{name} = {value}" for name, value in result.witness.items())]
-    yield from ((side, [value]) for side, value in wording.values(result).items())
+    yield "witness", [wording.witness(result)]
+    for side, value in result.values.items():
+        yield side, [value + wording.approximation(result, side)]
     yield wording.detail_label(result), [result.detail]
     yield "parts", list(_parts(result))
     yield (
@@ -84,15 +86,12 @@ def _parts(result: Result) -> Iterator[str]:
 def describe_outcome(outcome: Outcome) -> str:
     claim = outcome.claim
     heading = f"{claim.place}: {claim.place.source.name} {claim.label}"
-    if outcome.broken:
-        return f"{heading}: {outcome.surprise}\n{indent(outcome.result.detail, '  ')}"
-    return (
-        f"{heading}: {outcome.surprise or 'as expected'}\n{indent(describe(outcome.result), '  ')}"
-    )
+    body = outcome.result.detail if outcome.broken else describe(outcome.result)
+    return visible(f"{heading}: {outcome.surprise or 'as expected'}\n{indent(body, '  ')}")
 
 
 def describe_findings(findings: Findings, *, each_claim: bool) -> str:
-    """A line for each claim, or for each erratum only; then whatever was not as expected."""
+    """A line for each claim, or for each finding only; then whatever was not as expected."""
     blocks = [
         "\n".join([f"{source.name}: {_totals(part)}", *_listing(part, each_claim)])
         for source, part in findings.by_source().items()
@@ -105,33 +104,38 @@ def describe_findings(findings: Findings, *, each_claim: bool) -> str:
         if not each.passed
     ]
     blocks += [f"{problem.where}: {problem.message}" for problem in findings.problems]
-    return "\n\n".join([*blocks, f"{wording.tally(findings)}. {wording.conclusion(findings)}"])
+    blocks.append(f"{wording.tally(findings)}. {wording.conclusion(findings)}")
+    return visible("\n\n".join(blocks))
 
 
 def _totals(findings: Findings) -> str:
-    others = (
-        (findings.errata, "erratum", "errata"),
-        (findings.notes, "note"),
-        (findings.numerics, "numerical check"),
-        ([each for each in findings.exhibits if each.kind == "figure"], "figure"),
-        ([each for each in findings.exhibits if each.kind == "table"], "table"),
-    )
-    listed = ", ".join(wording.counted(len(found), *nouns) for found, *nouns in others if found)
+    exhibits = Counter[str](each.kind for each in findings.exhibits)
+    others = {kind: len(findings.topics(kind)) for kind in ("finding", "question", "remark")}
+    others |= {"note": len(findings.notes), "numerical check": len(findings.numerics), **exhibits}
+    listed = ", ".join(wording.counted(count, noun) for noun, count in others.items() if count)
     return "; ".join(filter(None, [wording.tally(findings), listed]))
 
 
 def _listing(findings: Findings, each_claim: bool) -> Iterator[str]:
     if not each_claim:
-        kinds: dict[str, list[str]] = {}
-        for printed, *_ in findings.errata:
-            if printed.claim.erratum and printed.as_expected:
-                kinds.setdefault(printed.claim.erratum.kind, []).append(printed.claim.place.ref)
-        yield from (f"  {kind}: {'; '.join(dict.fromkeys(refs))}" for kind, refs in kinds.items())
+        for topic in findings.topics("finding"):
+            yield f"  {topic.number}. {topic.comment.place.ref}: {_plain(topic.comment.text)}"
         return
     width = max((len(outcome.claim.label) for outcome in findings.outcomes), default=0)
     for outcome in findings.outcomes:
-        about = " ".join((outcome.claim.about or wording.statement(outcome.result)).split())
+        about = _plain(outcome.claim.about or wording.statement(outcome.result))
         about = about if len(about) <= 64 else f"{about[:61]}..."
         verdict = "unread" if outcome.broken else outcome.result.verdict
         mark = " " if outcome.as_expected else "!"
         yield f"{mark} {verdict:<9}  {outcome.claim.label:<{width}}  {about}"
+
+
+def _plain(words: str) -> str:
+    """On one line, with the mathematics in Unicode."""
+    from pylatexenc.latex2text import LatexNodes2Text
+
+    def spelt(maths: re.Match[str]) -> str:
+        spaced = maths[1].replace(r"\|", "‖").replace(" ", "{} ")  # or a macro takes its space
+        return str(LatexNodes2Text().latex_to_text(spaced))
+
+    return wording.MATHS.sub(spelt, " ".join(words.split()))

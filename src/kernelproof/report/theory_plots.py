@@ -1,7 +1,5 @@
 """Pictures of a kernel and of what was derived from it."""
 
-from __future__ import annotations
-
 from io import BytesIO
 from typing import Any
 

@@ -1,17 +1,15 @@
 """A theory as text for the terminal, as LaTeX, and as a claim file."""
 
-from __future__ import annotations
-
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator
-from dataclasses import fields
+from collections.abc import Iterator
 from textwrap import fill, indent
-from typing import Any
 
 from ..kernels.derivation.theory import Assertion, Established, Theory
 from ..language.names import GREEK
-from ..verdict.result import Result
+from ..papers.exhibits import latex_text
+from ..verdict.result import Result, Step
+from . import python, wording
 
 WIDTH = 100
 _SIGNS = {"**": "^", "*": "·", "==": "=", "<=": "≤", ">=": "≥", "!=": "≠"}
@@ -55,7 +53,7 @@ def setting(theory: Theory) -> str:
 def grounds(result: Result) -> Iterator[str]:
     """Why a property has its verdict, in a few lines."""
     if result.witness:
-        yield "at " + ", ".join(f"{name} = {value}" for name, value in result.witness.items())
+        yield f"at {wording.witness(result)}"
     if result.detail:
         yield result.detail
     inherited = {theorem for part in result.parts for theorem in part.theorems}
@@ -68,80 +66,48 @@ def _paragraph(words: str) -> str:
     )
 
 
-def _doubt(finding: Established) -> list[str]:
-    weakest = finding.weakest
-    return [] if weakest.verdict == "proved" else [f"This is not proved: {weakest.detail}"]
+def _lines(finding: Established) -> list[Step]:
+    """What every layout says of a property or of a derived formula."""
+    weakest, lines = finding.weakest, list(finding.proposal.lines)
+    if not lines:
+        return list(map(Step, grounds(weakest)))
+    return lines + [Step(f"This is not proved: {weakest.detail}")] * (weakest.verdict != "proved")
 
 
 def as_text(theory: Theory) -> str:
     blocks = [pretty(f"k(t, s) = {theory.subject.kernel}\n  {setting(theory)}")]
-    for finding in theory.verdicts:
-        heading = f"{finding.proposal.title}: {finding.weakest.verdict}"
-        blocks.append("\n".join([heading, *map(_paragraph, grounds(finding.weakest))]))
-    for finding in theory.findings:
+    for finding in (*theory.verdicts, *theory.findings):
         lines = [f"{finding.proposal.title}: {finding.weakest.verdict}"]
-        for line in finding.proposal.lines:
-            lines += [
-                _paragraph(line.words),
-                *([indent(pretty(line.formula), " " * 6)] if line.formula else []),
-            ]
-        blocks.append("\n".join([*lines, *map(_paragraph, _doubt(finding))]))
+        for line in _lines(finding):
+            lines += [_paragraph(line.words), indent(pretty(line.formula), " " * 6)]
+        blocks.append("\n".join(filter(None, lines)))
     return "\n\n".join([*blocks, *theory.remarks])
-
-
-def _prose(words: str) -> str:
-    from pylatexenc.latexencode import unicode_to_latex
-
-    return str(unicode_to_latex(pretty(words), unknown_char_warning=False))
-
-
-def _displayed(formula: str) -> str:
-    plain = re.sub(
-        r"\\([lg])t\b", lambda sign: "<" if sign[1] == "l" else ">", formula
-    )  # MathJax's own
-    return f"\\[ {plain} \\]"
 
 
 def as_latex(theory: Theory) -> str:
     subject = theory.subject
     conditions = [*subject.latex_conditions, *[r"t \in \mathbf{Z}"] * subject.discrete]
     definition = r", \quad ".join([f"k(t, s) = {subject.latex}", *conditions])
-    blocks = [f"Let\n{_displayed(definition)}"]
+    blocks = [f"Let\n\\[ {definition} \\]"]
     for finding in (*theory.verdicts, *theory.findings):
         lines = [f"\\paragraph{{{finding.proposal.title} ({finding.weakest.verdict}).}}"]
-        for line in finding.proposal.lines:
-            lines += [_prose(line.words), _displayed(line.latex)]
-        if not finding.proposal.lines:
-            lines.append(_prose(f"Grounds: {'; '.join(grounds(finding.weakest))}."))
-        blocks.append("\n".join(lines))
+        for line in _lines(finding):
+            lines += [latex_text(pretty(line.words)), line.latex and f"\\[ {line.latex} \\]"]
+        blocks.append("\n".join(filter(None, lines)))
     return "\n\n".join(blocks) + "\n"
 
 
-def _call(function: str, arguments: Iterable[str]) -> str:
-    return function + "(\n" + indent("".join(f"{each},\n" for each in arguments), "    ") + ")"
-
-
-def _source(claim: Any) -> str:
-    """Python that builds the claim. All text is quoted, so none of it can run."""
-    if isinstance(claim, str):
-        return repr(claim)
-    given = ((field, getattr(claim, field.name)) for field in fields(claim))
-    kept = (f"{field.name}={value!r}" for field, value in given if value not in (field.default, {}))
-    return _call(type(claim).__name__, kept)
-
-
 def _entry(title: str, assertion: Assertion, result: Result) -> str:
-    """A claim that expects the verdict that it had; or a note, if it was not settled."""
-    if result.verdict not in ("proved", "refuted"):
-        return _call("paper.note", map(repr, (title, f"{result.verdict}: {result.statement}")))
-    options = {
-        "assuming": list(assertion.assuming),
-        "integers": list(assertion.integers),
-        "define": list(assertion.definitions),
-        "expect": "refuted" * (result.verdict == "refuted"),
-    }
-    named = (f"{key}={value!r}" for key, value in options.items() if value)
-    return _call("paper.claim", (repr(title), _source(assertion.statement), *named))
+    """A claim that expects the verdict that it had."""
+    return python.call(
+        "paper.claim",
+        title,
+        assertion.statement,
+        assuming=list(assertion.assuming),
+        integers=list(assertion.integers),
+        define=list(assertion.definitions),
+        expect=result.verdict if result.verdict != "proved" else None,
+    )
 
 
 def as_claim_file(theory: Theory) -> str:
@@ -151,11 +117,10 @@ def as_claim_file(theory: Theory) -> str:
         for finding in findings
         for pair in zip(finding.proposal.assertions, finding.results, strict=True)
     ]
-    kinds = {type(each.statement).__name__ for f in findings for each in f.proposal.assertions}
-    settings = ("'derived'", f"assuming={list(scope.assuming)}", f"integers={list(scope.integers)}")
+    settings = {"assuming": list(scope.assuming), "integers": list(scope.integers)}
     head = (
         '"""The theory of a kernel. Run `kernelproof check` on this file."""',
-        _call("from kernelproof import ", sorted({"Paper", *kinds} - {"str"})),
-        _call("paper = Paper", settings),
+        python.imports("Paper", *(a.statement for f in findings for a in f.proposal.assertions)),
+        python.call("paper = Paper", "derived", **settings),
     )
     return "\n\n".join([*head, *entries]) + "\n"

@@ -3,14 +3,18 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
-from ..verdict.result import CrossCheck, Result
+from ..language.builders import compare
+from ..language.scope import Scope
+from ..language.typeset import latex
+from ..verdict.result import CrossCheck, Result, Shown
 
 if TYPE_CHECKING:
-    from ..papers.claims import Outcome
     from ..papers.findings import Findings
 
+MATHS = re.compile(r"\\\((.+?)\\\)")  # in a user's words
 _NAME = re.compile(r"[^\W\d]\w*")
 
 
@@ -26,6 +30,25 @@ def verdict(result: Result) -> str:
 
 def statement(result: Result) -> str:
     return result.written or result.statement
+
+
+def typeset(text: str) -> str:
+    """The LaTeX of a formula of a result. Text that has no tree, such as a decimal, has none."""
+    return latex(text.tree) if isinstance(text, Shown) else ""
+
+
+def assignments(result: Result) -> list[tuple[str, str]]:
+    """The witness, as LaTeX and as text."""
+    return [
+        (latex(compare(name.tree, "==", value.tree)), f"{name} = {value}")
+        if isinstance(name, Shown) and isinstance(value, Shown)
+        else ("", f"{name} = {value}")
+        for name, value in result.witness.items()
+    ]
+
+
+def witness(result: Result) -> str:
+    return ", ".join(f"{name} = {value}" for name, value in result.witness.items())
 
 
 def conditions(result: Result) -> list[str]:
@@ -46,10 +69,6 @@ def approximation(result: Result, side: str) -> str:
     return "" if is_plain or side not in result.decimals else f" ≈ {result.decimals[side]}"
 
 
-def values(result: Result) -> dict[str, str]:
-    return {side: value + approximation(result, side) for side, value in result.values.items()}
-
-
 def cross_check(check: CrossCheck) -> str:
     points = f" at {counted(check.points, 'point')}" if check.points else ""
     digits = f" to {check.digits} digits" if check.digits else ""
@@ -67,8 +86,11 @@ def first_failure(result: Result) -> Result | None:
 
 def tally(findings: Findings) -> str:
     """As in "12 claims: 10 proved, 2 refuted"."""
-    verdicts = ", ".join(f"{count} {name}" for name, count in findings.counts.items() if count)
-    return f"{counted(len(findings.outcomes), 'claim')}: {verdicts or 'none'}"
+    return f"{counted(len(findings.outcomes), 'claim')}: {listed(findings.counts) or 'none'}"
+
+
+def listed(counts: Mapping[str, int]) -> str:
+    return ", ".join(f"{count} {name}" for name, count in sorted(counts.items()) if count)
 
 
 def conclusion(findings: Findings) -> str:
@@ -80,25 +102,23 @@ def conclusion(findings: Findings) -> str:
         (findings.failed_numerics, "numerical check"),
         (findings.problems, "file or study", "files or studies"),
     )
-    listed = ", ".join(counted(len(found), *nouns) for found, *nouns in faults if found)
-    return f"Not as expected: {listed}."
+    return f"Not as expected: {', '.join(counted(len(f), *nouns) for f, *nouns in faults if f)}."
 
 
-def definitions_used(outcome: Outcome) -> list[str]:
-    """The definitions that a claim names, directly or through another."""
-    result, scope = outcome.result, outcome.claim.scope
-    named = set(_NAME.findall(" ".join([statement(result), *scope.assuming])))
-    used: set[str] = set()
-    while new := {text for text in scope.definitions if _head(text) in named} - used:
-        used |= new
-        named.update(_NAME.findall(" ".join(new)))
-    return [text for text in scope.definitions if text in used or scope.latex]
+def definitions_used(claim: object, scope: Scope) -> list[str]:
+    """The definitions that a claim names, directly or through another; if in doubt, all."""
+    said, used = " ".join([str(claim), *scope.assuming]), list[str]()
+    if scope.latex or not "".join([said, *scope.definitions]).isascii():
+        return list(scope.definitions)
+    while True:
+        names = _NAME.findall(" ".join([said, *used]))
+        named = {*names, *(name.partition("_")[0] for name in names)}  # t_0 may be a term of t
+        found = [text for text in scope.definitions if _head(text) in named]
+        if found == used:
+            return used
+        used = found
 
 
 def _head(definition: str) -> str:
-    return next(iter(_NAME.findall(definition)), "")
-
-
-def is_confirmed(sides: list[Outcome]) -> bool:
-    """Whether an erratum's printed claim was refuted and its correction proved."""
-    return all(side.as_expected for side in sides)
+    """The name that it defines. `d_i` and `d_{i}` define the sequence d."""
+    return re.sub("_[a-z]?$", "", next(iter(_NAME.findall(definition)), ""))

@@ -7,7 +7,7 @@ function narrow() {
   const words = search.value.toLowerCase().split(/\s+/).filter(Boolean);
   const narrowed = words.length > 0 || choice.value !== "";
   for (const card of cards) {
-    const text = card.dataset.search.toLowerCase();
+    const text = (card.firstElementChild.textContent + card.lastElementChild.textContent).toLowerCase();
     const chosen = choice.value === "" || card.classList.contains(choice.value);
     card.hidden = !(chosen && words.every((word) => text.includes(word)));
   }
