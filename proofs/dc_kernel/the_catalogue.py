@@ -4,7 +4,7 @@ from kernelproof.kernels import catalogue
 
 from . import RATES, TIMES, paper
 
-code = paper.section("The formulas that the code runs", define=catalogue.DEFINITIONS)
+code = paper.section("The formulas that the code runs", define=catalogue.DEFINITIONS, origin="code")
 
 for ref, name, assuming in (
     ("(6a)", "SS", "alpha > 0"),
@@ -24,13 +24,13 @@ for ref, name, assuming in (
         "(4)",
         f"{ours}Once(t, y, {rates}) == Integral({printed}(t, s), (s, 0, y))",
         assuming="y >= 0",
-        about=f"The code's a(t, y) for the {name} kernel and a step input.",
+        about=rf"The code's \(a(t, y)\) for the {name} kernel and a step input.",
     )
     kernel.claim(
         "(4)",
         f"{ours}Twice(t, y, {rates}) == Integral({printed}(x, s), (s, 0, y), (x, 0, t))",
         assuming="y >= 0",
-        about=f"The code's A(t, y) for the {name} kernel and a step input.",
+        about=rf"The code's \(A_{{t, y}}\) for the {name} kernel and a step input.",
     )
 
 code.claim(

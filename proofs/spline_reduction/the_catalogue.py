@@ -4,8 +4,8 @@ from kernelproof.kernels import catalogue
 
 from . import paper
 
-code = paper.section("The formulas that the code runs", define=catalogue.DEFINITIONS)
-code.define("half(x, y, p) = Integral(G(x, t, p)*G(y, t, p), (t, 0, oo))")
+code = paper.section("The formulas that the code runs", define=catalogue.DEFINITIONS, origin="code")
+code.define("half(x, y, p) = Integral(G[p](x, t)*G[p](y, t), (t, 0, oo))")
 
 every = code.section(assuming="p >= 1", integers="p")
 every.claim(
@@ -15,7 +15,7 @@ every.claim(
 )
 every.claim(
     "(8)",
-    "spline(x, y, p) == half(x, y, p) - Integral(G(x, t, p)*G(y, t, p), (t, 1, oo))",
+    "spline(x, y, p) == half(x, y, p) - Integral(G[p](x, t)*G[p](y, t), (t, 1, oo))",
     assuming="0 <= x <= y",
     about="For every order the code's radial kernel is that integral less its part beyond 1, which "
     "is the printed kernel, inside the unit ball and outside it.",
