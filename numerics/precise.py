@@ -3,7 +3,9 @@
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
+import flint
 import mpmath
+from mpmath.calculus.quadrature import GaussLegendre
 
 Real = Any  # a number of the context below
 Matrix = Any
@@ -11,6 +13,28 @@ Matrix = Any
 mp = mpmath.MPContext()  # our own, so that the user's precision is left alone
 mp.dps = 60
 FIFTY_DIGITS = 1e-50
+
+
+class _Gauss(GaussLegendre):  # type: ignore[misc]
+    """mpmath's rule with Arb's nodes, since finding them costs mpmath more than all the sums."""
+
+    def calc_nodes(self, degree: int, prec: int, verbose: bool = False) -> list[tuple[Real, Real]]:
+        count = 3 * 2 ** (degree - 1)
+        with flint.ctx.workprec(2 * prec):
+            pairs = [flint.arb.legendre_p_root(count, k, weight=True) for k in range(count)]
+        return [(_exact(x), _exact(w)) for x, w in pairs]
+
+
+def _exact(ball: Any) -> Real:
+    return mp.ldexp(*map(int, ball.mid().man_exp()))
+
+
+_RULE = _Gauss(mp)  # it keeps its nodes
+
+
+def gauss(integrand: Callable[[Real], Real], panels: Sequence[Real]) -> Real:
+    """Gauss-Legendre quadrature, of a degree that rises until the digits settle."""
+    return mp.quad(integrand, panels, method=lambda _: _RULE)
 
 
 def numbers(text: str) -> list[Real]:

@@ -41,9 +41,9 @@ def entropy_rates(out: Output) -> None:
         "entropy-rates",
         figure,
         "The entropy per sample of the discrete Wiener process on four grids, by (23). The rate "
-        "exists on a uniform grid. It need not exist when the increments are bounded on both sides "
-        "(dyadic blocks). Against Remark 1, it can be finite when they have no positive lower "
-        "bound (powers of two); it is −∞ when they tend to zero.",
+        "exists on a uniform grid. On dyadic blocks it has no limit, a case that Prop. 2 leaves "
+        "out. It can be finite when the increments have no positive lower bound (powers of two), "
+        "and it is −∞ when they tend to zero; see Remark 1.",
     )
 
 

@@ -2,13 +2,14 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache
 from itertools import pairwise
 
 import numpy as np
 
 from kernelproof import Measurement, numerical_check
 
-from ..precise import FIFTY_DIGITS, Real, mp, relative, richardson
+from ..precise import FIFTY_DIGITS, Real, gauss, mp, relative, richardson
 from .formulas import DC, SOURCE, STANDARD
 
 Function = Callable[[Real], Real]
@@ -38,10 +39,7 @@ MEMBERS = (
 PANELS = [0, 4, 16, 40, 80, 140]  # the integrands below decay like exp(-t)
 
 
-def _integral(f: Function) -> Real:
-    return mp.quad(f, PANELS, method="gauss-legendre")
-
-
+@cache
 def printed_norm(k: DC, member: Member) -> Real:
     """The squared norm (37)."""
     rho, beta = k.rho, k.beta
@@ -50,7 +48,7 @@ def printed_norm(k: DC, member: Member) -> Real:
         bracket = member.slope(t) / (2 * beta) + rho * member.g(t)
         return 2 * beta * mp.exp((4 * rho + 2) * beta * t) * bracket**2
 
-    return _integral(integrand)
+    return gauss(integrand, PANELS)
 
 
 def causal_norm(k: DC, member: Member) -> Real:
@@ -59,7 +57,7 @@ def causal_norm(k: DC, member: Member) -> Real:
     def integrand(t: Real) -> Real:
         return mp.exp(2 * k.alpha * t) * (member.slope(t) + (k.alpha + k.beta) * member.g(t)) ** 2
 
-    return member.g(mp.zero) ** 2 + _integral(integrand) / (2 * k.beta)
+    return member.g(mp.zero) ** 2 + gauss(integrand, PANELS) / (2 * k.beta)
 
 
 def sampled_norm(k: DC, g: Function, times: Sequence[Real]) -> Real:

@@ -51,30 +51,22 @@ def _covariance(first: Real, links: Sequence[Real], gains: Sequence[Real]) -> Ma
     return loadings * loadings.T
 
 
-def printed_recursion(k: DC, times: Sequence[Real], backwards: bool) -> Matrix:
-    """The covariance that (45) produces with fresh noise, in the order in which it is run."""
-    amplitudes = [k.clock(k.rho * t) for t in times]
-    steps = _clock_steps(k, times)
-    if backwards:
-        amplitudes, (start, *steps) = amplitudes[::-1], steps[::-1]
-    else:
-        start, steps = k.clock(times[0]), steps[:-1]
-    gains = [a * mp.sqrt(step) for a, step in zip(amplitudes[1:], steps, strict=True)]
-    return _covariance(
-        amplitudes[0] * mp.sqrt(start), [b / a for a, b in pairwise(amplitudes)], gains
+def printed_recursion(k: DC, times: Sequence[Real]) -> Matrix:
+    """The covariance that (45) produces from its last sample, in the order in which it is run."""
+    amplitudes = [k.clock(k.rho * t) for t in reversed(times)]
+    first, *gains = (
+        a * mp.sqrt(step) for a, step in zip(amplitudes, _clock_steps(k, times)[::-1], strict=True)
     )
+    return _covariance(first, [b / a for a, b in pairwise(amplitudes)], gains)
 
 
 @numerical_check(SOURCE, "(45)")
-def direction_of_the_recursion() -> Iterator[Measurement]:
-    """Run backwards, (45) has the DC covariance. Run forwards it has not; another recursion has."""
+def recursions() -> Iterator[Measurement]:
+    """Run from its last sample, (45) has the DC covariance. So has the recursion of our code."""
     k = STANDARD
-    error = distance(printed_recursion(k, TIMES, backwards=True), gram(k, TIMES[::-1]))
-    yield Measurement("(45) backwards", error, FIFTY_DIGITS)
-    variance = printed_recursion(DC(*numbers("1/2 1/2")), [0, mp.log(2)], backwards=False)[1, 1]
-    what = "(45) forwards, α = β = 1/2, t = (0, log 2): the variance is 3/2, not 1/2"
-    yield Measurement(what, relative(variance, 1.5), FIFTY_DIGITS)
+    error = distance(printed_recursion(k, TIMES), gram(k, TIMES[::-1]))
+    yield Measurement("(45)", error, FIFTY_DIGITS)
     links = [mp.exp(-(k.alpha + k.beta) * (b - a)) for a, b in pairwise(TIMES)]
     gains = [mp.exp(-k.alpha * b) * mp.sqrt(1 - k.clock(b - a)) for a, b in pairwise(TIMES)]
     forward = _covariance(mp.exp(-k.alpha * TIMES[0]), links, gains)
-    yield Measurement("the forward recursion", distance(forward, gram(k, TIMES)), FIFTY_DIGITS)
+    yield Measurement("ours, run forwards", distance(forward, gram(k, TIMES)), FIFTY_DIGITS)

@@ -6,7 +6,7 @@ import numpy as np
 
 from kernelproof import Measurement, numerical_check
 
-from ..precise import FIFTY_DIGITS, Real, mp, numbers, relative, richardson, worst
+from ..precise import FIFTY_DIGITS, Real, gauss, mp, numbers, relative, richardson, worst
 from .formulas import DC, SOURCE, STANDARD, eigenvalue, sine
 
 NYSTROM_SIZES = (20, 26, 32, 38, 44, 50)
@@ -34,7 +34,7 @@ def _dc_operator(k: DC, i: int, t: Real) -> Real:
     def integrand(s: Real) -> Real:
         return k(t, s) * k.psi(i, s) * k.density(s)
 
-    return mp.quad(integrand, _half_line(k, t), method="gauss-legendre")
+    return gauss(integrand, _half_line(k, t))
 
 
 def _half_line(k: DC, *kinks: Real) -> list[Real]:
@@ -51,11 +51,7 @@ def dc_eigenpairs() -> Iterator[Measurement]:
         yield Measurement(f"eigen-equation, ρ = {float(k.rho):g}, i = {i}", error, FIFTY_DIGITS)
 
     def inner(i: int, j: int, k: DC = STANDARD) -> Real:
-        return mp.quad(
-            lambda s: k.psi(i, s) * k.psi(j, s) * k.density(s),
-            _half_line(k),
-            method="gauss-legendre",
-        )
+        return gauss(lambda s: k.psi(i, s) * k.psi(j, s) * k.density(s), _half_line(k))
 
     yield Measurement("ψ₂ has norm 1", relative(inner(2, 2), 1), FIFTY_DIGITS)
     yield Measurement("ψ₁ and ψ₂ are orthogonal", inner(1, 2), FIFTY_DIGITS)
@@ -122,7 +118,7 @@ def lebesgue_expansion() -> Iterator[Measurement]:
         return mp.exp(-k.alpha * s) * mp.besselj(k.beta / k.alpha, zero * mp.exp(-k.alpha * s))
 
     panels = [0, t, 3, 8, 24, 75]
-    image = mp.quad(lambda s: k(t, s) * mode(s), panels, method="gauss-legendre")
+    image = gauss(lambda s: k(t, s) * mode(s), panels)
     error = relative(image, lebesgue_eigenvalue(k, 2) * mode(t))
     yield Measurement("eigen-equation, i = 2", error, FIFTY_DIGITS)
 

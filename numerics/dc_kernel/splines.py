@@ -51,10 +51,7 @@ def generalized_spline() -> Iterator[Measurement]:
 
 
 @numerical_check(SOURCE, "(17c)")
-def green_function_must_be_cut_off() -> Iterator[Measurement]:
-    """With m = 2 and unit weights, (19) at (1/2, 1/2) is 1/24; with (17c) as printed it is 1/12."""
+def green_function_is_cut_off() -> Iterator[Measurement]:
+    """With m = 2 and unit weights, (19) at (1/2, 1/2) is 1/24, the value of (10)."""
     half = mp.mpf(0.5)
-    printed = mp.quad(lambda s: (half - s) ** 2, [0, 1])
-    yield Measurement("as printed, against 1/12", relative(12 * printed, 1), FIFTY_DIGITS)
-    corrected = spline_kernel(2, half, half)
-    yield Measurement("zero for s ≥ τ, against 1/24", relative(24 * corrected, 1), FIFTY_DIGITS)
+    yield Measurement("against 1/24", relative(24 * spline_kernel(2, half, half), 1), FIFTY_DIGITS)

@@ -6,7 +6,7 @@ import numpy as np
 
 from kernelproof import Measurement, numerical_check
 
-from ..precise import FIFTY_DIGITS, Real, mp, numbers, relative
+from ..precise import FIFTY_DIGITS, Real, gauss, mp, numbers, relative
 
 SOURCE = "eq-bases"
 
@@ -21,9 +21,7 @@ def kernel(length: Real, x: Real, y: Real) -> Real:
 
 def overlap(length: Real, x: Real, y: Real) -> Real:
     panels = [(x + y) / 2 + length * k for k in (-9, -4, 0, 4, 9)]
-    return mp.quad(
-        lambda a: basis(length, a, x) * basis(length, a, y), panels, method="gauss-legendre"
-    )
+    return gauss(lambda a: basis(length, a, x) * basis(length, a, y), panels)
 
 
 @numerical_check(SOURCE, "1-D")

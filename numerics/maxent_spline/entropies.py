@@ -6,7 +6,7 @@ from itertools import pairwise
 from kernelproof import Measurement, numerical_check
 
 from ..entropy import entropy, increments, maximise_entropy
-from ..precise import FIFTY_DIGITS, Matrix, Real, distance, gram, mp, numbers, relative
+from ..precise import FIFTY_DIGITS, Matrix, Real, distance, gauss, gram, mp, numbers, relative
 
 SOURCE = "maxent-spline"
 TIMES = numbers("1/2 5/4 2 7/2")
@@ -28,7 +28,7 @@ def white_noise_rate(variance: Real) -> Real:
         return -density * mp.log(density)
 
     panels = [mp.sqrt(variance) * x for x in (0, 4, 9, 17)]
-    return 2 * mp.quad(integrand, panels, method="gauss-legendre")
+    return 2 * gauss(integrand, panels)
 
 
 @numerical_check(SOURCE, "Lemma 1")

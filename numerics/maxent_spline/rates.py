@@ -1,4 +1,4 @@
-"""Entropy rates: where they exist, where they do not, and the band-limited maximiser."""
+"""Entropy rates, and the band-limited maximiser."""
 
 from collections.abc import Iterator, Sequence
 from itertools import accumulate
@@ -52,15 +52,8 @@ def maximiser_is_not_unique() -> Iterator[Measurement]:
 
 
 @numerical_check(SOURCE, "Sec. 1.2")
-def rate_need_not_exist() -> Iterator[Measurement]:
-    """Two processes without a rate.
-
-    With variances 1 and e² on alternate dyadic blocks, H/n swings between 1/3 and 2/3 above the
-    rate of white noise, up to 1/n. For the kernel (4) on a uniform grid it falls without bound.
-    """
-    halved_logs = [(i.bit_length() + 1) % 2 for i in range(1, 2**15)]
-    for n, share in ((2**14 - 1, 2 / 3), (2**15 - 1, 1 / 3)):
-        yield Measurement(f"dyadic blocks, n = {n}", sum(halved_logs[:n]) / n - share, 1 / n)
+def rate_of_the_kernel() -> Iterator[Measurement]:
+    """For the kernel (4) on a uniform grid, the entropy per sample falls without bound."""
     for n in (8, 16):
         rate = entropy(gram(lambda t, s: mp.exp(-max(t, s)), range(n))) / n - UNIT_RATE
         falling = (n - 1) * (mp.log(1 - 1 / mp.e) / (2 * n) - 0.25)

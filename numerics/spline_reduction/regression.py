@@ -5,7 +5,18 @@ from functools import partial
 
 from kernelproof import Measurement, numerical_check
 
-from ..precise import FIFTY_DIGITS, Matrix, Real, gram, mp, numbers, relative, spline_kernel, worst
+from ..precise import (
+    FIFTY_DIGITS,
+    Matrix,
+    Real,
+    gauss,
+    gram,
+    mp,
+    numbers,
+    relative,
+    spline_kernel,
+    worst,
+)
 
 SOURCE = "spline-reduction"
 NORMS, OUTPUTS, GAMMA = numbers("1/5 1/2 9/10"), mp.matrix([1, 0, 2]), mp.convert("1/10")
@@ -56,7 +67,7 @@ def _penalty_by_quadrature(order: int, coefficients: Sequence[Real]) -> Real:
         )
         return mp.fsum(terms) / mp.factorial(order - 1)
 
-    return mp.quad(lambda s: derivative(s) ** 2, [0, *NORMS], method="gauss-legendre")
+    return gauss(lambda s: derivative(s) ** 2, [0, *NORMS])
 
 
 @numerical_check(SOURCE, "(10)")
