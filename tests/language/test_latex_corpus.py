@@ -13,6 +13,7 @@ from latex_samples import lines
 from kernelproof.language import tree
 from kernelproof.language.reader import read
 from kernelproof.language.scope import Scope
+from kernelproof.language.typeset import latex
 
 CORPUS = {
     case["id"]: case
@@ -20,7 +21,7 @@ CORPUS = {
     for row in (Path(__file__).parents[1] / "corpus" / f"{name}.jsonl").read_text().splitlines()
     for case in [json.loads(row)]
 }
-RENAMED = {"lambda": "lam", "omega": "w", "ell": "l", "y_0": "y0", "y_1": "y1"}
+RENAMED = {"lambda": "lam", "omega": "w", "ell": "l", **{f"y_{k}": f"y{k}" for k in range(3)}}
 OPERATIONS = {
     "+": lambda *terms: sum(terms),
     "*": lambda *factors: math.prod(factors),
@@ -92,6 +93,18 @@ def test_rewritten_statement(row):
     case, source, assuming = CORPUS[row[0]], row[1], row[2:]
     wanted = read(case["statement"], Scope(assuming=case["assuming"], integers=case["integers"]))
     found = read(source, Scope(assuming=assuming, integers=case["integers"], latex=True))
+    assert_same_meaning(found, wanted)
+
+
+@pytest.mark.parametrize("case", CORPUS.values(), ids=CORPUS)
+def test_typeset_statement(case):
+    wanted = read(case["statement"], Scope(assuming=case["assuming"], integers=case["integers"]))
+    assuming = list(map(latex, wanted.assumptions))
+    found = read(latex(wanted.claim), Scope(assuming, case["integers"], latex=True))
+    assert_same_meaning(found, wanted)
+
+
+def assert_same_meaning(found, wanted):
     assert found.claim.operator == wanted.claim.operator
     chance = random.Random(1)
     for _ in range(40):

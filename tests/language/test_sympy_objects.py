@@ -38,6 +38,13 @@ def test_what_symbols_assume_is_stated():
 def test_definitions_apply():
     node = read_expression(sp.Function("k")(x) + y, Scope(definitions=["k(t) = t^2", "y = 3"]))
     assert to_sympy(node) == x**2 + 3
+    term = read_expression(sp.IndexedBase("d")[n], Scope(definitions="d[i] = 2*i"))
+    assert to_sympy(term, {"n"}) == 2 * n
+
+
+def test_a_sign_that_admits_infinity_is_stated():
+    statement = read(sp.Eq(sp.Symbol("a", extended_positive=True), 1), Scope())
+    assert list(map(text, statement.assumptions)) == ["a > 0"]
 
 
 @pytest.mark.parametrize(
@@ -49,6 +56,8 @@ def test_definitions_apply():
         (sp.Eq(sp.Symbol("z", complex=True), 1), "real or an integer"),
         (sp.Eq(sp.Integral(x, x), 1), "limits"),
         (sp.Eq(sp.LambertW(x), 1), "not supported"),
+        (sp.Eq(sp.IndexedBase("t")[sp.Idx("i", (1, 5))], 1), "range of a free Idx"),
+        (sp.Eq(sp.Function("q", positive=True)(0), 1), "with `for all`"),
         (None, "expected text"),
         ([x > 0], "expected text"),
     ],

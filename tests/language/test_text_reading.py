@@ -46,7 +46,8 @@ def test_trees():
     [
         ("0 < t ≤ 1", "0 < t <= 1"),
         ("α·β − λ² = lambda", "alpha*beta - lambda**2 == lambda"),
-        ("e^-x = ln(e) + E + I", "exp(-x) == log(exp(1)) + E + I"),
+        ("e^-x = ln(e) + E^2 + I^2", "exp(-x) == log(exp(1)) + E**2 + I**2"),
+        ("E + N = e", "E + N == e"),
         ("e + 1 != n!", "e + 1 != factorial(n)"),
         ("||x| - |y|| <= arctan(min(x, y))", "Abs(Abs(x) - Abs(y)) <= atan(Min(x, y))"),
         ("alpha(t + s)^2 == x(1 - x)", "alpha*(t + s)**2 == x*(1 - x)"),

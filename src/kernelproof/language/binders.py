@@ -7,11 +7,12 @@ from typing import TYPE_CHECKING
 
 from ..errors import InputError
 from . import tree
+from .builders import is_infinite
 from .definitions import RESERVED
 from .integers import binds_real, needed_integers
-from .roles import ARBITRARY
-from .syntax import Placed, Substitution, plain_name
+from .syntax import Placed, Substitution, Word, plain_name, spelt
 from .tree import Derivative, Node, Symbol
+from .vocabulary import factors_of
 
 if TYPE_CHECKING:
     from .resolver import Resolver
@@ -24,19 +25,23 @@ def resolve_binder(node: tree.Binder, resolve: Resolver) -> Node:
     body = replace(resolve, bound={**resolve.bound, name: not binds_real(node)})(node.body)
     shell = tree.rebuild(replace(node, body=tree.TRUE), resolve)
     assert isinstance(shell, tree.Binder)
-    if isinstance(node, Derivative) and isinstance(shell, Derivative):
-        _check_derivative(node, shell.at, expand(body))
-    # A derivative or a limit in a parameter of a definition can only mean to vary it.
-    if not isinstance(body if isinstance(node, Substitution) else node, Derivative | tree.Limit):
+    by_name = isinstance(node, Derivative) and plain_name(node.at) == name
+    if by_name and isinstance(shell, Derivative) and shell.at != Symbol(name):
+        raise InputError(f"cannot differentiate by `{name}`: it is not a variable")
+    if binds_real(node):
+        _check_varies(node, expand(body), resolve)
+    # A derivative, a limit or a substitution in a name of a definition can only mean to vary it.
+    fixed = (name, False) in resolve.words.definitions
+    if fixed or not isinstance(node, Derivative | tree.Limit | Substitution):
         resolve.expander.check_capture(body, [name])
     if isinstance(shell, Substitution):
-        return tree.substitute(body, {name: shell.at})
+        hidden = resolve.expander.holders(body, {name, *tree.free_names(expand(shell.at))})
+        return tree.substitute(expand(body) if hidden else body, {name: shell.at})
     if isinstance(shell, tree.Limit | tree.ForAll):
         counted = resolve.words.declared | needed_integers(body, expand(body))
-        infinite = isinstance(shell, tree.ForAll) or shell.point in (
-            tree.INFINITY,
-            tree.call("-", tree.INFINITY),
-        )
+        infinite = isinstance(shell, tree.ForAll) or is_infinite(shell.point)
+        if shell.integer and not infinite:
+            raise InputError("the limit of a sequence is taken at oo")
         shell = replace(shell, integer=infinite and (shell.integer or name in counted))
     if name.startswith("#"):
         readable = tree.fresh_name(name[1:], tree.free_names(expand(body)))
@@ -44,15 +49,18 @@ def resolve_binder(node: tree.Binder, resolve: Resolver) -> Node:
     return replace(shell, body=body, variable=name)
 
 
-def _check_derivative(node: Derivative, at: Node, body: Node) -> None:
-    name = node.variable
-    if plain_name(node.at) == name and at != Symbol(name):
-        raise InputError(f"cannot differentiate by `{name}`: it is not a variable")
-    names = tree.free_names(body)
-    # On paper, the y of dy/dx is a function of x.
-    bare = isinstance(body, Symbol) and body.name in ARBITRARY
-    if (bare or getattr(node.at, "latex", False)) and names and name not in names:
-        cause = f"what varies with `{name}` in this derivative? Write it as f({name})"
-        if isinstance(node.at, Placed):
-            node.at.place.refuse(cause)
+def _check_varies(node: tree.Binder, body: Node, resolve: Resolver) -> None:
+    """On paper the y of dy/dx is a function of x, and so is a bare f under an integral."""
+    name, names, words = node.variable, tree.free_names(body), resolve.words
+    written = [part for part in factors_of(node.body) if isinstance(part, Word)]
+    letters = [x for x in written if x.name in {"f", "g"} & names - {name, *resolve.bound}]
+    doubted: list[Node] = [word for word in letters if word.name not in words.reals]
+    if isinstance(node, Derivative) and names and name not in names:
+        # A defined function may well be constant in one of its arguments.
+        bare = name not in spelt(node.body) and not names <= words.reals
+        doubted += [node.at] if bare or getattr(node.at, "latex", False) else []
+    for part in doubted:
+        cause = f"what varies with `{name}` here? Write f({name}), or for a constant `f in R`"
+        if isinstance(part, Placed):
+            part.place.refuse(cause)
         raise InputError(cause)

@@ -19,7 +19,7 @@ from .printer import text
 from .syntax import Place, joined
 from .tree import TRUE, Constant, Derivative, Logic, Node, Piecewise, Relation, Symbol, call, number
 
-_CONSTANTS = {"pi": sympy.pi, "oo": sympy.oo, "imaginary": sympy.I}
+_CONSTANTS: dict[Any, Any] = {"pi": sympy.pi, "oo": sympy.oo, "imaginary": sympy.I}
 _LOGIC = {"Iff": "Equivalent", "Chain": "And"}
 _OPERATORS = {
     "+": sympy.Add,
@@ -29,22 +29,20 @@ _OPERATORS = {
     "/": lambda x, y: x / y,
     "positive_power": lambda x, p: sympy.Piecewise((x**p, x > 0), (0, True)),
 }
-_ATOMS = {
-    sympy.pi: Constant("pi"),
-    sympy.oo: tree.INFINITY,
-    -sympy.oo: call("-", tree.INFINITY),
-    sympy.I: Constant("imaginary"),
+_ATOMS: dict[Any, Node] = {
+    **{value: Constant(name) for name, value in _CONSTANTS.items()},
+    -sympy.oo: tree.MINUS_INFINITY,
     sympy.E: call("exp", number(1)),
-    sympy.true: TRUE,
+    sympy.true: tree.TRUE,
     sympy.false: tree.FALSE,
 }
 _SIGNS = {
     "zero": "== 0",
-    "positive": "> 0",
-    "negative": "< 0",
-    "nonnegative": ">= 0",
-    "nonpositive": "<= 0",
-    "nonzero": "!= 0",
+    "extended_positive": "> 0",
+    "extended_negative": "< 0",
+    "extended_nonnegative": ">= 0",
+    "extended_nonpositive": "<= 0",
+    "extended_nonzero": "!= 0",
 }
 
 
@@ -86,9 +84,7 @@ def to_sympy(node: Node, integers: Set[str] = frozenset()) -> Any:
     raise ValueError(f"SymPy has no scalar form for {text(node)}")
 
 
-def _opened(
-    node: tree.Ranged | Derivative | tree.Limit, integers: Set[str], whole: bool
-) -> list[Any]:
+def _opened(node: tree.Binder, integers: Set[str], whole: bool) -> list[Any]:
     inner = integers | {node.variable} if whole else integers - {node.variable}
     return [to_sympy(part, inner) for part in (Symbol(node.variable), node.body)]
 
@@ -228,12 +224,15 @@ def claim_from_sympy(claim: Any) -> tuple[Node, list[str]]:
 def formula_from_sympy(claim: Any) -> tuple[Node, list[str]]:
     """The tree, and as text what its symbols assume."""
     node = from_sympy(claim)
-    symbols = claim.atoms(sympy.Symbol) if isinstance(claim, sympy.Basic) else set()
+    atoms = sympy.sympify(claim, strict=True).atoms
+    symbols = atoms(sympy.Symbol)
     if len(set(map(_name, symbols))) < len(symbols):
         raise InputError("two different SymPy symbols have the same name")
     free = tree.free_names(node)
     stated = [fact for x in sorted(symbols, key=_name) if _name(x) in free for fact in _facts(x)]
-    for each in (*claim.atoms(AppliedUndef), *claim.atoms(sympy.Indexed)) if symbols else ():
+    if any(x.upper is not None and _name(x) in free for x in atoms(sympy.Idx)):
+        raise InputError("state the range of a free Idx as an assumption")
+    for each in (*atoms(AppliedUndef), *atoms(sympy.Indexed)):
         if each.is_integer or any(getattr(each, f"is_{sign}") for sign in _SIGNS):
             raise InputError(f"state what `{each}` assumes as text, with `for all`")
     return node, stated

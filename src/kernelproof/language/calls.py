@@ -49,7 +49,7 @@ def _value(node: Apply, head: Node, args: tuple[Node, ...], resolve: Resolver) -
     if kind == "customary":
         return CUSTOMS[name](*args)
     if kind == "standard":
-        return resolve.checked(_standard(SPELLINGS[name], args, node.place), node)
+        return _standard(SPELLINGS[name], args, node.place)
     if (name, False) in definitions:
         return resolve.use(definitions[name, False], (), args, node.place)
     if (name, True) in definitions:

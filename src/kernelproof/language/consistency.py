@@ -1,10 +1,15 @@
-"""A name must mean one thing across a claim and its assumptions."""
+"""A name must mean one thing across the claims and their assumptions."""
 
 import re
+from collections.abc import Iterator, Sequence, Set
+from typing import NoReturn
 
 from ..errors import InputError
-from .names import VARIANTS
-from .tree import Node, Symbol, Term, Unknown, free_names, substitute, walk
+from . import tree
+from .builders import conjuncts, unknowns
+from .integers import outside
+from .names import RUNNING, VARIANTS
+from .tree import Node, Symbol, Term, Unknown, free_names, walk
 
 
 def _letter(name: str) -> tuple[str, ...]:
@@ -13,55 +18,85 @@ def _letter(name: str) -> tuple[str, ...]:
     return {**VARIANTS, "lam": "lambda", "ell": "l"}.get(stem, stem), *marks
 
 
-def agreeing_shapes(trees: list[Node]) -> list[Node]:
-    r"""Let `epsilon > 0` speak of a claim's `\varepsilon`, where it can speak of nothing else."""
-    claim, *assumptions = trees
-    claimed, assumed = free_names(claim), free_names(*assumptions)
-    unexplained = {_letter(name): Symbol(name) for name in sorted(claimed - assumed)}
+def other_shapes(claimed: Set[str], assumed: Set[str], latex: bool) -> dict[str, str]:
+    r"""`epsilon > 0` speaks of a claim's `\varepsilon`, where it can speak of nothing else."""
+    unexplained = {_letter(name): name for name in sorted(claimed - assumed)}
     same = {a: unexplained[_letter(a)] for a in assumed - claimed if _letter(a) in unexplained}
-    return [claim, *(substitute(part, same) for part in assumptions)] if same else trees
+    if same and not latex:
+        raise InputError(f"is `{min(same)}` the claim's `{same[min(same)]}`? Spell them alike")
+    return same
 
 
-def check_meanings(claim: Node, assumptions: list[Node]) -> None:
-    scalars = free_names(claim, *assumptions)
+def check_meanings(trees: Sequence[Node], scalars: Set[str], integers: Set[str]) -> None:
     counts: dict[tuple[type, str], int] = {}
-    for node in (part for tree in (claim, *assumptions) for part in walk(tree)):
+    for node in (x for each in trees for x in walk(each) if isinstance(x, Unknown | Term)):
         if isinstance(node, Unknown) and node.name in scalars:
             raise InputError(f"`{node.name}` stands both as a number and as a function")
-        if isinstance(node, Unknown | Term):
-            count = counts.setdefault((type(node), node.name), len(node.args))
-            if count != len(node.args):
-                what = "indices" if isinstance(node, Term) else "arguments"
-                raise InputError(f"`{node.name}` is used with {count} and {len(node.args)} {what}")
+        if node.name in integers - scalars:
+            raise InputError(f"`{node.name}` is declared an integer, but only a plain name can be")
+        count = counts.setdefault((type(node), node.name), len(node.args))
+        if count != len(node.args):
+            what = "indices" if isinstance(node, Term) else "arguments"
+            raise InputError(f"`{node.name}` is used with {count} and {len(node.args)} {what}")
         match node:
-            case Term(name, [Symbol(index)]) if f"{name}_{index}" in scalars:
-                raise InputError(f"`{name}_{index}` is both a name and a term: rename one")
-    _check_quantified(claim, assumptions)
+            case Term(name, [Symbol(index) | tree.Number(index)]):
+                if (label := f"{name}_{index}") in scalars | integers:
+                    raise InputError(f"`{label}` is both a name and a term: rename one")
 
 
-def check_ranges(claim: Node, loose: set[str]) -> None:
+def check_ranges(names: Set[str]) -> None:
     """In `for all i, i >= 1` the range may be meant for the hypothesis or for the claim's i."""
-    for name in sorted(loose & free_names(claim)):
+    for name in sorted(names):
         raise InputError(
-            f"does the condition after `for all {name},` restrict the hypothesis or the claim? "
-            f"Write `for all {name} with ...`, or give it as an assumption of its own"
+            f"does the range of `{name}` restrict the hypothesis or the claim? Give each its own: "
+            f"end the hypothesis with `for all {name} with ...`, in an assumption of its own"
         )
 
 
-def _indices(node: Node) -> set[tuple[str, str]]:
-    """Each sequence with each name in its indices."""
-    terms = (part for part in walk(node) if isinstance(part, Term))
-    return {(term.name, name) for term in terms for name in free_names(*term.args)}
+def _values(node: Node, order: int = 0) -> Iterator[tuple[str, tuple[Node, ...], int]]:
+    """Each arbitrary function or sequence, where it is taken, and how often differentiated."""
+    if isinstance(node, Unknown | Term):
+        yield node.name, node.args, order
+    if isinstance(node, tree.Binder):
+        at = node.at if isinstance(node, tree.Derivative) else Symbol("#")
+        body = tree.substitute(node.body, {node.variable: at})
+        yield from _values(body, order + isinstance(node, tree.Derivative))
+    for child in outside(node) if isinstance(node, tree.Binder) else tree.children(node):
+        yield from _values(child, order)
 
 
-def _check_quantified(claim: Node, assumptions: list[Node]) -> None:
-    """`t[i] > 0` says nothing of a sum over i, though its writer must have meant it to."""
-    free = free_names(claim)
-    summed = {pair for pair in _indices(claim) if pair[1] not in free}
-    for assumption in assumptions if summed else ():
-        for sequence, index in sorted(summed & _indices(assumption)):
-            if index in free_names(assumption):
-                raise InputError(
-                    f"an assumption speaks of one `{sequence}[{index}]`, but the claim runs over "
-                    f"`{index}`: add `for all {index}`"
-                )
+def check_quantified(claims: Sequence[Node], hypotheses: Sequence[Node], strict: bool) -> None:
+    """`t[i] > 0` speaks of one i, and says nothing of a sum, though its writer meant it to.
+
+    If `strict`, even an i of the claim's own is doubted, where the claim needs other terms too.
+    """
+    match claims:
+        case [tree.Logic("Implies" | "Iff" as kind, [first, second])]:
+            check_quantified([second], list(conjuncts(first)), False)
+            check_quantified([first], list(conjuncts(second)) if kind == "Iff" else [], False)
+    free = free_names(*claims)
+    for label in sorted(x for x in free_names(*hypotheses) - free if re.search("._[ijk]$", x)):
+        if any(name.startswith(label[:-1]) for name in free):
+            _refuse_point(label[:-2], label[-1])
+    given = [(each, value) for each in hypotheses if unknowns(each) for value in _values(each)]
+    if not any(free_names(*args) - {"#"} for _, (_, args, _) in given):
+        return
+    needed = [value for claim in claims for value in _values(claim)]
+    sizes = free_names(*claims, *(each for each in hypotheses if isinstance(each, tree.ForAll)))
+    bound = {getattr(part, "variable", "") for claim in claims for part in walk(claim)}
+    for hypothesis, (name, args, _) in given:
+        width = 3 if getattr(hypothesis, "operator", "") == "==" else 2  # with the order, or not
+        known = [value for _, value in given if value[0] == name]
+        uses = {value[:width] for value in needed if value[0] == name}
+        general = any("#" in free_names(*value[1]) for value in known)
+        lacking = strict and not general and uses - {value[:width] for value in known}
+        for variable in sorted(free_names(*args) & (RUNNING | ({"m", "n", *bound} - sizes))):
+            if lacking if variable in free else uses:
+                _refuse_point(name, variable)
+
+
+def _refuse_point(name: str, variable: str) -> NoReturn:
+    raise InputError(
+        f"a hypothesis speaks of `{name}` at one `{variable}`, but the claim needs more: add "
+        f"`for all {variable}`, or call a fixed point `{variable}0`"
+    )

@@ -3,19 +3,15 @@
 from collections.abc import Callable
 
 from .syntax import Apply, plain_name
-from .tree import Call, Constant, Node, call, number
+from .tree import ONE, Call, Constant, Node, call, number
 from .vocabulary import Vocabulary
 
-_ONE, _TWO, _PI = number(1), number(2), Constant("pi")
+_TWO, _PI = number(2), Constant("pi")
 _SIGNALS = frozenset("t s tau t_0 omega w f".split())
 
 
-def _step(x: Node) -> Node:
-    return call("Heaviside", x)
-
-
 def _normal_distribution(x: Node) -> Node:
-    return call("/", call("+", _ONE, call("erf", call("/", x, call("sqrt", _TWO)))), _TWO)
+    return call("/", call("+", ONE, call("erf", call("/", x, call("sqrt", _TWO)))), _TWO)
 
 
 def _normal_density(x: Node, mean: Node | None = None, variance: Node | None = None) -> Node:
@@ -26,7 +22,7 @@ def _normal_density(x: Node, mean: Node | None = None, variance: Node | None = N
 
 
 CUSTOMS: dict[str, Callable[..., Node]] = {
-    **dict.fromkeys(("H", "Theta", "theta"), _step),
+    **dict.fromkeys(("H", "Theta", "theta"), lambda x: call("Heaviside", x)),
     "Phi": _normal_distribution,
     **dict.fromkeys(("phi", "varphi", "N_cal"), _normal_density),
 }

@@ -3,12 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from .clauses import with_conditions
-from .entries import matrix_of_entries
+from .builders import both
+from .clauses import links
+from .matrices import indexed_matrix
 from .names import GREEK, SPELLINGS
-from .syntax import Apply, Place, Subscript, Whole, Word, conjunction, plain_name, spelt, ungrouped
+from .syntax import Apply, Place, Real, Subscript, Word, plain_name, spelt, ungrouped
 from .text.forms import FORMS
-from .tree import Logic, Node, Piecewise, Relation
+from .trailing import free_words, with_conditions
+from .tree import ONE, Logic, Node, Piecewise, Relation
 
 RESERVED = frozenset({"pi", "oo", "True", "False", *FORMS, *SPELLINGS} - (GREEK - {"pi"}))
 Key = tuple[str, bool]  # a name, and whether it takes subscripts: `lambda` is not `lambda[i]`
@@ -66,15 +68,31 @@ def definition(clauses: Sequence[Node], place: Place) -> Definition:
         place.refuse("the left side of a definition is a name, with distinct names as parameters")
     if taken := RESERVED.intersection([name, *parameters]):
         place.refuse(f"`{min(taken)}` has a standard meaning: choose another name")
-    own = [part for part in ranges if spelt(part).intersection(parameters)]
-    domain = [part for part in own if not isinstance(part, Whole)]
+    own = [part for part in ranges if free_words(part).intersection(parameters)]
+    domain = [part for part in own if not isinstance(part, Real)]
     # Beside the entries `rho_ij` or `t_i`, the bare letter is a number of its own.
     tabular = getattr(head, "bold", False) or (len(indices) == 2 and name[0].isupper())
     tabular = tabular and len(indices) in (1, 2) and not arguments
-    matrix = matrix_of_entries(body, parameters, domain) if tabular else None
+    matrix = _matrix_of_entries(body, parameters, domain) if tabular else None
     if domain:
-        body = Piecewise((body,), (conjunction(domain),))
+        body = Piecewise((body,), (both(*domain),))
     others = tuple(part for part in ranges if part not in own)
     count = len(indices)
     names = tuple(parameters[:count]), tuple(parameters[count:])
     return Definition(name, *names, counted, body, others, place, matrix)
+
+
+def _matrix_of_entries(entry: Node, indices: Sequence[str], ranges: Sequence[Node]) -> Node | None:
+    """The matrix of `K_ij = entry, 1 <= i, j <= n`, if each index has both of its limits."""
+    stated = [link for part in ranges for link in links(part)]
+    bounds = [link for link in stated if isinstance(link, Relation) and link.operator == "<="]
+    if len(stated) != len(bounds) or len(bounds) != 2 * len(indices):
+        return None
+    spans: list[tuple[str, Node, Node]] = []
+    for index in indices:
+        lower = [link.left for link in bounds if plain_name(link.right) == index]
+        upper = [link.right for link in bounds if plain_name(link.left) == index]
+        if lower != [ONE] or len(upper) != 1 or spelt(*upper).intersection(indices):
+            return None
+        spans.append((index, ONE, upper[0]))
+    return indexed_matrix(entry, spans)

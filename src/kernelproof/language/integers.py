@@ -94,8 +94,7 @@ def check_integers(node: Node, integers: Set[str]) -> None:
             )
     if isinstance(node, Binder):
         whole = not binds_real(node) and getattr(node, "integer", True)
-        check_integers(
-            node.body, integers | {node.variable} if whole else integers - {node.variable}
-        )
+        inner = integers | {node.variable} if whole else integers - {node.variable}
+        check_integers(node.body, inner)
     for child in outside(node) if isinstance(node, Binder) else children(node):
         check_integers(child, integers)

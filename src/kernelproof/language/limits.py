@@ -18,11 +18,6 @@ MAX_ORDER = 20
 _TOO_LARGE = f"a number is too large: the limit is {MAX_DIGITS:,} digits"
 
 
-def check_length(source: str) -> None:
-    if len(source) > MAX_LENGTH:
-        raise InputError(f"the input is too long: the limit is {MAX_LENGTH:,} characters")
-
-
 def check_shape(node: Node) -> None:
     """Level by level, so that no depth can overflow the stack."""
     level, size = [node], 0

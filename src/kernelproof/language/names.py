@@ -16,6 +16,8 @@ _CAPITAL_GREEK = "Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega".sp
 VARIANTS = {f"var{name}": name for name in "epsilon theta kappa rho sigma phi".split()}
 GREEK = frozenset([*_SMALL_GREEK, *_CAPITAL_GREEK, *VARIANTS])
 USUAL_VARIABLES = frozenset("t s u v x y z theta phi varphi tau".split())
+RUNNING = USUAL_VARIABLES | {*"ijklrw", "omega", "xi"}  # hardly the name of one fixed point
+INFINITIES = ("oo", "inf", "infty", "infinity")
 ACCENTS = ("hat", "bar", "tilde", "check", "breve")
 
 MATRIX_FUNCTIONS = ("transpose", "inv", "det", "trace")
@@ -49,6 +51,11 @@ def ascii_name(name: str) -> str:
 def _letter(character: str) -> str:
     if character == "ℓ":
         return "ell"
+    # A raised letter, or one in a font of its own, is not the plain one.
+    is_set = unicodedata.decomposition(character).startswith(("<font>", "<super>", "<sub>"))
+    is_italic = "MATHEMATICAL ITALIC" in unicodedata.name(character, "")
+    if (is_set and not is_italic and character not in "ℎℕℝℤ₀₁₂₃₄₅₆₇₈₉") or character == "ϖ":
+        return character
     character = unicodedata.normalize("NFKC", character)
     words = unicodedata.name(character[0], "").replace("LAMDA", "LAMBDA").split()
     if words[:1] != ["GREEK"]:

@@ -1,6 +1,6 @@
 """A tree as text that reads back with the same meaning."""
 
-from dataclasses import dataclass
+from decimal import Decimal
 from enum import IntEnum
 
 from . import tree
@@ -15,16 +15,24 @@ class Tightness(IntEnum):
 
 
 Printed = tuple[str, Tightness]
-CONNECTIVES = {
-    "Iff": Tightness.IFF,
-    "Implies": Tightness.IMPLIES,
-    "Or": Tightness.OR,
-    "And": Tightness.AND,
-}
+CONNECTIVES = {name: Tightness[name.upper()] for name in ("Iff", "Implies", "Or", "And")}
+_GAMMA = "gamma", Symbol("gamma")
 
 
 def text(node: Node) -> str:
-    return _Printer("gamma" in tree.free_names(node)).printed(node)[0]
+    is_taken = any(getattr(x, "variable", x) in _GAMMA for x in tree.walk(node))
+    return _printed(_capitalised(node) if is_taken else node)[0]
+
+
+def _capitalised(node: Node) -> Node:
+    """Beside a number `gamma`, Euler's function is `Gamma`."""
+    node = tree.rebuild(node, _capitalised)
+    return Call("Gamma", node.args) if isinstance(node, Call) and node.name == "gamma" else node
+
+
+def digits(whole: int) -> str:
+    """`str` stops at 4,300 digits."""
+    return format(Decimal(whole), "f")
 
 
 def spelt_out(value: Number) -> Node:
@@ -48,14 +56,20 @@ def without_sign(node: Node) -> tuple[bool, Node]:
     return False, node
 
 
-def primes(node: Derivative) -> tuple[Unknown | Named, int] | None:
-    """The function and the order, if the derivative can be written as `g''(x)`."""
+def repeated(node: Derivative) -> tuple[Node, int]:
+    """What is differentiated, and how many times in a row by this variable."""
     variable, body, order = Symbol(node.variable), node.body, 1
     while isinstance(body, Derivative) and Symbol(body.variable) == body.at == variable:
         body, order = body.body, order + 1
-    simple = isinstance(body, Unknown | Named) and not isinstance(body, NamedTerm)
-    if simple and isinstance(body, Unknown | Named) and body.args == (variable,):
-        return body, order
+    return body, order
+
+
+def primes(node: Derivative) -> tuple[str, int] | None:
+    """The function and the order, if the derivative can be written as `g''(x)`."""
+    match repeated(node):
+        case Unknown(name, args) | Named(name, args) as body, order:
+            if args == (Symbol(node.variable),) and not isinstance(body, NamedTerm):
+                return name, order
     return None
 
 
@@ -73,127 +87,114 @@ def quantifiers(node: ForAll) -> tuple[list[ForAll], Node | None, Node]:
     return nested, None, body
 
 
-def is_chain(node: Logic) -> bool:
-    return node.name == "Chain" and all(isinstance(link, Relation) for link in node.args)
+def later_links(node: Logic) -> list[Relation]:
+    """Those after the first, if the node is a chain of relations."""
+    links = [link for link in node.args if isinstance(link, Relation)]
+    return links[1:] if node.name == "Chain" and len(links) == len(node.args) else []
 
 
-@dataclass(frozen=True)
-class _Printer:
-    gamma_is_taken: bool
+def _at(level: int, node: Node) -> str:
+    shown, own = _printed(node)
+    return shown if own >= level else f"({shown})"
 
-    def at(self, level: int, node: Node) -> str:
-        shown, own = self.printed(node)
-        return shown if own >= level else f"({shown})"
 
-    def listed(self, *nodes: Node) -> str:
-        return ", ".join(self.at(Tightness.IFF, node) for node in nodes)
+def _listed(*nodes: Node) -> str:
+    return ", ".join(_at(Tightness.IFF, node) for node in nodes)
 
-    def printed(self, node: Node) -> Printed:
-        match node:
-            case Number(value) if value < 0 or value.denominator > 1:
-                return self.printed(spelt_out(node))
-            case Call("+" | "-" | "*" | "/" | "^"):
-                return self.arithmetic(node)
-            case Relation(operator, left, right):
-                sides = self.at(Tightness.SUM, left), self.at(Tightness.SUM, right)
-                return f" {operator} ".join(sides), Tightness.RELATION
-            case Logic():
-                return self.logic(node)
-            case ForAll():
-                nested, span, body = quantifiers(node)
-                names = ", ".join(
-                    f"{each.variable} in {'Z' if each.integer else 'R'}" for each in nested
-                )
-                tail = f" with {self.listed(span)}" if span else ""
-                return f"{self.listed(body)} for all {names}{tail}", Tightness.FOR_ALL
-        return self.atom(node), Tightness.ATOM
 
-    def arithmetic(self, node: Call) -> Printed:
-        first, *rest = node.args
-        match node.name:
-            case "+":
-                terms = (
-                    (" - " if negative else " + ") + self.at(Tightness.PRODUCT, term)
-                    for negative, term in map(without_sign, rest)
-                )
-                return self.at(Tightness.SUM, first) + "".join(terms), Tightness.SUM
-            case "-":
-                shown = self.at(Tightness.PRODUCT, first)
-                return f"-({shown})" if shown[0] == "-" else f"-{shown}", Tightness.PRODUCT
-            case "^" if first == Symbol("e"):
-                return f"Pow({self.listed(*node.args)})", Tightness.ATOM
-            case "^":
-                return "**".join(self.at(Tightness.ATOM, arg) for arg in node.args), Tightness.POWER
-        factors = [
-            self.at(Tightness.PRODUCT, first),
-            *(self.at(Tightness.POWER, arg) for arg in rest),
-        ]
-        return node.name.join(factors), Tightness.PRODUCT
+def _printed(node: Node) -> Printed:
+    match node:
+        case Number(value) if value < 0 or value.denominator > 1:
+            return _printed(spelt_out(node))
+        case Call("+" | "-" | "*" | "/" | "^"):
+            return _arithmetic(node)
+        case Relation(operator, left, right):
+            sides = _at(Tightness.SUM, left), _at(Tightness.SUM, right)
+            return f" {operator} ".join(sides), Tightness.RELATION
+        case Logic():
+            return _logic(node)
+        case ForAll():
+            nested, span, body = quantifiers(node)
+            names = ", ".join(f"{x.variable} in {'Z' if x.integer else 'R'}" for x in nested)
+            tail = f" with {_listed(span)}" if span else ""
+            return f"{_listed(body)} for all {names}{tail}", Tightness.FOR_ALL
+    return _atom(node), Tightness.ATOM
 
-    def logic(self, node: Logic) -> Printed:
-        if not node.args:
-            return str(node.name != "Or"), Tightness.ATOM
-        if node.name == "Not":
-            return f"not {self.at(Tightness.NOT, node.args[0])}", Tightness.NOT
-        if is_chain(node):
-            links = (link for link in node.args[1:] if isinstance(link, Relation))
-            tail = "".join(
-                f" {link.operator} {self.at(Tightness.SUM, link.right)}" for link in links
+
+def _arithmetic(node: Call) -> Printed:
+    first, *rest = node.args
+    match node.name:
+        case "+":
+            terms = (
+                (" - " if negative else " + ") + _at(Tightness.PRODUCT, term)
+                for negative, term in map(without_sign, rest)
             )
-            return self.printed(node.args[0])[0] + tail, Tightness.RELATION
-        name = "And" if node.name == "Chain" else node.name
-        level = CONNECTIVES[name]
-        return f" {name.lower()} ".join(self.at(level + 1, arg) for arg in node.args), level
+            return _at(Tightness.SUM, first) + "".join(terms), Tightness.SUM
+        case "-":
+            shown = _at(Tightness.PRODUCT, first)
+            return f"-({shown})" if shown[0] == "-" else f"-{shown}", Tightness.PRODUCT
+        case "^" if first == Symbol("e"):
+            return f"Pow({_listed(*node.args)})", Tightness.ATOM
+        case "^":
+            return "**".join(_at(Tightness.ATOM, arg) for arg in node.args), Tightness.POWER
+    factors = [_at(Tightness.PRODUCT, first), *(_at(Tightness.POWER, arg) for arg in rest)]
+    return node.name.join(factors), Tightness.PRODUCT
 
-    def atom(self, node: Node) -> str:
-        match node:
-            case Number(value):
-                return str(value)
-            case tree.Constant("imaginary"):
-                return "1j"
-            case Symbol(name) | tree.Constant(name) | Named(name, ()):
-                return name
-            case NamedTerm(name, args, count):
-                tail = f"({self.listed(*args[count:])})" if args[count:] else ""
-                return f"{name}[{self.listed(*args[:count])}]{tail}"
-            case tree.Term(name, args):
-                return f"{name}[{self.listed(*args)}]"
-            case Call("entry", [matrix, *indices]):
-                return f"{self.at(Tightness.ATOM, matrix)}[{self.listed(*indices)}]"
-            case Call("gamma", args) if self.gamma_is_taken:
-                return f"Gamma({self.listed(*args)})"
-            case (
-                Call(name, args)
-                | Unknown(name, args)
-                | Named(name, args)
-                | tree.Predicate(name, args)
-            ):
-                return f"{name}({self.listed(*args)})"
-            case tree.Piecewise(values, conditions):
-                pairs = (f"({self.listed(*pair)})" for pair in zip(values, conditions, strict=True))
-                return f"Piecewise({', '.join(pairs)})"
-        return self.binder(node)
 
-    def binder(self, node: Node) -> str:
-        if getattr(node, "variable", "") == "gamma" and not self.gamma_is_taken:
-            return _Printer(gamma_is_taken=True).binder(node)
-        match node:
-            case tree.Ranged(body, variable, kind, lower, upper):
-                return f"{kind}({self.listed(body)}, ({variable}, {self.listed(lower, upper)}))"
-            case Derivative(body, variable, at):
-                shown = f"Derivative({self.listed(body)}, {variable})"
-                if at == Symbol(variable):
-                    return shown
-                if primed := primes(node):
-                    return primed[0].name + "'" * primed[1] + f"({self.listed(at)})"
-                return f"Subs({shown}, {variable}, {self.listed(at)})"
-            case tree.Limit(body, variable, point, side, integer):
-                option = ', "integer"' if integer else "" if side == "both" else f', "{side}"'
-                return f"Limit({self.listed(body)}, {variable}, {self.listed(point)}{option})"
-            case tree.Indexed(body, variable, size):
-                spans = f"({variable}, 1, {self.listed(size)})"
-                if isinstance(body, tree.Indexed):
-                    spans += f", ({body.variable}, 1, {self.listed(body.size)})"
-                    body = body.body
-                return f"Matrix({self.listed(body)}, {spans})"
-        raise TypeError(f"cannot print a {type(node).__name__}")
+def _logic(node: Logic) -> Printed:
+    if not node.args:
+        return str(node.name != "Or"), Tightness.ATOM
+    if node.name == "Not":
+        return f"not {_at(Tightness.NOT, node.args[0])}", Tightness.NOT
+    if links := later_links(node):
+        tail = "".join(f" {link.operator} {_at(Tightness.SUM, link.right)}" for link in links)
+        return _printed(node.args[0])[0] + tail, Tightness.RELATION
+    name = "And" if node.name == "Chain" else node.name
+    level = CONNECTIVES[name]
+    return f" {name.lower()} ".join(_at(level + 1, arg) for arg in node.args), level
+
+
+def _atom(node: Node) -> str:
+    match node:
+        case Number(value):
+            return digits(value.numerator)
+        case tree.Constant("imaginary"):
+            return "1j"
+        case Symbol(name) | tree.Constant(name) | Named(name, ()):
+            return name
+        case NamedTerm(name, args, count):
+            tail = f"({_listed(*args[count:])})" if args[count:] else ""
+            return f"{name}[{_listed(*args[:count])}]{tail}"
+        case tree.Term(name, args):
+            return f"{name}[{_listed(*args)}]"
+        case Call("entry", [matrix, *indices]):
+            return f"{_at(Tightness.ATOM, matrix)}[{_listed(*indices)}]"
+        case Call() | Unknown() | Named() | tree.Predicate():
+            return f"{node.name}({_listed(*node.args)})"
+        case tree.Piecewise(values, conditions):
+            pairs = (f"({_listed(*pair)})" for pair in zip(values, conditions, strict=True))
+            return f"Piecewise({', '.join(pairs)})"
+    return _binder(node)
+
+
+def _binder(node: Node) -> str:
+    match node:
+        case tree.Ranged(body, variable, kind, lower, upper):
+            return f"{kind}({_listed(body)}, ({variable}, {_listed(lower, upper)}))"
+        case Derivative(body, variable, at):
+            shown = f"Derivative({_listed(body)}, {variable})"
+            if at == Symbol(variable):
+                return shown
+            if primed := primes(node):
+                return primed[0] + "'" * primed[1] + f"({_listed(at)})"
+            return f"Subs({shown}, {variable}, {_listed(at)})"
+        case tree.Limit(body, variable, point, side, integer):
+            option = ', "integer"' if integer else "" if side == "both" else f', "{side}"'
+            return f"Limit({_listed(body)}, {variable}, {_listed(point)}{option})"
+        case tree.Indexed(body, variable, size):
+            spans = f"({variable}, 1, {_listed(size)})"
+            if isinstance(body, tree.Indexed):
+                spans += f", ({body.variable}, 1, {_listed(body.size)})"
+                body = body.body
+            return f"Matrix({_listed(body)}, {spans})"
+    raise TypeError(f"cannot print a {type(node).__name__}")

@@ -1,45 +1,50 @@
 """Read a statement, an expression or the assumptions of a scope. Bad input raises InputError."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
+from itertools import repeat
 from typing import Any
 
 from ..errors import InputError
-from .builders import conjuncts
-from .clauses import check_naturals, hypotheses, with_conditions
-from .consistency import agreeing_shapes, check_meanings, check_ranges
+from . import consistency, parsing
+from .builders import both, conjuncts
+from .clauses import IMPLIED, check_naturals, hypotheses
 from .definitions import RESERVED, Definition, Key, definition
 from .integers import check_integers, needed_integers
 from .limits import check_shape, rational
+from .matrix_notation import check_matrix_notation
 from .names import GREEK, SPELLINGS, UNSUPPORTED
 from .parsing import CACHED, Preamble, parsed, preamble_of
 from .resolver import Resolver
 from .scope import Scope
 from .sorts import require, sort_of
-from .syntax import Member, Place, Whole, conjunction, plain_name
-from .tree import TRUE, Node, Statement, Symbol, free_names
-from .vocabulary import Usage, usage, vocabulary
+from .syntax import Place, Whole, plain_name, spelt
+from .trailing import with_conditions
+from .tree import TRUE, Node, Statement, Symbol, Term, free_names, substitute
+from .vocabulary import Usage, Vocabulary, usage
 
 
 def read(statement: Any, scope: Scope) -> Statement:
     """A claim, given as text, as LaTeX or as a SymPy relation."""
+    parsing.check_letters([statement, *scope.assuming, *scope.definitions])
     if isinstance(statement, str):
         head, ranges = with_conditions(_formula(statement, scope), Place(statement, 0))
+        parsing.check_factorial(head, statement)
     else:
         from .bridge import claim_from_sympy
 
         head, stated = claim_from_sympy(statement)
         ranges, scope = [], scope.extended(assuming=stated)
-    reading = _reading(scope, head, ranges)
+    (reading,) = _readings(scope, [head], ranges, is_claim=True)
     require("condition", reading.claim)
     return reading
 
 
 def read_expression(text: Any, scope: Scope) -> Node:
     """A scalar or a matrix, with its definitions expanded."""
-    expression = _reading(scope, _one_formula(text, scope)[0], []).claim
+    expression = read_together([text], scope)[0].claim
     if sort_of(expression) == "condition":
         require("scalar", expression)
     return expression
@@ -47,12 +52,13 @@ def read_expression(text: Any, scope: Scope) -> Node:
 
 def read_together(formulas: Sequence[Any], scope: Scope) -> list[Statement]:
     """Expressions or conditions, so that a name means in each what it means in the others."""
+    parsing.check_letters([*formulas, *scope.assuming, *scope.definitions])
     heads = []
     for formula in formulas:
         head, stated = _one_formula(formula, scope)
         heads.append(head)
-        scope = scope.extended(assuming=stated)
-    return [_reading(scope, head, [], heads) for head in heads]
+        scope = scope.extended(assuming=stated) if stated else scope
+    return _readings(scope, heads, [])
 
 
 def _one_formula(formula: Any, scope: Scope) -> tuple[Node, list[str]]:
@@ -68,7 +74,7 @@ def _one_formula(formula: Any, scope: Scope) -> tuple[Node, list[str]]:
 
 
 def read_assumptions(scope: Scope) -> tuple[Node, ...]:
-    return _reading(scope, TRUE, []).assumptions
+    return _readings(scope, [TRUE], [])[0].assumptions
 
 
 def declared_integers(scope: Scope) -> frozenset[str]:
@@ -85,11 +91,9 @@ def _formula(source: str, scope: Scope) -> tuple[Node, ...]:
 
 
 @lru_cache(CACHED)
-def _assumption(source: str, preamble: Preamble) -> tuple[list[Node], list[Usage], set[str]]:
-    clauses = parsed(source, preamble)
-    stated, loose = hypotheses(clauses, Place(source, 0))
-    real = [clause.subject for clause in clauses if isinstance(clause, Member)]
-    return stated, [usage(part) for part in stated + real], loose
+def _assumption(source: str, preamble: Preamble) -> tuple[list[Node], list[Usage], dict[str, str]]:
+    stated, ranged = hypotheses(parsed(source, preamble), Place(source, 0))
+    return stated, list(map(usage, stated)), ranged
 
 
 @lru_cache(CACHED)
@@ -97,14 +101,17 @@ def _definition(source: str, preamble: Preamble) -> tuple[Definition, Usage] | N
     if not (clauses := parsed(source, preamble)):
         return None  # macros only
     defined = definition(clauses, Place(source, 0))
-    return defined, usage(defined.body, defined.parameters)
+    used = usage(defined.body, defined.parameters)
+    used.spelt |= spelt(*defined.assumptions)
+    return defined, used
 
 
 def _declared(entries: Sequence[str]) -> frozenset[str]:
     """Names, given one by one or as `"i, j"`, in either syntax."""
     names = set()
+    parsing.check_backslashes(",".join(entries))
     for entry in re.findall(r"(?:\\(?:hat|bar|tilde|rm) +|[^,\s])+", ",".join(entries)):
-        name = plain_name(conjunction(parsed(entry, () if "\\" in entry else None)))
+        name = plain_name(both(*parsed(entry, () if "\\" in entry else None)))
         if name is None or name in RESERVED | UNSUPPORTED:
             raise InputError(f"`{entry[:40]}` cannot be declared: it is not a free name")
         names.add(name)
@@ -136,55 +143,74 @@ def _used_definitions(scope: Scope, usages: list[Usage]) -> dict[Key, tuple[Defi
     return reached
 
 
-def _reading(
-    scope: Scope, head: Node, ranges: list[Node], company: Sequence[Node] = ()
-) -> Statement:
+def _vocabulary(
+    scope: Scope, heads: Sequence[Node], assumed: list[Usage], is_claim: bool
+) -> tuple[Vocabulary, list[Node]]:
+    """With the conditions that trail the definitions in use."""
+    shown = list(map(usage, heads))
+    reached = _used_definitions(scope, [*shown, *assumed])
+    trailing = [part for defined, _ in reached.values() for part in defined.assumptions]
+    units = _declared([scope.imaginary or ""])
+    words = Vocabulary(
+        declared=set(_declared(scope.integers)),
+        definitions={key: defined for key, (defined, _) in reached.items()},
+        functions=_declared(scope.functions) - (SPELLINGS.keys() - GREEK),
+        imaginary=min(units, default=None),
+        is_claim=is_claim,
+    )
+    words.gather(shown + [used for _, used in reached.values()], [*assumed, *map(usage, trailing)])
+    numbers = (key[0] for key, defined in words.definitions.items() if not defined.parameters)
+    if len(units) > 1 or units & {*words.declared, *numbers}:
+        raise InputError("the imaginary unit is one name, and is not also an integer, or defined")
+    for defined, _ in _definitions(scope).values():
+        stem, index = defined.name.rpartition("_")[::2]
+        if index.isdigit() and stem in words.sequences and not defined.parameters:
+            defined.place.refuse(f"`{stem}` is a sequence: state its term as an assumption")
+    return words, trailing
+
+
+def _readings(
+    scope: Scope, heads: Sequence[Node], ranges: list[Node], is_claim: bool = False
+) -> list[Statement]:
     preamble = preamble_of(scope)
     listed = [_assumption(source, preamble) for source in scope.assuming]
     stated = [part for parts, _, _ in listed for part in parts] + ranges
-    assumed = [used for _, usages, _ in listed for used in usages] + list(map(usage, ranges))
+    usages = [used for _, usages, _ in listed for used in usages] + list(map(usage, ranges))
+    words, trailing = _vocabulary(scope, heads, usages, is_claim)
+    stated += trailing
     check_naturals(stated)
-    own = [usage(each) for each in company or [head]]
-    reached = _used_definitions(scope, [*own, *assumed])
-    trailing = [part for defined, _ in reached.values() for part in defined.assumptions]
-    units = _declared([scope.imaginary or ""])
-    functions = _declared(scope.functions)
-    words = vocabulary(
-        {key: defined for key, (defined, _) in reached.items()},
-        [*own, *(used for _, used in reached.values())],
-        assumed + list(map(usage, trailing)),
-        _declared(scope.integers),
-        functions - (SPELLINGS.keys() - GREEK),
-        min(units, default=None),
-    )
-    if len(units) > 1 or units & words.declared:
-        raise InputError("the imaginary unit is one name, and is not also an integer")
-    for defined in (defined for defined, _ in _definitions(scope).values()):
-        stem, _, index = defined.name.rpartition("_")
-        if index.isdigit() and stem in words.sequences and not defined.parameters:
-            defined.place.refuse(f"`{stem}` is a sequence: state its term as an assumption")
+    for part in stated:
+        if isinstance(part, Whole) and not plain_name(part.subject):
+            part.place.refuse("only a plain name can be declared an integer")
+    # Where a name that is declared an integer has a definition, it must pass as an index would.
+    counted = Term("#", tuple(map(Symbol, words.declared & {key[0] for key in words.definitions})))
     resolve = Resolver(words)
     try:
-        written = [resolve(head), *_resolved(stated + trailing, resolve)]
+        written = [resolve(part) for part in (*heads, *stated) if not isinstance(part, Whole)]
         trees = [resolve.expander.expand(part) for part in written]
+        wholes = resolve.expander.expand(resolve(counted))
     except RecursionError:
         raise InputError("the definitions are nested too deeply") from None
-    trees = agreeing_shapes(trees) if scope.latex else trees
-    integers = (words.declared | needed_integers(*written, *trees)) & free_names(*trees)
-    for tree in trees:
+    claims, assumptions = trees[: len(heads)], trees[len(heads) :]
+    claimed, assumed = free_names(*claims), free_names(*assumptions)
+    same = {}
+    if is_claim or scope.latex:
+        same = consistency.other_shapes(claimed, assumed | words.declared, scope.latex)
+    for name, shape in same.items():
+        assumptions = [substitute(part, {name: Symbol(shape)}) for part in assumptions]
+    assumed = {same.get(name, name) for name in assumed}
+    integers = {same.get(name, name) for name in words.declared | needed_integers(*written, *trees)}
+    for tree in (*claims, *assumptions, wholes):
         check_shape(tree)
         rational(tree)
         check_integers(tree, integers)
-    check_meanings(trees[0], trees[1:])
-    check_ranges(trees[0], {name for _, _, loose in listed for name in loose})
-    require("condition", *trees[1:])
-    assumptions = dict.fromkeys(conjuncts(*trees[1:]))
-    return Statement(trees[0], tuple(assumptions), integers, written[0])
-
-
-def _resolved(stated: list[Node], resolve: Resolver) -> Iterator[Node]:
-    for part in stated:
-        if not isinstance(part, Whole):
-            yield resolve(part)
-        elif not isinstance(resolve(part.subject), Symbol):
-            part.place.refuse("only a plain name can be declared an integer")
+    require("condition", *assumptions)
+    stated = list(dict.fromkeys(conjuncts(*assumptions)))
+    consistency.check_meanings(trees, claimed | assumed, words.declared)
+    consistency.check_quantified(claims, stated, strict=is_claim)
+    check_matrix_notation(trees, words.reals, scope.latex)
+    for name, how in (pair for _, _, ranged in listed for pair in ranged.items()):
+        if how == "," or (how == IMPLIED and is_claim and name not in assumed):
+            consistency.check_ranges({name} & claimed)
+    counts = [frozenset(integers & (assumed | free_names(claim))) for claim in claims]
+    return list(map(Statement, claims, repeat(tuple(stated)), counts, written))

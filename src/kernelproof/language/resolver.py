@@ -6,24 +6,24 @@ from dataclasses import dataclass, field, replace
 from ..errors import InputError
 from . import syntax, tree
 from .binders import resolve_binder
+from .builders import both
 from .calls import resolve_call
 from .clauses import conditions, membership
 from .definitions import RESERVED, Definition
 from .expansion import Expander
-from .imaginary import check_exponent, check_product
 from .limits import MAX_ORDER, check_shape, rational
 from .matrices import identity
+from .matrix_notation import check_norm
 from .names import USUAL_VARIABLES
 from .roles import ARBITRARY, core, role
-from .sorts import is_one_by_one, sort_of
-from .spelling import check_reciprocal, check_spelling
+from .sorts import is_one_by_one, require, sort_of
+from .spelling import BOLD, check_reciprocal, check_spelling
 from .subscripts import identity_sizes, resolve_subscript
-from .syntax import Apply, Group, Word
-from .text.forms import derivative
-from .tree import INFINITY, TRUE, Call, Constant, Node, Relation, Symbol, call, number
+from .syntax import Apply, Group, Place, Word
+from .tree import IMAGINARY, INFINITY, ONE, TRUE, Call, Node, Relation, Symbol, call
 from .vocabulary import Vocabulary
 
-_CONSTANTS = {"pi": Constant("pi"), "oo": INFINITY, "True": TRUE, "False": tree.FALSE}
+_CONSTANTS = {"pi": tree.Constant("pi"), "oo": INFINITY, "True": TRUE, "False": tree.FALSE}
 _POSTFIX = ("^", "factorial", "positive_power")
 
 
@@ -35,12 +35,15 @@ class Resolver:
 
     def __call__(self, node: Node) -> Node:
         match node:
+            case syntax.Tabular(inner):
+                require("matrix", self.expander.expand(value := self(inner)))
+                return value
             case Group(inner):
                 return self(inner)
             case syntax.Operand(inner):
                 return self.operand(inner)
             case syntax.Unit() if self.words.imaginary in ("i", "j"):
-                return Constant("imaginary")
+                return IMAGINARY
             case syntax.Unit():
                 node.place.refuse("declare the imaginary unit (imaginary='i' or 'j')")
             case Word():
@@ -49,6 +52,8 @@ class Resolver:
                 return self.scalar(name)
             case tree.Unknown(name, args) if defined := self.words.definitions.get((name, False)):
                 return self.use(defined, (), tuple(map(self, args)), defined.place)
+            case tree.Term(name, args) if defined := self.words.definitions.get((name, True)):
+                return self.use(defined, tuple(map(self, args)), (), defined.place)
             case syntax.Subscript():
                 return resolve_subscript(node, self)
             case syntax.Prime():
@@ -68,13 +73,17 @@ class Resolver:
                 plain = all(isinstance(link, Relation) for link in links)
                 return tree.Logic("Chain" if plain else "And", links)
             case syntax.Member():
-                return self(syntax.conjunction(membership(node)))
+                return self(both(*membership(node)))
             case syntax.Bracketed() if any(isinstance(item, syntax.Keyword) for item in node.items):
-                return self(syntax.conjunction(conditions(node.items, node.place)))
+                return self(both(*conditions(node.items, node.place)))
             case syntax.Blank():
                 node.place.refuse("what does this derivative act on? Put that last, in brackets")
             case syntax.Whole():
                 node.place.refuse("a name can be declared an integer only in an assumption")
+            case syntax.Real():
+                value = self(node.subject)
+                plain = isinstance(value, Symbol | tree.Term | tree.Unknown)
+                return TRUE if plain else Relation("==", call("im", value), tree.ZERO)
             case syntax.Placed():
                 node.place.refuse("syntax error: a list or an option cannot stand here")
         return tree.rebuild(node, self)
@@ -93,10 +102,10 @@ class Resolver:
         if name in _CONSTANTS:
             return _CONSTANTS[name]
         if name == words.imaginary:
-            return Constant("imaginary")
+            return IMAGINARY
         defined = words.definitions.get((name, False))
-        if name == "e" and self.is_euler() and (word.latex or words.powers_of_e):
-            return call("exp", number(1))
+        if name == "e" and self.is_euler() and (word.latex or "e" in words.raised):
+            return call("exp", ONE)
         function = defined and defined.arguments and name not in words.stated
         if function or name in RESERVED or name in words.functions:
             word.place.refuse(f"`{name}` is a function: write its arguments, as in {name}(...)")
@@ -104,6 +113,8 @@ class Resolver:
             return self(identity(*sizes))
         if not defined:
             check_spelling(word, words, self.bound)
+        elif word.bold and not self.is_matrix(self.scalar(name)):
+            word.place.refuse(BOLD)
         return self.scalar(name)
 
     def scalar(self, name: str) -> Node:
@@ -118,18 +129,12 @@ class Resolver:
         return not taken and not (defined and not defined.arguments)
 
     def use(
-        self,
-        defined: Definition,
-        indices: tuple[Node, ...],
-        args: tuple[Node, ...],
-        place: syntax.Place,
+        self, defined: Definition, indices: tuple[Node, ...], args: tuple[Node, ...], place: Place
     ) -> Node:
         if (len(indices), len(args)) != (len(defined.indices), len(defined.arguments)):
             subscripts = f"[{', '.join(defined.indices)}]" if defined.indices else ""
-            arguments = f"({', '.join(defined.arguments)})" if defined.arguments else ""
-            place.refuse(
-                f"this does not match the definition {defined.name}{subscripts}{arguments}"
-            )
+            listed = f"({', '.join(defined.arguments)})" if defined.arguments else ""
+            place.refuse(f"this does not match the definition {defined.name}{subscripts}{listed}")
         # In k(t, s) = sigma_s*..., the parameter s is hardly an index.
         counted = {*defined.indices, *"ijklmnpqMN", *self.words.declared}
         inner = replace(self, bound={name: name in counted for name in defined.parameters})
@@ -145,8 +150,11 @@ class Resolver:
         base = self(node.base)
         if self.is_matrix(base):
             return call("transpose", base) if node.order % 2 else base
-        if not name and node.order <= MAX_ORDER and (variable := self.sole_variable(base)):
-            return derivative(base, variable, node.order)
+        variable = None if name or node.order > MAX_ORDER else self.sole_variable(base)
+        if variable and not variable.name.endswith("_prime"):
+            for _ in range(node.order):
+                base = tree.Derivative(base, variable.name, variable)
+            return base
         if not name or not isinstance(base, Symbol) or base.name in ARBITRARY:
             node.place.refuse("a prime marks a transpose, a name x', or a derivative such as g'(t)")
         return Symbol(name)
@@ -154,11 +162,11 @@ class Resolver:
     def sole_variable(self, node: Node) -> Symbol | None:
         """What the prime of `(x*g(x))'` varies: the one argument of its functions, or one name."""
         node = self.expander.expand(node)
-        args = [
-            arg for part in tree.walk(node) if isinstance(part, tree.Unknown) for arg in part.args
-        ]
+        values = (part for part in tree.walk(node) if isinstance(part, tree.Unknown))
+        args = [arg for value in values for arg in value.args]
         names = tree.free_names(*args or [node]) & tree.free_names(node)
-        if names & {"f", "g"}:
+        # Beside u', the u of (u^2)' is a function.
+        if names & {"f", "g"} or any(name + "_prime" in self.words.scalars for name in names):
             return None
         # Among parameters, as in (e^{-a t})', the one letter that is usually a variable.
         names = names if len(names) == 1 else names & USUAL_VARIABLES
@@ -172,40 +180,35 @@ class Resolver:
             return two[0], Call(node.name, (two[1], *node.args[1:]))
         return None
 
-    def checked(self, node: Call, written: Node) -> Node:
-        real = {*self.bound, *self.words.stated}
-        if node.name == "exp":
-            check_exponent(node.args[0], written, real, self.words.scalars)
-        elif node.name == "*":
-            check_product(node, written, real)
-        return node
-
     def operation(self, node: Call) -> Node:
         match node:
             case Call("^", [Call("positive_power", [base]), exponent]):
                 return call("positive_power", self(base), self(exponent))
             case Call("positive_power", [base]):
-                return call("positive_power", self(base), number(1))
+                return call("positive_power", self(base), ONE)
             case Call("^", [Word(name="e") as e, exponent]):
                 if not self.is_euler():
                     e.place.refuse("`e` is a variable here: write exp(x), or Pow(e, x)")
-                return self.checked(call("exp", self(exponent)), node)
+                return call("exp", self(exponent))
             case Call("^", [base, exponent]):
                 check_reciprocal(base, exponent, self.words)
                 return self.power(self(base), exponent)
+            case Call("Abs", [Call("Abs", [inside])]):
+                check_norm(self.expander.expand(inside := self(inside)), self.words.reals)
+                return call("Abs", inside)
             case syntax.Bars(args=[inside]):
                 inside = self(inside)
                 return call("det" if self.is_table(inside) else "Abs", inside)
             case Call("*", args):
-                return self.checked(call("*", *map(self.factor, args)), node)
-        return self.checked(Call(node.name, tuple(map(self, node.args))), node)
+                return call("*", *map(self.factor, args))
+        return Call(node.name, tuple(map(self, node.args)))
 
     def factor(self, node: Node) -> Node:
         """In `(y'*y)*K` the bracket is a number, not a matrix of one row."""
         value = self(node)
         quadratic = isinstance(node, Group) and isinstance(value, Call) and value.name == "*"
         if quadratic and is_one_by_one(self.expander.expand(value)):
-            return call("entry", value, number(1), number(1))
+            return call("entry", value, ONE, ONE)
         return value
 
     def operand(self, node: Node) -> Node:
@@ -214,9 +217,7 @@ class Resolver:
         while isinstance(last, Call) and last.name == "-":
             last = last.args[0]
         if (two := self.factors(last)) and isinstance(head := core(two[0]), syntax.Placed):
-            head.place.refuse(
-                "does the bracket after this go with it, or stand apart? Add brackets"
-            )
+            head.place.refuse("does the next bracket go with this, or stand apart? Add brackets")
         return self(node)
 
     def power(self, base: Node, raw: Node) -> Node:
@@ -241,6 +242,6 @@ def _finiteness(relation: Relation) -> Node:
         case Relation("<", low, high) | Relation(">", high, low):
             if high == INFINITY:
                 return TRUE if isinstance(low, Symbol) else tree.Predicate("converges", (low,))
-            if low == call("-", INFINITY) and isinstance(high, Symbol):
+            if low == tree.MINUS_INFINITY and isinstance(high, Symbol):
                 return TRUE
     return relation

@@ -5,6 +5,7 @@ from typing import Literal, NoReturn
 
 from .customs import is_customary
 from .names import GREEK, SPELLINGS, UNSUPPORTED, suggestion
+from .spelling import BOLD
 from .syntax import Apply, Prime, Subscript, Word, plain_name
 from .text.forms import FORMS
 from .tree import Call, Node, Number, walk
@@ -35,12 +36,15 @@ def role(node: Apply, words: Vocabulary, bound: Collection[str]) -> Role:
     primed, spelling = isinstance(written, Prime), plain_name(written) or ""
     known = words.definitions
     defined = known.get((spelling, False)) or known.get((name, False)) or known.get((stem, True))
-    if defined and defined.arguments and not (name in bound and _is_sum(node.args)):
+    is_sum = [getattr(arg, "name", "") for arg in node.args] == ["+"]
+    if defined and defined.arguments and not (name in bound and is_sum):
         return "defined"
     if not defined and (name, True) in known and name not in {*words.scalars, *GREEK, *bound}:
         return "defined"  # `d(i)` for `d[i]`
     scalar = spelling in words.scalars or spelling in bound or spelling in ("pi", words.imaginary)
     scalar |= (bool(defined) or stem in words.subscripted) and not primed
+    if getattr(getattr(head, "base", head), "bold", False) and not defined:
+        node.place.refuse(BOLD)
     if name in UNSUPPORTED:
         node.place.refuse(f"the standard function `{name}` is not supported")
     if name in words.functions or (name in ARBITRARY and not scalar and name not in words.scalars):
@@ -60,8 +64,9 @@ def role(node: Apply, words: Vocabulary, bound: Collection[str]) -> Role:
             return "bessel"
         letter = (stem or name).partition("_")[0]
         greek = letter in GREEK and letter not in _FUNCTION_LETTERS and not primed
-        lone = _is_lone(node.args[0])
-        if (scalar and not (lone and latex)) or ((greek or node.spaced) and not lone):
+        # Nobody brackets a lone factor, so `mu(t)` is hardly a product.
+        lone = isinstance(node.args[0], Word | Subscript | Prime | Number)
+        if (scalar or greek or node.spaced) and not lone:
             return "factor"
     _refuse_unknown(node, spelling or f"{stem}[...]", words)
 
@@ -72,18 +77,11 @@ def _is_order(head: Node) -> bool:
     return all(part.name in _ORDERS for part in index if isinstance(part, Word))
 
 
-def _is_lone(argument: Node) -> bool:
-    """Nobody brackets a lone factor, so `mu(t)` is hardly a product."""
-    return isinstance(argument, Word | Subscript | Prime | Number)
-
-
-def _is_sum(args: tuple[Node, ...]) -> bool:
-    return len(args) == 1 and isinstance(args[0], Call) and args[0].name == "+"
-
-
 def _refuse_unknown(node: Apply, name: str, words: Vocabulary) -> NoReturn:
     known = [*SPELLINGS, *FORMS, *words.functions, *(key[0] for key in words.definitions)]
     hint = "" if name in GREEK else suggestion(name, known)
+    if isinstance(node.args[0], Number) and name in words.scalars:
+        hint = " If this is the number of an equation, remove it."
     product = f"write {name}*(...) for a product, " if len(node.args) == 1 else ""
     node.place.refuse(
         f"unknown function `{name}`: {product}define it (--define), or declare it as an "

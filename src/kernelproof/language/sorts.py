@@ -8,6 +8,7 @@ from .printer import text
 from .tree import Call, Indexed, Node
 
 Sort = Literal["scalar", "matrix", "condition"]
+_HINTS = {"condition": ", such as `a == b` or `a <= b`", "matrix": ": define it by its entries"}
 
 
 def sort_of(node: Node) -> Sort:
@@ -84,5 +85,5 @@ def _match(wanted: Sort, found: Sort, node: Node) -> None:
     if found != wanted and not (wanted == "scalar" and is_one_by_one(node)):
         shown = text(node)
         shown = shown if len(shown) < 70 else shown[:66] + " ..."
-        hint = ", such as `a == b` or `a <= b`" if wanted == "condition" else ""
+        hint = _HINTS.get(wanted, "")
         raise InputError(f"`{shown}` is a {found}, where a {wanted} is needed{hint}")

@@ -1,37 +1,96 @@
-"""Refuse names and powers that can be read, but may well mean something else."""
+"""Refuse a name that can be read as a new real number, but may well mean something else."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Collection
 
 from .definitions import index_letters
 from .limits import rational
-from .names import GREEK
-from .syntax import Subscript, Word, plain_name, ungrouped
+from .names import GREEK, INFINITIES, SPELLINGS, UNSUPPORTED
+from .syntax import Subscript, Word, plain_name, spelt, ungrouped
 from .tree import Node
 from .vocabulary import Vocabulary
 
+BOLD = "a bold letter is a vector or a matrix: define it by its entries"
+_FUNCTIONS = {name.lower() for name in (*SPELLINGS, *UNSUPPORTED) if len(name) > 2} - GREEK
+_UNIT = "the imaginary unit (declare imaginary='{0}')"
 
-def check_spelling(word: Word, words: Vocabulary, bound: Mapping[str, bool]) -> None:
-    """Refuse a name that may mean something other than a new real number."""
-    stem, _, mark = word.name.rpartition("_")
-    if word.name.lower() in ("inf", "infinity", "nan", "zoo"):
-        word.place.refuse(f"`{word.name}` is not a number here; infinity is written `oo`")
-    if word.bold:
-        word.place.refuse("a bold letter is a vector or a matrix: define it by its entries")
-    if word.latex and stem == "Delta" and (stem in words.scalars or mark in bound):
-        word.place.refuse("this may be one name or a product: write \\Delta_t, or \\Delta \\cdot t")
+
+def check_spelling(word: Word, words: Vocabulary, bound: Collection[str]) -> None:
+    name, mark = word.name, word.name.rpartition("_")[2]
+    check_font(word, name, words, bound)
+    if name not in words.bounded and (meaning := _other_meaning(word, words)):
+        word.place.refuse(f"is `{name}` {meaning}? If it is a number, assume `{name} in R`")
+    if name.lower() in (*INFINITIES, "nan", "zoo"):
+        word.place.refuse(f"`{name}` is not a number here; infinity is written `oo`, or \\infty")
     if word.latex and mark in ("bar", "star") and words.imaginary:
+        word.place.refuse("this may be a conjugate or a name: write \\operatorname{conj}(z)")
+    product = len(name) == 2 and set(name) <= {*words.scalars, *bound}
+    if product and not word.latex and name not in {*GREEK, *words.stated}:
+        word.place.refuse(f"is `{name}` one name, or a product? Write `*`, or rename")
+    entries = words.definitions.get((name, True))
+    if entries and len(entries.indices) == 2 and name[0].isupper():
+        word.place.refuse(f"to use `{name}` as a matrix, add `, 1 <= i, j <= n` to its entries")
+
+
+def _other_meaning(word: Word, words: Vocabulary) -> str:
+    """What the name is by custom, where nothing says that it is a number."""
+    name, (stem, _, mark) = word.name, word.name.rpartition("_")
+    others = (words.scalars | words.raised) - {name}
+    match name:
+        case "I" | "E" if others and name not in words.scalars:
+            return ""  # it stands only in powers such as I^2 R, which no unit would
+        case "I" | "Id":
+            return _UNIT.format(name) + ", or an identity matrix (write eye(n))"
+        case "i" | "j" if name not in words.stated:
+            paired = others & {"i", "j"}  # side by side, they are indices
+            wave = "e" in words.raised or {"exp", "omega", "w"} & words.spelt
+            counts = paired or any(name in letters for _, letters in words.indexed)
+            if (wave and not paired - words.stated) or (words.is_claim and not counts):
+                return _UNIT.format(name) + ", or an index (declare it an integer)"
+        case "e" | "E" if not word.latex and name not in words.stated - {"E"}:
+            analytic = words.variables or {"exp", "log", "ln"} & words.applied
+            if analytic or name in words.raised or (words.is_claim and not others):
+                return "Euler's number (write exp(1))"
+        case "Pi" | "PI" | "EulerGamma" | "GoldenRatio" | "Catalan" if not word.latex:
+            return "a constant (write pi, or the formula of another)"
+        case "delta" if name in words.steps:
+            return "part of the name of an increment (write a letter of its own)"
+    conjugate = (stem, mark) == ("z", "bar") or (mark == "star" and (stem == "z" or stem.isupper()))
+    if word.latex and conjugate and stem in words.scalars:
+        return "a conjugate (write \\operatorname{conj}(z))"
+    return ""
+
+
+def check_font(word: Word, name: str, words: Vocabulary, bound: Collection[str]) -> None:
+    """What the way it is set says of a word. `name` is the word with any subscript."""
+    if word.bold:
+        word.place.refuse(BOLD)
+    coefficient = name == "d" and "c" in words.scalars  # as in c + dx
+    if word.acts and name not in words.bounded and not coefficient:
         word.place.refuse(
-            "this may be a conjugate or a name: write \\operatorname{conj}(z), or rename"
+            f"unknown operator or unit `{word.name}`: define it (--define), with any argument in "
+            "brackets, or write \\cdot if it is a number"
         )
-    product = len(word.name) == 2 and set(word.name) <= {*words.scalars, *bound}
-    if product and not word.latex and word.name not in {*GREEK, *words.stated}:
-        word.place.refuse(f"is `{word.name}` one name, or a product? Write `*`, or rename")
-    entries = words.definitions.get((word.name, True))
-    if entries and len(entries.indices) == 2 and word.name[0].isupper():
-        word.place.refuse(
-            f"to use `{word.name}` as a matrix, add `, 1 <= i, j <= n` to its entries"
-        )
+    stem, _, mark = word.name.partition("_")
+    if word.latex and stem == "Delta":
+        alone = "Delta" in words.scalars or ("Delta", False) in words.definitions
+        varied = mark in (bound if name == word.name else words.subscripted)
+        varied &= word.name not in words.steps
+        stepped = any(other.startswith("Delta_") for other in words.scalars)
+        if (alone or varied) if mark else (stepped and not alone and word.name == name):
+            word.place.refuse("is this one name or a product? Write \\Delta_t, or \\Delta \\cdot t")
+
+
+def check_subscripted(node: Subscript, words: Vocabulary) -> None:
+    stem, label = plain_name(node.base) or "", node.label or ""
+    if isinstance(node.base, Word):
+        check_font(node.base, label, words, ())
+    random = stem in ("E", "Pr") and any(map(str.isupper, spelt(*node.indices) - {"M", "N"}))
+    function = stem[0].isupper() and stem.lower() in _FUNCTIONS
+    if not label and not getattr(node.base, "latex", False) and (random or function):
+        node.place.refuse(f"`{stem}[...]` would be a term of a sequence: a function takes ( and )")
+    if re.fullmatch("I_[dmnpDMN]|[A-Z][a-z]*_[MNXZ]{2}", label) and label not in words.reals:
+        node.place.refuse(f"`{label}` looks like a matrix: define it by its entries, or rename")
 
 
 def check_reciprocal(base: Node, exponent: Node, words: Vocabulary) -> None:

@@ -1,11 +1,11 @@
 """The nodes that the parsers add to the tree until names are resolved, and marked refusals."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NoReturn
 
 from ..errors import InputError
-from .tree import Binder, Call, Logic, Named, Node, Relation, walk
+from .tree import Binder, Call, Comparator, Logic, Named, Node, Ranged, Relation, walk
 
 _CONTEXT = 45  # characters shown on each side of a mark
 
@@ -34,14 +34,13 @@ class Word(Placed):
     name: str
     latex: bool = False
     bold: bool = False
+    acts: bool = False  # it is set as an operator before its operand, or a unit after a number
 
 
-@dataclass(frozen=True)
 class Unit(Placed):
     """An upright i or j, which can only be the imaginary unit."""
 
 
-@dataclass(frozen=True)
 class Blank(Placed):
     """The place of the operand in a differential operator, such as `(d/dt + a)`."""
 
@@ -79,6 +78,10 @@ class Group(Node):
     inner: Node
 
 
+class Tabular(Group):
+    """What follows `@`, and so is a matrix."""
+
+
 @dataclass(frozen=True)
 class Operand(Node):
     """What follows `/`, `^` or `\\log`. There `a(b + c)` is clear only if `a` is a function."""
@@ -110,18 +113,20 @@ class Member(Placed):
 
 
 @dataclass(frozen=True)
-class Whole(Placed):
-    """The declaration that `subject` is an integer."""
+class Real(Placed):
+    """The declaration that `subject` is a real number."""
 
     subject: Node
 
 
-@dataclass(frozen=True)
+class Whole(Real):
+    """The declaration that `subject` is an integer."""
+
+
 class Natural(Whole):
     """A member of N, which says too little until an inequality settles where N starts."""
 
 
-@dataclass(frozen=True)
 class Bars(Call):
     """`|x|`: an absolute value, or a determinant."""
 
@@ -140,20 +145,22 @@ class NamedTerm(Named):
 
 
 Span = tuple[str, Node, Node]  # an index and its limits
-Operator = Literal["==", "!=", "<", "<=", ">", ">="]
 
 
-def chain(sides: Sequence[Node], operators: Sequence[Operator]) -> Node:
+def chain(sides: Sequence[Node], operators: Sequence[Comparator]) -> Node:
     links = tuple(map(Relation, operators, sides, sides[1:]))
     return links[0] if len(links) == 1 else Logic("Chain", links)
 
 
+def ranged(kind: Literal["Integral", "Sum", "Product"], body: Node, spans: Iterable[Span]) -> Node:
+    """The first span is the innermost."""
+    for name, lower, upper in spans:
+        body = Ranged(body, name, kind, lower, upper)
+    return body
+
+
 def joined(operator: Literal["+", "*"], parts: Sequence[Node]) -> Node:
     return parts[0] if len(parts) == 1 else Call(operator, tuple(parts))
-
-
-def conjunction(parts: Sequence[Node]) -> Node:
-    return parts[0] if len(parts) == 1 else Logic("And", tuple(parts))
 
 
 def ungrouped(node: Node) -> Node:
@@ -178,3 +185,11 @@ def spelt(*nodes: Node) -> set[str]:
     """Every name that the nodes may be using."""
     parts = (part for node in nodes for part in walk(node))
     return {name for part in parts if (name := plain_name(part) or getattr(part, "name", None))}
+
+
+def words_in(*nodes: Node) -> set[str]:
+    return {word.name for node in nodes for word in walk(node) if isinstance(word, Word)}
+
+
+def is_constant(node: Node) -> bool:
+    return words_in(node) <= {"pi", "oo"}

@@ -12,22 +12,13 @@ from .tree import Call, Derivative, Logic, Named, Node, Number, Predicate, Range
 
 _RELATIONS = {"==": "=", "!=": r"\neq", "<=": r"\leq", ">=": r"\geq", "<": "<", ">": ">"}
 _CONSTANTS = {"pi": r"\pi", "oo": r"\infty", "imaginary": r"\mathrm{i}"}
-_JOINERS = {
-    "Iff": r"\;\iff\;",
-    "Implies": r"\;\implies\;",
-    "Or": r"\text{ or }",
-    "And": r"\text{ and }",
-}
+_JOINERS = {"Iff": r"\;\iff\;", "Implies": r"\;\implies\;"}
 _BIG = {"Integral": r"\int", "Sum": r"\sum", "Product": r"\prod"}
 _OPERATORS = {
     **{name: function.latex for name, function in FUNCTIONS.items() if function.latex},
     **{"det": r"\det", "trace": r"\operatorname{tr}"},
 }
-_FENCES = {
-    "Abs": ("|", "|"),
-    "floor": (r"\lfloor ", r"\rfloor "),
-    "ceiling": (r"\lceil ", r"\rceil "),
-}
+_FENCES = {"floor": (r"\lfloor ", r"\rfloor "), "ceiling": (r"\lceil ", r"\rceil ")}
 _TALL = re.compile(r"\\(frac|int|sum|prod|begin|binom|left)")
 _LONG_DIGITS = 12
 
@@ -77,10 +68,8 @@ def _script(node: Node) -> str:
     negative, size = without_sign(printer.spelt_out(node) if isinstance(node, Number) else node)
     if not (isinstance(size, Call) and size.name == "/"):
         return latex(node)
-    return (
-        "-" * negative
-        + f"{_at(Tightness.PRODUCT, size.args[0])}/{_at(Tightness.POWER, size.args[1])}"
-    )
+    top, bottom = size.args
+    return "-" * negative + f"{_at(Tightness.PRODUCT, top)}/{_at(Tightness.POWER, bottom)}"
 
 
 def _typeset(node: Node) -> Printed:
@@ -103,9 +92,7 @@ def _typeset(node: Node) -> Printed:
         case Call():
             return _function(node)
         case tree.Piecewise(values, conditions):
-            words = (
-                r"\text{otherwise}" if test == tree.TRUE else latex(test) for test in conditions
-            )
+            words = (r"\text{otherwise}" if x == tree.TRUE else latex(x) for x in conditions)
             rows = (f"{latex(value)} & {word}" for value, word in zip(values, words, strict=True))
             return r"\begin{cases} " + r" \\ ".join(rows) + r" \end{cases}", Tightness.SUM
         case Relation() | Logic() | Predicate() | tree.ForAll():
@@ -114,38 +101,32 @@ def _typeset(node: Node) -> Printed:
 
 
 def _named(shown: str) -> Printed:
-    return shown, Tightness.POWER if re.search(
-        r"'$|\^\{\\mathrm\{[A-Z]+\}\}$", shown
-    ) else Tightness.ATOM
+    raised = re.search(r"'$|\^\{\\mathrm\{[A-Z]+\}\}$", shown)
+    return shown, Tightness.POWER if raised else Tightness.ATOM
 
 
 def _number(node: Number) -> Printed:
     if node.value < 0 or node.value.denominator > 1:
         return _typeset(printer.spelt_out(node))
-    digits = str(node.value)
+    digits = printer.digits(node.value.numerator)
     zeros = len(digits) - len(digits.rstrip("0"))
     if zeros < _LONG_DIGITS:
         return digits, Tightness.ATOM
-    power, rest = f"10^{{{zeros}}}", digits[:-zeros]
-    return (
-        (power, Tightness.POWER) if rest == "1" else (rf"{rest} \cdot {power}", Tightness.PRODUCT)
-    )
+    if (rest := digits[:-zeros]) == "1":
+        return f"10^{{{zeros}}}", Tightness.POWER
+    return rf"{rest} \cdot 10^{{{zeros}}}", Tightness.PRODUCT
 
 
 def _arithmetic(node: Call) -> Printed:
     negative, size = without_sign(node)
     if negative:
-        shown = _at(Tightness.PRODUCT, size)
-        return "-" + (_fenced(shown) if shown[0] == "-" else shown), Tightness.PRODUCT
+        return "-" + _operand(size), Tightness.PRODUCT
     first, *rest = node.args
     match node.name:
         case "+":
             shown = _at(Tightness.SUM + isinstance(first, tree.Piecewise), first)
             for negative, term in map(without_sign, rest):
-                part = _at(Tightness.PRODUCT, term)
-                shown += (" - " if negative else " + ") + (
-                    _fenced(part) if part[0] == "-" else part
-                )
+                shown += (" - " if negative else " + ") + _operand(term)
             return shown, Tightness.SUM
         case "/":
             return rf"\frac{{{latex(first)}}}{{{latex(rest[0])}}}", Tightness.POWER
@@ -194,7 +175,7 @@ def _function(node: Call) -> Printed:
         case "sqrt":
             return rf"\sqrt{{{latex(first)}}}", Tightness.POWER
         case "Abs" | "floor" | "ceiling":
-            return _fenced(latex(first), *_FENCES[name]), Tightness.ATOM
+            return _fenced(latex(first), *_FENCES.get(name, "||")), Tightness.ATOM
         case "Min" | "Max":
             return "\\" + name.lower() + _fenced(_listed(*node.args), r"\{", r"\}"), Tightness.ATOM
         case "factorial":
@@ -202,9 +183,8 @@ def _function(node: Call) -> Printed:
         case "binomial":
             return rf"\binom{{{latex(first)}}}{{{latex(rest[0])}}}", Tightness.ATOM
         case "besselj" | "besseli" | "besselk":
-            return f"{name[-1].upper()}_{{{_script(first)}}}" + _fenced(
-                latex(rest[0])
-            ), Tightness.ATOM
+            head = f"{name[-1].upper()}_{{{_script(first)}}}"
+            return head + _fenced(latex(rest[0])), Tightness.ATOM
         case "KroneckerDelta":
             return _name("delta", node.args), Tightness.ATOM
         case "positive_power":
@@ -213,9 +193,8 @@ def _function(node: Call) -> Printed:
         case "conjugate":
             return rf"\overline{{{latex(first)}}}", Tightness.ATOM
         case "transpose" | "inv":
-            return _at(Tightness.ATOM, first) + (
-                r"^{\top}" if name == "transpose" else "^{-1}"
-            ), Tightness.POWER
+            mark = r"^{\top}" if name == "transpose" else "^{-1}"
+            return _at(Tightness.ATOM, first) + mark, Tightness.POWER
         case "entry":
             matrix = _at(Tightness.ATOM, first)
             matrix = _fenced(matrix) if "_" in matrix and isinstance(first, Named) else matrix
@@ -238,14 +217,14 @@ def _condition(node: Node) -> Printed:
             return r"\text{false}" if name == "Or" else r"\text{true}", Tightness.ATOM
         case Logic("Not", [inner]):
             return r"\neg " + _at(Tightness.ATOM, inner), Tightness.NOT
-        case Logic(args=[first, *rest]) if printer.is_chain(node):
-            links = (link for link in rest if isinstance(link, Relation))
+        case Logic(args=[first, *_]) if links := printer.later_links(node):
             tail = "".join(f" {_RELATIONS[link.operator]} {latex(link.right)}" for link in links)
             return latex(first) + tail, Tightness.RELATION
         case Logic(name, args):
             name = "And" if name == "Chain" else name
             level = printer.CONNECTIVES[name]
-            return f" {_JOINERS[name]} ".join(_at(level + 1, arg) for arg in args), level
+            joiner = _JOINERS.get(name, rf"\text{{ {name.lower()} }}")
+            return f" {joiner} ".join(_at(level + 1, arg) for arg in args), level
     assert isinstance(node, tree.ForAll)
     nested, span, body = printer.quantifiers(node)
     names = ", ".join(_name(each.variable) for each in nested)
@@ -267,10 +246,8 @@ def _binder(node: Node) -> Printed:
             head = f"{_BIG[kind]}_{{{_name(variable)}={_script(lower)}}}^{{{_script(upper)}}}"
             return f"{head} {_operand(body)}", Tightness.PRODUCT
         case tree.Limit(body, variable, point, side):
-            target = (
-                _script(point) if side == "both" else f"{_at(Tightness.ATOM, point)}^{{{side}}}"
-            )
-            return rf"\lim_{{{_name(variable)} \to {target}}} {_operand(body)}", Tightness.PRODUCT
+            near = _script(point) if side == "both" else f"{_at(Tightness.ATOM, point)}^{{{side}}}"
+            return rf"\lim_{{{_name(variable)} \to {near}}} {_operand(body)}", Tightness.PRODUCT
         case Derivative():
             return _derivative(node)
     assert isinstance(node, tree.Indexed)
@@ -278,32 +255,24 @@ def _binder(node: Node) -> Printed:
         names = Symbol(node.variable), Symbol(node.body.variable)
         if node.body.body == tree.call("KroneckerDelta", *names):
             return _name("I", (node.size,)), Tightness.ATOM
-    spans, entry = [], node
-    while True:
-        spans.append(rf"1 \leq {_name(entry.variable)} \leq {_script(entry.size)}")
-        if not isinstance(entry.body, tree.Indexed):
-            return _fenced(
-                latex(entry.body), "[", "]"
-            ) + f"_{{{', '.join(spans)}}}", Tightness.POWER
-        entry = entry.body
+    spans = []
+    while isinstance(node, tree.Indexed):
+        spans.append(rf"1 \leq {_name(node.variable)} \leq {_script(node.size)}")
+        node = node.body
+    return _fenced(latex(node), "[", "]") + f"_{{{', '.join(spans)}}}", Tightness.POWER
 
 
 def _derivative(node: Derivative) -> Printed:
     if primed := printer.primes(node):
-        function, order = primed
-        name = _name(function.name)
+        name, order = _name(primed[0]), primed[1]
         name = name if _named(name)[1] == Tightness.ATOM else _fenced(name)
         marks = "'" * order if order < 4 else f"^{{({order})}}"
         return name + marks + _fenced(latex(node.at)), Tightness.ATOM
-    variable, body, order = Symbol(node.variable), node.body, 1
+    variable, (body, order) = Symbol(node.variable), printer.repeated(node)
     if node.at != variable:
         inner = latex(replace(node, at=variable))
         return rf"\left.{inner}\right|_{{{latex(variable)}={_script(node.at)}}}", Tightness.POWER
-    while isinstance(body, Derivative) and Symbol(body.variable) == body.at == variable:
-        body, order = body.body, order + 1
-    several = any(
-        isinstance(part, tree.Unknown | Named) and len(part.args) > 1 for part in tree.walk(body)
-    )
+    several = any(isinstance(x, tree.Unknown | Named) and len(x.args) > 1 for x in tree.walk(body))
     d, power = r"\partial" if several else r"\mathrm{d}", f"^{{{order}}}" * (order > 1)
     operator = rf"\frac{{{d}{power}}}{{{d} {_at(Tightness.ATOM, variable)}{power}}}"
     operand = latex(body) if isinstance(body, Derivative) else _at(Tightness.POWER, body)

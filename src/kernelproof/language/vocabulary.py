@@ -1,75 +1,99 @@
 """How each name is used across a statement, its assumptions and the definitions that they use."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
+from itertools import product
 
+from . import syntax
 from .definitions import Definition, Key, index_letters
 from .integers import needed_integers, outside
-from .syntax import Apply, Prime, Subscript, Whole, Word, plain_name, spelt, ungrouped
-from .tree import Binder, Call, Node, Ranged, Symbol, Term, children
+from .syntax import Apply, Group, Prime, Subscript, Word, plain_name, spelt, ungrouped
+from .tree import Binder, Call, Node, Ranged, Relation, Symbol, Term, children
 
 
 @dataclass
 class Usage:
-    """What one piece of input shows, before any name is resolved."""
+    """What some input shows, before any name is resolved."""
 
-    spelt: set[str]
-    integers: set[str]
+    spelt: set[str] = field(default_factory=set)
+    integers: set[str] = field(default_factory=set)
     scalars: set[str] = field(default_factory=set)  # free, and not before `(`
-    declared: set[str] = field(default_factory=set)  # by `i in Z`
+    declared: set[str] = field(default_factory=set)  # integers that the user names as such
+    reals: set[str] = field(default_factory=set)  # by `x in R`
+    bounded: set[str] = field(default_factory=set)  # by a number, as in `x > 0`
     subscripted: set[str] = field(default_factory=set)  # the stems of scalars such as `t_i`
     # Each stem with the free names that would make it a sequence, were they all integers.
     indexed: set[tuple[str, frozenset[str]]] = field(default_factory=set)
-    powers_of_e: bool = False
+    raised: set[str] = field(default_factory=set)  # `e`, `E` or `I`, as the base of a power
     applied: set[str] = field(default_factory=set)  # the names before `(`
+    variables: set[str] = field(default_factory=set)  # the bound ones
     weights: set[Node] = field(default_factory=set)  # the factors of integrands
+    steps: set[str] = field(default_factory=set)  # as in `x + \Delta x`, or `x + \delta x`
 
 
 def usage(node: Node, parameters: Iterable[str] = ()) -> Usage:
     found = Usage(spelt(node), needed_integers(node) - set(parameters))
+    found.spelt |= {"Delta" for name in found.spelt if name.startswith("Delta_")}
     _note(node, frozenset(parameters), found)
     return found
 
 
-def _factors(node: Node) -> Iterator[Node]:
+def factors_of(node: Node) -> Iterator[Node]:
     """The factors of each term, without their powers and denominators."""
     match node := ungrouped(node):
         case Call("+" | "-" | "*" | "/" | "^" as name, args):
             for arg in args[:1] if name in "/^" else args:
-                yield from _factors(arg)
+                yield from factors_of(arg)
         case _:
             yield node
 
 
-def _rates(node: Node) -> Iterator[str]:
+def _rates(exponent: Node) -> Iterator[str]:
     """In `exp(-theta(t - s))`, theta is a rate, though elsewhere it may be a function."""
-    match node:
-        case Call("^", [Word(name="e"), exponent]) | Apply(_, Word(name="exp"), [exponent]):
-            for factor in _factors(exponent):
-                match factor:
-                    case Apply(_, Word(_, name, latex), [Call("+")]):
-                        yield from {name} & {"theta", "delta", "zeta" if latex else ""}
+    for factor in factors_of(exponent):
+        match factor:
+            case Apply(_, Word(_, name, latex), [Call("+")]):
+                yield from {name} & {"theta", "delta", "zeta" if latex else ""}
+
+
+def _steps(terms: tuple[Node, ...]) -> Iterator[str]:
+    starts = [term.name for term in terms if isinstance(term, Word) and term.latex]
+    for start, term in product(starts, terms):
+        names = [plain_name(factor) or "" for factor in factors_of(term)]
+        yield from ["delta"] if names == ["delta", start] else {f"Delta_{start}"} & set(names)
 
 
 def _note(node: Node, bound: frozenset[str], found: Usage) -> None:
     inner: Iterable[Node] = children(node)
-    found.scalars.update(set(_rates(node)) - bound)
-    if isinstance(node, Ranged) and node.kind == "Integral":
-        found.weights.update(_factors(node.body))
     match node:
-        case Word() | Symbol() if node.name not in bound:
-            found.scalars.add(node.name)
-        case Whole(subject=subject):
-            found.declared.add(plain_name(subject) or "")
+        case Word() | Symbol():
+            found.scalars.update({node.name} - bound)
         case Call("^", [Word(name="e"), exponent]):
-            found.powers_of_e, inner = True, [exponent]
+            found.raised.add("e")
+            found.scalars.update(set(_rates(exponent)) - bound)
+            inner = [exponent]
+        case Call("^", [Word(name="I" | "E" as name), exponent]):
+            found.raised.add(name)
+            inner = node.args if spelt(exponent) else []
+        case Call("+", terms):
+            found.steps.update(_steps(terms))
+        case Call("/", [Group(Call("*", [top, *_])), Group(Call("*", [bottom, *_]))]):
+            found.steps.update({"delta"} & {plain_name(top)} & {plain_name(bottom)})
+        case Relation(operator, left, right) if operator[0] in "<>":
+            for side, other in ((left, right), (right, left)):
+                if (label := plain_name(side)) and syntax.is_constant(other):
+                    found.bounded.add(label)
+        case syntax.Real(subject=subject):
+            kind = found.declared if isinstance(node, syntax.Whole) else found.reals
+            kind.add(plain_name(subject) or "")
         case Apply(head=Call("^", [_, exponent])):
             inner = [exponent, *node.args]
         case Apply():
-            found.applied.add(plain_name(node.head) or "")
+            found.applied.add(applied := plain_name(node.head) or "")
+            found.scalars.update(set(_rates(node.args[0]) if applied == "exp" else ()) - bound)
             inner = node.args
-        case Prime() if name := plain_name(node):
-            found.scalars.add(name)
+        case Prime() if label := plain_name(node):
+            found.scalars.add(label)
             inner = []
         case Term():
             found.indexed.add((node.name, frozenset()))
@@ -80,53 +104,34 @@ def _note(node: Node, bound: frozenset[str], found: Usage) -> None:
             found.scalars.update([node.label] if node.label else [])
             inner = [] if node.label else node.indices
         case Binder():
+            found.variables.add(node.variable)
+            if isinstance(node, Ranged) and node.kind == "Integral":
+                found.weights.update(factors_of(node.body))
             _note(node.body, bound | {node.variable}, found)
             inner = outside(node)
     for child in inner:
         _note(child, bound, found)
 
 
-@dataclass(frozen=True)
-class Vocabulary:
+@dataclass(kw_only=True)
+class Vocabulary(Usage):
+    """The usage of all the input together, and what is declared beside it."""
+
     definitions: Mapping[Key, Definition]
     functions: frozenset[str]
     imaginary: str | None
-    declared: frozenset[str]  # the integers that the user names as such
-    integers: frozenset[str]
-    scalars: frozenset[str]
-    stated: frozenset[str]  # the scalars that the assumptions or declarations speak of
-    subscripted: frozenset[str]
-    sequences: frozenset[str]
-    powers_of_e: bool
-    applied: frozenset[str]
-    weights: frozenset[Node]
+    is_claim: bool  # and not a formula in the variables of a rule
+    stated: set[str] = field(default_factory=set)  # the scalars that are assumed or declared
+    sequences: set[str] = field(default_factory=set)
 
-
-def vocabulary(
-    definitions: Mapping[Key, Definition],
-    usages: list[Usage],
-    assumed: list[Usage],
-    integers: frozenset[str],
-    functions: frozenset[str],
-    imaginary: str | None,
-) -> Vocabulary:
-    usages = usages + assumed
-    declared = integers.union(*(each.declared for each in usages))
-    integers = declared.union(*(each.integers for each in usages))
-    # `x > e` bounds x by Euler's number, where `e > 0` speaks of a variable.
-    stated = (each.scalars - {"e"} or each.scalars for each in assumed)
-    indexed = (pair for each in usages for pair in each.indexed)
-    return Vocabulary(
-        definitions,
-        functions,
-        imaginary,
-        declared,
-        integers,
-        scalars=integers.union(*(each.scalars for each in usages)),
-        stated=integers.union(*stated),
-        subscripted=frozenset().union(*(each.subscripted for each in usages)),
-        sequences=frozenset(stem for stem, letters in indexed if letters <= integers),
-        powers_of_e=any(each.powers_of_e for each in usages),
-        applied=frozenset().union(*(each.applied for each in usages)),
-        weights=frozenset().union(*(each.weights for each in usages)),
-    )
+    def gather(self, shown: list[Usage], assumed: list[Usage]) -> None:
+        for name in (each.name for each in fields(Usage)):
+            sources = assumed if name in ("bounded", "reals") else shown + assumed
+            getattr(self, name).update(*(getattr(each, name) for each in sources))
+        self.integers |= self.declared
+        self.scalars |= self.integers
+        self.reals |= self.integers
+        self.bounded |= self.reals
+        # `x > e` bounds x by Euler's number, where `e > 0` speaks of a variable.
+        self.stated = self.integers.union(*(x.scalars - {"e"} or x.scalars for x in assumed))
+        self.sequences = {stem for stem, letters in self.indexed if letters <= self.integers}

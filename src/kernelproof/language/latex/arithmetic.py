@@ -3,25 +3,16 @@
 import re
 from dataclasses import dataclass, replace
 
-from ..syntax import Apply, Group, Operand, Subscript, Word, joined
-from ..tree import Binder, Call, Node, Number, call, children, number, walk
-from . import atoms, calculus, derivatives, functions, integrals, symbols
+from ..syntax import Apply, Group, Operand, Subscript, Word, is_constant, joined, ungrouped
+from ..tree import Binder, Call, Node, Number, call, children, number
+from . import atoms, calculus, derivatives, functions, integrals, symbols, tokens
 from .cursor import Cursor
-from .tokens import (
-    BRACKETS,
-    END,
-    MAX_NESTING,
-    RELATIONS,
-    TOO_DEEP,
-    Token,
-    closing,
-    is_digit,
-    spelling,
-)
+from .tokens import BRACKETS, END, RELATIONS, Token, closing, is_digit, top_level
 
 _APART = ("", "+", "&", ",", END, *RELATIONS)
 _FENCES = ("|", r"\|", r"\lfloor", r"\rfloor", r"\lceil", r"\rceil")
 _SLASH = r"is this above or below the `/`? Add brackets, or use \frac"
+_NUMBERING = r"this may be the number of an equation: remove it, or write \cdot"
 _LATTICE = {r"\wedge": "Min", r"\vee": "Max"}
 
 
@@ -54,7 +45,8 @@ def total(cursor: Cursor) -> Node:
     """Terms between signs. A sum, a limit or d/dx reaches to the end of its own term."""
     outer, cursor.loose = cursor.loose, []
     terms: list[Node] = []
-    while not terms or (cursor.at("+", "-") and not integrals.differential_met(cursor)):
+    # An integrand ends once its differential has been met.
+    while not terms or (cursor.at("+", "-") and not any(x.variable for x in cursor.integrals[-1:])):
         earlier = list(cursor.loose)
         open_braces(cursor, first=True)
         cursor.skip("+")
@@ -74,12 +66,7 @@ def total(cursor: Cursor) -> Node:
 
 def term(cursor: Cursor) -> Node:
     found = factors(cursor)
-    if (
-        cursor.at("|")
-        and cursor.peek(1).text == "_"
-        and cursor.bar != "|"
-        and not cursor.peek().side
-    ):
+    if cursor.ahead().startswith("|_") and cursor.bar != "|" and not cursor.peek().side:
         return derivatives.evaluated_term(found, cursor)
     if not cursor.at(*_LATTICE):
         return product(found)
@@ -108,6 +95,8 @@ def factors(cursor: Cursor) -> list[Multiplicand]:
         negative = bool(joint) and cursor.skip("-")
         node = factor(cursor)
         found.append(Multiplicand(call("-", node) if negative else node, joint, first))
+    for each in [x for x in found if x.first.text == r"\|" and x.joint != "/"][1:]:
+        each.first.place.refuse("a product of norms is not read: put numbers between single bars")
     found = derivatives.with_operator_applied(found)
     for position, each in enumerate(found):
         integrals.check_after_integral(each.node, [later.node for later in found[position + 1 :]])
@@ -135,7 +124,7 @@ def _denominator_runs_on(found: list[Multiplicand], cursor: Cursor) -> bool:
     above = found[-2]
     built = isinstance(above.node, Call) or (above.first.text == "(" and not cursor.at(r"\pi"))
     built |= len(found) > 2 and not above.joint
-    named = any(isinstance(part, Word) and part.name != "pi" for part in walk(above.node))
+    named = not is_constant(above.node)
     return built and named and cursor.peek().glued and _at_plain_factor(cursor)
 
 
@@ -143,9 +132,7 @@ def _longer_denominator(start: Multiplicand, cursor: Cursor) -> Multiplicand:
     parts = [start.node]
     while _at_plain_factor(cursor) and not cursor.peek().spaced:
         parts.append(factor(cursor))
-        if isinstance(last := parts[-1], Apply) or any(
-            isinstance(x, Apply) for x in children(last)
-        ):
+        if any(isinstance(part, Apply) for part in (parts[-1], *children(parts[-1]))):
             start.first.place.refuse(_SLASH)
     return replace(start, node=joined("*", parts))
 
@@ -165,13 +152,16 @@ def _denominator_ends(node: Node, cursor: Cursor) -> bool:
 def _check_neighbours(found: list[Multiplicand], cursor: Cursor) -> None:
     """Refuse two factors side by side that may be something other than a product."""
     last, token, before = found[-1], cursor.peek(), cursor.peek(-1)
-    ahead = spelling(cursor.tokens[cursor.position : cursor.position + 12])
+    ahead = cursor.ahead()
+    check_numbering(cursor)
     if last.joint == "/" and not _denominator_ends(last.node, cursor):
         cursor.refuse(_SLASH)
     if atoms.starts_number(cursor):
         attached = token.glued and before.text.isalnum() and not re.match(r"\d+\^", ahead)
         if isinstance(last.node, Number) or attached or (token.glued and is_digit(before)):
             cursor.refuse(r"does this digit belong to what is before it? Add braces or \cdot")
+    if last.first.text == "(" and isinstance(ungrouped(last.node), Number) and token.spaced:
+        last.first.place.refuse(_NUMBERING)
     if isinstance(last.node, Number):
         if re.match(r"\\frac(\d|\{\d+\}){2}", ahead) and not token.spaced:
             cursor.refuse(r"this may be a mixed number: write `+` or \cdot")
@@ -185,6 +175,12 @@ def _check_neighbours(found: list[Multiplicand], cursor: Cursor) -> None:
         bars = [n for n, each in enumerate(found) if _is_plain_bar(each.first)]
         if bars and getattr(found[bars[-1]].node, "name", "") == "Abs":
             cursor.refuse(r"these bars pair up in two ways: use \left| and \right|")
+
+
+def check_numbering(cursor: Cursor) -> None:
+    label = re.match(rf"[(\[]([A-Z]\.)?\d[\d.]*(-\d+|[a-d'])?[)\]](,|{END})", cursor.ahead())
+    if label and not cursor.peek().glued:
+        cursor.refuse(_NUMBERING)
 
 
 def _is_plain_bar(token: Token) -> bool:
@@ -209,16 +205,6 @@ def open_braces(cursor: Cursor, first: bool) -> None:
         del cursor.tokens[end], cursor.tokens[start]
 
 
-def top_level(tokens: list[Token]) -> list[str]:
-    """The tokens that no bracket, brace or sized bar encloses."""
-    outer, depth = [], 0
-    for token in tokens:
-        depth -= token.text in ("}", *BRACKETS.values()) or token.side == "right"
-        outer += [token.text] * (depth == 0)
-        depth += token.text in ("{", *BRACKETS) or token.side == "left"
-    return outer
-
-
 def starts_factor(cursor: Cursor) -> bool:
     token = cursor.peek()
     if token.text in atoms.BARS:
@@ -233,8 +219,8 @@ def starts_factor(cursor: Cursor) -> bool:
 def factor(cursor: Cursor) -> Node:
     """An atom with its scripts."""
     cursor.depth += 1
-    if cursor.depth > MAX_NESTING:
-        cursor.refuse(TOO_DEEP)
+    if cursor.depth > tokens.MAX_NESTING:
+        cursor.refuse(tokens.TOO_DEEP)
     node = atoms.scripted(atoms.atom(cursor), cursor)
     cursor.depth -= 1
     return node

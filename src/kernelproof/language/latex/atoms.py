@@ -2,15 +2,16 @@
 
 from dataclasses import replace
 
+from ..builders import both
 from ..clauses import conditions
 from ..limits import decimal
 from ..names import GREEK
-from ..syntax import Bars, Group, Member, Operand, Prime, Subscript, Word, conjunction, ungrouped
+from ..syntax import Bars, Group, Member, Operand, Prime, Subscript, Word, ungrouped
 from ..tree import INFINITY, Logic, Node, Number, Relation, call, number
 from . import arithmetic, calculus, derivatives, functions, integrals, matrices, relations, symbols
 from .cursor import Cursor
 from .layout import CASES, EVALUATED
-from .tokens import BRACKETS, END, is_digit, spelling
+from .tokens import BRACKETS, END, is_digit, spelling, top_level
 
 _ROUNDING = {r"\lfloor": (r"\rfloor", "floor"), r"\lceil": (r"\rceil", "ceiling")}
 BARS = ("|", r"\|")
@@ -74,8 +75,8 @@ def _command(cursor: Cursor) -> Node:
 
 
 def _braced(cursor: Cursor) -> Node:
-    """Braces before a script, or after `/`. They may hold one arithmetic.factor, or a fraction."""
-    if {r"\over", r"\choose"}.intersection(arithmetic.top_level(cursor.tokens)):
+    """Braces before a script, or after `/`. They may hold one factor, or a fraction."""
+    if {r"\over", r"\choose"}.intersection(top_level(cursor.tokens)):
         return arithmetic.group(cursor)
     node = arithmetic.factor(cursor)
     if not cursor.at(END):
@@ -106,25 +107,19 @@ def _bracket(cursor: Cursor) -> Node:
         return matrices.of_entries(inner[0], cursor)
     if isinstance(inner[0], Word) and opening.text != "(" and not cursor.at("_", "^"):
         opening.place.refuse("this may be an integer or a fractional part: write ( and )")
-    if opening.text != "(" and _at_limits(cursor):
+    ends = symbols.scripts(replace(cursor))
+    if opening.text != "(" and ends.above and spelling(ends.below) not in ("", "+"):
         return derivatives.evaluated(inner[0], cursor)
     if len(inner) > 1:
-        return conjunction(conditions(inner, opening.place))
+        return both(*conditions(inner, opening.place))
     return relations.indicator(inner[0]) if tests and opening.text == "[" else Group(inner[0])
-
-
-def _at_limits(cursor: Cursor) -> bool:
-    scripts = symbols.scripts(replace(cursor))
-    return bool(scripts.above and scripts.below) and spelling(scripts.below) != "+"
 
 
 def _bars(cursor: Cursor) -> Node:
     opening = cursor.take()
     inner = cursor.enclosed(arithmetic.total, bar="" if opening.side else opening.text)
     cursor.expect(opening.text)
-    if opening.text == r"\|" and getattr(inner, "name", "") in ("f", "g", "h"):
-        opening.place.refuse("write the norm of a function as its integral or its sum")
-    return Bars("Abs", (inner,)) if opening.text == "|" else call("Abs", inner)
+    return Bars("Abs", (inner,)) if opening.text == "|" else call("Abs", call("Abs", inner))
 
 
 def _root(cursor: Cursor) -> Node:

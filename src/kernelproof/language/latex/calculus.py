@@ -3,17 +3,16 @@
 import re
 from dataclasses import replace
 from itertools import pairwise
-from typing import Literal
 
+from ..builders import is_infinite
 from ..clauses import conditions
-from ..syntax import Bracketed, Member, Place, Span, plain_name
-from ..tree import INFINITY, Limit, Logic, Node, Number, Ranged, Relation, call, number
+from ..syntax import Bracketed, Member, Span, plain_name, ranged
+from ..tree import INFINITY, ONE, Limit, Logic, Node, Number, Relation, call, number
 from . import arithmetic, derivatives, integrals, relations, symbols
 from .cursor import Cursor
 from .tokens import Token, spelling
 
 OPERATORS = frozenset(r"\int \iint \iiint \sum \prod \lim \partial".split())
-_ONE = number(1)
 
 
 def operator(cursor: Cursor) -> Node:
@@ -35,7 +34,7 @@ def _operand(cursor: Cursor) -> Node:
 
 
 def _shifted(limit: Node, by: int) -> Node:
-    if not by or limit in (INFINITY, call("-", INFINITY)):
+    if not by or is_infinite(limit):
         return limit
     return Number(limit.value + by) if isinstance(limit, Number) else call("+", limit, number(by))
 
@@ -48,7 +47,7 @@ def _spans(clause: Node) -> list[Span]:
     parts = clause.args if isinstance(clause, Logic) and clause.name == "Chain" else ()
     links = [link for link in parts if isinstance(link, Relation) and link.operator[0] == "<"]
     if not links or len(links) < len(parts):
-        return [("", _ONE, _ONE)]
+        return [("", ONE, ONE)]
     spans, strict = [], 0
     for below, above in pairwise(links):
         strict += below.operator == "<"
@@ -57,7 +56,9 @@ def _spans(clause: Node) -> list[Span]:
     return spans
 
 
-def ranges(below: list[Node], upper: Node | None, place: Place) -> list[Span]:
+def ranges(scripts: "symbols.Scripts", cursor: Cursor) -> list[Span]:
+    below, place = cursor.within(scripts.below, relations.clauses), scripts.place
+    upper = cursor.within(scripts.above, arithmetic.group) if scripts.above else None
     *names, last = below
     match last:
         case Relation("==", index, lower) if upper:
@@ -79,25 +80,18 @@ def _series(token: Token, cursor: Cursor) -> Node:
     scripts = symbols.scripts(cursor)
     if not scripts.below or scripts.primes:
         token.place.refuse("a sum or a product needs its range, as in _{i=1}^{n}")
-    upper = cursor.within(scripts.above, arithmetic.group) if scripts.above else None
-    spans = ranges(cursor.within(scripts.below, relations.clauses), upper, token.place)
+    spans = ranges(scripts, cursor)
     cursor.loose += [(span[0], token.place) for span in spans]
     if token.text == r"\sum":
-        return _nested(_operand(cursor), "Sum", spans)
+        return ranged("Sum", _operand(cursor), spans)
     # A constant may be taken out of a sum, but not out of a product.
     found = arithmetic.factors(cursor)
     varying = [any(arithmetic.mentions(each.node, span[0]) for span in spans) for each in found]
     end = max((n + 1 for n, varies in enumerate(varying) if varies), default=1)
     if found[end:] and found[end].first.text != r"\prod":
         found[end].first.place.refuse("is this inside the product or outside it? Add brackets")
-    inner = _nested(arithmetic.product(found[:end]), "Product", spans)
+    inner = ranged("Product", arithmetic.product(found[:end]), spans)
     return arithmetic.product([arithmetic.Multiplicand(inner, "", token), *found[end:]])
-
-
-def _nested(body: Node, kind: Literal["Sum", "Product"], spans: list[Span]) -> Node:
-    for name, lower, upper in spans:
-        body = Ranged(body, name, kind, lower, upper)
-    return body
 
 
 def _approach(cursor: Cursor) -> Limit:
@@ -111,9 +105,9 @@ def _approach(cursor: Cursor) -> Limit:
     point = arithmetic.total(cursor)
     if re.search(r"[-+]0$", spelling(cursor.tokens[:-1])):
         cursor.peek(-1).place.refuse(r"write a one-sided limit as x \to a^+ or x \to a^-")
-    if not mark or point in (INFINITY, call("-", INFINITY)):
-        return Limit(_ONE, name, point, integer=name in ("n", "N"))
-    return Limit(_ONE, name, point, "+" if mark == "+" else "-")
+    if not mark or is_infinite(point):
+        return Limit(ONE, name, point, integer=name in ("n", "N") and is_infinite(point))
+    return Limit(ONE, name, point, "+" if mark == "+" else "-")
 
 
 def _limit(token: Token, cursor: Cursor) -> Node:

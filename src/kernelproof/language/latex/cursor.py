@@ -8,7 +8,7 @@ from typing import NoReturn, TypeVar
 
 from ..syntax import Place
 from ..tree import Node
-from .tokens import END, Token, argument
+from .tokens import BRACKETS, END, Token, argument, spelling
 
 T = TypeVar("T")
 
@@ -31,11 +31,16 @@ class Cursor:
     bar: str = ""  # the bar that would close the innermost bracket
     integrals: list[OpenIntegral] = field(default_factory=list)  # those at this bracket level
     integrated: set[str] = field(default_factory=set)  # the variables of integrals so far
+    fonts: dict[str, bool] = field(default_factory=dict)  # tells apart two forms of one name
     sign_end: int = -1  # the position after the limits of the last integral sign
     loose: list[tuple[str, Place]] = field(default_factory=list)  # bound to the end of a term
 
     def peek(self, ahead: int = 0) -> Token:
         return self.tokens[min(self.position + ahead, len(self.tokens) - 1)]
+
+    def ahead(self) -> str:
+        """The next few tokens, spelt out."""
+        return spelling(self.tokens[self.position : self.position + 12])
 
     def at(self, *texts: str) -> bool:
         return self.peek().text in texts
@@ -51,17 +56,15 @@ class Cursor:
 
     def expect(self, *texts: str) -> Token:
         if not self.at(*texts):
-            self.refuse(f"expected `{texts[0]}`, but found {_shown(self.peek())}")
+            self.refuse(f"expected `{texts[0]}`, but found `{self.peek().text[:30]}`")
         return self.take()
 
     def refuse(self, cause: str) -> NoReturn:
         self.peek().place.refuse(cause)
 
     def unexpected(self) -> NoReturn:
-        ended = self.at(END)
-        self.refuse(
-            "the formula ends too soon" if ended else f"cannot read {_shown(self.peek())} here"
-        )
+        found = self.peek().text[:30]
+        self.refuse("the formula ends too soon" if found == END else f"cannot read `{found}` here")
 
     def argument(self) -> list[Token]:
         """The next token, or the next group in braces."""
@@ -71,9 +74,8 @@ class Cursor:
     def within(self, tokens: list[Token], rule: Callable[[Cursor], T]) -> T:
         """Read all of these tokens, the last ones taken, by one rule."""
         last = self.tokens[self.position - 1]
-        inner = Cursor(
-            [*tokens, Token(END, last.place)], depth=self.depth, integrated=self.integrated
-        )
+        inner = Cursor([*tokens, Token(END, last.place)], depth=self.depth)
+        inner.integrated, inner.fonts = self.integrated, self.fonts
         result = rule(inner)
         if not inner.at(END):
             inner.unexpected()
@@ -87,6 +89,8 @@ class Cursor:
         self.bar, self.integrals = outer
         return result
 
-
-def _shown(token: Token) -> str:
-    return END if token.text == END else f"`{token.text[:30]}`"
+    def bracketed(self, rule: Callable[[Cursor], T]) -> T:
+        opening = self.expect(*BRACKETS)
+        result = self.enclosed(rule)
+        self.expect(BRACKETS[opening.text])
+        return result

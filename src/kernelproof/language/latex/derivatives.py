@@ -8,7 +8,6 @@ from .. import syntax
 from ..limits import MAX_ORDER, check_shape
 from ..roles import ARBITRARY
 from ..syntax import Apply, Blank, Group, Substitution, plain_name, ungrouped
-from ..text.forms import derivative
 from ..tree import Call, Derivative, Node, Number, call, number, walk
 from . import arithmetic, functions, integrals, symbols
 from .cursor import Cursor
@@ -77,33 +76,28 @@ def differentiation(token: Token, cursor: Cursor) -> Node:
         variables = cursor.within(cursor.argument(), _denominator)
         if order != len(variables):
             token.place.refuse("the orders above and below the line differ")
+    # In dg/dt, g is a function of t alone; with \partial it has more arguments.
+    partial = r"\partial" in spelling(cursor.tokens[start : cursor.position])
     names = [plain_name(variable) or "" for variable in variables]
     if body is None and cursor.at("+", "-", *BRACKETS.values()):
         body = Blank(token.place)
     elif body is None:
         body, left = _differentiated(names, start, cursor)
-    elif isinstance(body, syntax.Word | syntax.Subscript) and cursor.skip("("):
-        args = cursor.enclosed(symbols.listed)
-        cursor.expect(")")
+    elif isinstance(body, syntax.Word | syntax.Subscript) and cursor.at("("):
+        args = cursor.bracketed(symbols.listed)
         if len(args) == len(set(names)) == 1:
             return Apply(body.place, syntax.Prime(body.place, body, len(names)), args)
-        if any(sum(arithmetic.mentions(arg, name) for arg in args) != 1 for name in names) or (
-            not set(names) <= set(map(plain_name, args))
-        ):
+        once = all(sum(arithmetic.mentions(arg, name) for arg in args) == 1 for name in names)
+        if not once or not set(names) <= set(map(plain_name, args)):
             token.place.refuse("write the arguments inside the derivative")
         body = Apply(body.place, body, args)
     elif cursor.at("^", "'"):
         cursor.refuse("put the derivative in brackets")
-    elif isinstance(body, syntax.Word) and body.name in ARBITRARY and _is_ordinary(start, cursor):
+    elif isinstance(body, syntax.Word) and body.name in ARBITRARY and not partial:
         body = Apply(body.place, body, (variables[0],))
-    for variable in variables:
-        body = derivative(body, variable, 1)
+    for name, variable in zip(names, variables, strict=True):
+        body = Derivative(body, name, variable)
     return arithmetic.product([arithmetic.Multiplicand(body, "", token), *left])
-
-
-def _is_ordinary(start: int, cursor: Cursor) -> bool:
-    r"""In dg/dt, g is a function of t alone; with `\partial` it has more arguments."""
-    return r"\partial" not in spelling(cursor.tokens[start : cursor.position])
 
 
 def _differentiated(

@@ -3,14 +3,15 @@ r"""Standard functions and how far their arguments reach: `\cos\omega t`, `\sin^
 import re
 
 from ..names import GREEK, SPELLINGS, USUAL_VARIABLES
-from ..syntax import Apply, Group, Member, Operand, Word, joined, ungrouped
-from ..tree import Call, Node, Number, call, walk
+from ..syntax import Apply, Group, Member, Operand, Word, joined, ungrouped, words_in
+from ..tree import Call, Node, Number, call
 from . import arithmetic, calculus, relations, sets, symbols
 from .cursor import Cursor
-from .tokens import BRACKETS, Token, closing, is_digit, spelling
+from .tokens import BRACKETS, Token, closing, is_digit, spelling, top_level
 
 _WAVES = frozenset("sin cos tan cot sec csc sinh cosh tanh coth sech csch".split())
 _NOT_FUNCTIONS = GREEK | {"sqrt"}
+_INDICATOR = re.compile(r"\\math(bb|bf)1|\\mathbbI|1_\{|1\\\{|(I|\\chi)_\{(\\\{|\[|\()")
 
 
 def is_function(token: Token) -> bool:
@@ -27,9 +28,7 @@ def function(cursor: Cursor) -> Node:
     if name in ("tan", "tanh") and spelling(scripts.above) == "-1":
         name, scripts.above = f"a{name}", []
     if spelling(scripts.above[:1]) in ("-", "("):
-        scripts.place.refuse(
-            r"this may be an inverse or a power: write \arcsin x, or (\sin x)^{-1}"
-        )
+        scripts.place.refuse(r"an inverse or a power? Write \arcsin x, or (\sin x)^{-1}")
     value: Node = Apply(token.place, Word(token.place, name), _arguments(name, cursor))
     if scripts.below:
         base = cursor.within(scripts.below, arithmetic.group)
@@ -42,16 +41,15 @@ def function(cursor: Cursor) -> Node:
 def _arguments(name: str, cursor: Cursor) -> tuple[Node, ...]:
     if cursor.at("{"):
         start, end = cursor.position, closing(cursor.tokens, cursor.position)
-        outer = arithmetic.top_level(cursor.tokens[start + 1 : end])
+        outer = top_level(cursor.tokens[start + 1 : end])
         bracketed = len(outer) == 2 and outer[0] in BRACKETS
         if not bracketed:
             return _in_braces(name, cursor)
         del cursor.tokens[end], cursor.tokens[start]
     opening = cursor.peek()
-    if _at_harmonic(name, cursor) or not cursor.skip(*BRACKETS):
+    if _at_harmonic(name, cursor) or not cursor.at(*BRACKETS):
         return (_bare(name, cursor),)
-    args = cursor.enclosed(symbols.listed)
-    cursor.expect(BRACKETS[opening.text])
+    args = cursor.bracketed(symbols.listed)
     summed = isinstance(args[0], Call) and args[0].name == "+"
     raised, lone = cursor.at("^", "!"), isinstance(args[0], Word | Number)
     runs_on = not cursor.peek().spaced and not opening.side
@@ -126,7 +124,7 @@ def _bare(name: str, cursor: Cursor) -> Node:
         closed |= isinstance(parts[-1], Apply) or (name == "log" and isinstance(parts[-1], Group))
         plain = symbols.letter(cursor.peek()) and not _at_exponential(cursor)
         inside = plain or (phase and cursor.at("(", "|", r"\frac", r"\sqrt"))
-        if closed or not inside or cursor.peek().spaced or cursor.peek().text in _names(*parts):
+        if closed or not inside or cursor.peek().spaced or cursor.peek().text in words_in(*parts):
             cursor.refuse(unclear)
         opening = cursor.peek()
         parts.append(arithmetic.factor(cursor))
@@ -140,26 +138,21 @@ def _bare(name: str, cursor: Cursor) -> Node:
     return Operand(joined("*", parts))
 
 
-def _names(*nodes: Node) -> set[str]:
-    return {part.name for node in nodes for part in walk(node) if isinstance(part, Word)}
-
-
 def _are_constants(parts: list[Node]) -> bool:
     r"""In `\cos\omega(t - s)` the bracket is part of the phase; in `\cos t(1 - s)` it hardly is."""
-    return not _names(*parts) & USUAL_VARIABLES
+    return not words_in(*parts) & USUAL_VARIABLES
 
 
 def _is_phase(before: list[Node], inside: tuple[Node, ...]) -> bool:
     """Constants, then a bracket that holds a variable and no wave: `omega (t - s)`."""
-    names = _names(*inside)
-    clear = not names & (_names(*before) | _WAVES) and names & {*USUAL_VARIABLES, *"ijkmn"}
+    names = words_in(*inside)
+    clear = not names & (words_in(*before) | _WAVES) and names & {*USUAL_VARIABLES, *"ijkmn"}
     summed = len(inside) == 1 and getattr(inside[0], "name", "") in ("+", "Min", "Max")
     return bool(clear) and summed and _are_constants(before)
 
 
 def at_indicator(cursor: Cursor) -> bool:
-    ahead = spelling(cursor.tokens[cursor.position : cursor.position + 5])
-    return bool(re.match(r"\\math(bb|bf)1|\\mathbbI|1_\{|1\\\{|(I|\\chi)_\{(\\\{|\[|\()", ahead))
+    return bool(_INDICATOR.match(cursor.ahead()))
 
 
 def indicator(cursor: Cursor) -> Node:
@@ -167,24 +160,14 @@ def indicator(cursor: Cursor) -> Node:
     cursor.skip(r"\mathbb", r"\mathbf")
     place = cursor.take().place
     if not cursor.skip("_"):
-        return relations.indicator(_enclosed_condition(cursor))
+        return relations.indicator(cursor.bracketed(relations.condition))
     below = cursor.argument()
     if {"<", "<=", ">", ">=", "=", "!=", r"\in"}.intersection(token.text for token in below):
         return relations.indicator(cursor.within(below, _subscript_condition))
     domain = cursor.within(below, sets.domain)
-    cursor.expect("(")
-    point = cursor.enclosed(arithmetic.total)
-    cursor.expect(")")
-    return relations.indicator(Member(place, point, domain))
-
-
-def _enclosed_condition(cursor: Cursor) -> Node:
-    opening = cursor.expect(*BRACKETS)
-    test = cursor.enclosed(relations.condition)
-    cursor.expect(BRACKETS[opening.text])
-    return test
+    return relations.indicator(Member(place, cursor.bracketed(arithmetic.total), domain))
 
 
 def _subscript_condition(cursor: Cursor) -> Node:
-    wrapped = len(arithmetic.top_level(cursor.tokens)) == 3 and cursor.at(*BRACKETS)
-    return _enclosed_condition(cursor) if wrapped else relations.condition(cursor)
+    wrapped = len(top_level(cursor.tokens)) == 3 and cursor.at(*BRACKETS)
+    return cursor.bracketed(relations.condition) if wrapped else relations.condition(cursor)

@@ -4,13 +4,13 @@ import re
 from dataclasses import dataclass
 
 from ..syntax import Bracketed, Group, Place
-from ..tree import Node, Ranged, call, number
+from ..tree import ONE, Node, Ranged, call
 from . import arithmetic, sets, symbols
 from .cursor import Cursor, OpenIntegral
-from .tokens import DIFFERENTIAL, Token
+from .tokens import DIFFERENTIAL, Token, top_level
 
-_ONE = number(1)
 _MEASURES = ("mu", "nu", "lambda", "pi", "P", "F", "G", "W", "B", "f", "g")
+_AXES = ("x y z", "u v w", "r theta phi", "r theta varphi")
 
 
 def at_differential(cursor: Cursor) -> bool:
@@ -18,10 +18,6 @@ def at_differential(cursor: Cursor) -> bool:
     waiting = any(not each.variable for each in cursor.integrals)
     named = symbols.starts_symbol(cursor.peek(1)) and cursor.peek(1).text != "d"
     return cursor.at(DIFFERENTIAL) or (cursor.at("d") and waiting and named)
-
-
-def differential_met(cursor: Cursor) -> bool:
-    return bool(cursor.integrals and cursor.integrals[-1].variable)
 
 
 def is_integrand(cursor: Cursor, start: int, end: int) -> bool:
@@ -54,7 +50,7 @@ def numerator(cursor: Cursor) -> Node:
     def rule(inner: Cursor) -> Node:
         if any(not each.variable for each in cursor.integrals):
             inner.integrals = [each for each in cursor.integrals if not each.variable]
-        top = _ONE if at_differential(inner) else arithmetic.total(inner)
+        top = ONE if at_differential(inner) else arithmetic.total(inner)
         if at_differential(inner) and getattr(top, "name", "") == "+":
             inner.refuse("does this differential belong to the whole sum? Add brackets")
         while at_differential(inner):
@@ -78,10 +74,22 @@ def _intervals(cursor: Cursor) -> list[OpenIntegral]:
 def bound(cursor: Cursor) -> tuple[str | None, Node]:
     """`0`, or `s = 0`."""
     named = None
-    if "=" in arithmetic.top_level(cursor.tokens):
+    if "=" in top_level(cursor.tokens):
         named = symbols.variable_name(cursor)
         cursor.expect("=")
     return named, arithmetic.group(cursor)
+
+
+def _match_axes(signs: list[OpenIntegral], place: Place) -> None:
+    r"""In `[0, 1] \times [0, 2]` the first interval is that of x, wherever its dx stands."""
+    names = [sign.variable or "" for sign in signs]
+    limits = [(sign.lower, sign.upper) for sign in reversed(signs)]
+    numbered = sorted(names) if len({name.partition("_")[0] for name in names}) == 1 else []
+    axes = next((x for x in (*map(str.split, _AXES), numbered) if set(names) <= set(x)), [])
+    if not axes or any(arithmetic.mentions(call("+", *x), name) for x in limits for name in names):
+        place.refuse("which interval goes with which variable? Give each its own integral sign")
+    for sign in signs:
+        sign.lower, sign.upper = limits[sorted(names, key=axes.index).index(sign.variable or "")]
 
 
 def _integral_signs(token: Token, cursor: Cursor) -> list[OpenIntegral]:
@@ -90,9 +98,8 @@ def _integral_signs(token: Token, cursor: Cursor) -> list[OpenIntegral]:
     if not scripts.below or scripts.primes:
         token.place.refuse("an integral needs its limits")
     if scripts.above:
-        (named, lower), (also, upper) = (
-            cursor.within(script, bound) for script in (scripts.below, scripts.above)
-        )
+        named, lower = cursor.within(scripts.below, bound)
+        also, upper = cursor.within(scripts.above, bound)
         if named and also not in (None, named):
             token.place.refuse("the two limits name different variables")
         return [OpenIntegral(lower, upper, named or also) for _ in range(count)]
@@ -123,15 +130,15 @@ def integral(token: Token, cursor: Cursor) -> Node:
     while not signs[0].variable:
         _take_differential(cursor)
     del cursor.integrals[-len(signs) :]
+    if len({(sign.lower, sign.upper) for sign in signs}) > 1:
+        _match_axes(signs, token.place)
     for sign in reversed(signs):
         if sign.variable in _MEASURES and not arithmetic.mentions(body, sign.variable):
             token.place.refuse(f"is `{sign.variable}` a measure? Write it as a density times dx")
         body = Ranged(body, sign.variable or "", "Integral", sign.lower, sign.upper)
         cursor.loose += [(body.variable, token.place)] * (not closed)
     if closed and cursor.at("d") and not at_differential(cursor) and symbols.letter(cursor.peek(1)):
-        cursor.refuse(
-            r"one differential too many; if `d` is a number, write \mathrm{d}x and d \cdot x"
-        )
+        cursor.refuse(r"one differential too many; if `d` is a number, write d \cdot x")
     if cursor.at("^", "_", "!", "'"):
         cursor.unexpected()
     return Closed(body, token.place) if closed else body
@@ -145,7 +152,7 @@ def _after_differentials(cursor: Cursor) -> Node:
     if cursor.at("/"):
         cursor.tokens.insert(cursor.position, Token("1", cursor.peek().place))
     if not arithmetic.starts_factor(cursor):
-        return _ONE
+        return ONE
     if len({(each.lower, each.upper) for each in waiting if each.variable}) > 1:
         cursor.refuse("which differential goes with which sign? Put each beside its own")
     start = cursor.position
@@ -160,7 +167,5 @@ def check_after_integral(node: Node, later: list[Node]) -> None:
     inner = node.inner if isinstance(node, Closed) else None
     while isinstance(node, Closed) and isinstance(inner, Ranged):
         if any(arithmetic.mentions(part, inner.variable) for part in later):
-            node.place.refuse(
-                f"`{inner.variable}` also stands after the differential: add brackets"
-            )
+            node.place.refuse(f"`{inner.variable}` stands after its differential: add brackets")
         inner = inner.body if inner.kind == "Integral" else None

@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import pairwise, takewhile
 from typing import Literal
 
-from .tokens import BRACKETS, BREAK, DIFFERENTIAL, RELATIONS, Token, closing, spelling
+from .tokens import BRACKETS, BREAK, DIFFERENTIAL, RELATIONS, Token, closing, spelling, top_level
 from .words import OTHERWISE, WITH
 
 CASES = (r"\begin{cases}", r"\begin{dcases}")
@@ -20,17 +20,11 @@ _SPACES = frozenset(r"\, \; \: \> ~ \thinspace \medspace \thickspace \enspace \s
 _DISPLAYS = "equation|(fl)?align|align(ed)?(at)?|(IEEE)?eqnarray|gather(ed)?|multlined?|dmath"
 _DISPLAY = re.compile(rf"\\(begin|end)\{{({_DISPLAYS}|split|subequations|displaymath|math)\}}")
 _SIZE = re.compile(r"\\(left|right|middle|[bB]igg?[lrm]?)")
-_SIDED: dict[str, tuple[str, Literal["left", "right"]]] = {
-    r"\lvert": ("|", "left"),
-    r"\rvert": ("|", "right"),
-    r"\lVert": (r"\|", "left"),
-    r"\rVert": (r"\|", "right"),
-}
-_PUNCTUATION = (",", ".", ";")
+_SIDED = {r"\lvert": "|", r"\rvert": "|", r"\lVert": r"\|", r"\rVert": r"\|"}
+_PUNCTUATION, _GAPS = (",", ".", ";"), ("&", r"\quad", BREAK)
 # A gap beside one of these separates nothing: the formula runs on.
-_JOINERS = frozenset(
-    (*RELATIONS, *_PUNCTUATION, WITH, OTHERWISE, "&", BREAK, ":", "+", "-", "/", r"\cdot", r"\in")
-) | {r"\quad", r"\forall", r"\iff", r"\implies", r"\land", r"\lor", r"\dots"}
+_JOINERS = {*RELATIONS, *_PUNCTUATION, *_GAPS, WITH, OTHERWISE, *":+-/"}
+_JOINERS |= set(r"\cdot \in \forall \iff \implies \land \lor \dots".split())
 
 
 def without_layout(tokens: list[Token]) -> list[Token]:
@@ -75,6 +69,11 @@ def _may_open_condition(done: list[Token], tokens: list[Token], start: int) -> b
     return related and done[-1].text not in (*_JOINERS, *BRACKETS, "{", "d", DIFFERENTIAL)
 
 
+def _side(command: str) -> Literal["", "left", "right"]:
+    is_right = command.endswith(("r", "right"))
+    return "left" if command.endswith(("l", "left")) else "right" if is_right else ""
+
+
 def _without_sizes(tokens: list[Token]) -> list[Token]:
     r"""Brackets keep their side. `\left.` stays only where `\right|_` closes it."""
     done: list[Token] = []
@@ -85,12 +84,9 @@ def _without_sizes(tokens: list[Token]) -> list[Token]:
             size = token
             continue
         if token.text in _SIDED:
-            text, side = _SIDED[token.text]
-            token = replace(token, text=text, side=side)
+            token = replace(token, text=_SIDED[token.text], side=_side(token.text[1]))
         if size:
-            left, right = size.text.endswith(("l", "left")), size.text.endswith(("r", "right"))
-            side_now: Literal["", "left", "right"] = "left" if left else "right" if right else ""
-            token = replace(token, side=side_now or token.side, spaced=size.spaced)
+            token = replace(token, side=_side(size.text) or token.side, spaced=size.spaced)
             token = replace(token, text="") if token.text == "." else token
             if size.text == r"\left":
                 opened.append(len(done))
@@ -158,16 +154,21 @@ def _without_gaps(tokens: list[Token]) -> list[Token]:
         columns = 0 if token.text == BREAK else columns + (token.text == "&")
         if position > 1 and tokens[position - 2].text == tokens[position - 1].text == token.text:
             continue  # a third gap in a row adds nothing
-        rest = (
-            t.text for t in tokens[position + 1 :] if tables or t.text not in ("&", r"\quad", BREAK)
-        )
+        rest = (t.text for t in tokens[position + 1 :] if tables or t.text not in _GAPS)
         before, after = spelling(done[-1:]), next(rest, ",")
         if token.text == BREAK and done and not _runs_on(done, after, tokens[position + 1 :]):
             token.place.refuse("a new formula seems to start here: give one claim or one chain")
+        if token.text == BREAK and after in RELATIONS and _has_condition(done):
+            token.place.refuse("the chain goes on after a condition: put the condition last")
         joined = not done or {before, after} & _JOINERS or after.startswith(r"\end")
         if not joined and (token.text == r"\quad" or columns > 1):
             done.append(replace(token, text=","))
     return done
+
+
+def _has_condition(done: list[Token]) -> bool:
+    outer = top_level(done)
+    return bool({WITH, r"\forall", ","}.intersection(outer[1:-1])) and outer[0] != r"\forall"
 
 
 def _runs_on(done: list[Token], after: str, rest: list[Token]) -> bool:

@@ -5,18 +5,20 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from ..limits import MAX_LENGTH
-from .tokens import BREAK, RELATIONS, Token, argument, canonical, closing, scan, spelling
+from .tokens import BREAK, CANONICAL, RELATIONS, Token, argument, closing, scan, spelling
 
 _DEFINERS = (r"\newcommand", r"\renewcommand", r"\providecommand", r"\def", r"\DeclareMathOperator")
 _MAX_EXPANSIONS = 2_000
+# A condition, a limit, or equality in law.
+_QUALIFIER = re.compile(r"[<>]|.=.|\\(in|to)(?!fty)|^(\\\w+\{)?([dDL]|law|a\.[es]\.?)\}?$")
 _LATTICE = {r"\land": r"\wedge", r"\lor": r"\vee"}
 
 # Commands of LaTeX and its usual packages that amount to macros.
 _BUILT_IN = r"""
-\def\abs#1{\left|#1\right|} \def\underset#1#2{#2_{#1}} \def\boxed#1{#1} \def\ensuremath#1{#1}
+\def\abs#1{\left|#1\right|} \def\underset#1#2{#2_{#1}} \def\boxed#1{{#1}}
 \def\mathop#1{{#1}} \def\mathrel#1{#1} \def\mathbin#1{#1} \def\smash#1{{#1}} \def\lefteqn#1{#1}
 \def\textcolor#1#2{{#2}} \def\color#1{} \def\label#1{} \def\tag#1{} \def\tag*#1{}
-\def\phantom#1{} \def\vphantom#1{} \def\hphantom#1{}
+\def\ensuremath#1{#1} \def\phantom#1{} \def\vphantom#1{} \def\hphantom#1{}
 \def\mathopen#1{#1} \def\mathclose#1{#1} \def\mleft{\left} \def\mright{\right}
 \def\vspace#1{} \def\imath{\mathrm{i}} \def\jmath{\mathrm{j}}
 """
@@ -93,7 +95,7 @@ def expanded(tokens: list[Token], preamble: tuple[str, ...]) -> list[Token]:
         expansions += 1
         if expansions > _MAX_EXPANSIONS or len(tokens) > MAX_LENGTH:
             use.place.refuse("this macro expands without end, or past the limit on length")
-    return _without_notes([replace(token, text=canonical(token.text)) for token in tokens])
+    return _without_notes([replace(x, text=CANONICAL.get(x.text, x.text)) for x in tokens])
 
 
 def _without_notes(tokens: list[Token]) -> list[Token]:
@@ -101,14 +103,16 @@ def _without_notes(tokens: list[Token]) -> list[Token]:
     position = 0
     while position < len(tokens):
         if tokens[position].text in (r"\stackrel", r"\overset"):
-            below, end = argument(tokens, argument(tokens, position + 1)[1])
+            note, end = argument(tokens, position + 1)
+            below, end = argument(tokens, end)
+            if _QUALIFIER.search(spelling(note)):
+                note[0].place.refuse("this note changes the claim: write a condition after it")
             if spelling(below) in RELATIONS:
                 tokens[position:end] = below
         elif tokens[position].text in (r"\underbrace", r"\overbrace"):
             end = argument(tokens, position + 1)[1]
-            if spelling(tokens[end : end + 1]) == (
-                "_" if "under" in tokens[position].text else "^"
-            ):
+            mark = "_" if "under" in tokens[position].text else "^"
+            if spelling(tokens[end : end + 1]) == mark:
                 del tokens[end : argument(tokens, end + 1)[1]]
             del tokens[position]
         elif tokens[position].text == r"\substack":

@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 from ..matrices import COLUMN, ROW, by_position, diagonal_matrix, explicit_matrix, indexed_matrix
 from ..syntax import Group, Placed, Subscript
 from ..tree import ONE, Call, Node, Symbol, number
-from . import arithmetic, calculus, relations, symbols
+from . import arithmetic, calculus, symbols
 from .cursor import Cursor
-from .tokens import BRACKETS, BREAK, spelling
+from .tokens import BREAK, spelling
 
 
 @dataclass(frozen=True)
@@ -39,10 +39,7 @@ def row(listed: Terms) -> Node:
 
 def diagonal(cursor: Cursor) -> Node:
     place = cursor.take().place
-    opening = cursor.expect(*BRACKETS)
-    items = cursor.enclosed(symbols.listed)
-    cursor.expect(BRACKETS[opening.text])
-    match items:
+    match items := cursor.bracketed(symbols.listed):
         case [Terms() as listed]:
             return Group(diagonal_matrix(listed.at(ROW), (ROW, ONE, listed.size)))
         case [_]:
@@ -58,8 +55,7 @@ def at_indices(cursor: Cursor) -> bool:
 
 def of_entries(entry: Node, cursor: Cursor) -> Node:
     scripts = symbols.scripts(cursor)
-    upper = cursor.within(scripts.above, arithmetic.group) if scripts.above else None
-    spans = calculus.ranges(cursor.within(scripts.below, relations.clauses), upper, scripts.place)
+    spans = calculus.ranges(scripts, cursor)
     if len(spans) > 2 or scripts.primes:
         scripts.place.refuse("give the range of a matrix as _{i,j=1}^{n}")
     return Group(indexed_matrix(entry, spans[::-1]))

@@ -1,33 +1,36 @@
 """Relations, connectives, lists of clauses, and tables of cases."""
 
-from collections.abc import Callable
 from typing import Any
 
-from ..clauses import conditions, links, substance
+from .. import tree
+from ..builders import both
+from ..clauses import conditions, links
 from ..matrices import ROW
-from ..syntax import Keyword, Member, Operator, Subscript, Word, chain, conjunction, ungrouped
+from ..syntax import Keyword, Member, Subscript, Word, chain
 from ..text.parser import OPERATORS
-from ..tree import TRUE, ForAll, Logic, Node, Number, Piecewise, Predicate, Relation, Symbol, call
-from ..tree import number as integer
+from ..trailing import substance
+from ..tree import ONE, TRUE, ZERO, Logic, Node, Number, Predicate, Relation, call, number
 from . import arithmetic, sets
 from .cursor import Cursor
 from .tokens import BREAK, END, RELATIONS
 from .words import OTHERWISE, WITH
 
 _KEYWORDS = {r"\forall": "for all", WITH: "with"}
-_ZERO, _ONE = integer(0), integer(1)
+_CONNECTIVES: Any = (("Iff", r"\iff"), ("Implies", r"\implies"), ("Or", r"\lor"), ("And", r"\land"))
 
 
 def statement(cursor: Cursor) -> tuple[Node, ...]:
     found = clauses(cursor)
     if not cursor.at(END):
         cursor.unexpected()
-    if isinstance(found[0], Keyword):  # a leading `\forall t > 0:`
-        last = max(reversed(range(len(found))), key=lambda k: substance(found[k]))
+    if isinstance(opening := found[0], Keyword):  # a leading `\forall t > 0:`, or `if`
+        start = max((k for k, x in enumerate(found) if getattr(x, "word", "") == ":"), default=1)
+        later = [k for k in range(start + 1, len(found)) if not isinstance(found[k], Keyword)]
+        if not later:
+            opening.place.refuse("a formula is missing")
+        last = max(reversed(later), key=lambda k: opening.word == "with" or substance(found[k]))
         found.insert(0, found.pop(last))
-    if isinstance(found[0], Keyword):
-        found[0].place.refuse("a formula is missing")
-    return tuple(found)
+    return tuple(clause for clause in found if getattr(clause, "word", "") != ":")
 
 
 def clauses(cursor: Cursor) -> list[Node]:
@@ -36,52 +39,43 @@ def clauses(cursor: Cursor) -> list[Node]:
     while True:
         while cursor.at(*_KEYWORDS):
             token = cursor.take()
-            if not found or not isinstance(found[-1], Keyword):
+            if not found or getattr(found[-1], "word", ":") == ":":
                 found.append(Keyword(token.place, _KEYWORDS[token.text]))
         if cursor.at(r"\dots"):
             sets.fold_range(found, cursor)
         elif sets.at_tuple(cursor):
             found += sets.coordinates(cursor)
         else:
-            found.append(_equivalence(cursor))
-        separators = (",", ";", ":") if isinstance(found[0], Keyword) else (",", ";")
+            found.append(_connected(cursor))
         if cursor.peek(1).text in (BREAK, "&", END) or cursor.peek(1).text.startswith(r"\end"):
             return found
-        if not cursor.skip(*separators) and not cursor.at(*_KEYWORDS):
+        if isinstance(found[0], Keyword) and cursor.at(":"):
+            found.append(Keyword(cursor.take().place, ":"))
+        elif not cursor.skip(",", ";") and not cursor.at(*_KEYWORDS):
             return found
         if len(found) > 1:
             cursor.skip(r"\land")
 
 
-def _joined(cursor: Cursor, name: Any, symbol: str, rule: Callable[[Cursor], Node]) -> Node:
-    parts = [rule(cursor)]
+def _connected(cursor: Cursor, level: int = 0) -> Node:
+    """Relations between connectives, of which those before this `level` bind more loosely."""
+    if level == len(_CONNECTIVES):
+        return _relation(cursor)
+    name, symbol = _CONNECTIVES[level]
+    parts = [_connected(cursor, level + 1)]
     while cursor.at(symbol):
         if len(parts) == 2 and name in ("Iff", "Implies"):
             cursor.refuse("give one equivalence or implication at a time")
         cursor.take()
-        parts.append(rule(cursor))
+        parts.append(_connected(cursor, level + 1))
     return parts[0] if len(parts) == 1 else Logic(name, tuple(parts))
-
-
-def _equivalence(cursor: Cursor) -> Node:
-    return _joined(cursor, "Iff", r"\iff", _implication)
-
-
-def _implication(cursor: Cursor) -> Node:
-    return _joined(cursor, "Implies", r"\implies", _disjunction)
-
-
-def _disjunction(cursor: Cursor) -> Node:
-    return _joined(
-        cursor, "Or", r"\lor", lambda cursor: _joined(cursor, "And", r"\land", _relation)
-    )
 
 
 def _relation(cursor: Cursor) -> Node:
     if cursor.skip(r"\neg"):
         return Logic("Not", (arithmetic.factor(cursor),))
     sides = [arithmetic.total(cursor)]
-    signs: list[Operator] = []
+    signs: list[tree.Comparator] = []
     if cursor.at(r"\in"):
         return Member(cursor.take().place, sides[0], sets.members(cursor))
     if cursor.at(r"\text{integer}"):
@@ -96,8 +90,8 @@ def _relation(cursor: Cursor) -> Node:
     if cursor.skip(r"\text{diverges}"):
         return Logic("Not", (Predicate("converges", (sides[0],)),))
     if cursor.at(r"\text{even}", r"\text{odd}"):
-        parity = integer(1 if "even" in cursor.take().text else -1)
-        return Relation("==", call("^", integer(-1), sides[0]), parity)
+        parity = number(1 if "even" in cursor.take().text else -1)
+        return Relation("==", call("^", number(-1), sides[0]), parity)
     while cursor.at(*RELATIONS):
         if signs and _may_be_logic(sides[-1], {signs[-1], OPERATORS[cursor.peek().text]}):
             cursor.refuse(r"a \wedge or \vee before this may join two conditions: add brackets")
@@ -108,7 +102,7 @@ def _relation(cursor: Cursor) -> Node:
     return chain(sides, signs) if signs else sides[0]
 
 
-def _ordered_terms(sides: list[Node], signs: list[Operator], cursor: Cursor) -> Node:
+def _ordered_terms(sides: list[Node], signs: list[tree.Comparator], cursor: Cursor) -> Node:
     r"""The rest of `0 < t_1 < t_2 < \dots < t_n \le 1`, from its dots."""
     place, sign = cursor.take().place, signs.pop()
     cursor.expect("=" if sign == "==" else sign)
@@ -117,13 +111,16 @@ def _ordered_terms(sides: list[Node], signs: list[Operator], cursor: Cursor) -> 
     last = after.left if isinstance(after, Relation) else rest
     match sides[-1], last:
         case Subscript(_, stem, [Number() as start]), Subscript(_, same, [end]) if stem == same:
-            index = Symbol(ROW)
-            pair = [Subscript(place, stem, (at,)) for at in (index, call("+", index, _ONE))]
+            shown = [x.indices[0] for x in sides if isinstance(x, Subscript) and x.base == stem]
+            if sets.step(shown, end, place) < 0:
+                place.refuse(r"write the indices rising, as in t_1 < \dots < t_n")
+            index = tree.Symbol(ROW)
+            pair = [Subscript(place, stem, (at,)) for at in (index, call("+", index, ONE))]
         case _:
             place.refuse(r"dots are read between terms of one sequence, as in t_1 < \dots < t_n")
     steps = Logic("Implies", (chain([start, index, end], ["<=", "<"]), chain(pair, [sign])))
     ends = [chain(sides, signs)] if signs else []
-    return conjunction([*ends, ForAll(steps, ROW, True), *([] if last is rest else [rest])])
+    return both(*[*ends, tree.ForAll(steps, ROW, True), *([] if last is rest else [rest])])
 
 
 def _may_be_logic(side: Node, signs: set[str]) -> bool:
@@ -134,13 +131,11 @@ def _may_be_logic(side: Node, signs: set[str]) -> bool:
 def condition(cursor: Cursor) -> Node:
     """Clauses that all hold."""
     place = cursor.peek().place
-    return conjunction(
-        conditions([ungrouped(clause) for clause in clauses(cursor)], place) or [TRUE]
-    )
+    return both(*conditions(clauses(cursor), place))
 
 
 def indicator(test: Node) -> Node:
-    return Piecewise((_ONE, _ZERO), (test, TRUE))
+    return tree.Piecewise((ONE, ZERO), (test, TRUE))
 
 
 def cases(cursor: Cursor) -> Node:
@@ -160,4 +155,4 @@ def cases(cursor: Cursor) -> Node:
         cursor.skip(",", ";", ".")
         if not cursor.at(closer):
             cursor.expect(BREAK)
-    return Piecewise(tuple(values), tuple(tests))
+    return tree.Piecewise(tuple(values), tuple(tests))

@@ -1,27 +1,41 @@
 r"""Sets of numbers: intervals, `\mathbb{Z}_{>0}`, and ranges such as `1, \dots, n`."""
 
 import re
+from fractions import Fraction
+from itertools import pairwise
 
-from ..syntax import Bracketed, Member, Word
-from ..tree import INFINITY, Node, Number, Relation, call, number
+from .. import syntax
+from ..limits import rational
+from ..syntax import Apply, Bracketed, Group, Member, Place, Subscript, Word, plain_name, spelt
+from ..tree import (
+    INFINITY,
+    MINUS_INFINITY,
+    ZERO,
+    Call,
+    Node,
+    Number,
+    Relation,
+    call,
+    children,
+    number,
+)
 from . import arithmetic, matrices, relations
 from .cursor import Cursor
 from .tokens import END, RELATIONS, spelling
 
 # For each mark on a set of numbers: its least integer, and the brackets of its real interval.
 _MARKS = {">0": (1, "()"), "++": (1, "()"), ">=0": (0, "[)"), "0": (0, ""), ">=1": (1, "")}
+_SIZES = {**dict.fromkeys("ijklt", 10), "n": 1_000, "N": 10_000, "T": 10_000}
+_STEADY = r"dots are read only in a range of integers with step 1, as in i = 1, \dots, n"
 
 
 def at_tuple(cursor: Cursor) -> bool:
-    ahead = spelling(cursor.tokens[cursor.position : cursor.position + 12])
-    return bool(re.match(r"\([\w\\]+(,[\w\\]+)+\)\\in", ahead))
+    return bool(re.match(r"\([\w\\]+(,[\w\\]+)+\)\\in", cursor.ahead()))
 
 
 def coordinates(cursor: Cursor) -> list[Node]:
     r"""`(t, s) \in [0, 1]^2`, as one membership for each name."""
-    cursor.take()
-    names = relations.clauses(cursor)
-    cursor.expect(")")
+    names = cursor.bracketed(relations.clauses)
     place = cursor.expect(r"\in").place
     sets = domains(cursor)
     if len(sets) != len(names):
@@ -39,20 +53,51 @@ def fold_range(found: list[Node], cursor: Cursor) -> None:
         if len(found) >= count and (sequence := matrices.terms(found[-count:], upper)):
             found[-count:] = [sequence]
             return
-    listed: list[Node] = []
-    while found and isinstance(found[-1], Number):
-        listed.insert(0, found.pop())
-    opening = found.pop() if found else None
-    if isinstance(opening, Relation) and opening.operator == "==":
-        listed.insert(0, opening.right)
-    elif opening:
-        listed.insert(0, opening)
-    values = [item.value for item in listed if isinstance(item, Number)]
-    steady = len(values) == len(listed) and all(v == values[0] + n for n, v in enumerate(values))
-    if not listed or (len(listed) > 1 and not steady):
-        place.refuse(r"dots are read only in a range with step 1, as in i = 1, \dots, n")
-    span = Bracketed(place, "range", (listed[0], upper))
-    found.append(Member(place, opening.left, span) if isinstance(opening, Relation) else span)
+    start = max((k for k, each in enumerate(found) if isinstance(each, Relation)), default=0)
+    opening, *listed = found[start:] or [INFINITY]
+    named = isinstance(opening, Relation) and opening.operator == "=="
+    listed.insert(0, opening.right if isinstance(opening, Relation) and named else opening)
+    sign = step(listed, upper, place)
+    if cursor.at(",") and cursor.peek(2).text == END:
+        cursor.refuse(_STEADY)
+    ends = listed[0], (MINUS_INFINITY if sign < 0 and upper == INFINITY else upper)
+    span = Bracketed(place, "range", ends[::sign])
+    found[start:] = [Member(place, opening.left, span) if isinstance(opening, Relation) else span]
+
+
+def step(listed: list[Node], last: Node, place: Place) -> int:
+    r"""1 if `a, b, \dots, z` rises by ones, and -1 if it falls."""
+    values = [_typical(node, place) for node in listed]
+    steps = {b - a for a, b in pairwise(values)}
+    grid = isinstance(last, Subscript) and getattr(listed[0], "base", None) == last.base
+    if grid or values[0].denominator > 1 or (steps and steps not in ({1}, {-1})):
+        place.refuse(_STEADY)
+    start, end = values[0], values[0] if last == INFINITY else _typical(last, place)
+    first, final = ({name for name in spelt(x) if name[0].isalpha()} for x in (listed[0], last))
+    if steps or (len(final) > 1 and not first):
+        return int(min(steps, default=1))
+    if not first - final or end <= 2:
+        return -1 if end < start else 1
+    # `N, ..., 1` falls, and `n + 1, ..., m` rises; but `n, ..., m` may go either way.
+    if 4 * end < start and number(1) not in children(listed[0]):
+        place.refuse("does this range rise or fall? Give its second term, or write inequalities")
+    return 1
+
+
+def _typical(node: Node, place: Place) -> Fraction:
+    """Its value where indices are small, and the usual names of a size are large."""
+
+    match node:
+        case Number(value):
+            return value
+        case Word() | Subscript() if plain_name(node) != "pi":
+            return Fraction(_SIZES.get(plain_name(node) or "", 100))
+        case Call("+" | "-" | "*" | "/" as name, args):
+            return rational(call(name, *(number(_typical(x, place)) for x in args))) or Fraction(0)
+        case Call() | Group() | syntax.Operand() | Apply():
+            parts = node.args if isinstance(node, Apply) else children(node)
+            return Fraction(int(max(_typical(part, place) for part in parts)))
+    place.refuse(_STEADY)
 
 
 def members(cursor: Cursor) -> Node:
@@ -102,10 +147,8 @@ def domain(cursor: Cursor, measure: bool = False) -> Node:
     if (mark and least is None) or name not in ("R", "Z", "N"):
         opening.place.refuse("authors differ on this set (is 0 in it?): write an inequality")
     if name == "R" and brackets:
-        return Bracketed(
-            opening.place, brackets, (number(0) if mark else call("-", INFINITY), INFINITY)
-        )
+        return Bracketed(opening.place, brackets, (ZERO if mark else MINUS_INFINITY, INFINITY))
     if name == "R":
         opening.place.refuse("write this set as an interval")
-    lower = call("-", INFINITY) if least is None else number(least)
+    lower = MINUS_INFINITY if least is None else number(least)
     return Bracketed(opening.place, "range", (lower, INFINITY))

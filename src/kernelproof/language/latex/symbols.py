@@ -4,16 +4,17 @@ import re
 from dataclasses import dataclass, field, replace
 
 from .. import syntax
+from ..builders import both
 from ..names import ACCENTS, GREEK
 from ..syntax import Subscript, Word, plain_name
 from ..tree import Call, Logic, Node, Relation, call
 from . import arithmetic, matrices, relations
 from .cursor import Cursor
-from .tokens import BRACKETS, Token, closing, is_digit, is_letter, spelling
+from .tokens import BRACKETS, Token, closing, is_digit, is_letter, spelling, top_level
 
 _DOTS = {r"\dot": 1, r"\ddot": 2}
-_MARKS = frozenset({*(f"\\{accent}" for accent in ACCENTS), r"\mathcal", r"\mathbf", *_DOTS})
-_STEPPED = frozenset("t s x y z u f tau omega".split())  # as in `\Delta t`
+_SCRIPT_FONTS = (r"\mathcal", r"\mathscr")
+_MARKS = frozenset({*(f"\\{accent}" for accent in ACCENTS), *_SCRIPT_FONTS, r"\mathbf", *_DOTS})
 _LABELS = {r"\min": "min", r"\max": "max", "*": "star", r"\infty": "infty"}
 
 
@@ -123,12 +124,10 @@ def _subscripted(word: Word, below: list[Token], cursor: Cursor) -> Node:
     letters = [name for token in below if (name := letter(token))]
     if label := _label(below):
         return replace(word, name=f"{word.name}_{label}")
-    if text.isdigit() or len(below) == len(letters) == 1:
+    if re.fullmatch(r"\d+(/\d+)?", text) or len(below) == len(letters) == 1:
         index = cursor.within(below, arithmetic.total)
-        return Subscript(word.place, word, (index,), f"{word.name}_{''.join(letters) or text}")
-    if re.fullmatch(r"\d+/\d+", text):
-        ratio = cursor.within(below, arithmetic.total)
-        return Subscript(word.place, word, (ratio,), f"{word.name}_{text.replace('/', 'by')}")
+        label = "".join(letters) or text.replace("/", "by")
+        return Subscript(word.place, word, (index,), f"{word.name}_{label}")
     if all(map(is_letter, below)) and len(below) == 2:
         pair = Word(below[0].place, text, latex=True)
         return Subscript(word.place, word, (pair,), f"{word.name}_{text}")
@@ -146,7 +145,7 @@ def variable(cursor: Cursor) -> Node:
     """A name that can be bound: `x`, `t_1`, `s'`."""
     word = _word(cursor)
     node: Node = word
-    while cursor.at("_", "'") or _at_raised_prime(cursor):
+    while cursor.at("_", "'") or cursor.ahead().startswith(r"^\prime"):
         if cursor.skip("_"):
             node = _subscripted(word, cursor.argument(), cursor)
         else:
@@ -161,10 +160,6 @@ def variable_name(cursor: Cursor) -> str:
     return plain_name(variable(cursor)) or ""
 
 
-def _at_raised_prime(cursor: Cursor) -> bool:
-    return cursor.at("^") and cursor.peek(1).text == r"\prime"
-
-
 def symbol(cursor: Cursor) -> Node:
     first = cursor.peek()
     if first.text == r"\bar" and cursor.peek(1).text == "{" and _is_compound(cursor):
@@ -174,12 +169,14 @@ def symbol(cursor: Cursor) -> Node:
         return matrices.diagonal(cursor)
     if first.upright and first.text in ("i", "j"):
         return syntax.Unit(cursor.take().place)
+    is_unit = first.upright and first.spaced and is_digit(cursor.peek(-1))
     dots = _DOTS.get(first.text, 0)
     if dots:
         cursor.take()
     word = cursor.within(cursor.argument(), _word) if dots else _word(cursor)
-    if word.name == "Delta" and letter(cursor.peek()) in _STEPPED and not cursor.peek().spaced:
-        word = replace(word, name=f"Delta_{_word(cursor).name}")
+    if word.name == "Delta" and _at_stepped(cursor):
+        stepped = _word(cursor)
+        word = replace(stepped, place=word.place, name=f"Delta_{stepped.name}")
     found = scripts(cursor)
     above = spelling(found.above)
     if cursor.at("{") and cursor.peek(1).text in BRACKETS:
@@ -187,14 +184,22 @@ def symbol(cursor: Cursor) -> Node:
     called = cursor.at("(")
     if word.name == "delta" and len(found.below) > 1 and not spelling(found.below).isdigit():
         pair = indices(found.below, cursor)
-        if len(pair) == 2 and not found.primes and not above:
-            return call("KroneckerDelta", *pair)
-    label = _label(found.above) if above not in ("T", "e", "i", "j", r"\infty") else None
+        if len(pair) == 2 and not found.primes:
+            delta = call("KroneckerDelta", *pair)
+            return raised(delta, found.above, cursor) if above else delta
+    powers = ("T", "e", "i", "j", r"\infty", "" if called else "H")
+    label = _label(found.above) if above not in powers else None
     initials = called and re.fullmatch("[A-Z]{2,}", above) and not set(above) <= set("LMNT")
     if word.name != "e" and (label or initials):
         word, found.above = replace(word, name=f"{word.name}_{label or above}"), []
     elif word.name != "e" and (order := _order(found.above, called)) is not None:
         dots, found.above = dots + order, []
+    # Upright and italic, or a label above and below, would come to the same name.
+    name = "_".join(filter(None, (word.name, _label(found.below))))
+    apart = first.upright or bool(label)
+    if not called and cursor.fonts.setdefault(name, apart) != apart:
+        first.place.refuse(f"two different symbols are both read as `{name}`: rename one")
+    word = replace(word, acts=is_unit or _acts(first, cursor))
     if dots and not called:
         first.place.refuse("a derivative needs its argument, as in g'(t)")
     if spelling(found.below) == "+" and word.name in set("tsuvxyz") and not found.primes:
@@ -208,9 +213,24 @@ def symbol(cursor: Cursor) -> Node:
     return head if exponential or transposed else _applied(head, word.place, cursor)
 
 
+def _acts(first: Token, cursor: Cursor) -> bool:
+    r"""`\mathrm{sh}\, x`, `\mathcal{L} g(t)`, `E\{X\}`, and the `dt` outside an integral."""
+    if first.upright or first.text in _SCRIPT_FONTS:
+        return arithmetic.starts_factor(cursor)
+    tight = cursor.peek(-1) is first and cursor.peek().glued and letter(cursor.peek()) != "e"
+    differential = first.text == "d" and tight and starts_symbol(cursor.peek())
+    return differential or (first.text == "E" and cursor.at("[", r"\{"))
+
+
+def _at_stepped(cursor: Cursor) -> bool:
+    r"""Whether a letter makes an increment with the `\Delta` before it."""
+    named = arithmetic.starts_factor(cursor) and starts_symbol(cursor.peek())
+    return named and not cursor.peek().spaced and not cursor.at("e", r"\pi", r"\mathbb", *_DOTS)
+
+
 def _is_compound(cursor: Cursor) -> bool:
     inside = cursor.tokens[cursor.position + 2 : closing(cursor.tokens, cursor.position + 1)]
-    return bool({"+", "-", "(", "^", r"\frac"}.intersection(arithmetic.top_level(inside)))
+    return bool({"+", "-", "(", "^", r"\frac"}.intersection(top_level(inside)))
 
 
 def _order(above: list[Token], called: bool) -> int | None:
@@ -228,7 +248,7 @@ def _order(above: list[Token], called: bool) -> int | None:
 def _separate_at_bar(cursor: Cursor) -> None:
     """A lone bar among arguments, as in `N(x | m, v)`, is a comma."""
     depth, bars = 0, []
-    for position in range(cursor.position, len(cursor.tokens)):
+    for position in range(cursor.position + 1, len(cursor.tokens)):
         token = cursor.tokens[position]
         depth += (token.text in ("(", "{")) - (token.text in (")", "}"))
         if depth < 0:
@@ -240,14 +260,15 @@ def _separate_at_bar(cursor: Cursor) -> None:
 
 def _applied(head: Node, place: syntax.Place, cursor: Cursor) -> Node:
     opening = cursor.peek()
-    if not cursor.skip(*BRACKETS):
+    if not cursor.at(*BRACKETS):
         return head
+    if not re.match(r".[\d.]+[)\]]", cursor.ahead()):  # a lone number is never read as a factor
+        arithmetic.check_numbering(cursor)
     if opening.text == "(":
         _separate_at_bar(cursor)
-    args = cursor.enclosed(listed)
-    cursor.expect(BRACKETS[opening.text])
+    args = cursor.bracketed(listed)
     if plain_name(head) == "I" and isinstance(args[0], Relation | Logic | syntax.Member):
-        return relations.indicator(syntax.conjunction(args))
+        return relations.indicator(both(*args))
     if opening.text == "[" and getattr(args[0], "operator", None):
-        return syntax.Group(call("*", head, relations.indicator(syntax.conjunction(args))))
+        return syntax.Group(call("*", head, relations.indicator(both(*args))))
     return syntax.Apply(place, head, args, opening.spaced or opening.text == r"\{")

@@ -69,10 +69,9 @@ _SPELLINGS = {
     r"\text": r"\textrm \textup \textit \textnormal \textsc \textsf \mbox \hbox \emph",
     r"\mathbf": r"\bm \boldsymbol \pmb \textbf",
     r"\mathbb": r"\mathbbm \mathds \Bbb",
-    r"\mathcal": r"\mathscr",
     DIFFERENTIAL: r"\dd",
 }
-_CANONICAL = {other: usual for usual, others in _SPELLINGS.items() for other in others.split()}
+CANONICAL = {other: usual for usual, others in _SPELLINGS.items() for other in others.split()}
 
 
 @dataclass(frozen=True)
@@ -101,10 +100,6 @@ def scan(source: str) -> list[Token]:
             tokens.append(Token(text, Place(source, match.start()), glued))
         glued = not blank
     return tokens
-
-
-def canonical(text: str) -> str:
-    return _CANONICAL.get(text, text)
 
 
 def is_letter(token: Token) -> bool:
@@ -137,3 +132,13 @@ def argument(tokens: list[Token], start: int) -> tuple[list[Token], int]:
 
 def spelling(tokens: list[Token]) -> str:
     return "".join(token.text for token in tokens)
+
+
+def top_level(tokens: list[Token]) -> list[str]:
+    """The tokens that no bracket, brace or sized bar encloses."""
+    outer, depth = [], 0
+    for token in tokens:
+        depth -= token.text in ("}", *BRACKETS.values()) or token.side == "right"
+        outer += [token.text] * (depth == 0)
+        depth += token.text in ("{", *BRACKETS) or token.side == "left"
+    return outer

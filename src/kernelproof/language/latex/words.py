@@ -82,7 +82,7 @@ def _italic(letters: list[Token], earlier: list[str]) -> list[Token]:
     if word in _PHRASES | SPELLINGS and (len(word) > 2 or word == "ln" or opens):
         return [replace(first, text=_PHRASES.get(word, "\\" + word))]
     known = len(word) > 2 and word in GREEK | UNSUPPORTED | {"lam", "ell"}
-    if known or word == "pi" or len(word) > 4 or _FUNCTION_INSIDE.search(word):
+    if known or word in ("pi", "oo", "Inf") or len(word) > 4 or _FUNCTION_INSIDE.search(word):
         first.place.refuse(f"`{word}` may be a word or a product: add a backslash, or spaces")
     return letters
 

@@ -1,6 +1,8 @@
 """The grammar of statements in text."""
 
 import re
+import unicodedata
+from collections.abc import Callable
 from functools import cache
 from typing import Any
 
@@ -9,22 +11,23 @@ from lark.visitors import Transformer_NonRecursive
 
 from .. import syntax
 from ..limits import decimal
-from ..names import SPELLINGS, ascii_name
+from ..names import INFINITIES, SPELLINGS, ascii_name
 from ..syntax import Place, Subscript, Word
-from ..tree import INFINITY, Call, Constant, Logic, Node, call
+from ..tree import IMAGINARY, Call, Comparator, Logic, Node, call
 from .forms import FORMS, build
 
 _GRAMMAR = r"""
-start: clauses
+?start: clauses
 clauses: iff (("," | FOR_ALL | "," FOR_ALL | WITH) iff)*
 ?iff: implies | implies ("iff" | "<=>" | "⇔" | "⟺") implies
-?implies: either | either ("implies" | "==>" | "⇒" | "⟹") implies
-?either: both ("or" both)*
-?both: negation (("and" | "&") negation)*
-?negation: relation | "not" negation -> negated
+?implies: or | or ("implies" | "==>" | "⇒" | "⟹") implies
+?or: and ("or" and)*
+?and: negation (("and" | "&") negation)*
+?negation: relation | "not" negation -> not
 ?relation: sum (RELATION sum)* | sum IN sum -> member
 ?sum: product | sum "+" product -> plus | sum _MINUS product -> minus
-?product: signed | product _TIMES signed -> times | product "/" signed -> over
+?product: signed | product _TIMES signed -> times | product "@" signed -> at
+    | product "/" signed -> over
 ?signed: power | _MINUS signed -> negative | "+" signed
 ?power: postfix | postfix _POWER signed | postfix RAISED -> raised
 ?postfix: atom
@@ -34,15 +37,15 @@ clauses: iff (("," | FOR_ALL | "," FOR_ALL | WITH) iff)*
     | postfix ROUND items CLOSE -> apply
     | postfix SQUARE items CLOSE -> index
     | postfix BRACE items "}" -> subscript
-?atom: NUMBER -> literal | NAME -> word | STRING -> option
+?atom: NUMBER -> literal | (NAME | INFINITY) -> word | STRING -> option
     | "1j" -> imaginary
-    | "∞" -> infinity
     | "|" sum "|" -> bars
     | (ROUND | SQUARE) clauses CLOSE -> brackets
 items: iff (("," | ";") iff)*
 
 FOR_ALL.2: /for\s+(all|every|each|any)\b|forall\b|∀/
 WITH: "with"
+INFINITY: "∞"
 IN: "in" | "∈"
 RELATION: /<=(?!>)|>=|==(?!>)|!=(?!=)|[=<>≤≥≠⩽⩾]|:=/
 BANG: /!(?!=(?!=))/
@@ -54,7 +57,7 @@ CLOSE: /[)\]]/
 BRACE.2: "_{"
 _PLUS_PART.3: /_\+|_\{\+\}|₊/
 _MINUS: /[-−–]/
-_TIMES: /\*(?!\*)|[·×⋅@]/
+_TIMES: /\*(?!\*)|[·×⋅]/
 _POWER: "**" | "^"
 NUMBER: /(?!1j\b)([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?/
 NAME: /[^\W\d_⁰¹²³⁴-⁹₀-₉](_?[^\W_⁰¹²³⁴-⁹])*/
@@ -62,7 +65,8 @@ STRING: /"[^"]*"|'[-+]{1,2}'/
 %ignore /[\s\u200b\ufeff]+/
 """
 
-OPERATORS: dict[str, syntax.Operator] = {
+_NUMBERING = re.compile(r"(?<=\s)(\(\d+-\d+\)|\[\d+\])\s*$")
+OPERATORS: dict[str, Comparator] = {
     **dict.fromkeys(("=", "==", ":="), "=="),
     **dict.fromkeys(("!=", "≠"), "!="),
     **dict.fromkeys(("<=", "≤", "⩽"), "<="),
@@ -113,22 +117,40 @@ def _extended(operator: str, left: Node, right: Node) -> Node:
     return Call(operator, (*earlier, right))
 
 
+_RULES: dict[str, Callable[..., Node]] = {
+    "iff": lambda *sides: Logic("Iff", sides),
+    "implies": lambda *sides: Logic("Implies", sides),
+    "or": lambda *parts: Logic("Or", parts),
+    "and": lambda *parts: Logic("And", parts),
+    "not": lambda condition: Logic("Not", (condition,)),
+    "plus": lambda left, right: _extended("+", left, right),
+    "minus": lambda left, right: _extended("+", left, call("-", right)),
+    "times": lambda left, right: _extended("*", left, right),
+    "at": lambda left, right: _extended("*", left, syntax.Tabular(right)),
+    "over": lambda left, right: call("/", left, syntax.Operand(right)),
+    "power": lambda base, exponent: call("^", base, syntax.Operand(exponent)),
+    "negative": lambda value: call("-", value),
+    "positive_part": lambda value: call("positive_power", value),
+    "bars": lambda value: call("Abs", value),
+    "imaginary": lambda: IMAGINARY,
+}
+
+
 class _Builder(Transformer_NonRecursive[Token, Any]):
-    """One method for each rule of the grammar."""
+    """One method for each rule of the grammar that needs to know its place."""
 
     def __init__(self, source: str) -> None:
         super().__init__(visit_tokens=False)
         self.source = source
 
     def _call_userfunc(self, tree: Tree[Token], new_children: Any = None) -> Any:
+        if tree.data in _RULES:
+            return _RULES[tree.data](*new_children)
         # Lark would wrap our InputError in an error of its own.
         return getattr(self, tree.data)(*new_children)
 
     def place(self, token: Token) -> Place:
         return Place(self.source, token.start_pos or 0)
-
-    def start(self, clauses: tuple[Node, ...]) -> tuple[Node, ...]:
-        return clauses
 
     def clauses(self, *parts: Node | Token) -> tuple[Node, ...]:
         return tuple(
@@ -140,47 +162,14 @@ class _Builder(Transformer_NonRecursive[Token, Any]):
 
     items = clauses
 
-    def iff(self, *sides: Node) -> Node:
-        return Logic("Iff", sides)
-
-    def implies(self, *sides: Node) -> Node:
-        return Logic("Implies", sides)
-
-    def either(self, *parts: Node) -> Node:
-        return Logic("Or", parts)
-
-    def both(self, *parts: Node) -> Node:
-        return Logic("And", parts)
-
-    def negated(self, condition: Node) -> Node:
-        return Logic("Not", (condition,))
-
     def relation(self, *parts: Any) -> Node:
         return syntax.chain(parts[::2], [OPERATORS[token] for token in parts[1::2]])
 
     def member(self, subject: Node, token: Token, domain: Node) -> Node:
         return syntax.Member(self.place(token), subject, domain)
 
-    def plus(self, left: Node, right: Node) -> Node:
-        return _extended("+", left, right)
-
-    def minus(self, left: Node, right: Node) -> Node:
-        return _extended("+", left, call("-", right))
-
-    def times(self, left: Node, right: Node) -> Node:
-        return _extended("*", left, right)
-
-    def over(self, left: Node, right: Node) -> Node:
-        return call("/", left, syntax.Operand(right))
-
-    def negative(self, value: Node) -> Node:
-        return call("-", value)
-
-    def power(self, base: Node, exponent: Node) -> Node:
-        return call("^", base, syntax.Operand(exponent))
-
     def raised(self, base: Node, digits: Token) -> Node:
-        return call("^", base, decimal(ascii_name(digits), self.place(digits)))
+        return call("^", base, decimal(unicodedata.normalize("NFKC", digits), self.place(digits)))
 
     def factorial(self, value: Node, token: Token) -> Node:
         if isinstance(value, Call) and value.name == "factorial":
@@ -190,12 +179,14 @@ class _Builder(Transformer_NonRecursive[Token, Any]):
     def prime(self, base: Node, token: Token) -> Node:
         return syntax.Prime(self.place(token), base, len(token))
 
-    def positive_part(self, value: Node) -> Node:
-        return call("positive_power", value)
+    def check_brackets(self, opening: Token, closing: Token, wanted: str) -> None:
+        if closing != wanted:
+            self.place(closing).refuse(f"syntax error: expected `{wanted}`")
+        if _NUMBERING.match(self.source, opening.start_pos or 0):
+            self.place(opening).refuse("remove the number of an equation, or the space before this")
 
     def apply(self, head: Node, opening: Token, args: tuple[Node, ...], closing: Token) -> Node:
-        if closing != ")":
-            self.place(closing).refuse("syntax error: expected `)`")
+        self.check_brackets(opening, closing, ")")
         if isinstance(head, Word) and head.name in FORMS:
             return syntax.Group(build(head, args))
         if not isinstance(head, Word | Subscript | syntax.Prime):
@@ -203,15 +194,13 @@ class _Builder(Transformer_NonRecursive[Token, Any]):
         return syntax.Apply(head.place, head, args)
 
     def index(self, base: Node, opening: Token, indices: tuple[Node, ...], closing: Token) -> Node:
-        if closing != "]":
-            self.place(closing).refuse("syntax error: expected `]`")
-        return Subscript(
-            base.place if isinstance(base, Word) else self.place(opening), base, indices
-        )
+        self.check_brackets(opening, closing, "]")
+        place = base.place if isinstance(base, Word) else self.place(opening)
+        return Subscript(place, base, indices)
 
     def subscript(self, base: Node, opening: Token, indices: tuple[Node, ...]) -> Node:
         single = re.compile(r"_\{\s*([^\W_]+)\s*\}").match(self.source, opening.start_pos or 0)
-        if single and isinstance(base, Word):
+        if single and isinstance(base, Word) and ascii_name(single[1]).isascii():
             return name_node(f"{base.name}_{ascii_name(single[1])}", base.place)
         return Subscript(self.place(opening), base, indices)
 
@@ -219,24 +208,16 @@ class _Builder(Transformer_NonRecursive[Token, Any]):
         return decimal(token, self.place(token))
 
     def word(self, token: Token) -> Node:
-        name = ascii_name(str(token))
+        name = "oo" if token.lower() in (*INFINITIES, "∞") else ascii_name(str(token))
+        stem = token.partition("_")[0].rstrip("0123456789₀₁₂₃₄₅₆₇₈₉")
         if not name.isascii():
-            self.place(token).refuse("a name is made of Latin or Greek letters, digits and `_`")
-        if not token.isascii() and "_" not in name and len(token.rstrip("0123456789")) > 1:
+            self.place(token).refuse("write a name in plain Latin or Greek letters and digits")
+        if not stem.isascii() and len(stem) > 1:
             self.place(token).refuse("syntax error: a product needs `*`")
         return name_node(name, self.place(token))
 
     def option(self, token: Token) -> Node:
         return syntax.Keyword(self.place(token), token[1:-1])
-
-    def imaginary(self) -> Node:
-        return Constant("imaginary")
-
-    def infinity(self) -> Node:
-        return INFINITY
-
-    def bars(self, value: Node) -> Node:
-        return call("Abs", value)
 
     def brackets(self, opening: Token, items: tuple[Node, ...], closing: Token) -> Node:
         if len(items) == 1 and opening + closing == "()":
