@@ -72,3 +72,11 @@ def test_formulas_read_together_agree_on_each_name():
 def test_a_number_of_any_length_prints():
     assert text(number(-(10**5000) - 1)) == "-1" + "0" * 4999 + "1"
     assert latex(number(10**5000 + 1)) == "1" + "0" * 4999 + "1"
+
+
+def test_in_a_formula_an_index_is_doubted_only_where_a_unit_would_stand():
+    (wave,) = read_together(["exp(t)*sin(pi*i*t)"], Scope())
+    assert reading(wave) == "exp(t)*sin(pi*i*t)"
+    for formula in ("exp(-i*t/2)", "1/(a + j*omega)"):
+        with pytest.raises(InputError, match="imaginary unit"):
+            read_together([formula], Scope())

@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Iterator, Sequence, Set
 from dataclasses import replace
 from itertools import takewhile
-from typing import Any
 
 from . import syntax
 from .builders import both, is_infinite
@@ -152,12 +151,13 @@ def _distributed(clauses: list[Node], place: Place) -> list[Node]:
         if _is_listed(clause):
             waiting.append(clause)
             continue
-        match pair := (previous, clause):
-            case Relation(low, lower, first), Relation(high, last, upper) if _is_shared(*pair):
-                if not getattr(last, "latex", False) and words_in(lower, upper) - {"pi", "oo"}:
+        match previous, clause:
+            case Relation() as low, Relation() as high if _is_shared(low, high):
+                lower, upper, signs = low.left, high.right, (low.operator, high.operator)
+                if not getattr(high.left, "latex", False) and words_in(lower, upper) - {"pi", "oo"}:
                     place.refuse("one range for both names, or two conditions? Split it")
-                names = first, *waiting, last
-                done[-1:] = [syntax.chain([lower, name, upper], [low, high]) for name in names]
+                names = low.right, *waiting, high.left
+                done[-1:] = [syntax.chain([lower, name, upper], signs) for name in names]
             case _, Member():
                 for subject in (*waiting, clause.subject):
                     done += membership(replace(clause, subject=subject))
@@ -172,7 +172,7 @@ def _distributed(clauses: list[Node], place: Place) -> list[Node]:
     return done + waiting
 
 
-def _is_shared(below: Any, above: Any) -> bool:
+def _is_shared(below: Relation, above: Relation) -> bool:
     """`-1 < x, y < 1` and `a < t, s < b`; but not `a < b, c < d`, nor `0 < s, t < s`."""
     names = {plain_name(below.right), plain_name(above.left)} - {None, plain_name(above.right)}
     if len(names) < 2 or not below.operator[0] == above.operator[0] in "<>":

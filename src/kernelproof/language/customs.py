@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from .printer import without_sign
 from .syntax import Apply, plain_name
 from .tree import ONE, Call, Constant, Node, call, number
 from .vocabulary import Vocabulary
@@ -28,20 +29,16 @@ CUSTOMS: dict[str, Callable[..., Node]] = {
 }
 
 
-def _unsigned(term: Node) -> Node:
-    return term.args[0] if isinstance(term, Call) and term.name == "-" else term
-
-
 def is_customary(name: str, node: Apply, words: Vocabulary) -> bool:
     """Whether a letter that is neither a number nor defined is used as its custom is."""
     if name == "N_cal" or len(node.args) != 1:
         return name == "N_cal" and len(node.args) == 3
     (argument,) = node.args
     terms = argument.args if isinstance(argument, Call) and argument.name == "+" else ()
-    difference = any(_unsigned(term) is not term for term in terms)
+    difference = any(getattr(term, "name", "") == "-" for term in terms)
     switches = node in words.weights and (difference or plain_name(argument) in ("t", "u", "x"))
     # Of a time or a frequency, Phi is a transition matrix or a spectrum.
-    score = not all(plain_name(_unsigned(x)) in _SIGNALS for x in terms or [argument])
+    score = not all(plain_name(without_sign(x)[1]) in _SIGNALS for x in terms or [argument])
     match name:
         case "H" | "Theta":
             return difference or switches

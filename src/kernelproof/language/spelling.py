@@ -43,9 +43,10 @@ def _other_meaning(word: Word, words: Vocabulary) -> str:
             return _UNIT.format(name) + ", or an identity matrix (write eye(n))"
         case "i" | "j" if name not in words.stated:
             paired = others & {"i", "j"}  # side by side, they are indices
-            wave = "e" in words.raised or {"exp", "omega", "w"} & words.spelt
             counts = paired or any(name in letters for _, letters in words.indexed)
-            if (wave and not paired - words.stated) or (words.is_claim and not counts):
+            if (name in words.phases and not paired - words.stated) or (
+                words.is_claim and not counts
+            ):
                 return _UNIT.format(name) + ", or an index (declare it an integer)"
         case "e" | "E" if not word.latex and name not in words.stated - {"E"}:
             analytic = words.variables or {"exp", "log", "ln"} & words.applied

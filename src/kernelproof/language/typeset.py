@@ -122,6 +122,7 @@ def _arithmetic(node: Call) -> Printed:
     if negative:
         return "-" + _operand(size), Tightness.PRODUCT
     first, *rest = node.args
+    power = _script(rest[0]) if node.name == "^" else ""
     match node.name:
         case "+":
             shown = _at(Tightness.SUM + isinstance(first, tree.Piecewise), first)
@@ -130,16 +131,12 @@ def _arithmetic(node: Call) -> Printed:
             return shown, Tightness.SUM
         case "/":
             return rf"\frac{{{latex(first)}}}{{{latex(rest[0])}}}", Tightness.POWER
-        case "^" if isinstance(first, Call) and first.name in _OPERATORS and _is_natural(rest[0]):
-            operator = f"{_OPERATORS[first.name]}^{{{latex(rest[0])}}}"
+        case "^" if isinstance(first, Call) and first.name in _OPERATORS and power.isdigit():
+            operator = f"{_OPERATORS[first.name]}^{{{power}}}"
             return operator + _fenced(_listed(*first.args)), Tightness.POWER
         case "^":
-            return f"{_at(Tightness.ATOM, first)}^{{{_script(rest[0])}}}", Tightness.POWER
+            return f"{_at(Tightness.ATOM, first)}^{{{power}}}", Tightness.POWER
     return _product(node.args), Tightness.PRODUCT
-
-
-def _is_natural(node: Node) -> bool:
-    return isinstance(node, Number) and node.value.denominator == 1 and node.value > 0
 
 
 def _reaches_right(node: Node) -> bool:

@@ -8,7 +8,7 @@ from . import syntax
 from .definitions import Definition, Key, index_letters
 from .integers import needed_integers, outside
 from .syntax import Apply, Group, Prime, Subscript, Word, plain_name, spelt, ungrouped
-from .tree import Binder, Call, Node, Ranged, Relation, Symbol, Term, children
+from .tree import Binder, Call, Node, Ranged, Relation, Symbol, Term, children, walk
 
 
 @dataclass
@@ -21,13 +21,13 @@ class Usage:
     declared: set[str] = field(default_factory=set)  # integers that the user names as such
     reals: set[str] = field(default_factory=set)  # by `x in R`
     bounded: set[str] = field(default_factory=set)  # by a number, as in `x > 0`
-    subscripted: set[str] = field(default_factory=set)  # the stems of scalars such as `t_i`
     # Each stem with the free names that would make it a sequence, were they all integers.
     indexed: set[tuple[str, frozenset[str]]] = field(default_factory=set)
     raised: set[str] = field(default_factory=set)  # `e`, `E` or `I`, as the base of a power
     applied: set[str] = field(default_factory=set)  # the names before `(`
     variables: set[str] = field(default_factory=set)  # the bound ones
     weights: set[Node] = field(default_factory=set)  # the factors of integrands
+    phases: set[str] = field(default_factory=set)  # the factors in an exponent, or beside omega
     steps: set[str] = field(default_factory=set)  # as in `x + \Delta x`, or `x + \delta x`
 
 
@@ -38,22 +38,27 @@ def usage(node: Node, parameters: Iterable[str] = ()) -> Usage:
     return found
 
 
-def factors_of(node: Node) -> Iterator[Node]:
+def factors_of(node: Node, through: str = "+-*/^") -> Iterator[Node]:
     """The factors of each term, without their powers and denominators."""
     match node := ungrouped(node):
-        case Call("+" | "-" | "*" | "/" | "^" as name, args):
+        case Call(name, args) if name in through:
             for arg in args[:1] if name in "/^" else args:
-                yield from factors_of(arg)
+                yield from factors_of(arg, through)
         case _:
             yield node
 
 
-def _rates(exponent: Node) -> Iterator[str]:
-    """In `exp(-theta(t - s))`, theta is a rate, though elsewhere it may be a function."""
+def _plain_factors(node: Node) -> set[str]:
+    return {factor.name for factor in factors_of(node, "-*/") if isinstance(factor, Word)}
+
+
+def _note_exponent(exponent: Node, bound: frozenset[str], found: Usage) -> None:
+    products = (part for part in walk(exponent) if getattr(part, "name", "") == "*")
+    found.phases.update(*map(_plain_factors, (exponent, *products)))
     for factor in factors_of(exponent):
-        match factor:
-            case Apply(_, Word(_, name, latex), [Call("+")]):
-                yield from {name} & {"theta", "delta", "zeta" if latex else ""}
+        match factor:  # in `exp(-theta(t - s))` theta is a rate, though elsewhere a function
+            case Apply(_, Word(_, name, latex), [Call("+")]) if name not in bound:
+                found.scalars.update({name} & {"theta", "delta", "zeta" if latex else ""})
 
 
 def _steps(terms: tuple[Node, ...]) -> Iterator[str]:
@@ -70,11 +75,13 @@ def _note(node: Node, bound: frozenset[str], found: Usage) -> None:
             found.scalars.update({node.name} - bound)
         case Call("^", [Word(name="e"), exponent]):
             found.raised.add("e")
-            found.scalars.update(set(_rates(exponent)) - bound)
+            _note_exponent(exponent, bound, found)
             inner = [exponent]
         case Call("^", [Word(name="I" | "E" as name), exponent]):
             found.raised.add(name)
             inner = node.args if spelt(exponent) else []
+        case Call("*") if (names := _plain_factors(node)) & {"omega", "w"}:
+            found.phases |= names
         case Call("+", terms):
             found.steps.update(_steps(terms))
         case Call("/", [Group(Call("*", [top, *_])), Group(Call("*", [bottom, *_]))]):
@@ -90,7 +97,8 @@ def _note(node: Node, bound: frozenset[str], found: Usage) -> None:
             inner = [exponent, *node.args]
         case Apply():
             found.applied.add(applied := plain_name(node.head) or "")
-            found.scalars.update(set(_rates(node.args[0]) if applied == "exp" else ()) - bound)
+            if applied == "exp":
+                _note_exponent(node.args[0], bound, found)
             inner = node.args
         case Prime() if label := plain_name(node):
             found.scalars.add(label)
@@ -98,7 +106,6 @@ def _note(node: Node, bound: frozenset[str], found: Usage) -> None:
         case Term():
             found.indexed.add((node.name, frozenset()))
         case Subscript() if (stem := plain_name(node.base)) and node.label not in bound:
-            found.subscripted.add(stem)
             letters = [plain_name(index) or "?" for index in index_letters(node)]
             found.indexed.add((stem, frozenset(letters if node.label else ()) - bound))
             found.scalars.update([node.label] if node.label else [])
@@ -122,6 +129,7 @@ class Vocabulary(Usage):
     imaginary: str | None
     is_claim: bool  # and not a formula in the variables of a rule
     stated: set[str] = field(default_factory=set)  # the scalars that are assumed or declared
+    subscripted: set[str] = field(default_factory=set)  # the stems of scalars such as `t_i`
     sequences: set[str] = field(default_factory=set)
 
     def gather(self, shown: list[Usage], assumed: list[Usage]) -> None:
@@ -134,4 +142,5 @@ class Vocabulary(Usage):
         self.bounded |= self.reals
         # `x > e` bounds x by Euler's number, where `e > 0` speaks of a variable.
         self.stated = self.integers.union(*(x.scalars - {"e"} or x.scalars for x in assumed))
+        self.subscripted = {stem for stem, _ in self.indexed}
         self.sequences = {stem for stem, letters in self.indexed if letters <= self.integers}

@@ -122,16 +122,12 @@ def _without_notes(tokens: list[Token]) -> list[Token]:
             width, end = argument(tokens, position + 1)
             thin = re.fullmatch(r"-.*|0?\.\d+em|\d(\.\d+)?(pt|mu)|[012]mm", spelling(width))
             tokens[position:end] = [replace(tokens[position], text=r"\," if thin else r"\quad")]
-        elif tokens[position].text in _LATTICE and not _joins_conditions(tokens, position):
-            tokens[position] = replace(tokens[position], text=_LATTICE[tokens[position].text])
+        elif tokens[position].text in _LATTICE:  # `\land` is logic only if each side has a relation
+            before, after = tokens[:position][::-1], tokens[position + 1 :]
+            if not (_has_relation(before, ")}", "({") and _has_relation(after, "({", ")}")):
+                tokens[position] = replace(tokens[position], text=_LATTICE[tokens[position].text])
         position += 1
     return tokens
-
-
-def _joins_conditions(tokens: list[Token], position: int) -> bool:
-    r"""`\land` prints as `\wedge` does. It is logic if each side has a relation."""
-    before, after = tokens[:position][::-1], tokens[position + 1 :]
-    return _has_relation(before, ")}", "({") and _has_relation(after, "({", ")}")
 
 
 def _has_relation(side: list[Token], inward: str, outward: str) -> bool:
