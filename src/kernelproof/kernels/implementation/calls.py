@@ -1,7 +1,5 @@
 """Call a user's function or scikit-learn kernel at a point that is given by the formula's names."""
 
-from __future__ import annotations
-
 import copy
 import inspect
 from collections.abc import Callable, Mapping

@@ -1,7 +1,5 @@
 """Name the slip that explains why code departs from its formula, if a simple one does."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress

@@ -1,7 +1,5 @@
 """Hold floating-point code against the formula that it is meant to compute."""
 
-from __future__ import annotations
-
 import math
 import time
 import warnings

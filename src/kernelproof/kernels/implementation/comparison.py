@@ -1,7 +1,5 @@
 """Compare one routine with its formula at each trial point, and give the verdict."""
 
-from __future__ import annotations
-
 import math
 import sys
 from contextlib import suppress

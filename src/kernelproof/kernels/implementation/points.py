@@ -1,7 +1,5 @@
 """The points at which code is tried, and a formula's value there at high precision."""
 
-from __future__ import annotations
-
 import math
 import time
 from collections.abc import Callable, Iterator, Mapping
@@ -17,14 +15,16 @@ from ...language.tree import Node
 from ...numeric.balls import ball, real
 from ...numeric.evaluator import Evaluator, Memo
 from ...numeric.precision import HIGH, HIGHER, Budget, Level, NoValue, Precision
+from ...numeric.sampling import Sampler
 from ...runtime.worker import Stopped
 
 Inputs = dict[str, float]
 
 ORDINARY = "at ordinary points"
 _POINTS = 12  # of each kind
-_DRAWS = 300
-_OPERATIONS = 5e6
+_CLOSE_POINTS = 60  # near-duplicates, since rounding shows its worst at only a few
+_OPERATIONS = 5e6  # for one value
+_DRAWING = 1e5  # operations, for the points of one kind
 
 
 @dataclass(frozen=True)
@@ -51,7 +51,7 @@ class Signature:
         return math.nan
 
     def slope(self, formula: Node, point: Inputs, name: str) -> Any:
-        """By differences, for which there are digits to spare; NaN at a kink."""
+        """By one difference; NaN at a kink. A `Derivative` of besselk would take a slow limit."""
         here = Fraction(point[name])
         step = min(abs(here) or 1, 1) * Fraction(1, 2**50)
         low, middle, high = (
@@ -84,21 +84,9 @@ def trial_points(domain: Signature) -> dict[str, list[Inputs]]:
     """Seeded admitted points, by the kind of fault that they bring out."""
     rng = Random(0)
     pairs = list(zip(domain.first, domain.second, strict=True))
-    bounds = [
-        float(value)
-        for assumption in domain.assumptions
-        for node in tree.walk(assumption)
-        if isinstance(node, tree.Relation)
-        for side in (node.left, node.right)
-        if not tree.free_names(side) and math.isfinite(value := domain.value(side, {}))
-    ]
-
-    def ordinary() -> float:
-        """Never near 1, at which a missing or unsquared parameter does not show."""
-        if any(bounds) and rng.random() < 0.5:
-            low, high = rng.choice(bounds), rng.choice(bounds)
-            return _short(rng.uniform(low, high) if low != high else low * rng.uniform(0.3, 3))
-        return _short(rng.choice([1, 1, 1, -1]) * rng.uniform(1.2, 3) ** rng.choice([1, -1]))
+    names = (*domain.first, *domain.second, *domain.parameters)
+    mention = tree.Logic("And", tuple(tree.Relation("==", x, x) for x in map(tree.Symbol, names)))
+    sampler = Sampler(tree.Statement(mention, domain.assumptions, domain.integers), {})
 
     def coincident(point: Inputs) -> Inputs:
         return domain.diagonals(point)[0]
@@ -122,23 +110,13 @@ def trial_points(domain: Signature) -> dict[str, list[Inputs]]:
         return point | {name: _short(point[name] * rng.choice([1e-4, 1e-2, 1e2, 1e4]))}
 
     def draws(change: Callable[[Inputs], Inputs]) -> Iterator[Inputs]:
-        # Each value is drawn again until the assumptions on it alone hold, or many would never.
-        for _ in range(_DRAWS):
-            point = change({name: admitted(name) for name in alone})
+        budget = Budget(_DRAWING)
+        while drawn := sampler.draw("generic", budget):
+            point = change({name: _short(float(drawn.numbers[name])) for name in names})
             point |= {name: round(point[name]) for name in domain.integers}
             if domain.admits(point):
                 yield point
 
-    def admitted(name: str) -> float:
-        values = (
-            round(3 * ordinary()) if name in domain.integers else ordinary() for _ in range(30)
-        )
-        return next((value for value in values if alone[name].admits({name: value})), 0.0)
-
-    alone = {
-        name: Signature((), (), (name,), frozenset(), _on(name, domain.assumptions))
-        for name in (*domain.first, *domain.second, *domain.parameters)
-    }
     kinds: dict[str, Callable[[Inputs], Inputs]] = {ORDINARY: dict}
     if pairs:
         kinds["where the two points coincide"] = coincident
@@ -147,11 +125,10 @@ def trial_points(domain: Signature) -> dict[str, list[Inputs]]:
         kinds["at large arguments"] = large
     if set(domain.parameters) - domain.integers:
         kinds["at very small and very large parameters"] = extreme
-    return {kind: list(islice(draws(change), _POINTS)) for kind, change in kinds.items()}
-
-
-def _on(name: str, assumptions: tuple[Node, ...]) -> tuple[Node, ...]:
-    return tuple(each for each in assumptions if tree.free_names(each) == {name})
+    return {
+        kind: list(islice(draws(change), _CLOSE_POINTS if change is near_duplicates else _POINTS))
+        for kind, change in kinds.items()
+    }
 
 
 def _short(value: float, digits: int = 4) -> float:
