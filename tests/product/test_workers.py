@@ -1,11 +1,13 @@
 """Limits hold wherever `prove` is called from, and no worker outlives its parent."""
 
 import os
+import re
 import signal
 import subprocess
 import sys
 import time
 from concurrent.futures import CancelledError, ThreadPoolExecutor
+from pathlib import Path
 
 import psutil
 import pytest
@@ -144,3 +146,51 @@ def test_no_worker_outlives_its_parent(ending):
         parent.send_signal(ending)
         parent.communicate(timeout=60)  # the pipe stays open for as long as the worker lives
     assert parent.returncode == -ending
+
+
+@pytest.mark.parametrize(
+    ("job", "trace"), [(lambda: 1 / 0, "ZeroDivisionError"), (lambda: os.abort(), "Aborted")]
+)
+def test_a_crash_names_the_file_that_holds_its_traceback(job, trace):
+    with pytest.raises(Crashed) as crash:
+        run(job, timeout=30)
+    log = Path(re.search(r"the traceback is in (.*)\)", str(crash.value))[1])
+    assert trace in log.read_text() and "in <lambda>" in log.read_text()
+    log.unlink()
+
+
+@pytest.mark.parametrize(
+    "preparation",
+    [
+        "os.environ['PATH'] = ''",
+        "os.environ['PYTHONPATH'] = os.path.abspath('noisy')",
+        "os.mkdir('gone'); os.chdir('gone'); os.rmdir('../gone')",
+        "os.closerange(0, 3)",
+        "signal.signal(signal.SIGCHLD, signal.SIG_IGN)",
+    ],
+)
+def test_workers_start_and_stop_in_odd_surroundings(preparation, tmp_path):
+    (tmp_path / "noisy").mkdir()
+    (tmp_path / "noisy" / "sitecustomize.py").write_text("print('hello' * 50_000)")
+    code = (
+        f"import os, signal; {preparation}\n{LIMITED}\nlimited()\nfrom kernelproof import prove\n"
+    )
+    code += "os._exit(7 if prove('x == x').verdict == 'proved' else 1)"
+    done = subprocess.run([sys.executable, "-c", code], cwd=tmp_path, capture_output=True)
+    assert (done.returncode, done.stderr) == (7, b"")
+
+
+def test_a_fork_that_lives_on_keeps_no_worker_alive():
+    code = """
+import os, sys
+from kernelproof.runtime.workers import run
+print(run(os.getpid, timeout=30), flush=True)
+if os.fork() == 0:
+    os.close(2)
+    sys.stdin.read()
+os._exit(0)
+"""
+    pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+    with subprocess.Popen([sys.executable, "-c", code], **pipes) as parent:
+        assert int(parent.stdout.readline()) != parent.pid
+        assert parent.stderr.read() == b""  # the pipe stays open for as long as the worker lives

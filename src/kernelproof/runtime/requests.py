@@ -1,7 +1,5 @@
 """Ask for the verdict on one statement, under a time limit that holds."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace

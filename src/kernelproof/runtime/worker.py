@@ -1,12 +1,11 @@
 """A worker's life: an empty message as each job's clock starts, and then the job's answer."""
 
-from __future__ import annotations
-
 import faulthandler
 import os
 import pkgutil
 import signal
 import sys
+import tempfile
 import threading
 import traceback
 from contextlib import suppress
@@ -26,13 +25,14 @@ class Crashed(Stopped):
 
 
 def serve(handle: int) -> None:
+    faulthandler.enable()
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent decides what Ctrl-C stops
     threading.Thread(target=_exit_with_parent, daemon=True).start()
     if sys.platform == "win32":
         channel = connection.PipeConnection(handle)
     else:
         channel = connection.Connection(handle)
-    with open(os.devnull, "w") as nowhere, suppress(EOFError, OSError):
+    with suppress(EOFError, OSError):
         while job := channel.recv_bytes():
             try:
                 function, args, timeout = cloudpickle.loads(job)
@@ -40,7 +40,7 @@ def serve(handle: int) -> None:
                     function = pkgutil.resolve_name(function)
                 channel.send_bytes(b"")
                 # Ends an orphan even inside compiled code, where no Python thread gets a turn.
-                faulthandler.dump_traceback_later(timeout + 2, exit=True, file=nowhere)
+                faulthandler.dump_traceback_later(timeout + 2, exit=True)
                 answer = cloudpickle.dumps((function(*args), None))
             except Exception as error:
                 answer = cloudpickle.dumps((None, _portable(error)))
@@ -64,6 +64,14 @@ def _portable(error: Exception) -> Exception:
 
 
 def describe_crash(error: BaseException) -> str:
-    """One line for a bug report: the exception, and where it was raised."""
-    frame = traceback.extract_tb(error.__traceback__)[-1]
-    return f"{type(error).__name__}: {error} ({os.path.basename(frame.filename)}:{frame.lineno})"
+    """One line for a bug report: the exception, and the file that holds its traceback."""
+    return f"{type(error).__name__}: {error} ({saved(''.join(traceback.format_exception(error)))})"
+
+
+def saved(trace: str) -> str:
+    try:
+        with tempfile.NamedTemporaryFile(prefix="kernelproof-", suffix=".log", delete=False) as log:
+            log.write(trace.encode(errors="backslashreplace"))
+    except OSError as error:
+        return f"the traceback could not be saved: {error.strerror}"
+    return f"the traceback is in {log.name}"

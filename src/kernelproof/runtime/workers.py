@@ -4,8 +4,6 @@ The pools built on `multiprocessing` either import the user's main module again 
 inside a daemonic process. So these are plain subprocesses, each with a pipe of its own.
 """
 
-from __future__ import annotations
-
 import atexit
 import math
 import os
@@ -19,20 +17,21 @@ from contextlib import suppress
 from multiprocessing import Pipe
 from numbers import Real
 from pathlib import Path
+from tempfile import TemporaryFile
 from typing import Any
 
 import cloudpickle
 import psutil
 
 from ..errors import InputError
-from .worker import Crashed, Stopped
+from .worker import Crashed, Stopped, saved
 
 MEMORY_LIMIT = 2 << 30
 LONGEST_TIMEOUT = 86_400
 _START_SECONDS = 120  # for imports, which no claim pays for
 _POLL_SECONDS = 0.05
 _SERVE = (
-    "import sys; sys.path[:] = sys.argv[2:]; "
+    "import sys; sys.path[:] = sys.argv[2:]; sys.stderr = sys.stdout; "
     f"from {__package__}.worker import serve; serve(int(sys.argv[1]))"
 )
 # A fixed order of sets makes proofs and witnesses repeat; and there is a worker for each core.
@@ -98,12 +97,17 @@ def _inheriting(handle: int) -> dict[str, Any]:
 
 class _Worker:
     def __init__(self) -> None:
+        # If a standard stream is closed, the channel must not take its number.
+        while (spare := os.open(os.devnull, os.O_RDWR)) <= 2:
+            pass
+        os.close(spare)
+        self.log = TemporaryFile()  # noqa: SIM115
         self.channel, theirs = Pipe()
         with theirs:
             self.process = psutil.Popen(
-                [sys.executable, "-P", "-c", _SERVE, str(theirs.fileno()), *map(str, sys.path)],
+                [sys.executable, "-uPc", _SERVE, str(theirs.fileno()), *map(str, sys.path)],
                 stdin=subprocess.PIPE,
-                stdout=subprocess.DEVNULL,
+                stdout=self.log,
                 env=os.environ | _ENVIRONMENT,
                 **_inheriting(theirs.fileno()),
             )
@@ -113,7 +117,9 @@ class _Worker:
             self.channel.send_bytes(job)
             return self._receive(_START_SECONDS) or self._receive(seconds)
         except (EOFError, OSError, psutil.Error):
-            raise Crashed("the worker process died") from None
+            self.log.seek(0)
+            trace = self.log.read().decode(errors="replace") or "The worker left no traceback.\n"
+            raise Crashed(f"the worker process died ({saved(trace)})") from None
 
     def _receive(self, seconds: float) -> bytes:
         deadline = time.monotonic() + seconds
@@ -157,6 +163,7 @@ class _Pool:
     def stop(self, worker: _Worker) -> None:
         with self.lock, suppress(KeyError, psutil.Error):
             self.alive.remove(worker)
+            worker.log.close()
             worker.process.stdin.close()
             worker.process.kill()
             worker.process.wait()
@@ -170,6 +177,7 @@ def _start_afresh() -> None:
 def _disown() -> None:
     """A forked child must neither write to its parent's workers nor hold their pipes open."""
     for worker in _pool.alive:
+        worker.log.close()
         worker.channel.close()
         worker.process.stdin.close()
     _start_afresh()
