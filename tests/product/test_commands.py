@@ -1,8 +1,11 @@
 """The command line: what it prints, and its exit status."""
 
 import json
+import os
+import re
 import subprocess
 import sys
+from pathlib import Path
 
 import nbformat
 import pytest
@@ -150,3 +153,76 @@ def test_a_refused_check_overwrites_nothing(command, tmp_path, words):
     files = {"r.html": "earlier", "empty.py": HEAD, "a.py": HEAD + TRUE}
     assert command("check", *words, files=files)[0] == 2
     assert {name: (tmp_path / name).read_text() for name in files} == files
+
+
+def in_a_shell(line, **options):
+    """Runs `kernelproof LINE`, for the sake of the shell's redirections."""
+    command = ["sh", "-c", f'"$0" -m kernelproof {line}', sys.executable]
+    buffered = os.environ | {"PYTHONUNBUFFERED": ""}
+    return subprocess.run(command, capture_output=True, text=True, env=buffered, **options)
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="it needs /dev/full")
+@pytest.mark.parametrize("output", [">&-", ">/dev/full"])
+@pytest.mark.parametrize("words", ["prove x==x", "prove x==x --json", "prove x+ --json", "--help"])
+def test_an_answer_that_cannot_be_printed_is_a_message_and_status_2(words, output):
+    done = in_a_shell(f"{words} {output}")
+    assert done.returncode == 2 and "kernelproof: " in done.stderr
+    assert "Traceback" not in done.stderr and "Exception" not in done.stderr
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="it needs /dev/full")
+@pytest.mark.parametrize("streams", ["2>&-", "2>/dev/full", "<&- 2>&-"])
+@pytest.mark.parametrize(("statement", "status"), [("x==x", 0), ("x+", 2)])
+def test_the_answer_needs_no_other_stream(streams, statement, status):
+    done = in_a_shell(f"prove {statement} --json {streams}")
+    assert (done.returncode, "error" in json.loads(done.stdout)) == (status, status == 2)
+
+
+RECORD = "u,y\n" + "".join(f"{k * k % 7},{(k - 1) ** 2 % 7 + k % 3 / 50}\n" for k in range(60))
+
+
+def test_a_named_pipe_is_written_to_and_stays_a_pipe(command, tmp_path):
+    os.mkfifo(pipe := tmp_path / "pipe")
+    with open(os.open(pipe, os.O_RDONLY | os.O_NONBLOCK)) as end:
+        words = "fit", "d.csv", "--order", "4", "--csv", "pipe"
+        assert command(*words, files={"d.csv": RECORD})[0] == 0
+        assert end.read().startswith("t,g,standard_error\n0,")
+    assert pipe.is_fifo()
+
+
+def test_a_table_sent_to_standard_output_is_added_to_its_file(tmp_path):
+    (tmp_path / "d.csv").write_text(RECORD)
+    (tmp_path / "log").write_text("earlier\n")
+    in_a_shell("fit d.csv --order 4 --csv /dev/stdout >>log", cwd=tmp_path, check=True)
+    text = (tmp_path / "log").read_text()
+    assert text.startswith("earlier\nt,g,standard_error\n") and "hyperparameters" in text
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        ["fit", "d.csv", "--order", "4"],
+        ["fit", "d.csv", "--input", "absent"],
+        ["check", "titles.py"],
+        ["check", "raises.py"],
+        ["check", "\x1b[2J.py"],
+        ["prove", "x == \x1b[2J"],
+    ],
+)
+def test_no_escape_reaches_the_terminal(command, words):
+    files = {
+        "d.csv": "\x1b[2J" + RECORD,
+        "titles.py": HEAD + r'paper.section("\x1b[2J").claim("\x9b2J", "a == 1", about="\x1b[2J")',
+        "raises.py": HEAD + r'raise ValueError("\x1b[2J")',
+    }
+    _, text = command(*words, files=files)
+    assert "2J" in text and not {"\x1b", "\x9b"} & set(text)
+
+
+def test_an_internal_error_names_the_file_that_holds_its_traceback(command, monkeypatch):
+    monkeypatch.setattr("kernelproof.runtime.requests.decide", lambda *_: 1 / 0)
+    status, text = command("prove", "x == x")
+    log = Path(re.search(r"the traceback is in (.*)\)", text)[1])
+    assert status == 4 and "in prove\n" in log.read_text()
+    log.unlink()

@@ -4,27 +4,19 @@ A command's docstring is its help. It imports what it needs inside `run`, which 
 quick, and returns a Reply. It prints nothing on standard output itself.
 """
 
-from __future__ import annotations
-
 import argparse
 import io
 import json
-import os
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from importlib import import_module
 from typing import NoReturn
 
 from ..errors import InputError
-from .reply import Reply, Status
+from .reply import Reply, Status, printable
 
-COMMANDS = (
-    "prove",
-    "check",
-    "reproduce",
-    "derive",
-    "fit",
-)
+COMMANDS = ("prove", "check", "reproduce", "derive", "fit")
 
 _STATUSES = """exit status: 0 proved, as expected or done; 1 refuted or not as expected;
 2 bad input; 3 only supported or undecided; 4 internal error"""
@@ -34,25 +26,31 @@ class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
         raise InputError(f"{message} (see `{self.prog} --help`)")
 
+    def print_help(self, file: object = None) -> None:
+        _print(Reply(Status.DONE, {}, self.format_help().rstrip()), as_json=False)
+
 
 def main(argv: Sequence[str] | None = None) -> int:
     words = [_as_value(word) for word in (sys.argv[1:] if argv is None else argv)]
+    sys.stderr = sys.stderr or io.StringIO()  # it is closed, and `print` would use standard output
     try:
         args = _parser().parse_args(words)
-        reply: Reply = args.run(args)
+        return _print(args.run(args), as_json="--json" in words)
     except KeyboardInterrupt:
-        reply = _failure(Status.INTERRUPTED, "interrupted")
+        status, message = Status.INTERRUPTED, "interrupted"
     except (InputError, OSError) as error:
-        reply = _failure(Status.BAD_INPUT, str(error))
+        status, message = Status.BAD_INPUT, str(error)
     except Exception as error:
         from ..runtime.worker import describe_crash
 
-        reply = _failure(Status.INTERNAL_ERROR, f"internal error: {describe_crash(error)}")
+        status, message = Status.INTERNAL_ERROR, f"internal error: {describe_crash(error)}"
     try:
-        _print(reply, as_json="--json" in words)
-    except BrokenPipeError:  # as after `| head`; Python would try to flush once more at exit
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-    return reply.status
+        print(f"kernelproof: {printable(message)}", file=sys.stderr, flush=True)
+    except (OSError, ValueError):
+        sys.stderr = io.StringIO()
+    with suppress(InputError):
+        _print(Reply(status, {"error": message, "status": status}, ""), as_json="--json" in words)
+    return status
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -78,17 +76,20 @@ def _as_value(word: str) -> str:
     return f" {word}" if is_negative else word
 
 
-def _failure(status: Status, message: str) -> Reply:
-    print(f"kernelproof: {message}", file=sys.stderr)
-    return Reply(status, {"error": message, "status": status}, "")
+def _print(reply: Reply, as_json: bool) -> Status:
+    from ..report.terminal import show
 
-
-def _print(reply: Reply, as_json: bool) -> None:
-    if as_json:
-        print(json.dumps(reply.data, indent=2), flush=True)
-    elif reply.text:
-        from ..report.terminal import show
-
+    if not sys.stdout:
+        raise InputError("cannot write to standard output: it is closed")
+    try:
         if isinstance(sys.stdout, io.TextIOWrapper):
             sys.stdout.reconfigure(errors="backslashreplace")
-        show(reply.text)
+        if as_json:
+            print(json.dumps(reply.data, indent=2), flush=True)
+        elif reply.text:
+            show(reply.text)
+    except OSError as error:
+        sys.stdout = io.StringIO()  # or Python would try to flush once more at exit
+        if not isinstance(error, BrokenPipeError):  # after `| head`, nobody wants the rest
+            raise InputError(f"cannot write to standard output: {error.strerror}") from None
+    return reply.status

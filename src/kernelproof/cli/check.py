@@ -22,26 +22,20 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> Reply:
-    from ..papers.claims import Claim, Note
-    from ..papers.discovery import claim_files, load
-    from ..papers.findings import Findings, Problem, examine
+    from ..papers.claims import Claim
+    from ..papers.discovery import claim_files, load_all
+    from ..papers.findings import Findings, examine
     from ..report.files import publish, require_writable
     from ..report.terminal import describe_findings
     from .progress import progress_display
 
     files = claim_files(args.paths)
-    if args.report:
+    report = args.report and args.report.absolute()  # a claim file may change the directory
+    if report:
         if args.report.suffix.lower() not in (".html", ".htm"):
             raise InputError(f"{args.report}: the report's name must end in .html")
         require_writable(args.report)
-    entries: list[Claim | Note] = []
-    problems = []
-    for file in files:
-        made, failures = load(file)
-        if file in args.paths and not failures and not any(isinstance(e, Claim) for e in made):
-            failures = [Problem(str(file), "this file makes no claims")]
-        entries += made
-        problems += failures
+    entries, problems = load_all({file: str(file) for file in files}, args.paths)
     if not any(isinstance(entry, Claim) for entry in entries):
         causes = "\n".join(f"{problem.where}: {problem.message}" for problem in problems)
         raise InputError(causes or f"no claims in {', '.join(map(str, args.paths))}")
@@ -52,7 +46,7 @@ def run(args: Namespace) -> Reply:
     if args.report:
         from ..report.findings_page import findings_page
 
-        publish(args.report, findings_page(findings))
+        publish(report, findings_page(findings))
         text += f"\nReport: {args.report}"
     is_bad_input = problems or any(outcome.broken for outcome in findings.outcomes)
     return Reply(Status.BAD_INPUT if is_bad_input else status(findings), findings.to_dict(), text)

@@ -5,15 +5,13 @@ Example: kernelproof derive "exp(-a*(t + s) - b*Abs(t - s))" --assume "a > 0, b 
 The exit status is that of the kernel's validity: to be neither Markov nor integrable is no fault.
 """
 
-from __future__ import annotations
-
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from ..errors import InputError
-from .reply import Reply, Status
+from .options import add_reading_options
+from .reply import Reply, status_of
 
-_STATUS = {"proved": Status.DONE, "refuted": Status.REFUTED}
 # Each option that writes a file: its suffix, the theory's method, and its help.
 _OUTPUTS = {
     "report": (".html", "html", "also write a report with plots"),
@@ -39,22 +37,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         metavar="D",
         help="take Abs(t - s) as the distance in D dimensions",
     )
-    for flag, value, about in (
-        ("--assume", "A", 'an assumption on the parameters, as in "0 < rho < 1"'),
-        ("--integer", "NAME", "a parameter that is an integer; others are real"),
-        ("--define", "D", 'a definition, as in "r = Abs(t - s)/ell"'),
-    ):
-        parser.add_argument(
-            flag, action="append", default=[], metavar=value, help=f"{about} (may be repeated)"
-        )
-    parser.add_argument("--latex", action="store_true", help="kernel and definitions are LaTeX")
-    parser.add_argument(
-        "--timeout",
-        type=float,
-        default=10,
-        metavar="S",
-        help="in seconds, for each property (default: %(default)s)",
-    )
+    add_reading_options(parser)
     for option, (suffix, _, about) in _OUTPUTS.items():
         parser.add_argument(f"--{option}", type=Path, metavar=f"FILE{suffix}", help=about)
 
@@ -87,12 +70,7 @@ def run(args: Namespace) -> Reply:
     contents = {path: getattr(theory, method)() for path, method in methods.items()}
     for path, content in contents.items():
         publish(path, content)
-    results = (
-        result for finding in (*theory.verdicts, *theory.findings) for result in finding.results
-    )
-    status = _STATUS.get(theory.properties["psd"].verdict, Status.UNSETTLED)
-    return Reply(
-        Status.INTERNAL_ERROR if any(result.internal_error for result in results) else status,
-        theory.to_dict(),
-        str(theory) + "".join(f"\nWrote {path}" for path in contents),
-    )
+    findings = (*theory.verdicts, *theory.findings)
+    has_crashed = any(result.internal_error for each in findings for result in each.results)
+    text = str(theory) + "".join(f"\nWrote {path}" for path in contents)
+    return Reply(status_of(theory.properties["psd"].verdict, has_crashed), theory.to_dict(), text)

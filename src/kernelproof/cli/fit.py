@@ -14,7 +14,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ..errors import InputError
-from .reply import Reply, Status
+from ..report.files import publish, require_writable
+from .reply import Reply, Status, printable
 
 if TYPE_CHECKING:
     from ..identify.records.columns import RecordFit
@@ -48,11 +49,10 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> Reply:
     from ..identify.records.columns import fit_record
-    from ..report.files import publish
 
     _check_destinations(args)
     if args.file.stat().st_size > _LARGE:
-        print(f"reading and fitting {args.file} ...", file=sys.stderr, flush=True)
+        print(printable(f"reading and fitting {args.file} ..."), file=sys.stderr, flush=True)
     roles = ("input", "output", "time")
     wanted = {role: name for role in roles if (name := getattr(args, role)) is not None}
     fit = fit_record(args.file, wanted, args.order, args.kernel)
@@ -65,8 +65,6 @@ def run(args: Namespace) -> Reply:
 
 
 def _check_destinations(args: Namespace) -> None:
-    from ..report.files import require_writable
-
     if args.plot and args.plot.suffix.lower() not in _PLOT_FORMATS:
         raise InputError(f"the plot's name must end in one of {', '.join(_PLOT_FORMATS)}")
     paths = [path for path in (args.file, args.csv, args.plot) if path]

@@ -1,7 +1,5 @@
 """Show progress on standard error: a live bar on a terminal, a line now and then in a log."""
 
-from __future__ import annotations
-
 import sys
 import time
 from collections.abc import Callable, Iterator
@@ -9,6 +7,8 @@ from contextlib import contextmanager
 
 from rich import progress
 from rich.console import Console
+
+from .reply import printable
 
 _LOG_SECONDS = 5
 
@@ -33,7 +33,7 @@ def progress_display(title: str) -> Iterator[Callable[[int, int, str], None]]:
 
     def advance(done: int, total: int, name: str) -> None:
         nonlocal logged
-        bar.update(task, completed=done, total=total, description=name[:36])
+        bar.update(task, completed=done, total=total, description=printable(name[:36]))
         if bar.disable and time.monotonic() > logged + _LOG_SECONDS:
             logged = time.monotonic()
             print(f"{title}: {done}/{total}", file=sys.stderr, flush=True)

@@ -1,7 +1,6 @@
 """What a command hands back: an exit status, and its answer as data and as text."""
 
-from __future__ import annotations
-
+import re
 from enum import IntEnum
 from typing import Any, NamedTuple
 
@@ -19,3 +18,13 @@ class Reply(NamedTuple):
     status: Status
     data: dict[str, Any]  # printed with --json
     text: str  # printed without; verdicts in it are coloured on a terminal
+
+
+def status_of(verdict: str, has_internal_error: bool) -> Status:
+    decided = {"proved": Status.DONE, "refuted": Status.REFUTED}
+    return Status.INTERNAL_ERROR if has_internal_error else decided.get(verdict, Status.UNSETTLED)
+
+
+def printable(text: str) -> str:
+    """Without the control characters by which a user's text would steer the terminal."""
+    return re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", "?", text)

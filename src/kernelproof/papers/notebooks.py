@@ -1,46 +1,45 @@
 """Turn a notebook's cells into plain Python that runs outside Jupyter."""
 
-from __future__ import annotations
-
-import os
+import ast
+import re
 from pathlib import Path
-from typing import Any
+from textwrap import dedent
 
 import nbformat
-from IPython.core.inputtransformer2 import TransformerManager
 
-_RUN_THEIR_CELL = {"time", "timeit", "capture", "prun"}
-
-
-class _Shell:
-    """Stands in for IPython. Magics and shell escapes are skipped, but no claim is lost."""
-
-    def __init__(self, namespace: dict[str, Any]) -> None:
-        self.namespace = namespace
-
-    def run_cell_magic(self, name: str, line: str, cell: str) -> None:
-        if name in _RUN_THEIR_CELL:
-            exec(TransformerManager().transform_cell(cell), self.namespace)
-
-    def run_line_magic(self, name: str, line: str) -> None:
-        if name == "time":
-            exec(line, self.namespace)
-
-    def system(self, command: str) -> None:
-        pass
-
-    getoutput = system
+_TIMER = re.compile(r"%%?(?:timeit|time|prun)\b(?:\s+(?:-[nrplsTD] ?[\w.]+|-[\w-]+))*\s*")
+_MAGIC = re.compile(r"(\s*(?:[\w\s,.]+=\s*(?=[%!]))?)([%!?].*|[\w.*]+\?\??\s*)", re.DOTALL)
 
 
-def code_cells(path: Path, namespace: dict[str, Any]) -> list[tuple[int, str]]:
-    """Each code cell with its number. Gives `namespace` the names that IPython supplies."""
+def code_cells(path: Path) -> dict[int, str]:
+    """The code cells, by number. Magics and shell escapes become calls of `get_ipython()`."""
     try:
         cells = nbformat.reads(path.read_text(encoding="utf-8-sig"), as_version=4).cells
-    except (nbformat.ValidationError, AttributeError) as error:
+        return {n: _python(c.source) for n, c in enumerate(cells, 1) if c.cell_type == "code"}
+    except (nbformat.ValidationError, AttributeError, TypeError) as error:
         raise ValueError("it is not a Jupyter notebook") from error
-    os.environ.setdefault("MPLBACKEND", "agg")  # a plot must not wait for its window to close
-    namespace.update(get_ipython=lambda: _Shell(namespace), display=lambda *_, **__: None)
-    transform = TransformerManager().transform_cell
-    return [
-        (n, transform(cell.source)) for n, cell in enumerate(cells, 1) if cell.cell_type == "code"
-    ]
+
+
+def _python(cell: str) -> str:
+    if re.match(r"\s*%%(?!(timeit|time|prun|capture)\b)", cell):
+        return f"get_ipython().magic({cell.strip()!r})"
+    lines = dedent(cell).split("\n")
+    # Only a line that Python rejects is a magic: % and != may also continue a string or a formula.
+    while (at := _first_error(lines)) is not None:
+        while lines[at].endswith("\\") and at + 1 < len(lines):
+            lines[at : at + 2] = [lines[at][:-1] + lines[at + 1]]
+        if not (magic := _MAGIC.fullmatch(lines[at])):
+            break
+        start, command = magic.groups()
+        timer = _TIMER.match(command)
+        code = command[timer.end() :] if timer else f"get_ipython().magic({command!r})"
+        lines[at] = start + (code or "pass")
+    return "\n".join(lines)
+
+
+def _first_error(lines: list[str]) -> int | None:
+    try:
+        ast.parse("\n".join(lines))
+    except SyntaxError as error:
+        return min(error.lineno or 1, len(lines)) - 1
+    return None
