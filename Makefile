@@ -1,9 +1,10 @@
-# Every target but `pins` sets up .venv first. Choose the interpreter with PYTHON=python3.12.
+# Every target sets up .venv first. Choose the interpreter with PYTHON=python3.12.
 PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/ready
+FLOORS := build/floors
 
-.PHONY: reproduce test lint bench pins
+.PHONY: reproduce test lint floors bench pins
 
 reproduce: $(READY)
 	$(BIN)/kernelproof reproduce
@@ -16,13 +17,26 @@ lint: $(READY)
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 
+# The lowest version of each dependency that pyproject.toml admits, on tests that reach them all.
+floors: $(READY)
+	$(BIN)/uv venv --quiet --clear --python $(BIN)/python $(FLOORS)
+	$(BIN)/uv pip install --quiet --python $(FLOORS) --resolution lowest-direct --compile-bytecode \
+		--editable ".[pytest]" pluggy==1.0.0 pytest-xdist==3.0.2
+	$(FLOORS)/bin/kernelproof reproduce --source eq-bases --out $(FLOORS)/figures
+	$(FLOORS)/bin/pytest -q -n auto --disable-warnings tests/product/test_plugin.py \
+		tests/product/test_lost_claims.py::test_a_false_claim_among_tests_fails_the_run \
+		tests/product/test_lost_claims.py::test_files_from_the_first_version_open_whole \
+		tests/prover/test_verdicts.py tests/language/test_latex_reading.py \
+		tests/identify/test_fit_command.py \
+		tests/identify/test_spline_regressor.py::test_a_grid_search_can_choose_the_order
+
 bench: $(READY)
 	$(BIN)/pip install --quiet --constraint requirements.txt --no-build-isolation --editable ".[bench]"
 	$(BIN)/python -m benchmarks
 
-# After a change to the dependencies in pyproject.toml. It needs uv.
-pins:
-	uv pip compile pyproject.toml --extra dev --universal --python-version 3.11 \
+# After a change to the dependencies in pyproject.toml.
+pins: $(READY)
+	$(BIN)/uv pip compile pyproject.toml --extra dev --universal --python-version 3.11 \
 		--fork-strategy fewest --no-header --no-annotate --quiet --output-file requirements.txt
 
 $(READY): requirements.txt pyproject.toml
