@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any
 
 import pytest
 
-from .cli.reply import printable
+from .display import visible
 from .papers.account import Account, open_account
 from .papers.inspection import is_claim_file, seems_to_claim, unmade
 
@@ -95,7 +95,7 @@ class RunHooks:
             claims, seen = self._take(), Counter[str]()
             self.files.setdefault(collector.path, []).extend(claims)
             for claim in claims:
-                name = printable(f"{claim.place.source.name} {claim.label}")
+                name = visible(f"{claim.place.source.name} {claim.label}")
                 seen[name] += 1
                 name += f" #{seen[name]}" if seen[name] > 1 else ""
                 test = ClaimTest.from_parent(collector, name=name)
@@ -125,7 +125,7 @@ class RunHooks:
             self.config.workeroutput["lost_claims"] = lost
         elif lost and session.exitstatus in (0, 1, 5) and not session.shouldfail:
             session.exitstatus = pytest.ExitCode.TESTS_FAILED
-            print("", *(f"LOST {printable(message)}" for message in lost), sep="\n")
+            print("", *(f"LOST {visible(message)}" for message in lost), sep="\n")
 
     def _lost(self, session: pytest.Session) -> Iterator[str]:
         """A file of which only a part was asked for is not held to all its claims."""
@@ -165,4 +165,4 @@ def _decide(claims: list[Claim], problems: Iterable[tuple[str, str]] = ()) -> No
         if not outcome.as_expected:
             messages.append(describe_outcome(outcome))
     if messages:
-        pytest.fail(printable("\n".join(messages)), pytrace=False)
+        pytest.fail(visible("\n".join(messages)), pytrace=False)

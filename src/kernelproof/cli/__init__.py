@@ -13,8 +13,9 @@ from contextlib import suppress
 from importlib import import_module
 from typing import NoReturn
 
+from ..display import visible
 from ..errors import InputError
-from .reply import Reply, Status, printable
+from .reply import Reply, Status
 
 COMMANDS = ("prove", "check", "reproduce", "derive", "fit")
 
@@ -45,7 +46,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 
         status, message = Status.INTERNAL_ERROR, f"internal error: {describe_crash(error)}"
     try:
-        print(f"kernelproof: {printable(message)}", file=sys.stderr, flush=True)
+        print(f"kernelproof: {visible(message)}", file=sys.stderr, flush=True)
     except (OSError, ValueError):
         sys.stderr = io.StringIO()
     with suppress(InputError):

@@ -13,9 +13,10 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from ..display import visible
 from ..errors import InputError
 from ..report.files import publish, require_writable
-from .reply import Reply, Status, printable
+from .reply import Reply, Status
 
 if TYPE_CHECKING:
     from ..identify.records.columns import RecordFit
@@ -52,7 +53,7 @@ def run(args: Namespace) -> Reply:
 
     _check_destinations(args)
     if args.file.stat().st_size > _LARGE:
-        print(printable(f"reading and fitting {args.file} ..."), file=sys.stderr, flush=True)
+        print(visible(f"reading and fitting {args.file} ..."), file=sys.stderr, flush=True)
     roles = ("input", "output", "time")
     wanted = {role: name for role in roles if (name := getattr(args, role)) is not None}
     fit = fit_record(args.file, wanted, args.order, args.kernel)

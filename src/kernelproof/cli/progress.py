@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from rich import progress
 from rich.console import Console
 
-from .reply import printable
+from ..display import visible
 
 _LOG_SECONDS = 5
 
@@ -33,7 +33,7 @@ def progress_display(title: str) -> Iterator[Callable[[int, int, str], None]]:
 
     def advance(done: int, total: int, name: str) -> None:
         nonlocal logged
-        bar.update(task, completed=done, total=total, description=printable(name[:36]))
+        bar.update(task, completed=done, total=total, description=visible(name[:36]))
         if bar.disable and time.monotonic() > logged + _LOG_SECONDS:
             logged = time.monotonic()
             print(f"{title}: {done}/{total}", file=sys.stderr, flush=True)

@@ -1,6 +1,5 @@
 """What a command hands back: an exit status, and its answer as data and as text."""
 
-import re
 from enum import IntEnum
 from typing import Any, NamedTuple
 
@@ -23,8 +22,3 @@ class Reply(NamedTuple):
 def status_of(verdict: str, has_internal_error: bool) -> Status:
     decided = {"proved": Status.DONE, "refuted": Status.REFUTED}
     return Status.INTERNAL_ERROR if has_internal_error else decided.get(verdict, Status.UNSETTLED)
-
-
-def printable(text: str) -> str:
-    """Without the control characters by which a user's text would steer the terminal."""
-    return re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", "?", text)

@@ -115,5 +115,6 @@ def _real(file: str) -> str:
 
 
 def _identity(entry: Claim | Note, file: str) -> str:
-    place = vars(entry.place) | {"file": _real(file)}
-    return sha256(ascii(vars(entry) | {"place": place}).encode()).hexdigest()
+    """The same for the same entry on the same line, whatever the file is called in messages."""
+    text = ascii(vars(entry)).replace(ascii(entry.place.file), ascii(_real(file)))
+    return sha256(text.encode()).hexdigest()

@@ -11,7 +11,7 @@ SUFFIXES = (".py", ".ipynb")
 MAKES_CLAIMS = re.compile(rb"\bPaper\(|\.(claim|erratum)\(")
 _LIKE_A_CLAIM = re.compile(r"paper|printed=|[<>]|==|, [A-Z]\w+\(")
 _UNREAD = "__unread__"  # stands for code with claims in it that cannot be parsed
-_HINT = re.compile(rb"(?i)paper|claim|erratum|\.(note|section)\b")
+_HINT = re.compile(rb"(?i)paper|claim|erratum|\.(note|section|finding|question|remark)\b")
 
 
 def pieces(path: Path) -> dict[str, bytes]:
