@@ -5,8 +5,10 @@ import json
 import math
 import threading
 
+import nbformat
 import pytest
 from matplotlib.figure import Figure
+from nbclient import NotebookClient
 
 from kernelproof import InputError, Measurement, Output, Paper, experiment, numerical_check
 from kernelproof.cli import main
@@ -94,6 +96,15 @@ def test_reproduce_writes_its_outputs_and_spares_other_files(tmp_path, monkeypat
     claims = results["claims"]
     assert {claim["source"] for claim in claims} == {"eq-bases"}
     assert all(claim["verdict"] == claim["expected"] for claim in claims)
+
+    notebook = nbformat.read(tmp_path / "report.ipynb", as_version=4)
+    nbformat.validate(notebook)
+    cells = [cell for cell in notebook.cells if cell.cell_type == "code"]
+    assert len(cells) == len(claims)
+    notebook.cells = cells[:3]
+    NotebookClient(notebook).execute()
+    verdicts = [cell.outputs[0].data["text/plain"][:6] for cell in notebook.cells]
+    assert verdicts == ["refute", "proved", "proved"]
 
     def interrupted(entries, folder, only, progress):
         Output(folder / "eq-bases").table("half-done", [{"a": 1}], "")

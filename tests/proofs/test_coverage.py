@@ -4,10 +4,14 @@ import re
 
 import pytest
 
+import kernelproof
+from kernelproof.language.scope import Scope
 from kernelproof.papers.claims import Claim, Comment
 from kernelproof.papers.reproduction import load_sources
-from kernelproof.report import wording
+from kernelproof.report import notebook, wording
 from kernelproof.report.maths import maths
+from kernelproof.runtime.jobs import goal_of
+from kernelproof.verdict.derivation import Derivation, as_read
 
 ENTRIES, PROBLEMS = load_sources(())
 CLAIMS = [entry for entry in ENTRIES if isinstance(entry, Claim)]
@@ -46,6 +50,23 @@ def test_every_refutation_has_a_correction_and_a_root_cause():
     refuted = [claim for claim in CLAIMS if claim.expect == "refuted"]
     assert refuted and all(claim.erratum for claim in refuted)
     assert {claim.place.beneath.key for claim in refuted} <= {f.key for f in FINDINGS}
+
+
+def read_back(statement, scope):
+    goal = goal_of(statement, scope)
+    return as_read(goal.conclusion if isinstance(goal, Derivation) else goal)
+
+
+@pytest.mark.parametrize("source", SOURCES)
+def test_each_cell_of_the_report_states_its_claim_by_itself(source, monkeypatch):
+    def prove(statement, define=(), timeout=0, **scope):
+        stated.append(read_back(statement, Scope(definitions=define, **scope)))
+
+    monkeypatch.setattr(kernelproof, "prove", prove)
+    for claim in (claim for claim in CLAIMS if claim.place.source.name == source):
+        stated, meant = [], read_back(claim.statement, claim.scope)
+        exec(notebook.proof(claim.statement, claim.scope, claim.timeout, meant)["source"], {})
+        assert stated == [meant]
 
 
 def test_the_words_typeset_all_their_mathematics():

@@ -23,6 +23,7 @@ _STYLE: dict[str, Any] = {
     "savefig.dpi": 150,
     "font.size": 9,
     "axes.titlesize": 10,
+    "axes.titley": 1.0,  # to search for its place would measure every tick label again
     "axes.prop_cycle": f"cycler(color={_COLOURS})",
     "axes.spines.top": False,
     "axes.spines.right": False,

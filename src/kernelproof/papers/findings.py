@@ -85,15 +85,6 @@ class Findings:
             census.setdefault(outcome.claim.category, Counter())[outcome.result.verdict] += 1
         return census
 
-    @property
-    def errata(self) -> list[list[Outcome]]:
-        """Each printed claim with its correction."""
-        pairs: dict[object, list[Outcome]] = {}
-        for outcome in self.outcomes:
-            if outcome.claim.erratum:
-                pairs.setdefault(outcome.claim.erratum, []).append(outcome)
-        return list(pairs.values())
-
     def topics(self, kind: str) -> list[Topic]:
         """Each "finding", by rank, or each "question" or "remark", with what stands beneath it."""
         return topics(kind, self.comments, self.outcomes, self.notes)

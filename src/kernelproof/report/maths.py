@@ -17,7 +17,8 @@ def maths(latex: str, text: str = "", *, inline: bool = False) -> Markup:
     """The formula typeset; or `text`, if there is no LaTeX that can be shown."""
     try:
         if 0 < len(latex) <= _LONGEST:
-            row = convert_to_element(latex, display="block")[0]
+            stops_first = re.sub(r"\\text\{([,;.]) ", r"\1\\text{ ", latex)  # none may open a line
+            row = convert_to_element(stops_first, display="block")[0]
             _space_as_tex_does(row)
             return Markup("<wbr>").join(_markup(piece, inline) for piece in _pieces(row))
     except Exception:  # latex2mathml's errors have no common base, and the text says as much

@@ -70,7 +70,7 @@ def _lines(finding: Established) -> list[Step]:
     """What every layout says of a property or of a derived formula."""
     weakest, lines = finding.weakest, list(finding.proposal.lines)
     if not lines:
-        return list(map(Step, grounds(weakest)))
+        return [Step(f"{ground.rstrip('.')}.") for ground in grounds(weakest)]
     return lines + [Step(f"This is not proved: {weakest.detail}")] * (weakest.verdict != "proved")
 
 
