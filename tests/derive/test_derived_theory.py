@@ -106,8 +106,8 @@ def test_an_invalid_kernel_gets_its_valid_range():
     ("kernel", "options", "cause"),
     [
         ("Min(t, s) + t", {}, "not symmetric"),
-        ("exp(-x)", {}, "no t and no s"),
-        ("t^2", {}, "has no s"),
+        ("exp(-x)", {}, "which names"),
+        ("t^2", {}, "which names"),
         ("t*s", {"on": ("1", "1")}, "is empty"),
         ("t*s", {"on": ("0", "1"), "discrete": True}, "holds no integer"),
         ("t*s", {"on": "0 1"}, "two ends"),

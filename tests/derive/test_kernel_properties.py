@@ -78,7 +78,7 @@ def test_a_certificate_must_be_admitted_and_negative():
         example = Counterexample({"c": Formula(number(c))}, [(Fraction(point),)], [Fraction(1)])
         return certified(example, kernel, domain)
 
-    assert float(value(1, "1/2")) == -0.5
+    assert "= -0.5000" in value(1, "1/2").counterexample.why
     assert value(1, 1) is None
     assert value(1, -1) is None
     assert value(2, 1) is None
@@ -200,7 +200,7 @@ CRITERIA = {
 def test_a_criterion_of_integrability_needs_its_hypotheses(name):
     criterion, *powers = CRITERIA[name]
     kernels = (read(f"1/(1 + Max(t, s))^{power}") for power in powers)
-    assert [all(map(is_true, criterion(*each).obligations)) for each in kernels] == [True, False]
+    assert [all(map(is_true, criterion(*each).statements())) for each in kernels] == [True, False]
 
 
 def test_a_criterion_refuses_a_function_of_both_times():
@@ -215,7 +215,7 @@ def test_growth_needs_a_factor_that_is_bounded_where_the_interval_is_cut():
     criteria = (
         convergence.by_growth(kernel, e(u), e("exp(-2*t)"), e("1"), domain) for u in factors
     )
-    assert [all(map(is_true, each.obligations)) for each in criteria] == [True, False]
+    assert [all(map(is_true, each.statements())) for each in criteria] == [True, False]
 
 
 def test_young_growth_and_period_need_their_hypotheses():
@@ -228,4 +228,4 @@ def test_young_growth_and_period_need_their_hypotheses():
         convergence.by_stationarity(e("KroneckerDelta(t, s)"), domain),
         convergence.by_period(e("exp(-t - s)"), e("1"), e("1"), domain),
     )
-    assert not any(all(map(is_true, criterion.obligations)) for criterion in criteria)
+    assert not any(all(map(is_true, criterion.statements())) for criterion in criteria)

@@ -9,7 +9,11 @@ from kernelproof.runtime.workers import run
 KNOWN = {
     "overwritten-term": ("algebra/collecting.py", b"] += coefficient", b"] = coefficient"),
     "overwritten-exponent": ("algebra/ring.py", b"found[key] += share", b"found[key] = share"),
-    "captured-z": ("analysis/smoothness.py", b'z = fresh("z", ', b"z = x or Symbol('z', "),
+    "captured-z": (
+        "analysis/smoothness.py",
+        b'z = deputy((expr, x, point, region.moving), "z", ',
+        b"z = x or Symbol('z', ",
+    ),
     "real-split-into-residues": ("cover.py", b"(basis) if x.is_integer)", b"(basis))"),
     "dropped-remainder": ("calculus/antidifferences.py", b"if rest != 0:  #", b"if False:  #"),
 }

@@ -3,26 +3,30 @@
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from ..language import tree
 from ..language.builders import both, compare, is_infinite
 from ..language.record import Leaf, Record
 from ..language.tree import Node, Statement, call
 from .evaluator import Memo
-from .points import Point, examine, holds
-from .precision import CAREFUL, QUICK, Budget
+from .points import Point, examine
+from .precision import QUICK, Budget
 from .sampling import Sampler, Style
-from .spot_checks import Discrepancy, Opinion, confirmed, is_closed, stands
+from .spot_checks import Discrepancy, Opinion, confirmed, is_admitted, is_closed, stands
 from .survey import tightest
 from .truth import Truth
 
 # Budgets, in operations on doubles.
 EVALUATION = 500_000
 SAMPLING = 400_000
-ENOUGH = 20_000  # once this is spent, further points are only held against the closed forms
+ENOUGH = 20_000  # for one kind of check
 A_POINT = 8000  # to find a point in one leaf, or for one step
-STYLES: tuple[Style, ...] = ("generic", "generic", "special", "special", "extreme", "special")
+STYLES: tuple[Style, ...] = (
+    "generic",
+    "generic",
+    *("special", "special", "extreme", "generic") * 2,
+)
 
 
 def audit_proof(statement: Statement, record: Record) -> Opinion:
@@ -32,7 +36,7 @@ def audit_proof(statement: Statement, record: Record) -> Opinion:
         audit.remaining_leaves()
         audit.tightest_points()
         check_steps(record.anchors, 4 * ENOUGH)
-        if audit.is_in_doubt:
+        if audit.is_in_doubt or not audit.digits:
             check_steps(record.workings, EVALUATION)
     except Discrepancy as found:
         return Opinion("disagrees", 1, 0, found.detail)
@@ -78,18 +82,17 @@ class _Audit:
     leaves: tuple[Leaf, ...]
     digits: list[int] = field(default_factory=list)
     visited: set[int] = field(default_factory=set)
-    seen: list[tuple[Point, Sampler]] = field(default_factory=list)
+    starts: list[tuple[Point, Sampler]] = field(default_factory=list)  # for `tightest`
     is_in_doubt: bool = False  # a value could not be confirmed directly
     budget: Budget = field(default_factory=lambda: Budget(EVALUATION))
     memo: Memo = field(default_factory=dict)
 
     def cover(self) -> None:
-        """Points drawn from the statement alone each fall in one leaf, whose values are right."""
+        """Points drawn from the statement alone each fall in one leaf, and bear the claim out."""
         sampler, sampling = Sampler(self.statement, self.memo), Budget(SAMPLING)
         tried: list[Point] = []
-        for style in STYLES * 3:
-            spent = SAMPLING - sampling.left + EVALUATION - self.budget.left
-            if len(self.digits) > 1 and spent > (3 if self.leaves else 1) * ENOUGH:
+        for style in STYLES:
+            if self.digits and SAMPLING - sampling.left > ENOUGH:
                 break
             point = sampler.draw(style, sampling)
             if point is None or (tried and not point.numbers):
@@ -97,83 +100,76 @@ class _Audit:
             if point not in tried:
                 tried.append(point)
                 self._at(point, sampler, style)
-        self.is_in_doubt |= not self.digits
 
     def _at(self, point: Point, sampler: Sampler, style: Style) -> None:
-        homes = self._homes(point)
-        if homes is not None and len(homes) != 1:
-            admitted = tree.Logic("And", point.assumptions)
-            if holds(examine(admitted, point, CAREFUL, Budget(SAMPLING), self.memo)):
-                raise Discrepancy(f"{len(homes)} cases of the proof hold {point}")
-        # Far out, quadrature and extrapolation are easily misled.
-        is_cheap = EVALUATION - self.budget.left < ENOUGH or len(self.digits) < 2
-        directly = is_cheap and (style != "extreme" or is_closed(point.claim))
-        if homes and self.leaves[homes[0]].sides:
-            is_new = homes[0] not in self.visited and style != "extreme"
-            self._in_leaf(point, sampler, self.leaves[homes[0]], directly or is_new, is_new)
-        elif directly:
-            self._confirm(point)
-        if homes and style == "generic":
-            self.visited.add(homes[0])
+        home = self._home(point)
+        leaf = None if home is None else self.leaves[home]
+        if home is not None and leaf and home not in self.visited and style == "generic":
+            self.visited.add(home)
+            self._in_leaf(point, leaf)
+        elif is_closed(point.claim) or (style != "extreme" and self._has_spare):
+            self._confirm(point)  # far out, quadrature and extrapolation are easily misled
+        elif leaf and leaf.sides and is_closed((closed := self._closed(point, leaf)).claim):
+            confirmed(closed, Budget(ENOUGH), self.memo)
+        if is_closed(point.claim) or not leaf:
+            self.starts.append((point, sampler))
+        elif leaf.sides and not leaf.pins:
+            self.starts.append((self._closed(point, leaf), sampler))
 
-    def _homes(self, point: Point) -> list[int] | None:
-        """The leaves that hold the point; None if rounding leaves that open."""
-        truths: dict[Node, bool] = {}
+    @property
+    def _has_spare(self) -> bool:
+        return not self.digits or EVALUATION - self.budget.left < ENOUGH / 2
 
+    def _home(self, point: Point) -> int | None:
+        """The one leaf that holds the point; None if rounding leaves that open."""
+
+        @cache
         def is_met(condition: Node) -> bool:
-            if condition not in truths:
-                concrete = self._concrete(condition, point)
-                found = examine(concrete, point, QUICK, Budget(A_POINT), self.memo)
-                if not isinstance(found, Truth) or not found.clear:
-                    raise LookupError
-                truths[condition] = found.holds
-            return truths[condition]
+            found = examine(_concrete(condition, point), point, QUICK, Budget(A_POINT), self.memo)
+            if not isinstance(found, Truth) or not found.clear:
+                raise LookupError
+            return found.holds
 
         with suppress(LookupError):
             homes = [k for k, leaf in enumerate(self.leaves) if all(map(is_met, leaf.conditions))]
-            return homes if self.leaves else None
+            if len(homes) == 1:
+                return homes[0]
+            if self.leaves and is_admitted(point, self.memo):
+                raise Discrepancy(f"{len(homes)} cases of the proof hold {point}")
         return None
 
-    def _concrete(self, node: Node, point: Point) -> Node:
-        return tree.instantiate(node, point.formulas) if point.formulas else node
-
-    def _in_leaf(
-        self, point: Point, sampler: Sampler, leaf: Leaf, directly: bool, finely: bool
-    ) -> None:
-        """The closed forms stand in the claimed relation, and are the values of the sides."""
-        claim = point.claim
-        assert isinstance(claim, tree.Relation) and leaf.sides
-        left, right, gap = (self._concrete(side, point) for side in leaf.sides)
-        checks = [
-            stands(claim.operator, left, right, gap),
-            compare(claim.left, "==", left),
-            compare(claim.right, "==", right),
-        ]
-        quick, slow = ([c for c in checks if is_closed(c) == wanted] for wanted in (True, False))
-        found = confirmed(
-            replace(point, claim=both(*quick)), Budget(4 * ENOUGH), self.memo, finely=finely
+    def _closed(self, point: Point, leaf: Leaf) -> Point:
+        """With the closed forms for the sides, and confined to the leaf."""
+        assert isinstance(point.claim, tree.Relation) and leaf.sides
+        left, right, _ = (_concrete(side, point) for side in leaf.sides)
+        within = (*point.assumptions, *(_concrete(each, point) for each in leaf.conditions))
+        return replace(
+            point, claim=replace(point.claim, left=left, right=right), assumptions=within
         )
-        if found is not None and not slow:
-            self.digits.append(found)
-        if directly and slow:
-            self._confirm(replace(point, claim=both(*slow)))
-        if not (leaf.pins and leaf.conditions):  # else a step aside would leave the leaf
-            within = (*point.assumptions, *(self._concrete(c, point) for c in leaf.conditions))
-            closed = replace(claim, left=left, right=right)
-            self.seen.append((replace(point, claim=closed, assumptions=within), sampler))
 
-    def _confirm(self, point: Point) -> None:
-        if (found := confirmed(point, self.budget, self.memo)) is None:
-            self.is_in_doubt = True
-        else:
+    def _in_leaf(self, point: Point, leaf: Leaf) -> None:
+        """The closed forms are the values of the sides, and stand in the claimed relation."""
+        claim = point.claim
+        if not leaf.sides or not isinstance(claim, tree.Relation):
+            return self._confirm(point)
+        left, right, gap = (_concrete(side, point) for side in leaf.sides)
+        checks = [compare(claim.left, "==", left), compare(claim.right, "==", right)]
+        checks.append(stands(claim.operator, left, right, gap))
+        for finely in (True, False):
+            if alike := [each for each in checks if is_closed(each) == finely]:
+                self._confirm(replace(point, claim=both(*alike)), finely, counts=checks[0] in alike)
+
+    def _confirm(self, point: Point, finely: bool = False, counts: bool = True) -> None:
+        budget = Budget(4 * ENOUGH) if is_closed(point.claim) else self.budget
+        found = confirmed(point, budget, self.memo, finely=finely)
+        self.is_in_doubt |= found is None
+        if found is not None and counts:
             self.digits.append(found)
 
     def remaining_leaves(self) -> None:
         """Diagonals and boundaries among them, which a random point seldom finds."""
         statement, sampling = self.statement, Budget(SAMPLING / 4)
-        for k, leaf in enumerate(self.leaves):
-            if k in self.visited or not tree.free_names(statement.claim, *leaf.conditions):
-                continue
+        for leaf in (leaf for k, leaf in enumerate(self.leaves) if k not in self.visited):
             if sampling.left <= 0 or self.budget.left <= EVALUATION / 2:
                 self.is_in_doubt = True
                 return
@@ -187,14 +183,15 @@ class _Audit:
             sampler = Sampler(Statement(claim, tuple(conditions), statement.integers), self.memo)
             with sampling.share(A_POINT / sampling.left) as share:
                 point = sampler.draw("generic", share)
-            if point and leaf.sides:
-                self._in_leaf(
-                    point, sampler, replace(leaf, conditions=()), directly=True, finely=True
-                )
-            elif point:
-                self._confirm(point)
+            if point:
+                self._in_leaf(point, leaf)
+                self.starts.append((point, sampler))
 
     def tightest_points(self) -> None:
         """An inequality that fails on a thin set does so where it is tightest."""
-        for point in tightest(self.seen, Budget(2 * ENOUGH)):
+        for point in tightest(self.starts, Budget(ENOUGH)):
             confirmed(point, Budget(4 * ENOUGH), self.memo)
+
+
+def _concrete(node: Node, point: Point) -> Node:
+    return tree.instantiate(node, point.formulas) if point.formulas else node

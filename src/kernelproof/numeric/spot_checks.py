@@ -61,10 +61,16 @@ def confirmed(point: Point, budget: Budget, memo: Memo, *, finely: bool = False)
         is_failure = is_wrong(found) or _seems_wrong(found)
     else:
         is_failure = is_wrong(found)
-    admitted = tree.Logic("And", point.assumptions)
-    if is_failure and holds(examine(admitted, point, CAREFUL, Budget(ADMISSION), memo)):
+    if is_failure and is_admitted(point, memo):
         object_to(point, f"{text(point.claim)[:200]} fails at {point}", is_clear=is_wrong(found))
     return None
+
+
+def is_admitted(point: Point, memo: Memo) -> bool:
+    """A second and closer look than the sampler's."""
+    return holds(
+        examine(tree.Logic("And", point.assumptions), point, CAREFUL, Budget(ADMISSION), memo)
+    )
 
 
 def stands(operator: str, left: Node, right: Node, gap: Node) -> Node:

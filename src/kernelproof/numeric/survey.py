@@ -28,6 +28,7 @@ from .precision import (
     TooLong,
 )
 from .sampling import Sampler, Style
+from .spot_checks import is_admitted
 from .truth import Truth
 
 PER_SECOND = 1_000_000  # operations; so few that the count ends a survey, and not the clock
@@ -161,9 +162,7 @@ def survey(statement: tree.Statement, seconds: float, deadline: float = math.inf
         if isinstance(finding, Truth) and holds(finding):
             digits.append(finding.digits)
         elif _suspicious(finding, style):
-            admitted = tree.Logic("And", point.assumptions)
-            if holds(examine(admitted, point, CAREFUL, Budget(PER_SECOND / 8), memo)):
-                suspects.append(point)
+            suspects += [point] if is_admitted(point, memo) else []
         if len(suspects) >= MOST_SUSPECTS or time.monotonic() > deadline:
             break
     witnesses = tuple(point.witness() for point in sorted(suspects, key=_complexity))

@@ -10,10 +10,9 @@ from sympy import Expr, I, Rational, S, Symbol, pi
 
 from ..language import tree
 from ..language.tree import Node
-from ..memory import remembered
 from .algebra.atoms import arbitrary, item
 from .algebra.normal import normal, real_and_imaginary, whole
-from .algebra.values import fresh, infinite, is_complex
+from .algebra.values import deputy, infinite, is_complex
 from .analysis.germs import Body, derivative_of, limit_of
 from .analysis.ledger import Entry, note
 from .analysis.limits import side_of
@@ -90,10 +89,8 @@ def _value(node: Node, region: Region, names: Names) -> Expr:
     raise Stuck("the statement holds something that is not a finite scalar")
 
 
-@remembered
 def _variable(node: tree.Binder) -> Symbol:
-    """Each binder has its own, for no binder stands inside itself."""
-    return fresh(node.variable, integer=counts(node))
+    return deputy(node, node.variable, integer=counts(node))
 
 
 def counts(node: tree.Binder) -> bool:
@@ -173,7 +170,8 @@ def holds(node: Node, region: Region, names: Names) -> bool:
             return holds(first, region, names) == holds(second, region, names)
         case tree.Predicate("converges", (inner,)):
             try:
-                value(inner, region, names)
+                idle = _variable(inner) if isinstance(inner, tree.Ranged) else None
+                value(inner, region.changed(idle=idle), names)
             except Diverges:
                 return False
             return True

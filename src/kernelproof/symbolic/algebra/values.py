@@ -1,6 +1,6 @@
 """What a value holds, and what becomes of it under a substitution or a derivative."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterator, Mapping
 from functools import lru_cache
 from itertools import count, product
 
@@ -21,6 +21,15 @@ def _serial_numbers() -> Iterator[int]:
 def fresh(stem: str, *, integer: bool = False) -> Symbol:
     """A variable that no value holds yet. No user can type its name."""
     return Symbol(f"{stem.partition('@')[0]}@{next(_serial_numbers())}", integer=integer or None)
+
+
+@remembered
+def deputy(owner: Hashable, stem: str, *, integer: bool = False) -> Symbol:
+    """A fresh variable, which is the same each time that its owner asks, so that work is shared.
+
+    The owner is a binder or a variable. Neither is ever taken up again inside itself.
+    """
+    return fresh(stem, integer=integer)
 
 
 def base_and_power(factor: Expr) -> tuple[Expr, Expr]:

@@ -10,7 +10,7 @@ from sympy import Add, Expr, I, Mul, S, Symbol
 from ..algebra.atoms import Arbitrary, Cos, Exp, Item, Log, Opaque, Sin
 from ..algebra.collecting import coefficients, linear, separated
 from ..algebra.normal import cancelled, factors, known_real, normal, real_and_imaginary, vanishes
-from ..algebra.values import atoms_of, depends, infinite, is_complex, replaced
+from ..algebra.values import atoms_of, depends, deputy, infinite, is_complex, replaced
 from ..signs.region import Region
 from ..signs.sets import POSITIVE
 from ..work.outcomes import Diverges, Stuck, Undefined
@@ -32,7 +32,7 @@ def _asymptotically(
     work: Callable[[Asymptotics, Expr], T],
 ) -> T:
     """Move the point to infinity, and lengthen the expansions until the work succeeds."""
-    large = Symbol(f"∞@{x.name}", integer=x.is_integer)  # as unique as x is
+    large = deputy(x, "∞", integer=bool(x.is_integer))
     place = -side * large if infinite(point) else point + side / large
     expr = replaced(region.resolved(expr), {x: region.resolved(place)})
     for length in LENGTHS[:-1]:

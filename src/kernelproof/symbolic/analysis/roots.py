@@ -8,7 +8,15 @@ from sympy import Add, Expr, I, Mul, S, Symbol, factorial, pi
 from ..algebra.atoms import Atan, Cos, Exp, Log, Sin
 from ..algebra.collecting import coefficients
 from ..algebra.normal import factors, normal
-from ..algebra.values import depends, derivative, fresh, infinite, outer_atoms, replaced, symbols_of
+from ..algebra.values import (
+    depends,
+    deputy,
+    derivative,
+    infinite,
+    outer_atoms,
+    replaced,
+    symbols_of,
+)
 from ..signs.region import Region
 from ..signs.sets import NONNEGATIVE, POSITIVE
 from ..special.elementary import asin, floor, log, power, sqrt
@@ -30,7 +38,7 @@ def _zeros_of_factor(region: Region, expr: Expr, x: Symbol, lower: Expr, upper: 
     if (polynomial := coefficients(expr, x)) is not None:
         return _real_roots(region, list(polynomial))
     atoms = list(dict.fromkeys(atom for atom in outer_atoms(expr) if depends(atom, x)))
-    y = fresh("y")
+    y = deputy(x, "atom")
     if len(atoms) == 2 and (merged := _merged(region, expr, x, *atoms)):
         return _preimages(region, *merged, x, lower, upper)
     outer = replaced(expr, {atoms[0]: y}) if len(atoms) == 1 else x
@@ -47,7 +55,7 @@ def _merged(
     region: Region, expr: Expr, x: Symbol, first: Expr, second: Expr
 ) -> tuple[Expr, Expr] | None:
     """a p + b q = 0, for two exponentials or a sine and a cosine, as one atom and its value."""
-    y, z = fresh("p"), fresh("q")
+    y, z = deputy(x, "p"), deputy(x, "q")
     form = replaced(expr, {first: y, second: z})
     a, b = derivative(form, y), derivative(form, z)
     if normal(form - a * y - b * z) != 0 or {x, y, z} & (symbols_of(a) | symbols_of(b)):

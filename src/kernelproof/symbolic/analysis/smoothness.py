@@ -3,7 +3,7 @@
 from sympy import Expr, Symbol
 
 from ..algebra.atoms import Area, Bessel, Floor, Gamma, Log, Opaque, Zeta
-from ..algebra.values import body_at, depends, fresh, infinite, unevaluated
+from ..algebra.values import body_at, depends, deputy, infinite, unevaluated
 from ..signs.region import Region
 from ..signs.sets import NONNEGATIVE, POSITIVE
 from ..special.elementary import log, power
@@ -59,7 +59,7 @@ def _opaque_at(region: Region, expr: Opaque, x: Symbol | None, point: Expr) -> E
     forwards = unbounded or region.holds(upper - lower, NONNEGATIVE)
     if not forwards and not isinstance(expr, Area):
         raise Stuck("a sum is taken outside the range that it was formed on")
-    z = fresh("z", integer=bool(slot.is_integer))
+    z = deputy((expr, x, point, region.moving), "z", integer=bool(slot.is_integer))
     inside = region.binding(z).between(
         z, *((lower, upper) if forwards else (upper, lower)), NONNEGATIVE
     )

@@ -9,7 +9,7 @@ from ..algebra.atoms import ROOT_PI, Arbitrary, Area, Atan, Atom, Erf, Exp, Log,
 from ..algebra.collecting import coefficients, separated
 from ..algebra.normal import cancelled, factors, known_real, normal, real_and_imaginary
 from ..algebra.ring import ordered
-from ..algebra.values import depends, derivative, fresh, is_complex, mapped, outer_atoms
+from ..algebra.values import depends, deputy, derivative, is_complex, mapped, outer_atoms
 from ..analysis.monomials import shapes
 from ..analysis.roots import is_rational, partial_fractions, polynomial_part
 from ..analysis.smoothness import at, divides_safely
@@ -201,7 +201,7 @@ def _parts(region: Region, f: Expr, x: Symbol, depth: int) -> Expr:
     """Integrate the cofactor of a function that grows simpler when it is differentiated."""
     for atom in dict.fromkeys(outer_atoms(f)):
         if isinstance(atom, Log | Atan | Erf | Area) and depends(atom, x):
-            y = fresh("y")
+            y = deputy(x, "atom")
             polynomial = coefficients(_outer_replaced(f, atom, y), y)
             if polynomial is None or len(polynomial) < 2:
                 continue

@@ -7,7 +7,7 @@ from sympy import Add, Expr, S, Symbol
 from ..algebra.atoms import Arbitrary, Area
 from ..algebra.collecting import separated
 from ..algebra.normal import known_real, normal, whole
-from ..algebra.values import depends, derivative, fresh, infinite, is_complex, unevaluated
+from ..algebra.values import depends, deputy, derivative, fresh, infinite, is_complex, unevaluated
 from ..analysis.germs import Body
 from ..analysis.ledger import Entry, note
 from ..analysis.limits import (
@@ -178,6 +178,8 @@ def _beyond_antiderivatives(
 ) -> Expr:
     """After a trial substitution (depth > 0), only a closed form will do."""
     converges = not depth and _converges(region, f, x, lower, upper)
+    if converges and x == region.idle:
+        return unevaluated(Area, normal(f), x, lower, upper)
     attempts = [(found, rest), (S.Zero, f)] if found != 0 else [(found, rest)]
     opaque = []
     for known, left in attempts:
@@ -245,7 +247,7 @@ def _substituted(
         if inside.sign(derivative(at(inside, change.new, x, x), x)) == 0:
             raise Stuck("a substitution is constant")
         ends = [extended_limit(region, change.new, x, *end) for end in ((lower, 1), (upper, -1))]
-        return integral(region, change.integrand, fresh("u"), ends[0], ends[1], depth)
+        return integral(region, change.integrand, deputy(x, "u"), ends[0], ends[1], depth)
     except Diverges:
         raise
     except Undefined as error:

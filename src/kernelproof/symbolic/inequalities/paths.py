@@ -12,7 +12,7 @@ from ..algebra.atoms import Arbitrary, Floor, Item, Opaque
 from ..algebra.collecting import linear
 from ..algebra.normal import factors, normal, vanishes, whole
 from ..algebra.ring import ordered
-from ..algebra.values import atoms_of, depends, derivative, fresh, infinite, replaced, symbols_of
+from ..algebra.values import atoms_of, depends, deputy, derivative, infinite, replaced, symbols_of
 from ..analysis.ledger import Entry, note
 from ..analysis.limits import extended_limit
 from ..analysis.roots import zeros
@@ -144,7 +144,7 @@ class SignGoal:
         """The value has the wanted sign at the anchor, and moves only further that way."""
         x, weakly = self.x, self.wanted | ZERO
         gap = -anchor if infinite(anchor) else x - anchor
-        y = fresh(x.name)
+        y = deputy((x, region.moving), x.name)
         unbounded = region.binding(y)
         paths = {
             side: unbounded.between(y, *(anchor, x)[::side])
@@ -177,7 +177,7 @@ class SignGoal:
     def _by_induction(self, start: Expr, region: Region) -> Remarks | None:
         """Upwards from the least integer, or downwards from the limit at infinity."""
         n, weakly = self.x, self.wanted | ZERO
-        m = fresh(n.name, integer=True)
+        m = deputy((n, region.moving), n.name, integer=True)
         path = region.binding(m)
         back = 1 if infinite(start) else -1
         path = path.between(m, *((n, start) if infinite(start) else (start + 1, n)), NONNEGATIVE)
@@ -199,7 +199,7 @@ class SignGoal:
         """A concave value is least at an end of its range, and a convex one is greatest there."""
         if not region.is_below(low, high):
             return None
-        y = fresh(self.x.name)
+        y = deputy((self.x, region.moving), self.x.name)
         path = region.binding(y).between(y, low, high)
         if not (
             bends := self._on_path(path, partial(self._derivative, path, -1, 2), self.wanted | ZERO)

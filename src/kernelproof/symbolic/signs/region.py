@@ -20,7 +20,7 @@ from ..algebra.values import (
     atoms_of,
     base_and_power,
     depends,
-    fresh,
+    deputy,
     infinite,
     is_complex,
     is_whole,
@@ -47,6 +47,7 @@ class Region:
     universals: tuple[Universal, ...] = ()
     limits: tuple[KnownLimit, ...] = ()
     convergent: tuple[Expr, ...] = ()  # integrals and series that a hypothesis says exist
+    idle: Symbol | None = None  # the variable of an integral that need only be shown to exist
     trail: tuple[Fact, ...] = ()  # the cases that were taken
     quotients: tuple[tuple[Symbol, Expr], ...] = ()  # new integers, and what each stands for
     lemmas: list[Fact] = field(default_factory=list)  # consequences noticed on the way
@@ -252,7 +253,7 @@ class Region:
         names = sorted(symbols_of(equation), key=ordered, reverse=True)
         lines = []
         for name in (*names, *reversed(terms)):
-            stand_in = name if name.is_Symbol else fresh("y")
+            stand_in = name if name.is_Symbol else deputy(name, "term")
             if line := linear(replaced(equation, {name: stand_in}), stand_in):
                 lines.append((name, *line))
         # Prefer a constant slope, which brings no denominator, and keep integers for last.
