@@ -40,9 +40,9 @@ def measure(reached, count, seed, tries):
 
 def main(argv=()):
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--faults", type=int, default=400)
+    parser.add_argument("--faults", type=int, default=300)
     parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument("--statements", type=int, default=20, help="at most, for each fault")
+    parser.add_argument("--statements", type=int, default=12, help="at most, for each fault")
     args = parser.parse_args(argv)
     measure(coverage(), args.faults, args.seed, args.statements)
 

@@ -50,7 +50,7 @@ def faults(node):
 def mutated(node):
     """The tree with one fault, for each fault and place."""
     yield from faults(node)
-    for name, value in vars(node).items():
+    for name, value in ((f.name, getattr(node, f.name)) for f in fields(node)):
         if isinstance(value, tree.Node):
             yield from (replace(node, **{name: new}) for new in mutated(value))
         elif isinstance(value, tuple):

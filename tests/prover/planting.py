@@ -24,13 +24,13 @@ from kernelproof.search.solve import judge
 from kernelproof.symbolic.algebra import values
 from kernelproof.symbolic.prover import Proof, decide
 from kernelproof.symbolic.witnesses import Refutation
-from kernelproof.symbolic.work.budget import Allowance
+from kernelproof.symbolic.work.budget import Exhausted, budget
 
 PROVER = Path(kernelproof.__file__).parent / "symbolic"
 # What only words the evidence, proposes a formula or counts steps cannot make a verdict wrong.
 UNTRUSTED = {"readable", "questions", "records", "ledger", "budget", "specimens", "__init__"}
 CORPUS = Path(__file__).parents[1] / "corpus"
-SECONDS = 2
+STEPS = 6000  # a statement that takes more is left out; with a fault in, it gets twice as many
 _FLIPPED = {
     ast.Add: ast.Sub,
     ast.Sub: ast.Add,
@@ -180,9 +180,13 @@ def lines_reached(name):
     claim = statement(name)
     _clear_caches()
     sys.settrace(on_call)
-    with suppress(Exception), Allowance.of(3 * SECONDS).budget():  # slow ones are of no use here
-        decide(claim)
-    sys.settrace(None)
+    try:
+        with budget(STEPS):
+            decide(claim)
+    except Exhausted:
+        return {}
+    finally:
+        sys.settrace(None)
     return {str(Path(file).relative_to(PROVER)): lines for file, lines in reached.items()}
 
 
@@ -194,10 +198,10 @@ def wrong_answers(file, source, names):
             wrong = "refuted" if cases()[name]["truth"] == "true" else "proved"
             with suppress(Exception):  # a crash is no verdict
                 forget()
-                with Allowance.of(SECONDS).budget():
+                with budget(2 * STEPS):
                     answer = decide(statement(name))
                 if isinstance(answer, Refutation if wrong == "refuted" else Proof):
-                    found[name] = judge(statement(name), 5 * SECONDS).verdict == wrong
+                    found[name] = judge(statement(name), 20).verdict == wrong
     return found
 
 

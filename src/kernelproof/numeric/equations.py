@@ -9,6 +9,7 @@ from ..language.builders import difference
 from ..language.tree import Node
 from .balls import Value, ball, rational, sign
 from .evaluator import Evaluator
+from .matrices import matrix
 from .points import Point
 
 
@@ -52,7 +53,8 @@ def solve(evaluator: Evaluator, point: Point, equations: list[Node], names: Sequ
     """The point, with as few of `names` changed as will make the equations vanish."""
 
     def heights(numbers: dict[str, Fraction]) -> list[Value]:
-        return [evaluator.value(equation, numbers) for equation in equations]
+        values = (matrix(evaluator.value(equation, numbers)) for equation in equations)
+        return [x for value in values for _, _, x in value.entries()]
 
     step = Fraction(1, 10 ** (evaluator.precision.level.digits // 3))  # any suits a linear equation
     numbers = dict(point.numbers)

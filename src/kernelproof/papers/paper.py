@@ -12,6 +12,7 @@ from ..errors import InputError
 from ..language.scope import Scope
 from ..runtime.requests import Texts, widened
 from ..verdict.result import Reason, Verdict
+from .account import caller, register
 from .claims import (
     Claim,
     Comment,
@@ -24,7 +25,6 @@ from .claims import (
     Whereabouts,
     require_choice,
 )
-from .discovery import caller, register
 
 if TYPE_CHECKING:
     from .findings import Findings

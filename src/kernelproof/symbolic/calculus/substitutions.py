@@ -105,7 +105,8 @@ def _half_angle(f: Expr, x: Symbol, angle: Expr) -> Iterator[ChangeOfVariable]:
 
     def expanded(expr: Expr) -> Expr:
         if isinstance(expr, Sin | Cos) and depends(expr, x):
-            times = int(normal(expr.args[0] / angle))
+            if not (times := normal(expr.args[0] / angle)).is_Integer:
+                return expr  # inside a sum or an integral; x stays, and ends the attempt
             cos, sin = S.One, S.Zero
             for _ in range(abs(times)):
                 cos, sin = cos * c - sin * s, sin * c + cos * s

@@ -21,6 +21,7 @@ from .sets import ANY, NONNEGATIVE, POSITIVE, RELATION_OF, Signs
 STEP_LIMIT = 150_000
 MAX_CHARACTERS = 200_000
 MAX_POWER = 40
+MAX_BITS = 10_000  # a longer number stands as an unknown one
 _PARTIAL = Log | Gamma | Zeta | Bessel
 _LINEAR = "(check-sat)"
 _NONLINEAR = "(check-sat-using qfnra-nlsat)"
@@ -74,7 +75,7 @@ class _Problem:
         return f"(declare-const {self.names[variable]} {sort})"
 
     def term(self, expr: Expr) -> str:
-        if expr.is_Rational:
+        if expr.is_Rational and max(abs(expr.p), expr.q).bit_length() < MAX_BITS:
             # Beside real numerals, z3 loses sight of the gaps between the integers.
             size = str(abs(expr.p)) if expr.q == 1 else f"(/ {abs(expr.p)}.0 {expr.q}.0)"
             return f"(- {size})" if expr.p < 0 else size
