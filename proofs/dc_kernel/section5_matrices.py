@@ -10,16 +10,11 @@ matrix = paper.section(
 )
 matrix.claim(
     "Prop. V.3",
-    "inv(K)[i, i + 1] == -exp(alpha*(t[i] + t[i + 1]))/(2*sinh(beta*d[i]))",
-    assuming="1 <= i < n",
-    about="The entries of the inverse beside the diagonal.",
-)
-matrix.claim(
-    "Prop. V.3",
-    "inv(K)[i, i] == exp(2*alpha*t[i])*(c[i - 1] + c[i])/2",
+    "inv(K)[i, j] == Piecewise((exp(2*alpha*t[i])*(c[i - 1] + c[i])/2, j == i),"
+    " (-exp(alpha*(t[i] + t[j]))/(2*sinh(beta*d[i])), True))",
     define="c[i] = Piecewise((coth(beta*d[i]), 1 <= i < n), (1, True))",
-    assuming="1 <= i <= n",
-    about="The diagonal of the inverse.",
+    assuming="1 <= i <= j <= n, j <= i + 1",
+    about="The entries of the inverse, on the diagonal and beside it.",
 )
 matrix.claim(
     "Prop. V.3",

@@ -91,8 +91,10 @@ space.erratum(
     "D-dim",
     printed=overlap("phi_x*phi_0", f"exp(-{DISTANCE})", FACTOR),
     corrected=overlap("phi_x*phi_0", f"exp(-{DISTANCE}/2)", FACTOR),
+    printed_assuming="D == 2",
     kind="slip",
-    about=r"The bases at \(\mathbf{x}\) and at 0, integrated over their centres, give the kernel.",
+    about=r"The bases at \(\mathbf{x}\) and at 0, integrated over their centres, give the kernel; "
+    "here in two dimensions.",
     explanation=r"With the factor \(1/2\) they do, in every dimension.",
 )
 space.claim(
