@@ -143,3 +143,13 @@ def test_the_given_arrays_are_neither_changed_nor_shared():
 def test_bad_input_names_its_cause(kernel, t, options, message):
     with pytest.raises(InputError, match=message):
         gram(kernel, t, **options).log_likelihood([1, 2])
+
+
+def test_the_side_conditions_of_a_definition_are_required():
+    scope = Scope(assuming="n in Z", definitions="c = n/a, a > 0")
+    kernel = MarkovKernel(MarkovForm("c*t", "1", "c*(t - s)"), scope)
+    assert gram(kernel, [2], n=1, a=2).logdet() == pytest.approx(0)
+    with pytest.raises(InputError, match="needs a > 0"):
+        gram(kernel, [2], n=1, a=-2)
+    with pytest.raises(InputError, match="n must be an integer"):
+        gram(kernel, [2], n=0.5, a=2)

@@ -9,7 +9,7 @@ import pytest
 
 from kernelproof import InputError
 from kernelproof.language.printer import text
-from kernelproof.language.reader import read, read_assumptions, read_expression
+from kernelproof.language.reader import read, read_expression, read_together
 from kernelproof.language.scope import Scope
 from kernelproof.language.tree import Derivative, Number, Symbol, Unknown, call, number
 
@@ -108,8 +108,8 @@ def test_habits(source, printed):
     ],
 )
 def test_assumptions(source, printed):
-    assert list(map(text, read_assumptions(Scope(source, latex="\\" in source)))) == printed
-    assert list(map(text, read_assumptions(Scope(printed)))) == printed
+    for scope in Scope(source, latex="\\" in source), Scope(printed):
+        assert list(map(text, read_together(["0"], scope)[0].assumptions)) == printed
 
 
 def test_a_condition_may_trail_a_claim_that_a_quantifier_leads():

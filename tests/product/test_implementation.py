@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 import pytest
+import sympy
 from sklearn.gaussian_process import kernels
 
 from kernelproof import InputError, check_implementation
@@ -157,6 +158,9 @@ def test_another_convention_for_the_length_scale_is_named():
         (rbf, RBF, {"gradient": {"q": rbf}}, "`q`"),
         (rbf, RBF, {"gradient": rbf}, "by name"),
         (rbf, "g(t)*g(s)", {}, "arbitrary"),
+        (rbf, RBF, {"assuming": "g(x) < l"}, "arbitrary"),
+        (rbf, RBF, {"assuming": "l < q, q < l"}, "no point"),
+        (rbf, "t < s", {}, "condition"),
         (lambda t, s, l: None, RBF, {}, "no number"),
         (3, RBF, {}, "function"),
         (kernels.ExpSineSquared(), "exp(-2*sin(pi*r/p)^2/l^2)", {}, "which hyperparameter"),
@@ -165,3 +169,22 @@ def test_another_convention_for_the_length_scale_is_named():
 def test_bad_input_is_refused(code, formula, options, cause):
     with pytest.raises(InputError, match=cause):
         check_implementation(code, formula, **options)
+
+
+@pytest.mark.parametrize(
+    ("formula", "options"),
+    [
+        ("Abs(beta)*t*s", {"assuming": "0 < alpha < beta"}),
+        ("Abs(beta)*t*s", {"assuming": "0 <= n < beta", "integers": "n"}),
+        ("k(t, s)", {"define": "k(t, s) = Abs(beta)*t*s, beta > 0"}),
+        (sympy.prod(sympy.symbols("t s beta", positive=True)), {}),
+    ],
+)
+def test_code_is_tried_only_where_every_assumption_holds(formula, options):
+    def code(t, s, beta):
+        return beta * t * s if beta > 0 else math.nan
+
+    assert check_implementation(code, formula, **options).verdict == "supported"
+    wrong = check_implementation(lambda t, s, beta: 2 * code(t, s, beta), formula, **options)
+    assert wrong.verdict == "refuted"
+    assert wrong.witness.keys() == {"t", "s", "beta"}

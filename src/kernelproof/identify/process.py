@@ -3,31 +3,19 @@
 from collections.abc import Mapping
 from dataclasses import astuple, dataclass
 from functools import cache
-from typing import Any, Protocol
+from typing import Any
 
 import numpy as np
 
 from ..errors import InputError
-from ..kernels.catalogue import DC_MARKOV, TC_MARKOV, MarkovForm, MarkovKernel
+from ..kernels.catalogue import DC_MARKOV, TC_MARKOV, MarkovKernel
+from ..kernels.derivation.theory import Theory
 from ..language import printer, reader, tree
-from ..language.scope import Scope
 from ..numeric.programs import Arrays, Program, compile_node
 from .arrays import Array, number
 
+MarkovTheory = Theory | MarkovKernel
 _NAMED = {"tc": TC_MARKOV, "dc": DC_MARKOV}
-
-
-class MarkovTheory(Protocol):
-    """What `gram` reads of a theory from `derive`."""
-
-    @property
-    def markov(self) -> MarkovForm | None: ...
-    @property
-    def scope(self) -> Scope: ...
-    @property
-    def on(self) -> tuple[str, str]: ...
-    @property
-    def discrete(self) -> bool: ...
 
 
 @dataclass(frozen=True)
@@ -38,19 +26,20 @@ class _Compiled:
     lower: Program
     upper: Program
     assumptions: tuple[tuple[tree.Node, set[str], Program], ...]
+    integers: set[str]
     required: set[str]
     allowed: set[str]
 
 
 @cache
-def _compile(kernel: MarkovKernel) -> _Compiled:
-    texts = (*astuple(kernel.markov), *kernel.on)
-    nodes = [reader.read_expression(text, kernel.scope) for text in texts]
-    assumptions = reader.read_assumptions(kernel.scope)
+def compiled(kernel: MarkovKernel) -> _Compiled:
+    readings = reader.read_together([*astuple(kernel.markov), *kernel.on], kernel.scope)
+    nodes, assumptions = [each.claim for each in readings], readings[0].assumptions
     variance, transition, innovation, lower, upper = map(compile_node, nodes)
     return _Compiled(
         *(variance, transition, innovation, lower, upper),
         assumptions=tuple((a, tree.free_names(a), compile_node(a)) for a in assumptions),
+        integers={name for each in readings for name in each.integers},
         required=tree.free_names(*nodes) - {"t", "s"},
         allowed=tree.free_names(*nodes, *assumptions) - {"t", "s"},
     )
@@ -100,7 +89,7 @@ def _markov_kernel(kernel: str | MarkovTheory) -> MarkovKernel:
 
 def bind(theory: str | MarkovTheory, parameters: Mapping[str, float]) -> Process:
     kernel = _markov_kernel(theory)
-    formulas = _compile(kernel)
+    formulas = compiled(kernel)
     # Python reserves `lambda`, so `lambda_` stands for it.
     values = {
         name if name in formulas.allowed else name.removesuffix("_"): number(name, value)
@@ -111,7 +100,7 @@ def bind(theory: str | MarkovTheory, parameters: Mapping[str, float]) -> Process
         fault = f"{min(unknown)} is not one of them" if unknown else f"{min(missing)} is missing"
         names = ", ".join(sorted(formulas.allowed)) or "none"
         raise InputError(f"the kernel's parameters are: {names}; {fault}")
-    for name in values.keys() & set(kernel.scope.integers):
+    for name in values.keys() & formulas.integers:
         if not values[name].is_integer():
             raise InputError(f"{name} must be an integer, not {values[name]:g}")
     for assumption, names_used, holds in formulas.assumptions:

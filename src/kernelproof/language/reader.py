@@ -22,7 +22,7 @@ from .scope import Scope
 from .sorts import require, sort_of
 from .syntax import Place, Whole, plain_name, spelt
 from .trailing import with_conditions
-from .tree import TRUE, Node, Statement, Symbol, Term, free_names, substitute
+from .tree import Node, Statement, Symbol, Term, free_names, substitute
 from .vocabulary import Usage, Vocabulary, usage
 
 
@@ -71,10 +71,6 @@ def _one_formula(formula: Any, scope: Scope) -> tuple[Node, list[str]]:
     if more:
         Place(formula, 0).refuse("expected one expression")
     return head, []
-
-
-def read_assumptions(scope: Scope) -> tuple[Node, ...]:
-    return _readings(scope, [TRUE], [])[0].assumptions
 
 
 def declared_integers(scope: Scope) -> frozenset[str]:

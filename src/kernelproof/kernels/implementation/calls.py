@@ -30,10 +30,6 @@ def is_scikit_learn(function: object) -> bool:
     return hasattr(function, "hyperparameters") and hasattr(function, "set_params")
 
 
-def takes_distance(function: Callable[..., Any], names: Mapping[str, str]) -> bool:
-    return names.get(DISTANCE, DISTANCE) in _signature(function).parameters
-
-
 def plain_code(
     function: Callable[..., Any], domain: Signature, names: Mapping[str, str], trial: Inputs
 ) -> Code:
@@ -46,17 +42,15 @@ def plain_code(
         raise InputError(f"the code has no argument `{min(missing)}`, only {signature}. {_PAIRING}")
     own = [names.get(name, name) for name in domain.first + domain.second]
     slots = own if set(own) <= set(free) else free[:2]  # `def k(s, t)` is taken at its word
+    size, distance = len(domain.first), names.get(DISTANCE, DISTANCE)
+    takes_distance = size == 1 and DISTANCE not in keywords and distance in signature.parameters
 
     def shaped(shape: tuple[int, ...]) -> Code:
         def code(point: Inputs) -> Any:
             x, y = (np.reshape(each, shape)[()] for each in _points(domain, point))
             given: dict[str, Any] = dict(zip(slots, (x, y), strict=False))
-            if (
-                len(domain.first) == 1
-                and DISTANCE not in keywords
-                and takes_distance(function, names)
-            ):
-                given = {names.get(DISTANCE, DISTANCE): np.abs(x - y)}
+            if takes_distance:
+                given = {distance: np.abs(x - y)}
             given |= {keyword: point[name] for name, keyword in keywords.items()}
             alone = (p.name for p in signature.parameters.values() if p.kind is p.POSITIONAL_ONLY)
             leading = [given.pop(name) for name in alone if name in given]
@@ -65,7 +59,7 @@ def plain_code(
         return code
 
     # Code takes numbers, or vectors, or a row for each point.
-    size, failures = len(domain.first), []
+    failures = []
     for shape in [()] * (size == 1) + [(size,), (1, size)]:
         try:
             complex(shaped(shape)(trial))

@@ -12,14 +12,16 @@ import numpy as np
 
 from ...errors import InputError
 from ...language import tree
-from ...language.reader import read_assumptions, read_expression
+from ...language.builders import difference, unknowns
+from ...language.reader import read_together
 from ...language.scope import Scope
+from ...language.sorts import require
 from ...language.tree import Node, Relation, Symbol, call, number
 from ...runtime.requests import Texts, widened
 from ...runtime.workers import checked_timeout
 from ...verdict.derivation import Sentence
 from ...verdict.result import Result, weakest
-from . import calls as calls
+from . import calls
 from .calls import DISTANCE, Routine
 from .comparison import Comparison
 from .points import ORDINARY, Signature, trial_points
@@ -53,9 +55,10 @@ def check_implementation(
     if not isinstance(gradient or {}, Mapping):
         raise InputError('give each derivative by name, as in gradient={"l": function}')
     scope = widened(Scope(latex=latex), assuming, integers, define)
-    written, names = read_expression(formula, scope), names or {}
+    reading, names = read_together([formula], scope)[0], names or {}
+    require("scalar", reading.claim)
     is_kernel = calls.is_scikit_learn(function)
-    expanded, domain = _domain(written, scope, dimension or (3 if is_kernel else 1), is_kernel)
+    expanded, domain = _domain(reading, dimension or (3 if is_kernel else 1), is_kernel)
     points = trial_points(domain)
     defined = [point for point in points[ORDINARY] if math.isfinite(domain.value(expanded, point))]
     if not defined:
@@ -72,7 +75,9 @@ def check_implementation(
                 raise InputError(f"a gradient is given in `{name}`, which the formula lacks")
             code = calls.plain_code(slope, domain, names, defined[0])
             routines.append(Routine(f"the gradient in {name}", code, name))
-        claim = Sentence(("the code computes ", written), read_assumptions(scope), domain.integers)
+        claim = Sentence(
+            ("the code computes ", reading.claim), reading.assumptions, domain.integers
+        )
         comparisons = (Comparison(claim, each, expanded, domain, tolerance) for each in routines)
         parts = tuple(
             each.verdict(points).annotated(title=each.routine.what) for each in comparisons
@@ -82,11 +87,13 @@ def check_implementation(
     return weakest(parts).annotated(title="", parts=parts, steps=())
 
 
-def _domain(formula: Node, scope: Scope, dimension: int, is_kernel: bool) -> tuple[Node, Signature]:
+def _domain(reading: tree.Statement, dimension: int, is_kernel: bool) -> tuple[Node, Signature]:
     """The formula in the coordinates of its points, and the values that it may take."""
-    assumptions = read_assumptions(scope)
-    if any(isinstance(node, tree.Unknown | tree.Term) for node in tree.walk(formula)):
-        raise InputError("the formula holds an arbitrary function or sequence: define it")
+    formula, assumptions = reading.claim, list(reading.assumptions)
+    if unknowns(formula, *assumptions):
+        raise InputError(
+            "the formula or an assumption holds an arbitrary function or sequence: define it"
+        )
     used = tree.free_names(formula)
     first: tuple[str, ...] = ()
     second: tuple[str, ...] = ()
@@ -94,17 +101,12 @@ def _domain(formula: Node, scope: Scope, dimension: int, is_kernel: bool) -> tup
         first, second = (pair[0],), (pair[1],)
     elif DISTANCE in used or is_kernel:
         first, second = (tuple(f"{x}[{k}]" for k in range(dimension)) for x in "XY")
-        gaps = (
-            call("+", Symbol(x), call("-", Symbol(y))) for x, y in zip(first, second, strict=True)
-        )
+        gaps = map(difference, map(Symbol, first), map(Symbol, second))
         squares = call("+", number(0), *(call("^", gap, number(2)) for gap in gaps))
         distance = {DISTANCE: call("sqrt", squares)}
-        formula, *rest = (tree.substitute(node, distance) for node in (formula, *assumptions))
-        assumptions = tuple(rest)
-    free = tree.free_names(formula)
-    assumptions = tuple(each for each in assumptions if tree.free_names(each) <= free)
-    parameters = tuple(sorted(free - {*first, *second}))
+        formula, *assumptions = (tree.substitute(x, distance) for x in (formula, *assumptions))
+    parameters = tuple(sorted(tree.free_names(formula) - {*first, *second}))
     if is_kernel:  # scikit-learn's hyperparameters are positive
-        assumptions += tuple(Relation(">", Symbol(name), number(0)) for name in parameters)
-    whole = frozenset(name.strip() for entry in scope.integers for name in entry.split(",")) & free
-    return formula, Signature(first, second, parameters, whole, assumptions)
+        assumptions += [Relation(">", Symbol(name), number(0)) for name in parameters]
+    whole = reading.integers & tree.free_names(formula, *assumptions)
+    return formula, Signature(first, second, parameters, whole, tuple(assumptions))

@@ -86,6 +86,8 @@ def trial_points(domain: Signature) -> dict[str, list[Inputs]]:
     pairs = list(zip(domain.first, domain.second, strict=True))
     names = (*domain.first, *domain.second, *domain.parameters)
     mention = tree.Logic("And", tuple(tree.Relation("==", x, x) for x in map(tree.Symbol, names)))
+    # A name that only the assumptions hold is drawn too, to show that the point is admitted.
+    drawn_names = tree.free_names(mention, *domain.assumptions)
     sampler = Sampler(tree.Statement(mention, domain.assumptions, domain.integers), {})
 
     def coincident(point: Inputs) -> Inputs:
@@ -112,10 +114,10 @@ def trial_points(domain: Signature) -> dict[str, list[Inputs]]:
     def draws(change: Callable[[Inputs], Inputs]) -> Iterator[Inputs]:
         budget = Budget(_DRAWING)
         while drawn := sampler.draw("generic", budget):
-            point = change({name: _short(float(drawn.numbers[name])) for name in names})
+            point = change({name: _short(float(drawn.numbers[name])) for name in drawn_names})
             point |= {name: round(point[name]) for name in domain.integers}
             if domain.admits(point):
-                yield point
+                yield {name: point[name] for name in names}
 
     kinds: dict[str, Callable[[Inputs], Inputs]] = {ORDINARY: dict}
     if pairs:
