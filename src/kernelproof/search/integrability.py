@@ -23,7 +23,7 @@ from ..verdict.derivation import Derivation, Objection, Unsettled
 from .validity.campaign import search_validity
 from .validity.kinks import below_diagonal
 from .validity.samples import ends, gram, line, parameter_values, spread
-from .validity.shapes import Factors, Target, is_mixed, swapped, t
+from .validity.shapes import Factors, Target, is_mixed, t
 
 PARAMETER_VALUES = 5
 LIKELY = 4  # criteria of divergence that are tried before the costlier ones of convergence
@@ -91,30 +91,25 @@ def _by_diagonal(kernel: Node, domain: Domain) -> Iterator[Derivation]:
 
 
 def _inner_point(domain: Domain, parameters: Witness) -> Node:
-    steps = (Fraction(1, 10**k) for k in range(6))
-    found = (
-        x
-        for step in steps
-        for x in line(*ends(domain, parameters), 1, step, Fraction(0), domain.discrete)
-    )
-    return tree.number(next(found, 0))
+    lower, upper = ends(domain, parameters)
+    for step in (Fraction(1, 10**k) for k in range(6)):
+        for x in line(lower, upper, 1, step, Fraction(0), domain.discrete):
+            return tree.number(x)
+    return tree.ZERO
 
 
 def _majorants(kernel: Node, target: Target) -> Iterator[Derivation]:
     domain, bound = target.domain, _envelope(target.expr)
-    for spelling in dict.fromkeys((bound, target.expr, target.factored())):
+    for spelling in dict.fromkeys((bound, target.expr, target.factored().expr)):
         parts = Factors.of(spelling)
         amplitude = parts.amplitude()
-        if (
-            amplitude != 1
-            and (shape := target(spelling / amplitude / swapped(amplitude)).shape()) is not None
-        ):
+        shape = None if amplitude == 1 else target(spelling).divided(amplitude).shape()
+        if shape is not None:
             yield convergence.by_young(kernel, node(amplitude), node(sympy.Abs(shape)), domain)
         if not parts.mixed and domain.upper == tree.INFINITY and not domain.discrete:
             middle = node(sympy.Max(to_sympy(domain.lower), 0) + 1)
-            yield convergence.by_growth(
-                kernel, node(parts.earlier), node(parts.constant * parts.later), middle, domain
-            )
+            earlier, later = node(parts.earlier), node(parts.constant * parts.later)
+            yield convergence.by_growth(kernel, earlier, later, middle, domain)
     if not domain.parameters and np.isfinite(ends(domain, {})).all():
         largest = np.nan_to_num(np.abs(gram(target.node, {}, spread(domain, {}))).max(initial=0))
         yield convergence.by_majorant(kernel, tree.number(4 * int(largest) + 4), domain)

@@ -25,6 +25,6 @@ def search_markov(goal: MarkovProperty, allowance: Allowance) -> Derivation:
 
 def _by_kink(goal: MarkovProperty) -> Derivation | None:
     parts = Target.of(below_diagonal(goal.kernel, goal.domain), goal.domain).separated()
-    return (
-        None if parts.mixed else markov.by_kink(goal, from_sympy(parts.constant * parts.separable))
-    )
+    if parts.mixed:
+        return None
+    return markov.by_kink(goal, from_sympy(parts.constant * parts.separable))

@@ -24,9 +24,8 @@ def search_range(goal: ExactRange, allowance: Allowance) -> Derivation | Unsettl
     with suppress(Exhausted), allowance.budget():
         for k, condition in enumerate(goal.conditions):
             beyond = goal.domain.given(*goal.conditions[:k], negation(condition))
-            failing = (
-                n for n in all_necessities(goal.kernel, beyond) if all(map(is_true, n.fails()))
-            )
+            candidates = all_necessities(goal.kernel, beyond)
+            failing = (each for each in candidates if all(map(is_true, each.fails())))
             if (necessity := next(failing, None)) is None:
                 return Unsettled(f"it was not shown to be invalid unless {text(condition)}")
             broken.append(necessity)

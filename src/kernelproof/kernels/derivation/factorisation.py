@@ -1,23 +1,20 @@
 """Take a Markov kernel apart into its amplitude, its clock and its recursion."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 import sympy
 from sympy import Add, Expr, Mul, S
 
 from ...language import tree
-from ...language.bridge import from_sympy, to_sympy
+from ...language.bridge import from_sympy
 from ...language.tree import Node
 from ...search.validity.kinks import below_diagonal
 from ...search.validity.samples import doubles, parameter_values, spread
 from ...search.validity.shapes import Factors, Target, multiplicands, s, swapped, t, varies
-from ...symbolic import closed_form
-from ...theorems.domain import Domain, limit
+from ...theorems.domain import Domain
 
 
 def sample(expr: Expr, domain: Domain) -> float:
@@ -73,78 +70,8 @@ def _tamed(expr: Expr, domain: Domain) -> Expr:
 def neat(expr: Any, domain: Domain) -> Expr:
     """The shortest spelling found of a formula for s < t."""
     expr = _gathered(S(expr))
-    factored = Target(expr, domain).factored()
+    factored = Target(expr, domain).factored().expr
     return _shortest(_tamed(expr, domain), _tamed(factored, domain))
-
-
-@dataclass(frozen=True)
-class Factorisation:
-    """scale × earlier(s) × later(t) for s <= t, with each function written in t."""
-
-    scale: Expr
-    earlier: Expr
-    later: Expr
-    domain: Domain
-
-    @classmethod
-    def of(cls, kernel: Node, domain: Domain) -> Factorisation:
-        target = Target.of(below_diagonal(kernel, domain), domain)
-        if (parts := target.separated()).mixed:
-            times = spread(domain, parameter_values(domain, 3)[0])
-            pin = sympy.nsimplify(times[len(times) // 2], tolerance=0.05, rational=True)
-            row, column = target.expr.xreplace({s: pin}), target.expr.xreplace({t: pin})
-            parts = Factors(1 / row.xreplace({t: pin}), row, swapped(column), ())
-        signs = [
-            -1 if sample(part, domain) < 0 and not domain.discrete else 1
-            for part in (parts.earlier, parts.later)
-        ]
-        return cls(
-            parts.constant * signs[0] * signs[1],
-            signs[0] * parts.earlier,
-            signs[1] * parts.later,
-            domain,
-        )
-
-    def recursion(self) -> tuple[Expr, Expr, Expr]:
-        """The variance at t; and from s to t, the transition and the innovation's variance."""
-        variance = neat(self.scale * self.earlier * self.later, self.domain)
-        clock = self.earlier / self.later
-        forgotten = 1 - _gathered(swapped(clock) / clock)
-        transition = neat(self.later / swapped(self.later), self.domain)
-        return variance, transition, neat(variance * forgotten, self.domain)
-
-    def at_end(self, expr: Expr, side: int) -> Expr | None:
-        """The limit at the lower end (side 1) or the upper (-1) of a positive function."""
-        end = self.domain.lower if side > 0 else self.domain.upper
-        if (
-            found := closed_form(self.domain.always(limit(from_sympy(expr), end, side)))
-        ) is not None:
-            return to_sympy(found)
-        inverse = closed_form(self.domain.always(limit(from_sympy(1 / expr), end, side)))
-        return S.Infinity if inverse == tree.number(0) else None
-
-    def clock(self) -> Clock:
-        """The rising clock, unless only the falling one is bounded."""
-        rising = neat(self.earlier / self.later, self.domain)
-        low, high = self.at_end(rising, 1), self.at_end(rising, -1)
-        if self.domain.discrete:
-            falls = (
-                self.domain.upper == tree.INFINITY and self.domain.lower != self.domain.over().lower
-            )
-            low = high = None
-        else:
-            falls = high is S.Infinity and low not in (None, 0)
-        if falls:
-            top = None if low is None else 1 / low
-            return Clock(
-                self.scale,
-                neat(self.earlier, self.domain),
-                neat(1 / rising, self.domain),
-                -1,
-                S.Zero,
-                top,
-            )
-        return Clock(self.scale, neat(self.later, self.domain), rising, 1, low, high)
 
 
 @dataclass(frozen=True)
@@ -157,3 +84,59 @@ class Clock:
     direction: int
     low: Expr | None
     high: Expr | None
+
+
+@dataclass(frozen=True)
+class Factorisation:
+    """scale × earlier(s) × later(t) for s <= t, with each function written in t."""
+
+    scale: Expr
+    earlier: Expr
+    later: Expr
+    domain: Domain
+
+    @classmethod
+    def of(cls, kernel: Node, domain: Domain) -> Self:
+        target = Target.of(below_diagonal(kernel, domain), domain)
+        if (parts := target.separated()).mixed:
+            times = spread(domain, parameter_values(domain, 3)[0])
+            pin = sympy.nsimplify(times[len(times) // 2], tolerance=0.05, rational=True)
+            row, column = target.expr.xreplace({s: pin}), target.expr.xreplace({t: pin})
+            parts = Factors(1 / row.xreplace({t: pin}), row, swapped(column), ())
+        first, second = (
+            -1 if sample(part, domain) < 0 and not domain.discrete else 1
+            for part in (parts.earlier, parts.later)
+        )
+        scale = parts.constant * first * second
+        return cls(scale, first * parts.earlier, second * parts.later, domain)
+
+    def recursion(self) -> tuple[Expr, Expr, Expr]:
+        """The variance at t; and from s to t, the transition and the innovation's variance."""
+        variance = neat(self.scale * self.earlier * self.later, self.domain)
+        clock = self.earlier / self.later
+        forgotten = 1 - _gathered(swapped(clock) / clock)
+        transition = neat(self.later / swapped(self.later), self.domain)
+        return variance, transition, neat(variance * forgotten, self.domain)
+
+    def at_end(self, expr: Expr, side: int) -> Expr | None:
+        """The limit at the lower end (side 1) or the upper (-1) of a positive function."""
+        end = self.domain.lower if side > 0 else self.domain.upper
+        found = Target(expr, self.domain).limit("t", end, side)
+        if found is None and Target(1 / expr, self.domain).limit("t", end, side) == 0:
+            return S.Infinity
+        return found
+
+    def clock(self) -> Clock:
+        """The rising clock, unless only the falling one is bounded."""
+        domain = self.domain
+        rising = neat(self.earlier / self.later, domain)
+        if domain.discrete:
+            low = high = None
+            falls = domain.upper == tree.INFINITY and domain.lower != tree.MINUS_INFINITY
+        else:
+            low, high = self.at_end(rising, 1), self.at_end(rising, -1)
+            falls = high is S.Infinity and low not in (None, 0)
+        if not falls:
+            return Clock(self.scale, neat(self.later, domain), rising, 1, low, high)
+        falling, top = neat(1 / rising, domain), None if low is None else 1 / low
+        return Clock(self.scale, neat(self.earlier, domain), falling, -1, S.Zero, top)

@@ -4,14 +4,14 @@ from dataclasses import dataclass
 
 from ...language import tree
 from ...language.bridge import to_sympy
-from ...language.builders import is_infinite
+from ...language.builders import difference, is_infinite
 from ...language.printer import text
 from ...language.tree import ZERO, Node, Term, call
 from ...language.typeset import latex
 from ...theorems.domain import at
 from ...theorems.forms import form
 from ...theorems.processes import MaximumEntropy
-from ...verdict.result import step
+from ...verdict.result import Step, step
 from .notation import Notation, defined, folded, times, written
 from .theory import Assertion, Proposal
 
@@ -71,73 +71,54 @@ class Grid:
 
     def inverse(self) -> Proposal:
         recursion, (matrix, i, n) = self.recursion, map(self.notation.name, "Kin")
-        own = (
-            self._at(written(1 / to_sympy(recursion.variance)), "1"),
-            self._at(recursion.precision, "i", "i - 1"),
-        )
-        onward = (self._at(recursion.feedback, "i + 1", "i"), tree.number(0))
+        first = self._at(written(1 / to_sympy(recursion.variance)), "1")
+        own = self._at(recursion.precision, "i", "i - 1")
+        onward = self._at(recursion.feedback, "i + 1", "i")
+        beside = self._at(recursion.coupling, "i + 1", "i")
         diagonal = call(
             "+",
-            tree.Piecewise(own, (self._form("i == 1"), tree.TRUE)),
-            tree.Piecewise(onward, (self._form("i < n"), tree.TRUE)),
+            tree.Piecewise((first, own), (self._form("i == 1"), tree.TRUE)),
+            tree.Piecewise((onward, ZERO), (self._form("i < n"), tree.TRUE)),
         )
-        beside = self._at(recursion.coupling, "i + 1", "i")
-        index = latex(self._form("i"))
-        return Proposal(
-            "inverse",
-            "Tridiagonal inverse",
-            (
-                self._assertion(f"banded(inv({matrix}), 1)"),
-                self._assertion(f"inv({matrix})[{i}, {i} + 1] == {text(beside)}", "1 <= i < n"),
-                self._assertion(f"inv({matrix})[{i}, {i}] == {text(diagonal)}", "1 <= i <= n"),
-            ),
-            {"inverse_diagonal": text(diagonal), "inverse_offdiagonal": text(beside)},
-            (
-                defined(
-                    self._introduction(),
-                    f"inv({matrix})[{i}, {i} + 1]",
-                    f"({matrix}^{{-1}})_{{{index},{index}+1}}",
-                    beside,
-                ),
-                defined(
-                    f"and, for 1 < {i} < {n},",
-                    f"inv({matrix})[{i}, {i}]",
-                    f"({matrix}^{{-1}})_{{{index},{index}}}",
-                    call("+", own[1], onward[0]),
-                ),
-                step(
-                    f"At {i} = {n} the second term is absent, and at {i} = 1 the first is", own[0]
-                ),
-            ),
+        assertions = (
+            self._assertion(f"banded(inv({matrix}), 1)"),
+            self._assertion(f"inv({matrix})[{i}, {i} + 1] == {text(beside)}", "1 <= i < n"),
+            self._assertion(f"inv({matrix})[{i}, {i}] == {text(diagonal)}", "1 <= i <= n"),
         )
+
+        def entry(words: str, column: str, value: Node) -> Step:
+            place = ",".join(latex(self._form(index)).replace(" ", "") for index in ("i", column))
+            name = f"inv({matrix})[{i}, {self._text(column)}]"
+            return defined(words, name, value, f"({matrix}^{{-1}})_{{{place}}}")
+
+        lines = (
+            entry(self._introduction(), "i + 1", beside),
+            entry(f"and, for 1 < {i} < {n},", "i", call("+", own, onward)),
+            step(f"At {i} = {n} the second term is absent, and at {i} = 1 the first is", first),
+        )
+        formulas = {"inverse_diagonal": text(diagonal), "inverse_offdiagonal": text(beside)}
+        return Proposal("inverse", "Tridiagonal inverse", assertions, formulas, lines)
 
     def _introduction(self) -> str:
         first, last = (text(self._time(index)) for index in "1n")
         return f"With {self.notation.name('K')} the Gram matrix on {first} < ... < {last},"
 
     def determinant(self) -> Proposal:
-        notation, matrix = self.notation, self.notation.name("K")
+        matrix, i, n = map(self.notation.name, "Kin")
         innovations = self._at(self.recursion.innovation, "i", "i - 1")
-        product = tree.Ranged(
-            innovations, notation.name("i"), "Product", tree.number(2), notation.symbol("n")
-        )
+        product = tree.Ranged(innovations, i, "Product", tree.number(2), tree.Symbol(n))
         value = times(self._at(self.recursion.variance, "1"), product)
-        line = defined(self._introduction(), f"det({matrix})", rf"\det {matrix}", value)
+        line = defined(self._introduction(), f"det({matrix})", value, rf"\det {matrix}")
         assertion = self._assertion(f"det({matrix}) == {text(value)}")
-        return Proposal(
-            "determinant", "Determinant", (assertion,), {"determinant": text(value)}, (line,)
-        )
+        formulas = {"determinant": text(value)}
+        return Proposal("determinant", "Determinant", (assertion,), formulas, (line,))
 
     def maximum_entropy(self) -> Proposal:
         h, i, j, n = map(self.notation.name, "hijn")
         first, now, before = (Term(h, (self._form(index),)) for index in ("1", "i", "i - 1"))
-        surprise = form(
-            "a - b", a=now, b=times(self._at(self.recursion.transition, "i", "i - 1"), before)
-        )
-        start, variance = (
-            self._at(self.recursion.variance, "1"),
-            self._at(self.recursion.innovation, "i", "i - 1"),
-        )
+        surprise = difference(now, times(self._at(self.recursion.transition, "i", "i - 1"), before))
+        start = self._at(self.recursion.variance, "1")
+        variance = self._at(self.recursion.innovation, "i", "i - 1")
         constraints = [
             (text(first), text(start), ("1", "1")),
             (text(surprise), text(variance), ("2", n)),
@@ -145,23 +126,17 @@ class Grid:
         claim = MaximumEntropy(
             self._covariance(), constraints, over=("1", n), indices=(i, j), process=h
         )
-        words = (
-            "Of all zero-mean laws on the grid, the Gaussian one has the most entropy under",
-            f"and, for {i} >= 2,",
-        )
-        return Proposal(
-            "maximum_entropy",
-            "Maximum entropy",
-            (self._assertion(claim, matrix=False),),
-            {
-                "constraint": text(surprise),
-                "constraint_variance": text(variance),
-                "initial_variance": text(start),
-            },
-            tuple(
-                defined(
-                    opening, f"Var({text(x)})", rf"\operatorname{{Var}}\left({latex(x)}\right)", v
-                )
-                for opening, x, v in zip(words, (first, surprise), (start, variance), strict=True)
-            ),
-        )
+        assertion = self._assertion(claim, matrix=False)
+
+        def line(words: str, x: Node, value: Node) -> Step:
+            symbol = rf"\operatorname{{Var}}\left({latex(x)}\right)"
+            return defined(words, f"Var({text(x)})", value, symbol)
+
+        opening = "Of all zero-mean laws on the grid, the Gaussian one has the most entropy under"
+        lines = line(opening, first, start), line(f"and, for {i} >= 2,", surprise, variance)
+        formulas = {
+            "constraint": text(surprise),
+            "constraint_variance": text(variance),
+            "initial_variance": text(start),
+        }
+        return Proposal("maximum_entropy", "Maximum entropy", (assertion,), formulas, lines)

@@ -6,7 +6,7 @@ from sympy import Expr
 
 from ...language import tree
 from ...language.bridge import to_sympy
-from ...language.builders import is_infinite
+from ...language.builders import both, is_infinite
 from ...language.printer import text
 from ...language.tree import Node, call
 from ...language.typeset import latex
@@ -16,27 +16,24 @@ from ...theorems.domain import S, T, at
 from ...theorems.forms import form
 from ...theorems.integrability import first_and_last
 from ...verdict.result import Step, step
-from .factorisation import Factorisation, neat
+from .factorisation import Factorisation
 from .grids import Grid, Recursion
-from .notation import Notation, defined, folded, stated, times, written
+from .notation import Notation, defined, equation, folded, norm_line, times, written
 from .theory import Assertion, Proposal
 
 
 def proposals(notation: Notation) -> Iterator[Proposal]:
-    factorisation = Factorisation.of(notation.kernel, notation.domain)
+    domain = notation.domain
+    factorisation = Factorisation.of(notation.kernel, domain)
     variance, transition, innovation = (
         factorisation.recursion() if factorisation.scale else _white(notation)
     )
-    ratios = (neat(top / innovation, notation.domain) for top in (-transition, 1, transition**2))
+    ratios = (notation.neat(top / innovation) for top in (-transition, 1, transition**2))
     recursion = Recursion(*map(written, (variance, transition, innovation, *ratios)))
     yield _forward(notation, recursion)
     grid = Grid(notation, recursion)
     yield from (grid.inverse(), grid.determinant(), grid.maximum_entropy())
-    if (
-        notation.domain.discrete
-        and not is_infinite(notation.domain.lower)
-        and is_infinite(notation.domain.upper)
-    ):
+    if domain.discrete and not is_infinite(domain.lower) and is_infinite(domain.upper):
         yield from _on_integers(notation, recursion)
 
 
@@ -48,11 +45,8 @@ def _white(notation: Notation) -> tuple[Expr, Expr, Expr]:
 
 
 def _forward(notation: Notation, recursion: Recursion) -> Proposal:
-    k, r, (a, q) = (
-        notation.kernel,
-        notation.symbol("r"),
-        (recursion.transition, recursion.innovation),
-    )
+    k, r = notation.kernel, notation.symbol("r")
+    a, q = recursion.transition, recursion.innovation
     claims = (
         form("k == v", k=at(k, T, T), v=recursion.variance),
         form("k == a*b", k=at(k, T, r), a=a, b=at(k, S, r)),
@@ -60,27 +54,18 @@ def _forward(notation: Notation, recursion: Recursion) -> Proposal:
     )
     ranges = (*notation.inside(r, S, T), f"{r.name} <= s <= t")
     x, w = (tree.Unknown(notation.name(stem), (T,)) for stem in "xw")
-    return Proposal(
-        "recursion",
-        "Forward recursion",
-        (Assertion(text(tree.Logic("And", claims)), ranges, notation.whole(r.name, "s", "t")),),
-        {"variance": text(recursion.variance), "transition": text(a), "innovation": text(q)},
-        (
-            defined(
-                "The process has the variance",
-                f"Var {text(x)}",
-                rf"\operatorname{{Var}} {latex(x)}",
-                recursion.variance,
-            ),
-            stated("From s to t >= s it moves by", x, call("+", times(a, at(x, S)), w)),
-            defined(
-                "with noise that is uncorrelated with the past, and",
-                f"Var {text(w)}",
-                rf"\operatorname{{Var}} {latex(w)}",
-                q,
-            ),
-        ),
+    assertion = Assertion(text(both(*claims)), ranges, notation.whole(r.name, "s", "t"))
+
+    def variance(words: str, of: Node, value: Node) -> Step:
+        return defined(words, f"Var {text(of)}", value, rf"\operatorname{{Var}} {latex(of)}")
+
+    lines = (
+        variance("The process has the variance", x, recursion.variance),
+        step("From s to t >= s it moves by", equation(x, call("+", times(a, at(x, S)), w))),
+        variance("with noise that is uncorrelated with the past, and", w, q),
     )
+    formulas = {"variance": text(recursion.variance), "transition": text(a), "innovation": text(q)}
+    return Proposal("recursion", "Forward recursion", (assertion,), formulas, lines)
 
 
 def _on_integers(notation: Notation, recursion: Recursion) -> Iterator[Proposal]:
@@ -88,56 +73,34 @@ def _on_integers(notation: Notation, recursion: Recursion) -> Iterator[Proposal]
     domain, before, after = notation.domain, form("t - 1"), form("t + 1")
     first = closed_form(domain.always(first_and_last(domain)[0])) or first_and_last(domain)[0]
     second = closed_form(domain.always(form("x + 1", x=first))) or form("x + 1", x=first)
-
-    def step_of(formula: Node, later: Node, earlier: Node) -> Node:
-        return folded(at(formula, later, earlier))
-
-    a, q = (step_of(formula, T, before) for formula in (recursion.transition, recursion.innovation))
+    a, q = (folded(at(x, T, before)) for x in (recursion.transition, recursion.innovation))
+    b, c = (folded(at(x, after, T)) for x in (recursion.coupling, recursion.feedback))
     start = folded(at(recursion.variance, first))
 
     def operator(x: Node) -> tuple[Node, Node]:
-        onward = form(
-            "b*y + c*x",
-            b=step_of(recursion.coupling, after, T),
-            y=at(x, after),
-            c=step_of(recursion.feedback, after, T),
-            x=x,
-        )
+        onward = form("b*y + c*x", b=b, y=at(x, after), c=c, x=x)
         backward = form("(x - a*y)/q", x=x, a=a, y=at(x, before), q=q)
         return at(form("x/v + z", x=x, v=start, z=onward), first), call("+", backward, onward)
 
     edge, inner = operator(notation.kernel)
+    on_edge = form("x == KroneckerDelta(s, c)", x=edge, c=first)
+    inside = form("x == KroneckerDelta(s, t)", x=inner)
     inverts = (
-        Assertion(
-            text(form("x == KroneckerDelta(s, c)", x=edge, c=first)), notation.inside(S), ("s",)
-        ),
-        Assertion(
-            text(form("x == KroneckerDelta(s, t)", x=inner)), notation.inside(S, before), ("s", "t")
-        ),
+        Assertion(text(on_edge), notation.inside(S), ("s",)),
+        Assertion(text(inside), notation.inside(S, before), ("s", "t")),
     )
     g, phi = (tree.Unknown(notation.name(stem), (T,)) for stem in ("g", "phi"))
-    energy = tree.Ranged(
-        form("(x - a*y)^2/q", x=g, a=a, y=at(g, before), q=q), "t", "Sum", second, tree.INFINITY
-    )
+    square = form("(x - a*y)^2/q", x=g, a=a, y=at(g, before), q=q)
+    energy = tree.Ranged(square, "t", "Sum", second, tree.INFINITY)
     norm = call("+", folded(form("x^2/v", x=at(g, first), v=start)), folded(energy))
-    line = defined(
-        "The RKHS holds the sequences for which this is finite:",
-        f"|{g.name}|^2",
-        rf"\|{g.name}\|^2",
-        norm,
-    )
+    line = norm_line("sequences", g.name, norm)
     yield Proposal("norm", "RKHS norm", inverts, {"norm": text(norm)}, (line,))
     mu = notation.symbol("mu")
-    equations = [
+    boundary, onward = (
         form("m*x == y", m=mu, x=folded(side), y=y)
         for side, y in zip(operator(phi), (at(phi, first), phi), strict=True)
-    ]
-    lines: tuple[Step, ...] = (
-        step(
-            f"Under the counting measure, an eigenfunction of eigenvalue {mu.name} solves",
-            equations[0],
-        ),
-        step(f"and, for t > {text(first)},", equations[1]),
     )
-    formulas = {"eigen_boundary": text(equations[0]), "eigen_equation": text(equations[1])}
+    opening = f"Under the counting measure, an eigenfunction of eigenvalue {mu.name} solves"
+    lines = step(opening, boundary), step(f"and, for t > {text(first)},", onward)
+    formulas = {"eigen_boundary": text(boundary), "eigen_equation": text(onward)}
     yield Proposal("eigenpairs", "Eigenpairs", inverts, formulas, lines)

@@ -11,9 +11,10 @@ from ...language.typeset import latex
 from ...memory import forget
 from ...search.solve import judge
 from ...symbolic import Allowance, Exhausted
-from ...theorems.domain import T
+from ...theorems.domain import Domain, T
 from ...theorems.kernel_reading import read_kernel
 from ...theorems.properties import symmetry
+from ...verdict.result import Result
 from . import innovations, ranges, spectra, timed
 from .notation import Notation
 from .theory import Proposal, Subject
@@ -29,36 +30,26 @@ def subject(
         raise InputError(f"the kernel must be a formula in t and s, but {lacks}")
     symmetric = judge(symmetry(formula, domain), seconds / 2)
     if symmetric.verdict == "refuted":
-        where = ", ".join(f"{name} = {value}" for name, value in symmetric.witness.items())
-        if symmetric.reason == "undefined":
-            hint = _hint(
-                symmetric.witness, domain.parameters - tree.free_names(*domain.assumptions)
-            )
-            raise InputError(
-                f"the kernel is undefined inside the interval: at {where}, {symmetric.detail}{hint}"
-            )
-        values = "k(t, s) = {left} but k(s, t) = {right}".format_map(
-            {"left": "?", "right": "?"} | symmetric.values
-        )
-        raise InputError(f"the kernel is not symmetric in t and s: at {where}, {values}")
+        raise InputError(_fault(symmetric, domain))
     plain = Scope(tuple(map(text, domain.assumptions)), tuple(sorted(domain.integers)))
     ends = text(domain.lower), text(domain.upper)
-    return Subject(
-        text(formula),
-        latex(formula),
-        tuple(map(latex, (*domain.inside(T), *domain.assumptions))),
-        ends,
-        domain.discrete,
-        dimension,
-        plain,
-    )
+    conditions = tuple(map(latex, (*domain.inside(T), *domain.assumptions)))
+    shown = text(formula), latex(formula), conditions
+    return Subject(*shown, ends, domain.discrete, dimension, plain)
 
 
-def _hint(witness: dict[str, str], unrestricted: frozenset[str]) -> str:
-    if unrestricted:
-        return f" (nothing is assumed of {', '.join(sorted(unrestricted))})"
-    tied = witness.get("t") == witness.get("s")
-    return " (to give the diagonal its value, write Piecewise((value, t == s), (..., True)))" * tied
+def _fault(symmetric: Result, domain: Domain) -> str:
+    witness, hint = symmetric.witness, ""
+    where = ", ".join(f"{name} = {value}" for name, value in witness.items())
+    if symmetric.reason != "undefined":
+        left, right = (symmetric.values.get(side, "?") for side in ("left", "right"))
+        values = f"k(t, s) = {left} but k(s, t) = {right}"
+        return f"the kernel is not symmetric in t and s: at {where}, {values}"
+    if unrestricted := domain.parameters - tree.free_names(*domain.assumptions):
+        hint = f" (nothing is assumed of {', '.join(sorted(unrestricted))})"
+    elif witness.get("t") == witness.get("s"):
+        hint = " (to give the diagonal its value, write Piecewise((value, t == s), (..., True)))"
+    return f"the kernel is undefined inside the interval: at {where}, {symmetric.detail}{hint}"
 
 
 def _proposed(

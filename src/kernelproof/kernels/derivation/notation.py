@@ -12,7 +12,8 @@ from ...language.printer import text
 from ...language.tree import ONE, Node, call
 from ...language.typeset import latex
 from ...theorems.domain import Domain
-from ...verdict.result import Step, step
+from ...verdict.result import Step
+from .factorisation import neat
 from .theory import Subject
 
 
@@ -41,13 +42,19 @@ def spelt(formula: Any) -> str:
     return text(written(formula))
 
 
-def defined(words: str, name: str, symbol: str, formula: Any) -> Step:
-    """The line `name = formula`; `symbol` is the name in LaTeX."""
-    return Step(words, f"{name} = {spelt(formula)}", f"{symbol} = {latex(written(formula))}")
+def defined(words: str, name: str, formula: Any, symbol: str = "") -> Step:
+    """The line `name = formula`; `symbol` is the name in LaTeX, where that differs."""
+    node = written(formula)
+    return Step(words, f"{name} = {text(node)}", f"{symbol or name} = {latex(node)}")
 
 
-def stated(words: str, left: Any, right: Any) -> Step:
-    return step(words, tree.Relation("==", written(left), written(right)))
+def equation(left: Any, right: Any) -> Node:
+    return tree.Relation("==", written(left), written(right))
+
+
+def norm_line(members: str, name: str, norm: Node) -> Step:
+    words = f"The RKHS holds the {members} for which this is finite:"
+    return defined(words, f"|{name}|^2", norm, rf"\|{name}\|^2")
 
 
 @dataclass(frozen=True)
@@ -70,3 +77,6 @@ class Notation:
 
     def whole(self, *names: str) -> tuple[str, ...]:
         return names if self.domain.discrete else ()
+
+    def neat(self, expr: Any) -> sympy.Expr:
+        return neat(expr, self.domain)

@@ -8,9 +8,8 @@ from dataclasses import replace
 import sympy
 
 from ...errors import InputError
-from ...language import tree
 from ...language.bridge import from_sympy, to_sympy
-from ...language.builders import negation
+from ...language.builders import both, compare, negation
 from ...language.printer import text
 from ...language.tree import Node
 from ...search.ranges import all_necessities
@@ -18,7 +17,6 @@ from ...search.validity.campaign import search_validity
 from ...search.validity.samples import parameter_values
 from ...symbolic import Allowance, factors, is_true, neatest, pieces, trial
 from ...theorems.domain import Domain
-from ...theorems.forms import form
 from ...theorems.kernel_claims import ValidExactlyWhen
 from ...theorems.properties import Validity
 from ...theorems.validity.necessities import Necessity
@@ -37,18 +35,14 @@ def _thresholds(necessity: Necessity, domain: Domain) -> Iterator[Node]:
     with trial():
         for _, value in pieces(domain.always(necessity.value)):
             found += [to_sympy(neatest(factor)) for factor, _ in factors(value)[1]]
-    for factor in dict.fromkeys(found):
-        for name in (
-            sorted(factor.free_symbols, key=str)
-            if sympy.count_ops(factor) < MAX_SOLVED_SIZE
-            else ()
-        ):
+    small = (factor for factor in dict.fromkeys(found) if sympy.count_ops(factor) < MAX_SOLVED_SIZE)
+    for factor in small:
+        for name in sorted(factor.free_symbols, key=str):
             with suppress(NotImplementedError, InputError):
                 for root in sympy.solve(factor, name, check=False):
-                    for order in ("<=", ">=") if not root.has(sympy.I) else ():
-                        yield form(
-                            f"p {order} x", p=from_sympy(name), x=from_sympy(sympy.simplify(root))
-                        )
+                    if not root.has(sympy.I):
+                        p, x = from_sympy(name), from_sympy(sympy.simplify(root))
+                        yield from (compare(p, "<=", x), compare(p, ">=", x))
 
 
 def _tightened(conditions: list[Node], necessity: Necessity, domain: Domain) -> list[Node]:
@@ -70,15 +64,13 @@ def proposals(notation: Notation) -> Iterator[Proposal]:
             conditions = tighter
             found = search_validity(Validity(kernel, domain.given(*tighter)), CONFIRMATION)
             if not isinstance(found, Objection | Unsettled):
-                yield _proposal(notation.subject, conditions)
+                yield _proposal(notation.subject, both(*conditions))
                 return
 
 
-def _proposal(subject: Subject, conditions: list[Node]) -> Proposal:
-    valid = conditions[0] if len(conditions) == 1 else tree.Logic("And", tuple(conditions))
+def _proposal(subject: Subject, valid: Node) -> Proposal:
     place = subject.kernel, subject.on, subject.discrete, subject.dimension
     claim = ValidExactlyWhen(*place, condition=text(valid))
     line = step("Within the assumptions, the kernel is valid exactly when", valid)
-    return Proposal(
-        "valid_range", "Valid range", (Assertion(claim),), {"valid_range": text(valid)}, (line,)
-    )
+    formulas = {"valid_range": text(valid)}
+    return Proposal("valid_range", "Valid range", (Assertion(claim),), formulas, (line,))

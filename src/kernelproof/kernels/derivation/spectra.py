@@ -14,7 +14,7 @@ from ...theorems.domain import T, at
 from ...theorems.forms import form
 from ...theorems.properties import stationarity
 from ...theorems.validity.radial import transform
-from .notation import Notation, defined
+from .notation import Notation, defined, equation
 from .theory import Assertion, Proposal
 
 
@@ -31,24 +31,14 @@ def proposals(notation: Notation) -> Iterator[Proposal]:
     )
     if (density := form_by_cases(band.always(spectrum, omega))) is None:
         raise InputError("the kernel is stationary, but no closed form of a density was found")
+    ranges = tuple(text(a) for a in shifts.assumptions if a not in domain.assumptions)
     assertions = (
-        Assertion(
-            text(shifts.claim),
-            tuple(text(a) for a in shifts.assumptions if a not in domain.assumptions),
-            tuple(sorted(shifts.integers)),
-        ),
-        Assertion(
-            text(form("a == b", a=spectrum, b=density)), tuple(map(text, band.inside(omega)))
-        ),
+        Assertion(text(shifts.claim), ranges, tuple(sorted(shifts.integers))),
+        Assertion(text(equation(spectrum, density)), tuple(map(text, band.inside(omega)))),
     )
     is_bounded = not (is_infinite(domain.lower) or is_infinite(domain.upper))
     if is_bounded and not is_true(band.always(form("x >= 0", x=density), omega)):
         raise InputError("the formula was not shown to stay valid beyond the interval")
-    line = defined(words, f"S({omega.name})", f"S({latex(omega)})", density)
-    yield Proposal(
-        "spectral_density",
-        "Spectral density",
-        assertions,
-        {"spectral_density": text(density)},
-        (line,),
-    )
+    line = defined(words, f"S({omega.name})", density, f"S({latex(omega)})")
+    formulas = {"spectral_density": text(density)}
+    yield Proposal("spectral_density", "Spectral density", assertions, formulas, (line,))

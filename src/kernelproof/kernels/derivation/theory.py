@@ -80,10 +80,7 @@ class Theory:
         """The recursion that `gram` runs, if it is proved."""
         for finding in self.findings:
             if finding.proposal.name == "recursion" and finding.weakest.verdict == "proved":
-                formulas = finding.proposal.formulas
-                return MarkovForm(
-                    *(formulas[name] for name in ("variance", "transition", "innovation"))
-                )
+                return MarkovForm(**finding.proposal.formulas)
         return None
 
     @property

@@ -17,8 +17,9 @@ from ...theorems.domain import T, at, limit, slope
 from ...theorems.forms import form
 from ...theorems.norms import RKHSNorm
 from ...theorems.transport import RetimedExpansion
-from .factorisation import Clock, Factorisation, neat
-from .notation import Notation, defined, spelt, stated, written
+from ...verdict.result import step
+from .factorisation import Clock, Factorisation
+from .notation import Notation, defined, equation, norm_line, spelt, written
 from .theory import Assertion, Proposal
 
 
@@ -29,81 +30,49 @@ def proposals(notation: Notation) -> Iterator[Proposal]:
     clock = factorisation.clock()
     yield _brownian(notation, clock)
     if clock.low is not None and clock.high is not None:
-        yield (
-            _closed_eigenpairs(notation, clock)
-            if clock.low == 0
-            else _implicit_eigenpairs(notation, clock)
-        )
+        eigenpairs = _closed_eigenpairs if clock.low == 0 else _implicit_eigenpairs
+        yield eigenpairs(notation, clock)
         yield _norm(notation, clock)
 
 
 def _brownian(notation: Notation, clock: Clock) -> Proposal:
-    domain = notation.domain
-    amplitude, time = (
-        written(neat(sqrt(clock.scale) * clock.amplitude, domain)),
-        written(clock.time),
-    )
-    brownian = form(
-        "a*b*Min(c, d)", a=amplitude, b=at(amplitude, plain.S), c=time, d=at(time, plain.S)
-    )
+    amplitude = written(notation.neat(sqrt(clock.scale) * clock.amplitude))
+    time = written(clock.time)
+    parts = {"a": amplitude, "b": at(amplitude, plain.S), "c": time, "d": at(time, plain.S)}
+    identity = form("k == a*b*Min(c, d)", k=notation.kernel, **parts)
     # A correlation of 0 has no clock.
-    bases = (
-        written(base)
-        for base, power in multiplicands(clock.time)
-        if varies(power) and base.free_symbols
-    )
-    nonzero = [test for base in bases if not is_true(domain.always(test := form("x != 0", x=base)))]
-    ranges = (*notation.inside(plain.S, T), "s <= t", *map(text, nonzero))
-    proviso = "".join(f"If {text(test)}: " for test in nonzero)
-    return Proposal(
-        "clock",
-        "Amplitude and clock",
-        (
-            Assertion(
-                text(form("k == x", k=notation.kernel, x=brownian)),
-                ranges,
-                notation.whole("s", "t"),
-            ),
-        ),
-        {"amplitude": text(amplitude), "clock": text(time)},
-        (
-            defined(
-                f"{proviso}k(t, s) = A(t) A(s) min(C(t), C(s)), with the amplitude",
-                "A(t)",
-                "A(t)",
-                amplitude,
-            ),
-            defined("and the clock", "C(t)", "C(t)", time),
-        ),
-    )
+    bases = (base for base, power in multiplicands(clock.time) if varies(power))
+    tests = (form("x != 0", x=written(base)) for base in bases if base.free_symbols)
+    nonzero = [text(test) for test in tests if not is_true(notation.domain.always(test))]
+    ranges = (*notation.inside(plain.S, T), "s <= t", *nonzero)
+    assertion = Assertion(text(identity), ranges, notation.whole("s", "t"))
+    proviso = "".join(f"If {test}: " for test in nonzero)
+    words = f"{proviso}k(t, s) = A(t) A(s) min(C(t), C(s)), with the amplitude"
+    lines = defined(words, "A(t)", amplitude), defined("and the clock", "C(t)", time)
+    formulas = {"amplitude": text(amplitude), "clock": text(time)}
+    return Proposal("clock", "Amplitude and clock", (assertion,), formulas, lines)
 
 
-def _measure(
-    notation: Notation, clock: Clock, position: Expr, amplitude: Expr
-) -> tuple[Expr, Expr]:
-    """The density under which the position is uniform, and the constant taken out of it."""
-    density = neat(clock.direction * position.diff(t) / amplitude**2, notation.domain)
+def _measure(notation: Notation, speed: Expr, amplitude: Expr) -> tuple[Expr, Expr]:
+    """The density that makes a position of this speed uniform, and the constant taken out."""
+    density = notation.neat(speed / amplitude**2)
     return (density, S.One) if varies(density) else (S.One, density)
 
 
 def _closed_eigenpairs(notation: Notation, clock: Clock) -> Proposal:
     """Those of Brownian motion on a bounded clock, and of the Brownian bridge on any other."""
-    domain, i = notation.domain, to_sympy(notation.symbol("i"))
+    i = to_sympy(notation.symbol("i"))
     if clock.high is S.Infinity:
-        position, amplitude = (
-            neat(clock.time / (1 + clock.time), domain),
-            neat(clock.amplitude * (1 + clock.time), domain),
-        )
+        position = notation.neat(clock.time / (1 + clock.time))
+        amplitude = notation.neat(clock.amplitude * (1 + clock.time))
         length, order, model = S.One, i, "the Brownian bridge's"
     else:
         position, amplitude = clock.time, clock.amplitude
         length, order, model = clock.high, i - S.Half, "Brownian motion's"
-    density, weight = _measure(notation, clock, position, amplitude)
-    eigenvalue = neat(clock.scale * length**2 / weight, domain) / (pi * order) ** 2
-    position, amplitude = (
-        neat(position / length, domain),
-        neat(sqrt(weight / length) * amplitude, domain),
-    )
+    density, weight = _measure(notation, clock.direction * position.diff(t), amplitude)
+    eigenvalue = notation.neat(clock.scale * length**2 / weight) / (pi * order) ** 2
+    position = notation.neat(position / length)
+    amplitude = notation.neat(sqrt(weight / length) * amplitude)
     eigenfunction = sqrt(2) * amplitude * sin(sympy.Mul(pi, order, position), evaluate=False)
     formulas = {
         "eigenvalue": spelt(eigenvalue),
@@ -122,22 +91,12 @@ def _closed_eigenpairs(notation: Notation, clock: Clock) -> Proposal:
         bridge=clock.high is S.Infinity,
     )
     index, value = latex(notation.symbol("i")), notation.symbol("lambda")
+    name, symbol = f"{value.name}[{i}]", f"{{{latex(value)}}}_{{{index}}}"
+    wave = rf"\varphi_{{{index}}}(t)"
     lines = (
-        defined(
-            f"The clock carries over {model} expansion. Under the density", "m(t)", "m(t)", density
-        ),
-        defined(
-            f"the eigenvalues are, for {i} = 1, 2, ...,",
-            f"{value.name}[{i}]",
-            f"{{{latex(value)}}}_{{{index}}}",
-            eigenvalue,
-        ),
-        defined(
-            "with the orthonormal eigenfunctions",
-            f"phi[{i}](t)",
-            rf"\varphi_{{{index}}}(t)",
-            eigenfunction,
-        ),
+        defined(f"The clock carries over {model} expansion. Under the density", "m(t)", density),
+        defined(f"the eigenvalues are, for {i} = 1, 2, ...,", name, eigenvalue, symbol),
+        defined("with the orthonormal eigenfunctions", f"phi[{i}](t)", eigenfunction, wave),
     )
     return Proposal("eigenpairs", "Eigenpairs", (Assertion(claim),), formulas, lines)
 
@@ -146,30 +105,28 @@ def _implicit_eigenpairs(notation: Notation, clock: Clock) -> Proposal:
     """A clock that starts above 0 leaves a transcendental equation for the frequency."""
     assert clock.low is not None and clock.high is not None
     domain, omega = notation.domain, to_sympy(notation.symbol("omega"))
-    density, weight = _measure(notation, clock, clock.time, clock.amplitude)
+    density, weight = _measure(notation, clock.direction * clock.time.diff(t), clock.amplitude)
     turn, factor = omega * (clock.high - clock.low), clock.scale / weight
-    eigenfunction, eigenvalue = (
-        clock.amplitude * cos(omega * (clock.high - clock.time)),
-        factor / omega**2,
-    )
+    eigenfunction = clock.amplitude * cos(omega * (clock.high - clock.time))
+    eigenvalue = factor / omega**2
     sides = clock.low * omega * sin(turn), cos(turn)
     body = call("*", notation.kernel, written(swapped(eigenfunction * density)))
     image = tree.Ranged(body, "s", "Integral", domain.lower, domain.upper)
     defect = eigenvalue * clock.amplitude * (sides[0] - sides[1])
     identity = form("a == b + c", a=image, b=written(eigenvalue * eigenfunction), c=written(defect))
-    equation = stated(f"each root {omega} > 0 of", *sides)
+    roots = step(f"each root {omega} > 0 of", equation(*sides))
     formulas = {
         "measure": spelt(density),
-        "frequency_equation": equation.formula,
+        "frequency_equation": roots.formula,
         "eigenvalue_at_root": spelt(eigenvalue),
         "eigenfunction_at_root": spelt(eigenfunction),
     }
     value = notation.symbol("lambda")
     lines = (
-        defined("Under the density", "m(t)", "m(t)", density),
-        equation,
-        defined("gives the eigenvalue", value.name, latex(value), eigenvalue),
-        defined("with the eigenfunction, not normalised,", "phi(t)", r"\varphi(t)", eigenfunction),
+        defined("Under the density", "m(t)", density),
+        roots,
+        defined("gives the eigenvalue", value.name, eigenvalue, latex(value)),
+        defined("with the eigenfunction, not normalised,", "phi(t)", eigenfunction, r"\varphi(t)"),
     )
     assertion = Assertion(text(identity), (*notation.inside(T), f"{omega} > 0"))
     return Proposal("eigenpairs", "Eigenpairs", (assertion,), formulas, lines)
@@ -179,11 +136,13 @@ def _norm(notation: Notation, clock: Clock) -> Proposal:
     """Divided by the amplitude, a member has Brownian motion's energy on the clock."""
     domain, name = notation.domain, notation.name("g")
     g = tree.Unknown(name, (T,))
-    rate = neat(-clock.amplitude.diff(t) / clock.amplitude, domain)
-    weight = neat(clock.direction / (clock.scale * clock.amplitude**2 * clock.time.diff(t)), domain)
+    rate = notation.neat(-clock.amplitude.diff(t) / clock.amplitude)
+    weight = notation.neat(
+        clock.direction / (clock.scale * clock.amplitude**2 * clock.time.diff(t))
+    )
     operator = slope(g) if rate == 0 else call("+", slope(g), written(rate * to_sympy(g)))
     size = clock.amplitude * (1 if clock.low == 0 else sqrt(clock.scale * clock.low))
-    at_start = written(neat(1 / size, domain) * to_sympy(g))
+    at_start = written(notation.neat(1 / size) * to_sympy(g))
     place = (1 - clock.direction) // 2
     start = limit(at_start, (domain.lower, domain.upper)[place], clock.direction)
     term: dict[object, object] = {notation.subject.on[place]: text(at_start)}
@@ -200,15 +159,8 @@ def _norm(notation: Notation, clock: Clock) -> Proposal:
     norm: tree.Node = tree.Ranged(energy, "t", "Integral", domain.lower, domain.upper)
     norm = norm if clock.low == 0 else form("x^2 + y", x=start, y=norm)
     formulas = {"norm": text(norm)}
-    lines = [
-        defined(
-            "The RKHS holds the functions for which this is finite:",
-            f"|{name}|^2",
-            rf"\|{name}\|^2",
-            norm,
-        )
-    ]
+    lines = [norm_line("functions", name, norm)]
     if clock.low == 0:
-        lines.append(stated("and for which", start, S.Zero))
+        lines.append(step("and for which", equation(start, S.Zero)))
         formulas["norm_condition"] = lines[-1].formula
     return Proposal("norm", "RKHS norm", (Assertion(claim),), formulas, tuple(lines))

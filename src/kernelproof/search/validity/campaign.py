@@ -119,9 +119,8 @@ def _harder_counterexample(
     kernel: Node, formula: Node, domain: Domain, hints: Sequence[Witness]
 ) -> Objection | None:
     values = parameter_values(domain, 24)
-    if isinstance(
-        refutation := outcome(pointwise(Validity(kernel, domain))[1].holds()), Refutation
-    ):
+    refutation = outcome(pointwise(Validity(kernel, domain))[1].holds())
+    if isinstance(refutation, Refutation):
         hints = [refutation.witness, *hints]
     suspects = [
         {name: hint.get(name, value) for name, value in first.items()}
@@ -131,14 +130,8 @@ def _harder_counterexample(
     suspects = [each for k, each in enumerate(suspects) if each not in suspects[:k]]
     # A refuted spectrum names a frequency s, which points half a period apart pick out.
     waves = [abs(float(doubles(hint["s"].body, {}))) for hint in hints[:6] if "s" in hint]
-    steps = list(
-        dict.fromkeys(
-            Fraction(3 / w / n).limit_denominator(int(10 + 10 * w))
-            for w in waves
-            if w > 0
-            for n in (1, 2)
-        )
-    )
+    spacings = ((3 / w / n, int(10 + 10 * w)) for w in waves if w > 0 for n in (1, 2))
+    steps = list(dict.fromkeys(Fraction(x).limit_denominator(most) for x, most in spacings))
     return (
         in_doubles(kernel, formula, domain, [*suspects, *values], (16,))
         or in_balls(kernel, domain, [*suspects[:2], *values[:1]], 24)

@@ -49,17 +49,12 @@ def grids(
 def _scales(domain: Domain, parameters: Witness) -> Iterator[Design]:
     """Points that crowd geometrically towards each end, and towards 0."""
     lower, upper = ends(domain, parameters)
+    centres = [Fraction(end).limit_denominator(1000) for end in (lower, upper) if np.isfinite(end)]
     for ratio in (Fraction(2), Fraction(10)) if domain.dimension == 1 else ():
         sizes = [sign * ratio**k for k in range(-8, 9) for sign in (1, -1)]
-        centres = [
-            Fraction(end).limit_denominator(1000) for end in (lower, upper) if np.isfinite(end)
-        ]
         times = {c + x for c in centres or [Fraction(0)] for x in sizes}
-        if kept := [
-            (x,)
-            for x in sorted(times)
-            if lower < x < upper and (x.denominator == 1 or not domain.discrete)
-        ]:
+        inside = (x for x in sorted(times) if lower < x < upper)
+        if kept := [(x,) for x in inside if x.denominator == 1 or not domain.discrete]:
             yield kept
 
 
@@ -82,15 +77,12 @@ def in_doubles(
     failures = 0
     for count, parameters in product(counts, values):
         steps = STEPS[: 5 if count < 10 else None]
-        for grid in (
-            *grids(domain, parameters, count, steps),
-            *(_scales(domain, parameters) if 10 < count < 30 else ()),
-        ):
+        crowded = _scales(domain, parameters) if 10 < count < 30 else ()
+        for grid in (*grids(domain, parameters, count, steps), *crowded):
             spend(len(grid) // 4)
             if least_eigenvalue(matrix := gram(formula, parameters, grid)) < -NOISE:
-                if found := _certified(
-                    kernel, domain, parameters, [[grid[k] for k in _fewest(matrix)]], 6, 32
-                ):
+                fewest = [grid[k] for k in _fewest(matrix)]
+                if found := _certified(kernel, domain, parameters, [fewest], 6, 32):
                     return found
                 if (failures := failures + 1) > 20:
                     return None  # the formula cancels too badly for doubles
@@ -123,9 +115,8 @@ def in_balls(
 ) -> Objection | None:
     """Close points and many digits reach the high frequencies, where doubles see only noise."""
     for parameters in values:
-        if found := _certified(
-            kernel, domain, parameters, grids(domain, parameters, count, steps), BITS * 3 // 4
-        ):
+        designs = grids(domain, parameters, count, steps)
+        if found := _certified(kernel, domain, parameters, designs, BITS * 3 // 4):
             return found
     return None
 
@@ -186,17 +177,15 @@ def _rounded(
     """The smallest whole weights that keep the form negative."""
     largest = max(map(abs, vector))
     for scale in (*range(1, 10), *(10**k for k in range(1, BITS // 3))):
-        weights = [
-            int(((v / largest * scale).mid() + 0.5).mid().floor().unique_fmpz()) for v in vector
-        ]
+        nearest = (((v / largest * scale).mid() + 0.5).mid().floor() for v in vector)
+        weights = [int(x.unique_fmpz()) for x in nearest]
         form = sum(
             (2 - (i == j)) * weights[i] * weights[j] * entry
             for i, row in enumerate(matrix)
             for j, entry in enumerate(row)
         )
         if form < 0:
-            kept = [
-                (x, Fraction(w, gcd(*weights))) for x, w in zip(points, weights, strict=True) if w
-            ]
+            common = gcd(*weights)
+            kept = [(x, Fraction(w, common)) for x, w in zip(points, weights, strict=True) if w]
             return Counterexample(parameters, *zip(*kept, strict=True))
     return None

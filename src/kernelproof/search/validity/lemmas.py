@@ -24,15 +24,8 @@ class Missing(Exception):
     """A premise has no derivation."""
 
 
-# The last three are how SymPy gives up.
-DEAD_ENDS = (
-    Missing,
-    Inapplicable,
-    InputError,
-    ValueError,
-    NotImplementedError,
-    sympy.PolynomialError,
-)
+_SYMPY_GIVES_UP = ValueError, NotImplementedError, sympy.PolynomialError
+DEAD_ENDS = Missing, Inapplicable, InputError, *_SYMPY_GIVES_UP
 
 
 @dataclass
@@ -79,9 +72,8 @@ class Lemmas:
 
     def _first(self, target: Target, definite: bool) -> Lemma | None:
         with suppress(InputError):  # SymPy wrote something that the language lacks
-            if not (looks_valid if definite else looks_like_a_variogram)(
-                target.node, target.domain
-            ):
+            looks_right = looks_valid if definite else looks_like_a_variogram
+            if not looks_right(target.node, target.domain):
                 return None
         for strategy in self.for_kernels if definite else self.for_variograms:
             with suppress(*DEAD_ENDS):

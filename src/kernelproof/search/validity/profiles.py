@@ -26,12 +26,8 @@ def _reaches(shape: Expr) -> list[Expr]:
     """The distances at which the formula has a kink."""
     gaps = [kink.args[0] - kink.args[1] for kink in shape.atoms(sympy.Max, sympy.Min, sympy.Rel)]
     gaps += [step.args[0] for step in shape.atoms(sympy.Heaviside)]
-    return [
-        root
-        for gap in sorted(gaps, key=str)
-        if gap.is_polynomial(t)
-        for root in sympy.solve(gap, t)
-    ]
+    polynomials = (gap for gap in sorted(gaps, key=str) if gap.is_polynomial(t))
+    return [root for gap in polynomials for root in sympy.solve(gap, t)]
 
 
 def profile_of(shape: Expr, domain: Domain) -> Profile | None:
@@ -53,9 +49,8 @@ def bessel(search: Lemmas, target: Target) -> Proposals:
         order, rate = wave.args[0], sympy.cancel(wave.args[1] / t)
         rule = radial.matern if isinstance(wave, sympy.besselk) else radial.spherical_wave
         standard = rule(node(order), node(rate), target.domain)
-        ratio = closed_form(
-            target.domain.pairs(form("a/b", a=target.node, b=standard.formula), "s < t")
-        )
+        quotient = tree.call("/", target.node, standard.formula)
+        ratio = closed_form(target.domain.pairs(quotient, "s < t"))
         if ratio is not None:
             yield partial(closure.scaled, ratio, standard)
 
@@ -68,9 +63,8 @@ def stationary(search: Lemmas, target: Target) -> Proposals:
         yield partial(radial.askey, profile, domain)
         falling = sympy.factor(-to_sympy(profile.shape).diff(t) / t)
         peak = closed_form(domain.always(limit(node(falling), ZERO, 1)))
-        simpler = 1 / t not in sympy.Mul.make_args(falling) and not falling.has(
-            sympy.sin, sympy.cos
-        )
+        has_waves = falling.has(sympy.sin, sympy.cos)
+        simpler = 1 / t not in sympy.Mul.make_args(falling) and not has_waves
         if peak and simpler and domain.dimension < MAX_DIMENSION_WALK:
             steeper = replace(profile, shape=node(falling), peak=peak).kernel()
             higher = Target.of(steeper, replace(domain.over(), dimension=domain.dimension + 2))

@@ -1,5 +1,6 @@
 """Admitted parameters, points of a domain, and Gram matrices in doubles. All are only guides."""
 
+from collections.abc import Iterator
 from contextlib import suppress
 from fractions import Fraction
 from itertools import chain, islice, zip_longest
@@ -52,7 +53,7 @@ def line(
     """Equally spaced rationals in an interval; `place`, from 0 to 1, says where they stand."""
     if whole:
         step = Fraction(max(round(step), 1))
-    if np.isnan(lower + 0 * (upper > 0)) or np.isnan(upper):
+    if np.isnan(lower) or np.isnan(upper):
         return []
     span = float(step) * (count + 1)
     if np.isfinite(lower) and np.isfinite(upper):
@@ -100,21 +101,19 @@ def spread(domain: Domain, witness: Witness) -> Any:
     if np.isfinite(upper - lower):
         return lower + shares * (upper - lower)
     odds = shares / (1 - shares)
-    return (
-        lower + odds
-        if np.isfinite(lower)
-        else upper - odds
-        if np.isfinite(upper)
-        else 1.5 * np.log(odds)
-    )
+    if np.isfinite(lower):
+        return lower + odds
+    return upper - odds if np.isfinite(upper) else 1.5 * np.log(odds)
+
+
+def _grams(formula: Node, domain: Domain) -> Iterator[Any]:
+    for witness in parameter_values(domain, 3):
+        if len(points := spread(domain, witness)):
+            yield gram(formula, witness, points)
 
 
 def looks_valid(formula: Node, domain: Domain) -> bool:
-    return all(
-        least_eigenvalue(gram(formula, witness, points)) > -100 * NOISE
-        for witness in parameter_values(domain, 3)
-        if len(points := spread(domain, witness))
-    )
+    return all(least_eigenvalue(matrix) > -100 * NOISE for matrix in _grams(formula, domain))
 
 
 @np.errstate(all="ignore")
@@ -131,12 +130,8 @@ def looks_markov(formula: Node, domain: Domain) -> bool:
 
 @np.errstate(all="ignore")
 def looks_like_a_variogram(formula: Node, domain: Domain) -> bool:
-    for witness in parameter_values(domain, 3):
-        if len(points := spread(domain, witness)):
-            v = gram(formula, witness, points)
-            if not np.isfinite(v).all():
-                continue
-            increments = v[:, :1] + v[:1] - v - v[0, 0] + NOISE * np.abs(v).max() * np.eye(len(v))
-            if least_eigenvalue(increments) < -100 * NOISE:
-                return False
+    for v in (matrix for matrix in _grams(formula, domain) if np.isfinite(matrix).all()):
+        increments = v[:, :1] + v[:1] - v - v[0, 0] + NOISE * np.abs(v).max() * np.eye(len(v))
+        if least_eigenvalue(increments) < -100 * NOISE:
+            return False
     return True

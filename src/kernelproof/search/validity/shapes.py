@@ -19,6 +19,7 @@ from ...symbolic import closed_form, factored, normal, written
 from ...theorems import domain as plain
 from ...theorems.domain import Domain
 from ...theorems.forms import form
+from ...theorems.validity import closure
 from .kinks import resolved
 from .samples import looks_markov, looks_valid
 
@@ -49,29 +50,41 @@ class Target:
         return looks_valid(self.node, self.domain)
 
     @property
+    def is_on_an_interval(self) -> bool:
+        return self.domain.dimension == 1 and not self.domain.discrete
+
+    @property
     def looks_markov(self) -> bool:
         return looks_markov(self.node, self.domain)
 
-    def _rewritten(self, write: Any) -> Expr:
+    def _rewritten(self, write: Any) -> Target:
         found = closed_form(self.domain.pairs(self.node, "s < t"), write)
-        return self.expr if found is None else to_sympy(found)
+        return self if found is None else self(to_sympy(found))
 
-    def factored(self) -> Expr:
+    def factored(self) -> Target:
         return self._rewritten(lambda value: written(factored(normal(value))))
 
-    def expanded(self) -> Expr:
+    def expanded(self) -> Target:
         return self._rewritten(lambda value: written(normal(value)))
+
+    def variance(self) -> Target:
+        return self(self.expr.xreplace({s: t}))
+
+    def divided(self, amplitude: Expr) -> Target:
+        return self(self.expr / amplitude / swapped(amplitude))
+
+    def modulated(self, amplitude: Expr, bare: closure.Valid) -> closure.Valid:
+        """What `divided` took out, put back."""
+        return closure.product(closure.feature(from_sympy(amplitude), self.domain), bare)
 
     def separated(self) -> Factors:
         """With no mixed factor, if a spelling without one is found."""
-        if (parts := Factors.of(self.expr)).mixed and self.looks_markov:
-            if (
-                self.expr.has(sympy.sin, sympy.cos)
-                and not (parts := Factors.of(TR9(sympy.factor_terms(self.expr)))).mixed
-            ):
-                return parts
-            return Factors.of(self.factored())
-        return parts
+        parts = Factors.of(self.expr)
+        if not parts.mixed or not self.looks_markov:
+            return parts
+        if self.expr.has(sympy.sin, sympy.cos):
+            parts = Factors.of(TR9(sympy.factor_terms(self.expr)))
+        return Factors.of(self.factored().expr) if parts.mixed else parts
 
     def limit(self, name: str, point: Node, side: int) -> Expr | None:
         others = [tree.Symbol(x) for x in sorted(tree.free_names(self.node) & set("ts") - {name})]
@@ -89,13 +102,10 @@ class Target:
 
 
 def _without_s(expr: Expr) -> Expr:
-    if (
-        expr.is_Add
-        and expr.has(s)
-        and not (plain := sympy.expand(expr, deep=True, power_exp=False)).has(s)
-    ):
-        return plain
-    return expr
+    if not expr.is_Add or not expr.has(s):
+        return expr
+    expanded = sympy.expand(expr, deep=True, power_exp=False)
+    return expr if expanded.has(s) else expanded
 
 
 def varies(expr: Expr) -> bool:
@@ -163,13 +173,8 @@ class Factors:
         for side, part in enumerate((self.later, self.earlier)):
             for base, exponent in multiplicands(part):
                 exponents[base][side] += exponent
-        return Mul(
-            *(
-                b ** sympy.expand((p + q) / 2)
-                for b, (p, q) in exponents.items()
-                if p == q or varies(p - q)
-            )
-        )
+        kept = ((base, p + q) for base, (p, q) in exponents.items() if p == q or varies(p - q))
+        return Mul(*(base ** sympy.expand(total / 2) for base, total in kept))
 
 
 def tidy(expr: Expr) -> Expr:
@@ -217,8 +222,5 @@ def _parted_wave(wave: Expr) -> Expr:
 def clocks(expr: Expr) -> list[Expr]:
     """The functions of t alone through which the formula may depend on time, largest first."""
     found = (e for e in sympy.preorder_traversal(expr) if isinstance(e, Expr) and e.has(t))
-    return list(
-        dict.fromkeys(
-            e for e in found if e.args and not e.has(s) and not (e.is_Mul and t in e.args)
-        )
-    )
+    alone = (e for e in found if e.args and not e.has(s) and not (e.is_Mul and t in e.args))
+    return list(dict.fromkeys(alone))

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from itertools import combinations, permutations
+from itertools import combinations, islice, permutations
 from typing import Any
 
 import sympy
@@ -17,22 +17,12 @@ from ...theorems.forms import form
 from ...theorems.properties import require
 from ...theorems.validity import calculus, closure
 from ...theorems.validity.closure import Valid
+from . import shapes
 from .lemmas import Lemmas, Proposals
-from .shapes import (
-    Factors,
-    Target,
-    clocks,
-    is_mixed,
-    s,
-    squares,
-    summands,
-    swapped,
-    t,
-    tidy,
-    varies,
-)
+from .shapes import Factors, Target, is_mixed, s, summands, swapped, t, tidy, varies
 
 MAX_PARTS = 8
+Solver = Callable[[Lemmas, Target], Any]  # of kernels, or of variograms
 
 
 def constant(search: Lemmas, target: Target) -> Proposals:
@@ -61,20 +51,11 @@ def separable(search: Lemmas, target: Target) -> Proposals:
     def brownian(rising: bool, smooth: bool) -> Valid:
         amplitude, clock = (parts.later, ratio) if rising else (parts.earlier, 1 / ratio)
         timed = node(parts.constant * clock)
-        motion = (
-            calculus.monotone_clock(timed, rising, domain)
-            if smooth
-            else closure.least(timed, domain)
-        )
-        if not smooth:
-            motion = closure.matching(
-                target(target.expr / amplitude / swapped(amplitude)).node, motion
-            )
-        return (
-            motion
-            if amplitude == 1
-            else closure.product(closure.feature(node(amplitude), domain), motion)
-        )
+        if smooth:
+            motion = calculus.monotone_clock(timed, rising, domain)
+        else:
+            motion = closure.matching(target.divided(amplitude).node, closure.least(timed, domain))
+        return motion if amplitude == 1 else target.modulated(amplitude, motion)
 
     for smooth in (True, False):
         yield partial(brownian, parts.earlier != 1, smooth)
@@ -98,7 +79,7 @@ def terms(search: Lemmas, target: Target) -> Proposals:
 
 
 def grouped_terms(search: Lemmas, target: Target) -> Proposals:
-    for pair, _ in zip(_halves(list(summands(target.expr)), Add, target), range(3), strict=False):
+    for pair in islice(_halves(list(summands(target.expr)), Add, target), 3):
         yield partial(lambda pair: closure.total(*map(search.valid, pair)), pair)
 
 
@@ -111,19 +92,11 @@ def factors(search: Lemmas, target: Target) -> Proposals:
             yield lambda: weighted(sign * parts.constant, search.valid(rest))
             return
     if parts.mixed and (amplitude := parts.amplitude()) != 1:
-        bare = target(
-            tidy(parts.constant * parts.separable / amplitude / swapped(amplitude))
-            * Mul(*parts.mixed)
-        )
-        yield lambda: closure.product(
-            closure.feature(node(amplitude), target.domain), search.valid(bare)
-        )
-    written = [factor for factor in Mul.make_args(target.expr) if factor != 1]
-    regrouped = [
-        factor for factor in (parts.constant * parts.separable, *parts.mixed) if factor != 1
-    ]
-    for group in (written, regrouped):
-        for pair, _ in zip(_halves(group, Mul, target), range(2), strict=False):
+        separate = tidy(parts.constant * parts.separable / amplitude / swapped(amplitude))
+        bare = target(separate * Mul(*parts.mixed))
+        yield lambda: target.modulated(amplitude, search.valid(bare))
+    for group in (Mul.make_args(target.expr), (parts.constant * parts.separable, *parts.mixed)):
+        for pair in islice(_halves([factor for factor in group if factor != 1], Mul, target), 2):
             yield partial(lambda pair: closure.product(*map(search.valid, pair)), pair)
 
 
@@ -147,7 +120,7 @@ def outer_function(search: Lemmas, target: Target) -> Proposals:
 
 
 def finite_rank(search: Lemmas, target: Target) -> Proposals:
-    if target.domain.dimension == 1 and (found := squares(target.expr)):
+    if target.domain.dimension == 1 and (found := shapes.squares(target.expr)):
         yield lambda: closure.total(
             *(weighted(c, closure.feature(node(f), target.domain)) for c, f in found)
         )
@@ -155,66 +128,47 @@ def finite_rank(search: Lemmas, target: Target) -> Proposals:
 
 def respelt(search: Lemmas, target: Target) -> Proposals:
     """The prover's factorisation, which reveals a product however it was spelt."""
-    yield lambda: search.valid(target(target.factored()))
+    yield lambda: search.valid(target.factored())
 
 
 def multiplied_out(search: Lemmas, target: Target) -> Proposals:
-    yield lambda: search.valid(target(target.expanded()))
+    yield lambda: search.valid(target.expanded())
     if target.expr.has(sympy.acos):
-        yield lambda: search.valid(
-            target(target.expr.replace(sympy.acos, lambda x: sympy.pi / 2 - sympy.asin(x)))
-        )
+        by_sines = target.expr.replace(sympy.acos, lambda x: sympy.pi / 2 - sympy.asin(x))
+        yield lambda: search.valid(target(by_sines))
 
 
 def normalised(search: Lemmas, target: Target) -> Proposals:
     """Divide by the standard deviations."""
-    variance = target(target.expr.xreplace({s: t})).factored()
-    if (
-        varies(variance)
-        and target.domain.dimension == 1
-        and Factors.of(target.expr).amplitude() == 1
-    ):
+    variance, on_a_line = target.variance().factored().expr, target.domain.dimension == 1
+    if varies(variance) and on_a_line and Factors.of(target.expr).amplitude() == 1:
         amplitude = sympy.sqrt(variance.as_independent(t, as_Add=False)[1])
-        bare = target(target(target.expr / amplitude / swapped(amplitude)).factored())
+        bare = target.divided(amplitude).factored()
         if bare.shape() is not None:
-            yield lambda: closure.product(
-                closure.feature(node(amplitude), target.domain), search.valid(bare)
-            )
+            yield lambda: target.modulated(amplitude, search.valid(bare))
 
 
-def changed_time(
-    search: Lemmas, target: Target, solve: Callable[[Target], Any] | None = None
-) -> Proposals:
+def changed_time(search: Lemmas, target: Target, solve: Solver = Lemmas.valid) -> Proposals:
     domain, x, y = target.domain, sympy.Dummy(), sympy.Dummy()
 
     def through(clock: Expr, expr: Expr, lower: tree.Node) -> Any:
-        inner = (solve or search.valid)(Target.of(node(expr), domain.over(lower)))
+        inner = solve(search, Target.of(node(expr), domain.over(lower)))
         return closure.retimed(inner, node(clock), domain)
 
-    for clock in clocks(target.expr) if domain.dimension == 1 else ():
+    for clock in shapes.clocks(target.expr) if domain.dimension == 1 else ():
         if not varies(expr := target.expr.xreplace({clock: x, swapped(clock): y})):
             positive = is_true(domain.always(form("c > 0", c=node(clock)), T))
-            lower = ZERO if positive else domain.over().lower
-            for later, earlier in ((t, s), (s, t)):
-                yield partial(
-                    _checked,
-                    target,
-                    partial(through, clock, expr.xreplace({x: later, y: earlier}), lower),
-                )
+            lower = ZERO if positive else tree.MINUS_INFINITY
+            for order in ({x: t, y: s}, {x: s, y: t}):
+                guess = partial(through, clock, expr.xreplace(order), lower)
+                yield partial(_checked, target, guess)
     if domain.lower == ZERO and target.shape() is None:
-        logged = Target(
-            sympy.expand_log(target.expr.xreplace({t: sympy.exp(t), s: sympy.exp(s)})),
-            domain.over(),
-        )
-        if (shape := logged.shape()) is not None:
-            yield partial(through, sympy.log(t), shape.xreplace({t: t - s}), domain.over().lower)
+        logged = sympy.expand_log(target.expr.xreplace({t: sympy.exp(t), s: sympy.exp(s)}))
+        if (shape := Target(logged, domain.over()).shape()) is not None:
+            yield partial(through, sympy.log(t), shape.xreplace({t: t - s}), tree.MINUS_INFINITY)
     if domain.discrete:
-        yield partial(
-            through,
-            t,
-            target.expr,
-            domain.lower if domain.upper == tree.INFINITY else domain.over().lower,
-        )
+        start = domain.lower if domain.upper == tree.INFINITY else tree.MINUS_INFINITY
+        yield partial(through, t, target.expr, start)
 
 
 def _checked(target: Target, propose: Callable[[], Any]) -> Any:
@@ -224,28 +178,22 @@ def _checked(target: Target, propose: Callable[[], Any]) -> Any:
     return found
 
 
-def images(
-    search: Lemmas, target: Target, solve: Callable[[Target], Any] | None = None
-) -> Proposals:
+def images(search: Lemmas, target: Target, solve: Solver = Lemmas.valid) -> Proposals:
     parts = list(summands(target.expr))
     direct = Add(*(part for part in parts if is_mixed(part) and target(part).shape() is not None))
     if direct != 0 and direct != target.expr and target.domain.dimension == 1:
+        line = Target(direct, target.domain.over())
         for sign in (1, -1):
-            if target(target.expr - direct - sign * direct.xreplace({s: -s})).expanded() == 0:
-                whole = Target(direct, target.domain.over())
-                yield partial(
-                    lambda k, w=whole: closure.imaged((solve or search.valid)(w), k, target.domain),
-                    sign,
-                )
+            if target(target.expr - direct - sign * direct.xreplace({s: -s})).expanded().expr == 0:
+                yield partial(lambda k: closure.imaged(solve(search, line), k, target.domain), sign)
 
 
 def widened(search: Lemmas, target: Target) -> Proposals:
     """A kernel that is valid from 0 on is valid on any later interval."""
     domain = target.domain
     if domain.lower != ZERO and is_true(domain.always(form("t > 0"), T)):
-        yield lambda: closure.retimed(
-            search.valid(Target(target.expr, domain.over(ZERO))), T, domain
-        )
+        wider = Target(target.expr, domain.over(ZERO))
+        yield lambda: closure.retimed(search.valid(wider), T, domain)
 
 
 def markov_chain(search: Lemmas, target: Target) -> Proposals:
@@ -254,22 +202,17 @@ def markov_chain(search: Lemmas, target: Target) -> Proposals:
 
 
 def gibbs(search: Lemmas, target: Target) -> Proposals:
+    def derived(width: Expr, gap: tree.Node, rest: Expr) -> Valid:
+        bell = closure.gibbs(search.variogram(target(width)), gap)
+        return closure.product(bell, search.valid(target(rest)))
+
     parts = Factors.of(target.expr)
     for root in (factor for factor in parts.mixed if factor.as_base_exp()[1] == -S.Half):
-        width = root.base
         for bell in (factor for factor in parts.mixed if isinstance(factor, sympy.exp)):
-            weight = sympy.cancel(-bell.args[0] * width / (t - s) ** 2)
+            weight = sympy.cancel(-bell.args[0] * root.base / (t - s) ** 2)
             if not varies(weight):
-                rest = target(parts.constant * parts.separable * Mul(*parts.mixed) / root / bell)
-                gap = node(sympy.sqrt(weight) * t)
-                yield partial(
-                    lambda w, g, r: closure.product(
-                        closure.gibbs(search.variogram(target(w)), g), search.valid(r)
-                    ),
-                    width,
-                    gap,
-                    rest,
-                )
+                rest = parts.constant * parts.separable * Mul(*parts.mixed) / root / bell
+                yield partial(derived, root.base, node(sympy.sqrt(weight) * t), rest)
 
 
 def bifractional(search: Lemmas, target: Target) -> Proposals:
@@ -277,9 +220,8 @@ def bifractional(search: Lemmas, target: Target) -> Proposals:
         inner = search.valid(target(level - sympy.powdenest(gap ** (1 / power), force=True)))
         return closure.bifractional(node(level.xreplace({s: t}) / 2), inner, node(power))
 
-    for first, second in (
-        permutations(target.expr.args) if target.expr.is_Add and len(target.expr.args) == 2 else ()
-    ):
+    pair = Add.make_args(target.expr)
+    for first, second in permutations(pair) if len(pair) == 2 else ():
         level, power = first.as_base_exp()
         if power != 1 and not varies(power) and level.is_Add and not any(map(is_mixed, level.args)):
             yield partial(_checked, target, partial(derived, level, -second, power))

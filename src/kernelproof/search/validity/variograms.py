@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 import sympy
-from sympy import Add, Expr, S
+from sympy import Add, Expr
 
 from ...language.bridge import from_sympy as node
 from ...theorems.validity import calculus, closure
@@ -19,13 +19,11 @@ def separate_part(search: Lemmas, target: Target) -> Proposals:
     parts = list(summands(target.expr))
     level = Add(*(part for part in parts if not varies(part)))
     later, earlier = (Add(*(p for p in parts if p.has(x) and not is_mixed(p))) for x in (t, s))
-    shared = (
-        sympy.expand((later + swapped(earlier)) / 2) if target.domain.dimension == 1 else S.Zero
-    )
-    shared = level / 2 + shared
-    rest = Add(*filter(is_mixed, parts)) + sympy.expand(
-        level + later + earlier - shared - swapped(shared)
-    )
+    shared = level / 2
+    if target.domain.dimension == 1:
+        shared += sympy.expand((later + swapped(earlier)) / 2)
+    left = sympy.expand(level + later + earlier - shared - swapped(shared))
+    rest = Add(*filter(is_mixed, parts)) + left
     if rest == 0:
         yield lambda: closure.additive(node(shared), target.domain)
     elif shared != 0:
@@ -38,15 +36,13 @@ def distance(search: Lemmas, target: Target) -> Proposals:
     """c (t - s)^p."""
     shape = target.shape()
     if shape is not None and shape.has(t):
-        weight, power = sympy.expand_power_base(
-            sympy.factor_terms(shape), force=True
-        ).as_independent(t, as_Add=False)
+        product = sympy.expand_power_base(sympy.factor_terms(shape), force=True)
+        weight, power = product.as_independent(t, as_Add=False)
         base, exponent = sympy.powdenest(power, force=True).as_base_exp()
         if base == t:
-            square = closure.squared_distance(target.domain)
-            powered = (
-                square if exponent == 2 else closure.fractional_power(square, node(exponent / 2))
-            )
+            powered = closure.squared_distance(target.domain)
+            if exponent != 2:
+                powered = closure.fractional_power(powered, node(exponent / 2))
             yield lambda: closure.scaled(node(weight), powered)
 
 
@@ -81,29 +77,18 @@ def respelt(search: Lemmas, target: Target) -> Proposals:
     if is_mixed(bottom) and top.is_polynomial(t) and bottom.is_polynomial(t):
         whole, left = sympy.div(top, bottom, t)
         yield lambda: search.variogram(target(whole + sympy.factor(left / bottom)))
-    yield lambda: closure.restated(target.node, search.variogram(target(target.expanded())))
+    yield lambda: closure.restated(target.node, search.variogram(target.expanded()))
 
 
 def derivative(search: Lemmas, target: Target) -> Proposals:
     """Minus the formula has valid increments if its mixed derivative is valid."""
-    if (
-        target.domain.dimension == 1
-        and not target.domain.discrete
-        and not target.expr.has(sympy.Abs, sympy.Max, sympy.Min, sympy.Piecewise)
-    ):
-        mixed = target(target(-target.expr.diff(t, s)).factored())
+    kinks = sympy.Abs, sympy.Max, sympy.Min, sympy.Piecewise
+    if target.is_on_an_interval and not target.expr.has(*kinks):
+        mixed = target(-target.expr.diff(t, s)).factored()
         yield lambda: calculus.integrated(node(-target.expr), search.valid(mixed))
         if removed := squares(-mixed.expr):
             lost = [node(sympy.sqrt(weight) * function) for weight, function in removed]
             yield lambda: calculus.tied_down(node(-target.expr), lost, target.domain)
-
-
-def changed_time(search: Lemmas, target: Target) -> Proposals:
-    return strategies.changed_time(search, target, search.variogram)
-
-
-def images(search: Lemmas, target: Target) -> Proposals:
-    return strategies.images(search, target, search.variogram)
 
 
 STRATEGIES = (
@@ -111,9 +96,9 @@ STRATEGIES = (
     separate_part,
     terms,
     outer_function,
-    images,
+    partial(strategies.images, solve=Lemmas.variogram),
     minus_valid,
     respelt,
-    changed_time,
+    partial(strategies.changed_time, solve=Lemmas.variogram),
     derivative,
 )
