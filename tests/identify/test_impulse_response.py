@@ -49,7 +49,7 @@ def test_cost_and_posterior_agree_with_the_catalogue_kernel_in_dense_algebra(ker
 @pytest.mark.parametrize(("kernel", "point"), [("dc", [0.3, -1.5, -0.6]), ("tc", [0.3, -1.5])])
 def test_the_gradient_is_that_of_the_cost(kernel, point):
     prior, moments = Prior(kernel), small_problem()[2]
-    differences = approx_fprime(point, prior._cost, 1e-7, moments)
+    differences = approx_fprime(point, lambda x: prior._fit(moments, x).cost, 1e-7)
     assert_allclose(prior._slope(np.array(point), moments)[1], differences, atol=1e-5)
 
 

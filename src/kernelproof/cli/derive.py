@@ -9,7 +9,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from ..errors import InputError
-from .options import add_reading_options
+from .options import add_reading_options, reading_options
 from .reply import Reply, status_of
 
 # Each option that writes a file: its suffix, the theory's method, and its help.
@@ -58,14 +58,10 @@ def run(args: Namespace) -> Reply:
         theory = derive(
             args.kernel,
             tuple(args.on),
-            args.assume,
             discrete=args.discrete,
             dimension=args.dimension,
-            integers=args.integer,
-            define=args.define,
-            latex=args.latex,
-            timeout=args.timeout,
             progress=progress,
+            **reading_options(args),
         )
     contents = {path: getattr(theory, method)() for path, method in methods.items()}
     for path, content in contents.items():

@@ -1,6 +1,7 @@
 """The options that say how to read a formula, which `prove` and `derive` share."""
 
-from argparse import ArgumentParser
+from argparse import ArgumentParser, Namespace
+from typing import Any
 
 
 def add_reading_options(parser: ArgumentParser, *more: tuple[str, str, str]) -> None:
@@ -17,3 +18,9 @@ def add_reading_options(parser: ArgumentParser, *more: tuple[str, str, str]) -> 
     parser.add_argument(
         "--timeout", type=float, default=10, metavar="S", help="seconds a verdict (default: 10)"
     )
+
+
+def reading_options(args: Namespace) -> dict[str, Any]:
+    """As the keywords of `prove` and `derive`."""
+    renamed = {"assuming": args.assume, "integers": args.integer}
+    return renamed | {name: getattr(args, name) for name in ("define", "latex", "timeout")}

@@ -5,7 +5,7 @@ Example: kernelproof prove "Integral(exp(-a*t), (t, 0, oo)) == 1/a" --assume "a 
 
 from argparse import ArgumentParser, Namespace
 
-from .options import add_reading_options
+from .options import add_reading_options, reading_options
 from .reply import Reply, status_of
 
 
@@ -24,14 +24,10 @@ def run(args: Namespace) -> Reply:
 
     result = prove(
         args.statement,
-        assuming=args.assume,
-        integers=args.integer,
-        define=args.define,
         functions=args.function,
         imaginary=args.imaginary,
-        latex=args.latex,
-        timeout=args.timeout,
         repair=not args.no_repair,
+        **reading_options(args),
     )
     status = status_of(result.verdict, result.internal_error)
     return Reply(status, result.to_dict(), describe(result))

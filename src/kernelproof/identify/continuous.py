@@ -14,20 +14,12 @@ from numpy.typing import ArrayLike
 
 from ..errors import InputError
 from ..kernels import catalogue
+from . import regression
 from .arrays import Array, number, require_equal_lengths, vector
 from .arx_test import outlasts
 from .evidence import Prior, kernel_name
 from .formulas import compile_definition
-from .regression import (
-    Estimate,
-    Regression,
-    Units,
-    choose_order,
-    estimate,
-    moments_of,
-    offset_of,
-    orders_to_try,
-)
+from .regression import Estimate, Regression, Units, choose_order, offset_of
 from .threads import one_thread
 
 _KNOTS = 800  # with more distinct lags than this, the step response is interpolated between knots
@@ -132,7 +124,7 @@ def fit_continuous_response(
     switches, inputs, times = _read_times(t, u, output_times)
     outputs, prior = vector("y", y), Prior(kernel_name(kernel), lowest_correlation=0)
     require_equal_lengths(**{"t" if output_times is None else "output_times": times}, y=outputs)
-    orders = orders_to_try(order, len(outputs))
+    orders = regression.orders_to_try(order, len(outputs))
     if len(distinct := np.unique(times[times > 0])) < 2:
         raise InputError("too few outputs follow the first input: two distinct times are needed")
     gap = float(np.median(np.diff(distinct)) if spacing is None else number("spacing", spacing))
@@ -186,7 +178,7 @@ def _tune(record: _Record, prior: Prior, horizon: float, cells: int) -> _Tuning:
     autocovariance = np.correlate(np.append(u, np.zeros(cells - 1)), u) / len(u)
     known = np.maximum(record.times[:early], 0) / width
     data = Regression(body, head, known, autocovariance, record.rest_levels)
-    return _Tuning(estimate(data, prior), width)
+    return _Tuning(regression.estimate(data, prior), width)
 
 
 def _knots(record: _Record, tuning: _Tuning) -> Array:
@@ -231,7 +223,7 @@ def _solve(
     head, body = record.split(early, knots + tuning.delay, start.level)
     head = start.whiten(head)
     products = body + head.T @ head
-    moments, covariance = moments_of(products, len(record.y)), with_cells(knots)
+    moments, covariance = regression.moments_of(products, len(record.y)), with_cells(knots)
     since = np.maximum(lags - tuning.delay, 0)
     sections = scale * np.diff(once({**values, "t": since[:, None]}))
     solved = np.linalg.solve(

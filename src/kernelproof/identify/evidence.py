@@ -7,7 +7,6 @@ exp(-alpha) is the factor by which the prior's amplitude falls in one sample.
 
 import math
 from dataclasses import dataclass
-from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -16,9 +15,9 @@ from scipy.optimize import Bounds, minimize
 
 from ..errors import InputError
 from ..kernels import catalogue
-from ..numeric.programs import Program
 from .arrays import Array
-from .formulas import compile_definition, compile_text
+from .formulas import compile_definition
+from .process import compiled
 
 KERNELS = ("dc", "tc", "ss")
 _NEGLIGIBLE = 1e-9  # a lag whose prior adds less than this, against the noise, is left out
@@ -64,17 +63,13 @@ class Prior:
         return {"lambda": math.exp(-2 * alpha), "rho": rho}
 
     def solve(self, moments: Moments, x: Array) -> Solution:
-        if self.kernel == "ss":
-            dense = _Dense(moments, math.exp(x[0]), self.parameters(x))
-            return dense.solution(dense.root())
-        markov = _Markov(moments, math.exp(x[0]), self.parameters(x), negligible=1e-200)
-        return markov.solution(markov.root())
+        return self._fit(moments, x, negligible=1e-200).solution()
 
     def tune(self, moments: Moments, start: Array | None = None) -> Array:
         """The best x that is found from `start`, or else from a coarse grid."""
         if start is not None:
             return self._descend(moments, start)[1]
-        grid = sorted(self._grid(moments), key=lambda x: self._cost(x, moments))
+        grid = sorted(self._grid(moments), key=lambda x: self._fit(moments, x).cost)
         found = [self._descend(moments, grid[0])]
         if self.kernel == "dc" and found[0][1][2] < 1:
             # A rough prior can hide a better, smooth one of much larger scale.
@@ -91,7 +86,7 @@ class Prior:
         if self.kernel == "ss":
             simplex = start + np.array([[0, 0], [1, 0], [0, -0.5]])
             found = minimize(
-                lambda x: self._cost(x, moments),
+                lambda x: self._fit(moments, x).cost,
                 start,
                 method="Nelder-Mead",
                 bounds=Bounds(lower, upper),
@@ -121,11 +116,9 @@ class Prior:
         least = 1 / moments.gram.diagonal().max()
         energy = 1e3 * least
         for _ in range(4):  # clean data need a few rounds to show how clean they are
-            rough = _Markov(moments, energy, {"lambda": math.exp(-3 / n), "rho": 0.5})
-            before, energy = (
-                energy,
-                max(rough.g @ rough.g * moments.freedom / rough.residual, least),
-            )
+            rough = _Markov(moments, energy, {"lambda": math.exp(-3 / n), "rho": 0.5}, _NEGLIGIBLE)
+            before = energy
+            energy = max(rough.g @ rough.g * moments.freedom / rough.residual, least)
             if energy < 30 * before:
                 break
         starts = []
@@ -139,13 +132,14 @@ class Prior:
                 starts += [[scale + boost, rate] for boost in boosts]
         return list(np.array(starts))
 
-    def _cost(self, x: Array, moments: Moments) -> float:
-        form = _Dense if self.kernel == "ss" else _Markov
-        return form(moments, math.exp(x[0]), self.parameters(x)).cost
+    def _fit(self, moments: Moments, x: Array, negligible: float = _NEGLIGIBLE) -> "_Fit":
+        if self.kernel == "ss":
+            return _Dense(moments, math.exp(x[0]), self.parameters(x))
+        return _Markov(moments, math.exp(x[0]), self.parameters(x), negligible)
 
     def _slope(self, x: Array, moments: Moments) -> tuple[float, Array]:
         parameters = self.parameters(x)
-        markov = _Markov(moments, math.exp(x[0]), parameters)
+        markov = _Markov(moments, math.exp(x[0]), parameters, _NEGLIGIBLE)
         by_scale, by_log_lambda, by_rho = markov.gradient(parameters["rho"], parameters["lambda"])
         alpha, rho = math.exp(x[1]), parameters["rho"]
         by_alpha = -2 * alpha * by_log_lambda
@@ -172,8 +166,8 @@ class _Fit:
         inverse: Array = lapack.dtrtri(self.factor)[0]
         return inverse
 
-    def solution(self, root: Array) -> Solution:
-        noise = float(self.residual) / self.moments.freedom
+    def solution(self) -> Solution:
+        root, noise = self.root(), float(self.residual) / self.moments.freedom
         g, variance = np.zeros((2, len(self.moments.cross)))
         g[: len(root)], variance[: len(root)] = self.g, noise * np.einsum("ij,ij->i", root, root)
         return Solution(self.cost, g, variance, noise)
@@ -184,32 +178,20 @@ def _lags(moments: Moments, scale: float, decay: float, negligible: float) -> Ar
     return np.arange(min(len(moments.cross), max(2, int(reach))), dtype=np.float64)
 
 
-@cache
-def _recursion() -> tuple[Program, Program, Program]:
-    form, scope = catalogue.DISCRETE_DC_MARKOV.markov, catalogue.DISCRETE_DC_MARKOV.scope
-    texts = form.variance, form.transition, form.innovation
-    variance, transition, innovation = (compile_text(text, scope) for text in texts)
-    return variance, transition, innovation
-
-
 class _Markov(_Fit):
     """DC and TC: the prior's precision is tridiagonal, so one Cholesky factorisation is all."""
 
     def __init__(
-        self,
-        moments: Moments,
-        scale: float,
-        parameters: dict[str, float],
-        negligible: float = _NEGLIGIBLE,
+        self, moments: Moments, scale: float, parameters: dict[str, float], negligible: float
     ) -> None:
         self.lags = _lags(moments, scale, parameters["lambda"], negligible)
         n = len(self.lags)
-        variance, transition, innovation = _recursion()
+        kernel = compiled(catalogue.DISCRETE_DC_MARKOV)
         first_step = {**parameters, "s": 0.0, "t": 1.0}
-        self.a = a = transition(first_step)
+        self.a = a = kernel.transition(first_step)
         # On a regular grid the innovation is a fixed share of the variance.
-        q = variance({**parameters, "t": self.lags}) * scale
-        q[1:] *= innovation(first_step) / variance(first_step)
+        q = kernel.variance({**parameters, "t": self.lags}) * scale
+        q[1:] *= kernel.innovation(first_step) / kernel.variance(first_step)
         self.weights = 1 / q
         precision = np.array(moments.gram[:n, :n], order="F")
         entries = precision.ravel("F")

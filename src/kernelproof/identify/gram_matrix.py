@@ -48,7 +48,7 @@ class Gram:
     @np.errstate(all="ignore")
     def log_likelihood(self, y: ArrayLike) -> float:
         """The log-density of y under the normal law with mean zero and this covariance."""
-        values = self._sorted("y", vector("y", y))
+        values = self._sorted(vector("y", y))
         total, pivot, solved = 0.0, np.inf, 0.0
         start = 0
         while start < len(values):
@@ -97,7 +97,7 @@ class Gram:
     @np.errstate(all="ignore")
     def posterior(self, y: ArrayLike, t: ArrayLike | None = None) -> Posterior:
         """The function at the times t, or at the matrix's own, given the noisy values y."""
-        values = self._sorted("y", vector("y", y))
+        values = self._sorted(vector("y", y))
         new = self._unsorted(self._times) if t is None else vector("t", t)
         self._process.require_inside(new, new.min(), new.max())
         later = np.searchsorted(self._times, new, side="right")
@@ -178,11 +178,11 @@ class Gram:
         values = real_array("y", y)
         if values.ndim not in (1, 2):
             raise InputError(f"y must be a vector or a matrix, but its shape is {values.shape}")
-        return self._sorted("y", require_finite("y", values))
+        return self._sorted(require_finite("y", values))
 
-    def _sorted(self, name: str, y: Array) -> Array:
+    def _sorted(self, y: Array) -> Array:
         if len(y) != len(self._times):
-            raise InputError(f"{name} has length {len(y)}, but there are {len(self._times)} times")
+            raise InputError(f"y has length {len(y)}, but there are {len(self._times)} times")
         return y if self._order is None else y[self._order]
 
     def _unsorted(self, x: Array) -> Array:

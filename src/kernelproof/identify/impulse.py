@@ -7,18 +7,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.linalg import toeplitz
 
+from . import regression
 from .arrays import Array, number, require_equal_lengths, vector
 from .arx_test import outlasts
 from .evidence import Prior, kernel_name
-from .regression import (
-    Estimate,
-    Regression,
-    Units,
-    choose_order,
-    estimate,
-    offset_of,
-    orders_to_try,
-)
+from .regression import Estimate, Regression, Units
 from .threads import one_thread
 
 
@@ -60,17 +53,18 @@ def fit_impulse_response(
     """
     inputs, outputs = vector("u", u), vector("y", y)
     require_equal_lengths(u=inputs, y=outputs)
-    prior, orders = Prior(kernel_name(kernel)), orders_to_try(order, len(outputs))
+    prior, orders = Prior(kernel_name(kernel)), regression.orders_to_try(order, len(outputs))
     u_units, y_units = Units.of("input", inputs), Units.of("output", outputs)
     inputs, outputs = u_units.remove(inputs), y_units.remove(outputs)
 
     def fit(order: int, has_offset: bool = True) -> Estimate:
         body, head, autocovariance = _sums(inputs, outputs, order)
         known, levels = np.arange(1.0, order), u_units.rest_levels(inputs)
-        return estimate(Regression(body, head, known, autocovariance, levels, has_offset), prior)
+        data = Regression(body, head, known, autocovariance, levels, has_offset)
+        return regression.estimate(data, prior)
 
-    order, found = choose_order(orders, fit)
-    offset = offset_of(found.products, found.solution.g)
+    order, found = regression.choose_order(orders, fit)
+    offset = regression.offset_of(found.products, found.solution.g)
     if u_units.is_centred and y_units.is_centred:
         # To remove both means is the usual way to state that no offset is left. That is taken as
         # given, unless it doubles the residual, as it does for a step test or for exact data.

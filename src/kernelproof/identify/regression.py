@@ -163,17 +163,14 @@ def _unknown_past(data: Regression, solution: Solution, spread: float = 1) -> St
     if not len(data.head):
         return Start()
     lags = np.arange(data.order)
-    windows = np.lib.stride_tricks.sliding_window_view(
-        np.concatenate((solution.g, np.zeros(data.order + 1))), data.order
-    )
-    hankel = windows[data.known.astype(int)]
+    padded = np.concatenate((solution.g, np.zeros(data.order + 1)))
+    hankel = np.lib.stride_tricks.sliding_window_view(padded, data.order)[data.known.astype(int)]
     covariance = hankel @ toeplitz(data.autocovariance) @ hankel.T
     doubt = np.interp(data.known, lags, np.cumsum(solution.variance[::-1])[::-1])
     diagonal = covariance.ravel()[:: len(covariance) + 1]
     diagonal += doubt + solution.noise / spread + 1e-12 * diagonal.max()
-    return Start(
-        factor=lapack.dpotrf(covariance.T * (spread / solution.noise), overwrite_a=True)[0]
-    )
+    relative = covariance.T * (spread / solution.noise)
+    return Start(factor=lapack.dpotrf(relative, overwrite_a=True)[0])
 
 
 def _refit(data: Regression, prior: Prior, start: Start, x: Array | None = None) -> Estimate:
@@ -251,6 +248,5 @@ def estimate(data: Regression, prior: Prior) -> Estimate:
     complete = data.count - len(data.head)
     variation = data.body.diagonal()[:-2] - data.body[-2, :-2] ** 2 / max(complete, 1)
     long = complete >= max(3 * data.order, FEWEST_SAMPLES) and variation.min() > data.count / 2
-    return _with_delay(
-        data, prior, (_from_long_record if long else _from_short_record)(data, prior)
-    )
+    prompt = _from_long_record(data, prior) if long else _from_short_record(data, prior)
+    return _with_delay(data, prior, prompt)

@@ -19,6 +19,10 @@ def negation(condition: Node) -> Node:
     return tree.Logic("Not", (condition,))
 
 
+def implication(premise: Node, conclusion: Node) -> Node:
+    return tree.Logic("Implies", (premise, conclusion))
+
+
 def cases(*branches: tuple[Node, Node], otherwise: Node) -> Node:
     """The value of the first (value, condition) whose condition holds."""
     if all(value == otherwise for value, _ in branches):
@@ -48,6 +52,10 @@ def negative(node: Node) -> Node:
 
 def has_matrices(*nodes: Node) -> bool:
     return any(isinstance(part, tree.Indexed) for node in nodes for part in tree.walk(node))
+
+
+def is_scalar(statement: tree.Statement) -> bool:
+    return not has_matrices(statement.claim, *statement.assumptions)
 
 
 def difference(a: Node, b: Node) -> Node:

@@ -5,11 +5,10 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from .customs import CUSTOMS
 from .functions import FUNCTIONS
 from .limits import MAX_ORDER, rational
 from .names import MATRIX_FUNCTIONS, SPELLINGS
-from .roles import BESSEL, role
+from .roles import BESSEL, CUSTOMS, role
 from .subscripts import resolve_indices
 from .syntax import Apply, Group, Place, Prime, Subscript, plain_name
 from .tree import Call, Derivative, Node, Symbol, Unknown, call, free_names, fresh_name, number

@@ -1,14 +1,14 @@
 """What a name before `(` is: a function of some kind, a factor, or a reason to refuse."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from typing import Literal, NoReturn
 
-from .customs import is_customary
 from .names import GREEK, SPELLINGS, UNSUPPORTED, suggestion
+from .printer import without_sign
 from .spelling import BOLD
 from .syntax import Apply, Prime, Subscript, Word, plain_name
 from .text.forms import FORMS
-from .tree import Call, Node, Number, walk
+from .tree import ONE, Call, Constant, Node, Number, call, number, walk
 from .vocabulary import Vocabulary
 
 Role = Literal["defined", "standard", "bessel", "customary", "arbitrary", "factor"]
@@ -18,6 +18,8 @@ _ORDERS = ("nu", "mu", "alpha", "rho", "k", "m", "n", "p")
 BESSEL = {"J": "besselj", "I": "besseli", "K": "besselk"}
 # Greek letters that more often name a function: Dirac's, the step, the normal law, a feature.
 _FUNCTION_LETTERS = ("delta", "Phi", "theta", "Theta", "Psi", "phi", "varphi", "psi", "chi")
+_TWO, _PI = number(2), Constant("pi")
+_SIGNALS = frozenset("t s tau t_0 omega w f".split())
 
 
 def core(head: Node) -> Node:
@@ -57,7 +59,7 @@ def role(node: Apply, words: Vocabulary, bound: Collection[str]) -> Role:
                 f"the product, or {other}"
             )
         return "standard"
-    if latex and not (scalar or primed or node.spaced) and is_customary(name, node, words):
+    if latex and not (scalar or primed or node.spaced) and _is_customary(name, node, words):
         return "customary"
     if len(node.args) == 1:
         if latex and stem in BESSEL and not scalar and _is_order(head):
@@ -87,3 +89,42 @@ def _refuse_unknown(node: Apply, name: str, words: Vocabulary) -> NoReturn:
         f"unknown function `{name}`: {product}define it (--define), or declare it as an "
         f"arbitrary function (functions=[...]).{hint}"
     )
+
+
+def _normal_distribution(x: Node) -> Node:
+    return call("/", call("+", ONE, call("erf", call("/", x, call("sqrt", _TWO)))), _TWO)
+
+
+def _normal_density(x: Node, mean: Node | None = None, variance: Node | None = None) -> Node:
+    centred = call("+", x, call("-", mean)) if mean else x
+    twice = call("*", _TWO, variance) if variance else _TWO
+    bell = call("exp", call("/", call("-", call("^", centred, _TWO)), twice))
+    return call("/", bell, call("sqrt", call("*", twice, _PI)))
+
+
+# Letters that manuscripts use without a definition: the step `H`, and the normal law.
+CUSTOMS: dict[str, Callable[..., Node]] = {
+    **dict.fromkeys(("H", "Theta", "theta"), lambda x: call("Heaviside", x)),
+    "Phi": _normal_distribution,
+    **dict.fromkeys(("phi", "varphi", "N_cal"), _normal_density),
+}
+
+
+def _is_customary(name: str, node: Apply, words: Vocabulary) -> bool:
+    """Whether a letter that is neither a number nor defined is used as its custom is."""
+    if name == "N_cal" or len(node.args) != 1:
+        return name == "N_cal" and len(node.args) == 3
+    (argument,) = node.args
+    terms = argument.args if isinstance(argument, Call) and argument.name == "+" else ()
+    difference = any(getattr(term, "name", "") == "-" for term in terms)
+    switches = node in words.weights and (difference or plain_name(argument) in ("t", "u", "x"))
+    # Of a time or a frequency, Phi is a transition matrix or a spectrum.
+    score = not all(plain_name(without_sign(x)[1]) in _SIGNALS for x in terms or [argument])
+    match name:
+        case "H" | "Theta":
+            return difference or switches
+        case "theta":
+            return difference and switches
+        case "Phi":
+            return score
+    return name in CUSTOMS and score and "Phi" in words.applied

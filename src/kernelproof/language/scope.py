@@ -1,10 +1,8 @@
 """What a statement is read against: its assumptions, definitions and declarations, as text."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, Self
 
 from ..errors import InputError
 
@@ -29,7 +27,7 @@ class Scope:
         if self.imaginary is not None:
             object.__setattr__(self, "imaginary", _as_text(self.imaginary, "imaginary"))
 
-    def extended(self, **more: Any) -> Scope:
+    def extended(self, **more: Any) -> Self:
         """This scope with more entries. `imaginary` and `latex`, if set, replace ours."""
         for field in more.keys() & _LISTS:
             more[field] = getattr(self, field) + _entries(more[field])

@@ -3,7 +3,7 @@
 from contextlib import suppress
 
 from ..language import tree
-from ..language.builders import has_matrices
+from ..language.builders import is_scalar
 from ..language.tree import Statement
 from ..numeric.survey import survey
 from ..symbolic import STEPS_A_SECOND, Allowance, Exhausted, budget
@@ -18,7 +18,7 @@ SUPPORTING_POINTS = 3
 
 def search_statement(statement: Goal, allowance: Allowance) -> Derivation | Unsettled:
     assert isinstance(statement, Statement)
-    if not has_matrices(statement.claim, *statement.assumptions):
+    if is_scalar(statement):
         return _surveyed(statement, "", allowance)
     try:
         with allowance.budget():

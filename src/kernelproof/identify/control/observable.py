@@ -10,17 +10,8 @@ import sympy
 from sympy.matrices.utilities import dotprodsimp
 
 from ...errors import InputError
-from .systems import (
-    Covector,
-    Formula,
-    Formulas,
-    LinearSpan,
-    System,
-    factored_numerator,
-    read_system,
-    text,
-    vanishes,
-)
+from . import systems
+from .systems import Covector, Formula, Formulas, LinearSpan, System, text
 
 _MOST_MINORS = 500
 _SMALL = 60  # operations in an expression that is worth simplifying
@@ -67,7 +58,7 @@ def observable_reduction(
 
     h is one output or a list of them. Other names are parameters, and are taken as generic.
     """
-    system = read_system(f, g, h, states)
+    system = systems.read_system(f, g, h, states)
     span = LinearSpan(system)
     basis, tried = _closure(system.h, system.lie_derivatives, system.differential, span)
     if not basis:
@@ -76,13 +67,8 @@ def observable_reduction(
     choices = [dict(zip(names, chosen, strict=True)) for chosen in _choices(system, tried, span)]
     models = ((choice, _push_forward(system, choice)) for choice in choices)
     coordinates, model = next((pair for pair in models if pair[1]), (choices[0], None))
-    return Reduction(
-        system=system,
-        codistribution=sympy.Matrix([system.differential(function) for function in basis]),
-        coordinates=coordinates,
-        model=model,
-        _functions=(*basis, *tried),
-    )
+    codistribution = sympy.Matrix([system.differential(function) for function in basis])
+    return Reduction(system, codistribution, coordinates, model, (*basis, *tried))
 
 
 def bracket_rank(
@@ -93,7 +79,7 @@ def bracket_rank(
     This is the iteration (20)-(21) of "A Spline Kernel-Based Approach for Nonlinear System
     Identification with Dimensionality Reduction", as printed. It is wrong, and is here to show so.
     """
-    system = read_system(f, g, h, states)
+    system = systems.read_system(f, g, h, states)
     start = [system.differential(output) for output in system.h]
     return len(_closure(start, system.brackets, tuple, LinearSpan(system))[0])
 
@@ -168,7 +154,7 @@ def _minors(system: System, rows: list[Covector], rank: int) -> tuple[sympy.Expr
 def _factors(system: System, minor: sympy.Expr) -> list[sympy.Expr]:
     """Those that may vanish."""
     if minor.is_rational_function() or sympy.count_ops(minor) < _SMALL:
-        minor = factored_numerator(minor)
+        minor = systems.factored_numerator(minor)
     bases = (part.base if part.is_Pow else part for part in sympy.Mul.make_args(minor))
     return [base for base in bases if base.has(*system.states) and base.is_zero is not False]
 
@@ -191,7 +177,7 @@ def _push_forward(system: System, coordinates: dict[sympy.Symbol, sympy.Expr]) -
         _on_slice(e, system.states) for e in _eliminate(equations, named, system.states)
     )
     for original, candidate in zip(originals, reduced, strict=True):
-        if not vanishes(candidate.subs(coordinates) - original):
+        if not systems.vanishes(candidate.subs(coordinates) - original):
             return None
     return System(tuple(coordinates), reduced[:rank], reduced[rank : 2 * rank], reduced[2 * rank :])
 

@@ -4,21 +4,10 @@ import re
 from fractions import Fraction
 from itertools import pairwise
 
-from .. import syntax
+from .. import syntax, tree
 from ..limits import rational
 from ..syntax import Apply, Bracketed, Group, Member, Place, Subscript, Word, plain_name, spelt
-from ..tree import (
-    INFINITY,
-    MINUS_INFINITY,
-    ZERO,
-    Call,
-    Node,
-    Number,
-    Relation,
-    call,
-    children,
-    number,
-)
+from ..tree import INFINITY, MINUS_INFINITY, Call, Node, Number, Relation, call, number
 from . import arithmetic, matrices, relations
 from .cursor import Cursor
 from .tokens import END, RELATIONS, spelling
@@ -79,7 +68,7 @@ def step(listed: list[Node], last: Node, place: Place) -> int:
     if not first - final or end <= 2:
         return -1 if end < start else 1
     # `N, ..., 1` falls, and `n + 1, ..., m` rises; but `n, ..., m` may go either way.
-    if 4 * end < start and number(1) not in children(listed[0]):
+    if 4 * end < start and number(1) not in tree.children(listed[0]):
         place.refuse("does this range rise or fall? Give its second term, or write inequalities")
     return 1
 
@@ -95,7 +84,7 @@ def _typical(node: Node, place: Place) -> Fraction:
         case Call("+" | "-" | "*" | "/" as name, args):
             return rational(call(name, *(number(_typical(x, place)) for x in args))) or Fraction(0)
         case Call() | Group() | syntax.Operand() | Apply():
-            parts = node.args if isinstance(node, Apply) else children(node)
+            parts = node.args if isinstance(node, Apply) else tree.children(node)
             return Fraction(int(max(_typical(part, place) for part in parts)))
     place.refuse(_STEADY)
 
@@ -147,7 +136,7 @@ def domain(cursor: Cursor, measure: bool = False) -> Node:
     if (mark and least is None) or name not in ("R", "Z", "N"):
         opening.place.refuse("authors differ on this set (is 0 in it?): write an inequality")
     if name == "R" and brackets:
-        return Bracketed(opening.place, brackets, (ZERO if mark else MINUS_INFINITY, INFINITY))
+        return Bracketed(opening.place, brackets, (tree.ZERO if mark else MINUS_INFINITY, INFINITY))
     if name == "R":
         opening.place.refuse("write this set as an interval")
     lower = MINUS_INFINITY if least is None else number(least)

@@ -56,8 +56,6 @@ def sides_of(claim: Node) -> list[Side]:
 
 def quoted(node: Node) -> str:
     shown = text(node)
-    return (
-        shown
-        if len(shown) <= MAX_QUOTED
-        else f"{shown[: MAX_QUOTED // 2]} ... {shown[-MAX_QUOTED // 2 :]}"
-    )
+    if len(shown) <= MAX_QUOTED:
+        return shown
+    return f"{shown[: MAX_QUOTED // 2]} ... {shown[-MAX_QUOTED // 2 :]}"

@@ -8,27 +8,12 @@ from operator import sub, truediv
 
 from sympy import Expr, S
 
+from ... import symbolic
 from ...language import tree
 from ...language.bridge import to_sympy
 from ...language.builders import added, both, cases, multiplied, size
 from ...language.tree import ONE, ZERO, Node, Symbol, call
-from ...symbolic import (
-    ANY,
-    Exhausted,
-    Fact,
-    Names,
-    Region,
-    Signs,
-    Stuck,
-    Undefined,
-    budget,
-    by_cases,
-    neatest,
-    normal,
-    relation,
-    value,
-    vanishes,
-)
+from ...symbolic import ANY, Fact, Names, Region, Signs, budget, neatest, relation
 from .candidates import Candidate, Side, operations, quoted
 from .regions import STEPS, Piece
 
@@ -43,16 +28,12 @@ Conjunction = dict[Expr, Signs]
 def worked_out(side: Side, pieces: list[Piece], names: Names) -> list[tuple[float, Candidate]]:
     """Each with the effort of reading it, the least first."""
     closed = _corrections(side, pieces, lambda wanted, _: wanted)
-    ways = [(1.0, _replaced, [*closed, *_piecewise(side, pieces, names)])] * _is_answer(side)
+    closed += _piecewise(side, pieces, names)
+    ways = [(1.0, _replaced, closed)] if _is_answer(side) else []
     if not isinstance(side.node, tree.Number):
-        ways.append(
-            (
-                PATCH,
-                with_factor,
-                [x for x in _corrections(side, pieces, truediv) if x not in (ONE, ZERO)],
-            )
-        )
-        ways.append((PATCH, _with_term, [x for x in _corrections(side, pieces, sub) if x != ZERO]))
+        factors = [x for x in _corrections(side, pieces, truediv) if x not in (ONE, ZERO)]
+        terms = [x for x in _corrections(side, pieces, sub) if x != ZERO]
+        ways += [(PATCH, with_factor, factors), (PATCH, _with_term, terms)]
     found = [
         (weight * size(formula), candidate(side, formula))
         for weight, candidate, formulas in ways
@@ -83,18 +64,16 @@ def _with_term(side: Side, formula: Node) -> Candidate:
 
 def _is_answer(side: Side) -> bool:
     """Whether the side is offered as a simpler form of the other, so that it may be replaced."""
-    return operations(side.node) < operations(side.other) or size(side.node) <= SIMPLER * size(
-        side.other
-    )
+    is_shorter = size(side.node) <= SIMPLER * size(side.other)
+    return is_shorter or operations(side.node) < operations(side.other)
 
 
 def _is_news(formula: Node, side: Side) -> bool:
     """Whether the formula says more than the other side does by being spelt differently."""
     match side.other:
-        case tree.Ranged(kind="Sum" | "Product", lower=tree.Number(), upper=tree.Number()) if size(
-            formula
-        ) > WRITTEN_OUT * size(side.other):
-            return False
+        case tree.Ranged(kind="Sum" | "Product", lower=tree.Number(), upper=tree.Number()):
+            if size(formula) > WRITTEN_OUT * size(side.other):
+                return False
     if operations(formula) or operations(side.other):
         return operations(formula) < operations(side.other)
     return isinstance(formula, tree.Number) or size(formula) <= SIMPLER * size(side.other)
@@ -116,10 +95,11 @@ def _corrections(
     varies = len({piece.sides for piece in pieces if not piece.region.values}) > 1
     for piece in pieces[:4]:
         wanted, stated = piece.sides[1 - side.position], piece.sides[side.position]
-        with suppress(Stuck, Exhausted, ZeroDivisionError), budget(STEPS):
-            if wanted is not None and not (expr := combine(wanted, stated or S.Zero)).has(
-                S.ComplexInfinity, S.NaN
-            ):
+        if wanted is None:
+            continue
+        with suppress(symbolic.Stuck, symbolic.Exhausted, ZeroDivisionError), budget(STEPS):
+            expr = combine(wanted, stated or S.Zero)
+            if not expr.has(S.ComplexInfinity, S.NaN):
                 found |= dict.fromkeys(_carried(neatest(expr), piece.cases if varies else ()))
     return sorted(found, key=size)
 
@@ -137,34 +117,31 @@ def _carried(formula: Node, facts: tuple[Fact, ...]) -> Iterator[Node]:
                 yield tree.substitute(formula, {a.name: call("Abs", a)})
 
 
-def _piecewise(side: Side, pieces: list[Piece], names: Names) -> Iterator[Node]:
+def _piecewise(side: Side, pieces: list[Piece], names: Names) -> list[Node]:
     """One branch for each formula that is needed; a boundary joins a neighbour that fits it."""
 
-    def fits(formula: Node, expr: Expr, region: Region) -> bool:
-        with suppress(Undefined):
-            return vanishes(normal(region.resolved(value(formula, region, names) - expr)))
+    def equals(formula: Node, expr: Expr, region: Region) -> bool:
+        with suppress(symbolic.Undefined):
+            gap = region.resolved(symbolic.value(formula, region, names) - expr)
+            return symbolic.vanishes(symbolic.normal(gap))
         return False
 
+    def fits(formula: Node, expr: Expr, region: Region) -> bool:
+        return all(ok for _, ok in symbolic.by_cases(region, partial(equals, formula, expr)))
+
     branches: dict[Node, list[Conjunction]] = {}
-    with suppress(Stuck, Exhausted, KeyError), budget(STEPS):
+    with suppress(symbolic.Stuck, symbolic.Exhausted, KeyError), budget(STEPS):
         for piece in pieces:
             if (expr := piece.sides[1 - side.position]) is None:
-                return
-            fitting = (
-                f
-                for f in branches
-                if all(ok for _, ok in by_cases(piece.region, partial(fits, f, expr)))
-            )
-            branches.setdefault(next(fitting, None) or neatest(expr), []).append(
-                _conjunction(piece.cases)
-            )
+                return []
+            fitting = (formula for formula in branches if fits(formula, expr, piece.region))
+            formula = next(fitting, None) or neatest(expr)
+            branches.setdefault(formula, []).append(_conjunction(piece.cases))
         if 1 < len(branches) <= MAX_BRANCHES:
             stated = [(formula, _condition(regions)) for formula, regions in branches.items()]
             *first, (last, _) = sorted(stated, key=lambda branch: size(branch[1]))
-            whole = cases(*first, otherwise=last)
-        else:
-            return
-        yield whole
+            return [cases(*first, otherwise=last)]
+    return []
 
 
 def _conjunction(facts: tuple[Fact, ...]) -> Conjunction:

@@ -78,18 +78,9 @@ def _inner(site: Site, position: int, child: Node) -> Site:
     names = site.names
     if isinstance(site.node, tree.Binder) and position == 0:
         names |= {site.node.variable}
-    is_small = (
-        size(child) < 3
-        and size(site.node) <= MAX_SURROUNDINGS
-        and not isinstance(site.node, tree.Indexed)
-    )
-    return Site(
-        child,
-        site.node,
-        names,
-        lambda new: site.put(parent_with(new)),
-        parent_with if is_small else _same,
-    )
+    is_small = size(child) < 3 and size(site.node) <= MAX_SURROUNDINGS
+    shown = parent_with if is_small and not isinstance(site.node, tree.Indexed) else _same
+    return Site(child, site.node, names, lambda new: site.put(parent_with(new)), shown)
 
 
 def _is(node: Node | None, *names: str) -> bool:
@@ -174,12 +165,8 @@ def rare(site: Site) -> Iterator[Node]:
     if is_matrix(node):
         yield from (call(name, node) for name in ("transpose", "inv"))
     elif not isinstance(node, Number):
-        yield from (
-            call("Abs", node),
-            call("^", node, TWO),
-            call("sqrt", node),
-            call("/", ONE, node),
-        )
+        yield from (call("Abs", node), call("^", node, TWO))
+        yield from (call("sqrt", node), call("/", ONE, node))
     match node:
         case Symbol():
             yield from others

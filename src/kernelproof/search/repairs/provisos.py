@@ -1,29 +1,19 @@
 """Repairs that add a missing assumption: the weakest simple one that excludes every failure."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import combinations
 
 from sympy import Add, Expr, S
 
+from ... import symbolic
 from ...language import tree
 from ...language.builders import compare, has_matrices, negative, size
 from ...language.printer import text
 from ...language.tree import ONE, ZERO, Node, Statement, Symbol
-from ...symbolic import (
-    NONZERO,
-    Exhausted,
-    Exp,
-    Fact,
-    Stuck,
-    budget,
-    factors,
-    normal,
-    outer_atoms,
-    relation,
-    symbols_of,
-)
+from ...symbolic import NONZERO, Exhausted, Fact, Stuck, budget, normal, symbols_of
 from ...theorems.matrices.entries import within
 from .candidates import Candidate, operations
 from .edits import LOOSENED, spelling
@@ -52,12 +42,8 @@ def provisos(trials: Trials, claim: Node, pieces: Callable[[], list[Piece]]) -> 
     outcomes = [
         p.holds(claim) if k < 4 or trials.spent < limit else None for k, p in enumerate(probes)
     ]
-    good = _bits(
-        [
-            outcome is not False and not _is_void(p, claim, outcome)
-            for p, outcome in zip(probes, outcomes, strict=True)
-        ]
-    )
+    void = map(partial(_is_void, claim), probes, outcomes)
+    good = _bits(outcome is not False for outcome in outcomes) & ~_bits(void)
     if (not any(outcomes) and False in outcomes) or not _is_roomy(good, probes):
         return
     borders = _borders(trials.statement, claim, pieces())
@@ -125,7 +111,7 @@ def anchors(claim: Node) -> Iterator[Candidate]:
         yield from (Candidate(_words(some), claim, some) for some in combinations(found, count))
 
 
-def _bits(flags: list[bool]) -> int:
+def _bits(flags: Iterable[bool]) -> int:
     return sum(flag << k for k, flag in enumerate(flags))
 
 
@@ -139,7 +125,7 @@ def _is_roomy(kept: int, probes: list[Probe]) -> bool:
     )
 
 
-def _is_void(probe: Probe, claim: Node, outcome: bool | None) -> bool:
+def _is_void(claim: Node, probe: Probe, outcome: bool | None) -> bool:
     """Whether an equation holds here only because both sides vanish."""
     if not outcome or not isinstance(claim, tree.Relation) or claim.operator != "==":
         return False
@@ -149,9 +135,8 @@ def _is_void(probe: Probe, claim: Node, outcome: bool | None) -> bool:
 def _words(conditions: tuple[Node, ...]) -> str:
     relations = [c for c in conditions if isinstance(c, tree.Relation) and c.operator == "!="]
     if len(relations) == len(conditions):
-        return "holds except at " + " and at ".join(
-            f"{text(r.left)} = {text(r.right)}" for r in relations
-        )
+        places = (f"at {text(r.left)} = {text(r.right)}" for r in relations)
+        return "holds except " + " and ".join(places)
     return "holds if " + " and ".join(map(text, conditions))
 
 
@@ -160,15 +145,12 @@ def _borders(statement: Statement, claim: Node, pieces: list[Piece]) -> dict[Bor
     found: dict[Border, float] = {}
     with suppress(Stuck, Exhausted, KeyError), budget(STEPS):
         for expr in dict.fromkeys(expr for piece in pieces for expr in _deciding(piece, claim)):
-            left, right = tree.children(apart := relation(Fact(expr, NONZERO)))
+            left, right = tree.children(apart := symbolic.relation(Fact(expr, NONZERO)))
             if size(apart) <= MAX_BORDER:
                 found.setdefault((left, right), size(apart) / 100)
     names = tree.free_names(claim, *statement.assumptions)
-    starts = {
-        tree.Term(n.name, (ONE,)): None
-        for n in tree.walk(claim)
-        if isinstance(n, tree.Term) and len(n.args) == 1
-    }
+    terms = (n for n in tree.walk(claim) if isinstance(n, tree.Term) and len(n.args) == 1)
+    starts = dict.fromkeys(tree.Term(term.name, (ONE,)) for term in terms)
     values = [*map(Symbol, sorted(tree.free_names(claim))), *starts]
     divisors = (n.args[1] for n in tree.walk(claim) if isinstance(n, tree.Call) and n.name == "/")
     whole = [x for x in values if isinstance(x, Symbol) and x.name in statement.integers]
@@ -207,9 +189,13 @@ def _deciding(piece: Piece, claim: Node) -> Iterator[Expr]:
 def _factors(expr: Expr) -> list[Expr]:
     """Those whose signs decide that of the expression; exp(a) - exp(b) has the sign of a - b."""
     found = []
-    for factor, _ in factors(expr)[1]:
+    for factor, _ in symbolic.factors(expr)[1]:
         terms = [term.as_coeff_Mul() for term in Add.make_args(factor)]
-        powers = [S.Zero if x == 1 else x.args[0] for _, x in terms if x == 1 or isinstance(x, Exp)]
+        powers = [
+            S.Zero if x == 1 else x.args[0]
+            for _, x in terms
+            if x == 1 or isinstance(x, symbolic.Exp)
+        ]
         if len(powers) == len(terms) == 2 and terms[0][0] == -terms[1][0]:
             found += _factors(normal(powers[0] - powers[1]))
         elif symbols_of(factor):
@@ -219,7 +205,7 @@ def _factors(expr: Expr) -> list[Expr]:
 
 def _is_solved(factor: Expr) -> bool:
     """Whether its sign is a plain bound on some name, and not the claim in another form."""
-    inside = {x for atom in outer_atoms(factor) for x in symbols_of(atom)}
+    inside = {x for atom in symbolic.outer_atoms(factor) for x in symbols_of(atom)}
     return any(factor.as_poly(x).degree() == 1 for x in symbols_of(factor) - inside)
 
 
@@ -227,30 +213,24 @@ def _atoms(
     statement: Statement, border: Border, cost: float, points: list[Probe]
 ) -> Iterator[_Proviso]:
     left, right = border
-    below, above = (_bits([bool(p.holds(compare(left, o, right))) for p in points]) for o in "<>")
-    level = _bits([bool(p.holds(compare(left, "==", right))) for p in points])
-    yield _Proviso((compare(left, "!=", right),), below | above, below | above, cost)
-    excluded = (
-        a for a in statement.assumptions if isinstance(a, tree.Relation) and a.operator == "!="
+    below, above, level = (
+        _bits(bool(p.holds(compare(left, operator, right))) for p in points)
+        for operator in ("<", ">", "==")
     )
-    is_excluded = any(
-        {spelling(a.left), spelling(a.right)} == set(map(spelling, border)) for a in excluded
-    )
-    for operator, strictly in ((">", above), ("<", below)):
-        # To cap an integer leaves finitely many cases.
-        if (
-            operator == ">"
-            or tree.free_names(right)
-            or not tree.free_names(left) <= statement.integers
-        ):
-            if not is_excluded:
-                yield _Proviso(
-                    (compare(left, LOOSENED[operator], right),),
-                    strictly | level,
-                    strictly,
-                    cost + 0.01,
-                )
-            yield _Proviso((compare(left, operator, right),), strictly, strictly, cost + 0.02)
+
+    def atom(operator: str, admits: int, interior: int, extra: float) -> _Proviso:
+        return _Proviso((compare(left, operator, right),), admits, interior, cost + extra)
+
+    yield atom("!=", below | above, below | above, 0)
+    excluded = (a for a in statement.assumptions if getattr(a, "operator", "") == "!=")
+    pairs = (set(map(spelling, tree.children(a))) for a in excluded)
+    is_excluded = set(map(spelling, border)) in pairs
+    # To cap an integer leaves finitely many cases.
+    is_cap = not tree.free_names(right) and tree.free_names(left) <= statement.integers
+    for operator, strictly in [(">", above)] if is_cap else [(">", above), ("<", below)]:
+        if not is_excluded:
+            yield atom(LOOSENED[operator], strictly | level, strictly, 0.01)
+        yield atom(operator, strictly, strictly, 0.02)
 
 
 def _go_together(a: _Proviso, b: _Proviso) -> bool:
@@ -268,7 +248,5 @@ def _combined(atoms: list[_Proviso], bad: int) -> Iterator[_Proviso]:
         yield _Proviso((either,), a.admits | b.admits, a.interior | b.interior, a.cost + b.cost + 2)
     for a, b in combinations([atom for atom in atoms if 0 < atom.admits & bad < bad], 2):
         if not a.admits & b.admits & bad and _go_together(a, b):
-            conditions = a.conditions + b.conditions
-            yield _Proviso(
-                conditions, a.admits & b.admits, a.interior & b.interior, a.cost + b.cost + 2
-            )
+            conditions, cost = a.conditions + b.conditions, a.cost + b.cost + 2
+            yield _Proviso(conditions, a.admits & b.admits, a.interior & b.interior, cost)

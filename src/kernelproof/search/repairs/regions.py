@@ -6,25 +6,11 @@ from dataclasses import dataclass
 
 from sympy import Expr
 
+from ... import symbolic
 from ...language import tree
-from ...language.builders import has_matrices
+from ...language.builders import is_scalar
 from ...language.tree import Node, Statement
-from ...symbolic import (
-    Allowance,
-    Exhausted,
-    Fact,
-    Names,
-    Region,
-    Stuck,
-    Undefined,
-    admitted,
-    budget,
-    by_cases,
-    common_cases,
-    examined,
-    names_of,
-    value,
-)
+from ...symbolic import Allowance, Exhausted, Fact, Names, Region, Stuck, Undefined, budget
 
 STEPS = 8000
 MAX_REGIONS = 40
@@ -51,25 +37,23 @@ def sides_by_region(
 
     def side(node: Node, region: Region) -> Expr | None:
         with suppress(Undefined, Stuck):
-            return region.resolved(value(node, region, names))
+            return region.resolved(symbolic.value(node, region, names))
         return None
 
     def sides(region: Region) -> tuple[Expr | None, ...]:
         if isinstance(claim, tree.Relation):
             return side(claim.left, region), side(claim.right, region)
-        examined(region, claim, names)  # for the cases that it opens
+        symbolic.examined(region, claim, names)  # for the cases that it opens
         return None, None
 
     with suppress(Exhausted, Stuck, RecursionError), budget(STEPS, allowance.deadline):
-        statement = (
-            scalar(statement)
-            if has_matrices(statement.claim, *statement.assumptions)
-            else statement
-        )
-        claim, names = statement.claim, names_of(statement)
-        regions = admitted(statement, names)
-        shared = common_cases(regions)
-        for region, values in (pair for start in regions for pair in by_cases(start, sides)):
+        statement = statement if is_scalar(statement) else scalar(statement)
+        claim, names = statement.claim, symbolic.names_of(statement)
+        regions = symbolic.admitted(statement, names)
+        shared = symbolic.common_cases(regions)
+        for region, values in (
+            pair for start in regions for pair in symbolic.by_cases(start, sides)
+        ):
             found.append(Piece(region, region.trail[shared:], values))
             if len(found) == MAX_REGIONS:
                 break

@@ -8,7 +8,7 @@ from itertools import islice
 
 from ...errors import InputError
 from ...language import tree
-from ...language.builders import both, compare, has_matrices, negative
+from ...language.builders import both, compare, is_scalar
 from ...language.integers import check_integers
 from ...language.printer import text
 from ...language.tree import Node, Statement
@@ -41,11 +41,8 @@ def find_repair(statement: Statement, result: Result, allowance: Allowance) -> R
     if isinstance(claim, tree.Logic) and claim.name in ("Chain", "And") and result.parts:
         k = [part.verdict for part in result.parts].index("refuted")
         named = isinstance(written, tree.Logic) and len(written.args) == len(claim.args)
-        link = replace(
-            statement,
-            claim=claim.args[k],
-            written=list(tree.children(written or claim))[k] if named else None,
-        )
+        shown = list(tree.children(written or claim))[k] if named else None
+        link = replace(statement, claim=claim.args[k], written=shown)
         found = find_repair(link, result.parts[k], allowance)
         return found and replace(found, description=f"link {k + 1}: {found.description}")
     search = _Search(statement, Trials(statement, allowance))
@@ -81,9 +78,8 @@ class _Search:
             share = 2 * SHARE if getattr(candidate.claim, "operator", "") == "==" else SHARE
             result = self._judged(self._amended(candidate), share)
             if result.verdict == "proved":
-                return Repair(
-                    candidate.description, result.statement, result.latex, result.assuming
-                )
+                shown = result.statement, result.latex, result.assuming
+                return Repair(candidate.description, *shown)
             if result.verdict == "refuted":
                 self.trials.remember(candidate.claim, result)
         return None
@@ -94,9 +90,8 @@ class _Search:
     def _amended(self, candidate: Candidate) -> Statement:
         """A side that is unchanged is still shown with its definitions by name."""
         old = self.statement
-        named = dict(
-            zip(tree.children(old.claim), tree.children(old.written or old.claim), strict=False)
-        )
+        sides = tree.children(old.claim), tree.children(old.written or old.claim)
+        named = dict(zip(*sides, strict=False))
         written = tree.rebuild(candidate.claim, lambda side: named.get(side, side))
         alike = type(old.written) is type(old.claim)
         assumptions = (*old.assumptions, *candidate.conditions)
@@ -110,11 +105,7 @@ class _Search:
             yield from self._of_branches()
             yield self._provisos(claim)
         if undefined:
-            yield (
-                index_ranges
-                if has_matrices(self.statement.claim, *self.statement.assumptions)
-                else domains
-            )(self.trials)
+            yield domains(self.trials) if is_scalar(self.statement) else index_ranges(self.trials)
         provisos = () if narrow else self._provisos(claim)
         match claim:
             case tree.Relation("=="):
@@ -123,11 +114,8 @@ class _Search:
                 yield from self._of_inequality(claim, provisos)
             case tree.Predicate("banded", (inner, width)):
                 wider = (replace(claim, args=(inner, shifted(width, k))) for k in (1, 2, 3))
-                yield (
-                    Candidate(f"the bandwidth should be {text(c.args[1])}", c)
-                    for c in wider
-                    if self.trials.passes(c)
-                )
+                passing = filter(self.trials.passes, wider)
+                yield (Candidate(f"the bandwidth should be {text(c.args[1])}", c) for c in passing)
                 yield provisos
             case tree.Logic("Iff" | "Implies"):
                 for side in sides_of(claim)[:1]:
@@ -140,9 +128,9 @@ class _Search:
         return provisos(self.trials, claim, self._deciding_regions)
 
     def _deciding_regions(self) -> list[Piece]:
-        if has_matrices(self.statement.claim, *self.statement.assumptions):
-            return sides_by_region(self.statement, self.trials.allowance, stumbling_block)[0]
-        return self._regions[0]
+        if is_scalar(self.statement):
+            return self._regions[0]
+        return sides_by_region(self.statement, self.trials.allowance, stumbling_block)[0]
 
     def _related(self, claim: tree.Relation, *operators: str) -> Iterator[Candidate]:
         for operator in operators:
@@ -174,9 +162,8 @@ class _Search:
         # To edit an integral is to ask another question, so that comes after its closed form.
         if symmetric := not operations(question.node) or relates_matrices(claim):
             yield _few(edited(trials, question, common))
-        forms = [
-            pair for pair in worked_out(answer, *self._regions) if trials.passes(pair[1].claim)
-        ]
+        forms = worked_out(answer, *self._regions)
+        forms = [(effort, form) for effort, form in forms if trials.passes(form.claim)]
         yield _few(form for effort, form in forms if effort <= SHORT)
         if tree.free_names(answer.node):
             yield _few(edited(trials, answer, rare))
@@ -189,7 +176,7 @@ class _Search:
         if not relates_matrices(claim) and trials.nearly_meet(claim):
             yield self._related(claim, "<", ">", "<=", ">=")
         if isinstance(question.node, tree.Ranged | tree.Limit):
-            ends = (tree.INFINITY, negative(tree.INFINITY))
+            ends = (tree.INFINITY, tree.MINUS_INFINITY)
             yield (Candidate(f"{question.name} diverges to {text(x)}", answer.put(x)) for x in ends)
 
     def _of_inequality(

@@ -102,9 +102,8 @@ def _root(probe: Probe, side: Side, site: Site) -> Fraction | None:
         (x, y), new = (new, later), new - later * (new - x) / (later - y)
         if not abs(new - x) > 1e-10 * abs(x):
             found = as_fraction(new)
-            return (
-                found if found and abs(found.numerator) * found.denominator <= MAX_FITTED else None
-            )
+            is_short = found and abs(found.numerator) * found.denominator <= MAX_FITTED
+            return found if is_short else None
     return None
 
 

@@ -37,13 +37,9 @@ class Probe:
     known: dict[Node, Value] = field(default_factory=dict)
     spent: float = 0
 
-    @cached_property
-    def _functions(self) -> Witness:
-        return {name: formula for name, formula in self.witness.items() if formula.parameters}
-
-    @cached_property
-    def _precision(self) -> Precision:
-        return Precision(QUICK, Budget(EVALUATION))
+    def __post_init__(self) -> None:
+        self._functions = {name: x for name, x in self.witness.items() if x.parameters}
+        self._precision = Precision(QUICK, Budget(EVALUATION))
 
     @cached_property
     def _numbers(self) -> dict[str, Value]:

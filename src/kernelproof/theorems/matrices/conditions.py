@@ -3,23 +3,16 @@
 from itertools import product as pairs
 
 from ...language import tree
-from ...language.builders import both, compare, negation
+from ...language.builders import both, compare, difference, implication, negation
 from ...language.tree import ONE, ZERO, Call, Logic, Node, Predicate, Relation, call, number
+from . import lowering
 from .entries import Matrix, expansion, within
 from .inverses import require_invertible, require_positive_definite
-from .lowering import (
-    coefficient,
-    factors,
-    matrix,
-    relates_matrices,
-    same_shape,
-    same_size,
-    scalar,
-    square,
-)
+from .lowering import coefficient, matrix, relates_matrices, scalar, square
 from .stated import MULTIPLICATION, require_inverse, require_value
 from .working import Unproved, Working
 
+CLOSURE = "Closure of positive definite matrices"
 CORNER = 3  # the entries of a condition that are tried when it is to be contradicted
 
 
@@ -52,10 +45,8 @@ def establish(working: Working, claim: Node) -> None:
         case Logic("Not", (Logic("Not", (inner,)),)):
             establish(working, inner)
         case Logic("Not", (inner,)):
-            working.require(
-                "the condition fails in a corner of its matrix",
-                negation(consequence(working, inner)),
-            )
+            fails = negation(consequence(working, inner))
+            working.require("the condition fails in a corner of its matrix", fails)
         case Logic("Implies", (premise, conclusion)):
             establish(working.given(_defined(working, premise)), conclusion)
         case Logic("Iff", args):
@@ -78,9 +69,7 @@ def _alternative(working: Working, first: Node, second: Node) -> None:
     if is_entrywise(first) and not is_entrywise(second):
         _defined(working, first)  # it is evaluated first, so it must exist throughout
         first, second = second, first
-    establish(
-        working, first if is_entrywise(first) else Logic("Implies", (negation(first), second))
-    )
+    establish(working, first if is_entrywise(first) else implication(negation(first), second))
 
 
 def consequence(working: Working, condition: Node) -> Node:
@@ -92,39 +81,23 @@ def consequence(working: Working, condition: Node) -> Node:
             return both(*(consequence(working, arg) for arg in args))
         case Relation("==", left, right):
             a, b = _sides(working, left, right)
-            return both(
-                *(
-                    Logic("Implies", (inside, compare(a(i, j), "==", b(i, j))))
-                    for i, j, inside in _corners(a)
-                )
-            )
+            facts = [(inside, compare(a(i, j), "==", b(i, j))) for i, j, inside in _corners(a)]
         case Predicate("banded", (inner, width)):
             a, bound = matrix(working, inner), coefficient(working, [width])
-            return both(
-                *(
-                    Logic(
-                        "Implies",
-                        (both(inside, _outside(i, j, bound)), compare(a(i, j), "==", ZERO)),
-                    )
-                    for i, j, inside in _corners(a)
-                )
-            )
+            facts = [
+                (both(inside, _outside(i, j, bound)), compare(a(i, j), "==", ZERO))
+                for i, j, inside in _corners(a)
+            ]
         case Predicate("positive_definite", (inner,)):
             a = square(working, inner)
             blocks = ([number(k + 1) for k in range(size)] for size in range(1, CORNER))
-            return both(
-                *(
-                    Logic(
-                        "Implies",
-                        (
-                            compare(block[-1], "<=", a.rows),
-                            compare(expansion(a.block(block)), ">", ZERO),
-                        ),
-                    )
-                    for block in blocks
-                )
-            )
-    raise Unproved("no rule draws a conclusion from this condition on matrices")
+            facts = [
+                (compare(block[-1], "<=", a.rows), compare(expansion(a.block(block)), ">", ZERO))
+                for block in blocks
+            ]
+        case _:
+            raise Unproved("no rule draws a conclusion from this condition on matrices")
+    return both(*(implication(where, fact) for where, fact in facts))
 
 
 def _corners(a: Matrix) -> list[tuple[Node, Node, Node]]:
@@ -135,16 +108,13 @@ def _corners(a: Matrix) -> list[tuple[Node, Node, Node]]:
 
 
 def _outside(i: Node, j: Node, width: Node) -> Node:
-    return compare(call("Abs", call("+", i, call("-", j))), ">", width)
+    return compare(call("Abs", difference(i, j)), ">", width)
 
 
 def _banded(working: Working, a: Matrix, width: Node) -> None:
     if isinstance(width, tree.Number) and max(a.below, a.above) <= width.value:
-        working.cite(
-            "Product of banded matrices",
-            "The bandwidths of the factors add up to no more than is claimed.",
-        )
-        return
+        words = "The bandwidths of the factors add up to no more than is claimed."
+        return working.cite("Product of banded matrices", words)
     i, j, inside = working.entry(a)
     inside.given(_outside(i, j, width)).require(
         "each entry outside the band is zero", compare(a(i, j), "==", ZERO), decisive=True
@@ -155,27 +125,19 @@ def _positive_definite(working: Working, node: Node) -> None:
     match node:
         case Call("inv" | "transpose", (inner,)):
             _positive_definite(working, inner)
-            working.cite(
-                "Closure of positive definite matrices",
-                "The inverse and the transpose stay positive definite.",
-            )
-            return
+            return working.cite(CLOSURE, "The inverse and the transpose stay positive definite.")
         case Call("+", terms):
             square(working, node)
             with working.attempt():
                 for term in terms:
                     _positive_definite(working, term)
-                working.cite(
-                    "Closure of positive definite matrices",
-                    "Each term of the sum is positive definite.",
-                )
-                return
+                return working.cite(CLOSURE, "Each term of the sum is positive definite.")
     require_positive_definite(working, square(working, node))
 
 
 def _sides(working: Working, left: Node, right: Node) -> tuple[Matrix, Matrix]:
     a, b = matrix(working, left), matrix(working, right)
-    same_shape(working, a, b, "the sides of an equation have one shape")
+    lowering.same_shape(working, a, b, "the sides of an equation have one shape")
     return a, b
 
 
@@ -206,11 +168,11 @@ def _equation(working: Working, left: Node, right: Node) -> None:
 
 def _without_inverse(working: Working, left: Node, right: Node) -> None:
     """Multiply away an inverse at either end of the left side, for which no formula is known."""
-    scalars, parts = factors(left)
+    scalars, parts = lowering.factors(left)
     match parts:
         case [Call("inv", (inner,))]:
             a, b = square(working, inner), square(working, right)
-            same_size(working, a.rows, b.rows, "the sides of an equation have one shape")
+            lowering.same_size(working, a.rows, b.rows, "the sides of an equation have one shape")
             reciprocal = coefficient(working, [call("/", ONE, x) for x in scalars])
             return require_inverse(working, a, b.scaled(reciprocal))
         case [Call("inv", (inner,)), *rest]:

@@ -92,6 +92,11 @@ class Matrix:
     below: float = inf  # the diagonals under the main one that may hold more than zeros
     above: float = inf
 
+    @classmethod
+    def of(cls, entry: Node, i: Symbol, j: Symbol, size: Node) -> Matrix:
+        """The square matrix whose entry (i, j) this is."""
+        return cls(tree.substitute(entry, {i.name: ROW, j.name: COLUMN}), size, size)
+
     def __call__(self, i: Node, j: Node) -> Node:
         return _pruned(tree.substitute(self.body, {ROW.name: i, COLUMN.name: j}))
 

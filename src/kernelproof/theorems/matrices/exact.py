@@ -6,23 +6,11 @@ from functools import reduce
 
 from sympy import Add, Expr, Mul, S
 
+from ... import symbolic
 from ...language import tree
 from ...language.builders import compare, has_matrices, unknowns
 from ...language.tree import Call, Formula, Node, Statement, Witness, number
-from ...symbolic import (
-    OPERATIONS,
-    UNSURE,
-    Refutation,
-    Region,
-    Stuck,
-    Undefined,
-    holds,
-    is_complex,
-    normal,
-    spend,
-    value,
-)
-from ...symbolic import admits as scalars_admit
+from ...symbolic import UNSURE, Refutation, Region, Stuck, Undefined, holds, normal, spend
 from .lowering import factors, is_matrix, relates_matrices
 
 MAX_SIZE = 40
@@ -76,9 +64,8 @@ def admits(statement: Statement, witness: Witness) -> bool:
         return False
     plain = tuple(node for node in statement.assumptions if not has_matrices(node))
     try:
-        return scalars_admit(replace(statement, assumptions=plain), witness) and not any(
-            map(_failure, filter(has_matrices, closed))
-        )
+        are_met = symbolic.admits(replace(statement, assumptions=plain), witness)
+        return are_met and not any(map(_failure, filter(has_matrices, closed)))
     except (Undefined, *UNSURE):
         return False
 
@@ -104,11 +91,9 @@ def _failure(node: Node) -> _Failure | None:
                 for i, j, x in _entries(a)
                 if not _holds(x, "==", b[i][j])
             )
-        case tree.Relation(operator, left, right) if has_matrices(node) and not relates_matrices(
-            node
-        ):
-            sides = _number(left), _number(right)
-            return None if _holds(sides[0], operator, sides[1]) else _Failure(sides)
+        case tree.Relation() if has_matrices(node) and not relates_matrices(node):
+            sides = _number(node.left), _number(node.right)
+            return None if _holds(sides[0], node.operator, sides[1]) else _Failure(sides)
         case tree.Predicate("banded", (inner, width)):
             a, bound = _table(inner), _integer(width)
             return _first(
@@ -140,7 +125,7 @@ def _is_true(node: Node) -> bool:
 
 def _is_positive_definite(a: Rows) -> bool:
     """Conventions differ on a matrix that is not symmetric, unless its form is not positive."""
-    if any(is_complex(x) for _, _, x in _entries(a)):
+    if any(symbolic.is_complex(x) for _, _, x in _entries(a)):
         raise Stuck("definiteness is only decided for real matrices")
     doubled = [[x + a[j][i] for j, x in enumerate(row)] for i, row in enumerate(a)]
     blocks = ([row[:size] for row in doubled[:size]] for size in range(1, len(a) + 1))
@@ -166,7 +151,7 @@ def _instances(node: tree.Binder, first: int, last: int) -> list[Node]:
 def _number(node: Node) -> Expr:
     spend()
     if not has_matrices(node):
-        return value(node, Region(), {})
+        return symbolic.value(node, Region(), {})
     if is_matrix(node):
         return _alike(_table(node), [[S.One]])[0][0][0]
     match node:
@@ -179,9 +164,9 @@ def _number(node: Node) -> Expr:
             if not (1 <= i <= len(a) and 1 <= j <= len(a[0])):
                 raise Undefined(f"the matrix is {len(a)} by {len(a[0])}", node)
             return a[i - 1][j - 1]
-        case Call(name, args) if name in OPERATIONS:
+        case Call(name, args) if name in symbolic.OPERATIONS:
             try:
-                return OPERATIONS[name](Region(), *map(_number, args))
+                return symbolic.OPERATIONS[name](Region(), *map(_number, args))
             except Undefined as error:
                 raise Undefined(error.why, error.node or node) from error
         case tree.Ranged(kind="Sum" | "Product"):
@@ -212,10 +197,8 @@ def _table(node: Node) -> Rows:
                 raise Undefined("the matrix is singular", node)
             return [row[len(a) :] for row in both]
         case Call("+", args):
-            return [
-                [Add(*xs) for xs in zip(*rows, strict=True)]
-                for rows in zip(*_alike(*map(_table, args)), strict=True)
-            ]
+            terms = zip(*_alike(*map(_table, args)), strict=True)
+            return [[Add(*xs) for xs in zip(*rows, strict=True)] for rows in terms]
     scalars, parts = factors(node)
     scale = Mul(*map(_number, scalars))
     return [[scale * x for x in row] for row in reduce(_times, map(_table, parts))]

@@ -5,17 +5,8 @@ from dataclasses import replace
 from ...language import tree
 from ...language.builders import compare, is_real, multiplied
 from ...language.tree import ONE, ZERO, Node, Number, call, number
-from .entries import (
-    ROW,
-    Matrix,
-    at_row,
-    cofactor,
-    expansion,
-    of_diagonals,
-    of_table,
-    over_rows,
-    times,
-)
+from . import entries
+from .entries import ROW, Matrix, at_row, expansion, over_rows
 from .factorisation import ELIMINATION, Elimination, factorised
 from .patterns import is_symmetric, with_band
 from .rank_one import as_update
@@ -42,14 +33,9 @@ def _cite(working: Working, found: Elimination, consequence: str) -> None:
     order = int(found.whitening.below + found.whitening.above)
     side = "above" if found.direction > 0 else "below"
     rows = "the row" if order == 1 else f"the {order} rows"
-    how = (
-        f"Adding to each row multiples of {rows} {side} it makes the matrix"
-        if order
-        else "The matrix is"
-    )
-    working.cite(
-        ELIMINATION, f"{how} triangular; {consequence}. Pivot {i.name} is:", at_row(found.pivot, i)
-    )
+    how = f"Adding to each row multiples of {rows} {side} it makes the matrix"
+    words = f"{how if order else 'The matrix is'} triangular; {consequence}. Pivot {i.name} is:"
+    working.cite(ELIMINATION, words, at_row(found.pivot, i))
 
 
 def _expanded(working: Working, table: list[list[Node]]) -> Node:
@@ -79,8 +65,8 @@ def inverse(working: Working, matrix: Matrix) -> list[Matrix]:
         working.require("the determinant is not zero", compare(expansion(table), "!=", ZERO))
         working.cite(LAPLACE, "The inverse is the transposed cofactors over the determinant.")
         places = range(len(table))
-        adjugate = of_table([[cofactor(table, j, i) for j in places] for i in places])
-        return [adjugate.scaled(call("/", ONE, expansion(table)))]
+        adjugate = [[entries.cofactor(table, j, i) for j in places] for i in places]
+        return [entries.of_table(adjugate).scaled(call("/", ONE, expansion(table)))]
     try:
         rows = columns = factorised(working, matrix)
         if not is_symmetric(working, matrix):
@@ -89,7 +75,7 @@ def inverse(working: Working, matrix: Matrix) -> list[Matrix]:
         return [_inverse_of_update(working, matrix)]
     _require_pivots(working, rows.pivot, "!=", matrix.rows)
     _cite(working, rows, "with the same on its columns, B K C' = D, so its inverse is C' inv(D) B")
-    reciprocal = of_diagonals(matrix.rows, {0: call("/", ONE, rows.pivot)})
+    reciprocal = entries.of_diagonals(matrix.rows, {0: call("/", ONE, rows.pivot)})
     return [columns.whitening.transposed(), reciprocal, rows.whitening]
 
 
@@ -137,7 +123,7 @@ def _definite_otherwise(working: Working, matrix: Matrix) -> None:
     with working.attempt():
         sizes = replace(with_band(working, matrix), body=call("Abs", matrix.body))
         i, inside = working.index("i", matrix.rows)
-        total = times(sizes, Matrix(ONE, matrix.rows, ONE))(i, ONE)
+        total = entries.times(sizes, Matrix(ONE, matrix.rows, ONE))(i, ONE)
         dominant = compare(multiplied(number(2), matrix(i, i)), ">", total)
         inside.guess("each diagonal entry outweighs the rest of its row", dominant)
         return working.cite("Gershgorin's theorem", "The matrix is diagonally dominant.")
@@ -145,6 +131,5 @@ def _definite_otherwise(working: Working, matrix: Matrix) -> None:
 
 
 def _require_pivots(working: Working, pivot: Node, operator: str, size: Node) -> None:
-    i, inside = working.index("i", size)
     words = "every pivot is positive" if operator == ">" else "no pivot is zero"
-    inside.require(words, compare(at_row(pivot, i), operator, ZERO))
+    working.require_each(words, pivot, operator, size)

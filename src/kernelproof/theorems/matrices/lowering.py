@@ -132,10 +132,9 @@ def _determinant(working: Working, node: Node) -> Node:
             return _determinant(working, inner)
     if split := _square_factors(working, node, whole):
         with working.attempt():
-            scale = (
-                ONE if split[0] == ONE else call("^", split[0], call("Max", whole.rows, number(0)))
-            )
-            found = multiplied(scale, *(_determinant(working, part) for part in split[1]))
+            factor, parts = split
+            scale = ONE if factor == ONE else call("^", factor, call("Max", whole.rows, number(0)))
+            found = multiplied(scale, *(_determinant(working, part) for part in parts))
             working.cite("Determinant of a product", "Multiply the determinants of the factors.")
             return found
     return determinant(working, whole)

@@ -10,6 +10,7 @@ from .factorisation import tidied
 from .working import Working
 
 LEMMA = "The matrix determinant lemma"
+_STRUCTURE = "The matrix is diagonal but for a term of rank one."
 
 
 @dataclass(frozen=True)
@@ -20,16 +21,13 @@ class RankOneUpdate:
 
     def gain(self) -> Node:
         """1 + trace(inv(D) G), the ratio of the determinant to that of D."""
-        i, inside = self.working.index("i", self.update.rows)
-        inside.require(
-            "the diagonal part is invertible", compare(at_row(self.diagonal, i), "!=", ZERO)
-        )
-        share = call("/", self.update(ROW, ROW), self.diagonal)
-        return added(ONE, over_rows("Sum", share, self.update.rows))
+        size = self.update.rows
+        self.working.require_each("the diagonal part is invertible", self.diagonal, "!=", size)
+        return added(ONE, over_rows("Sum", call("/", self.update(ROW, ROW), self.diagonal), size))
 
     def determinant(self) -> Node:
         size = self.update.rows
-        self.working.cite(LEMMA, "The matrix is diagonal but for a term of rank one.")
+        self.working.cite(LEMMA, _STRUCTURE)
         if ROW.name in tree.free_names(self.diagonal):
             return multiplied(over_rows("Product", self.diagonal, size), self.gain())
         self.working.require("the matrix is not empty", compare(size, ">=", ONE))
@@ -41,19 +39,15 @@ class RankOneUpdate:
         self.working.require(
             "the term of rank one leaves the matrix invertible", compare(gain, "!=", ZERO)
         )
-        self.working.cite(
-            "The Sherman-Morrison formula", "The matrix is diagonal but for a term of rank one."
-        )
+        self.working.cite("The Sherman-Morrison formula", _STRUCTURE)
         divisor = multiplied(self.diagonal, at_row(self.diagonal, COLUMN), gain)
         plain = of_diagonals(size, {0: call("/", ONE, self.diagonal)})
         return Matrix(added(plain.body, negative(call("/", self.update.body, divisor))), size, size)
 
     def require_positive_definite(self) -> None:
         """If the whole is symmetric, so is G; and G moves only one eigenvalue of inv(D) (D + G)."""
-        i, inside = self.working.index("i", self.update.rows)
-        inside.require(
-            "the diagonal part is positive", compare(at_row(self.diagonal, i), ">", ZERO)
-        )
+        size = self.update.rows
+        self.working.require_each("the diagonal part is positive", self.diagonal, ">", size)
         self.working.require("the determinant is positive", compare(self.gain(), ">", ZERO))
         self.working.cite(LEMMA, "A term of rank one can change the sign of only one eigenvalue.")
 
@@ -61,9 +55,7 @@ class RankOneUpdate:
 def as_update(working: Working, matrix: Matrix) -> RankOneUpdate:
     i, j, inside = working.entry(matrix)
     formula = tidied(inside.given(compare(i, "<", j)), matrix(i, j))
-    update = Matrix(
-        tree.substitute(formula, {i.name: ROW, j.name: COLUMN}), matrix.rows, matrix.rows
-    )
+    update = Matrix.of(formula, i, j, matrix.rows)
     apart = inside.given(compare(i, "!=", j))
     apart.guess(
         "one formula gives the entries off the diagonal", compare(matrix(i, j), "==", formula)

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from ...language import tree
-from ...language.builders import compare, has_matrices, is_real
+from ...language.builders import compare, has_matrices, is_real, is_scalar
 from ...language.tree import ONE, ZERO, Formula, Node, Statement, Witness, call
 from ...symbolic import Stuck, is_true
 from ...symbolic import refuted_at as scalars_refuted_at
@@ -17,11 +17,12 @@ from .working import Citation, Unproved, Working
 WITNESS_STEPS = 8000
 
 
+def _parts(statement: Statement) -> list[Node]:
+    return [part for node in (statement.claim, *statement.assumptions) for part in tree.walk(node)]
+
+
 def size_names(statement: Statement) -> list[str]:
-    nodes = (statement.claim, *statement.assumptions)
-    sizes = [
-        part.size for node in nodes for part in tree.walk(node) if isinstance(part, tree.Indexed)
-    ]
+    sizes = [part.size for part in _parts(statement) if isinstance(part, tree.Indexed)]
     return sorted(tree.free_names(*sizes) & statement.integers)
 
 
@@ -79,18 +80,14 @@ def derivation(statement: Statement, working: Working, admitted: Witness | None)
     """Raises `Unproved`. Assumptions on matrices need a value that they admit."""
     _reduce(working, statement)
     working.require("some value is admitted", tree.TRUE, routine=True)
-    if has_matrices(*statement.assumptions) and (
-        admitted is None or not admits(statement, admitted)
-    ):
+    needs_value = has_matrices(*statement.assumptions)
+    if needs_value and (admitted is None or not admits(statement, admitted)):
         raise Unproved("no value that satisfies the assumptions could be certified")
     citations = [each for each in dict.fromkeys(working.record) if isinstance(each, Citation)]
-    steps = (
-        step("Every entry of every matrix exists."),
-        *(step(c.words, c.formula) for c in citations),
-    )
-    return Derivation(
-        tuple(c.theorem for c in citations), statement, _obligations(working), steps=steps
-    )
+    theorems = tuple(each.theorem for each in citations)
+    cited = (step(each.words, each.formula) for each in citations)
+    steps = step("Every entry of every matrix exists."), *cited
+    return Derivation(theorems, statement, _obligations(working), steps=steps)
 
 
 def _obligations(working: Working) -> tuple[Obligation, ...]:
@@ -106,8 +103,7 @@ def by_evaluation(statement: Statement) -> Derivation | None:
 
 def at_witness(statement: Statement, witness: Witness) -> Objection | None:
     """The witness is admitted, and the claim fails there, with matrices or without."""
-    has_any = has_matrices(statement.claim, *statement.assumptions)
-    found = (refuted_at if has_any else scalars_refuted_at)(statement, witness)
+    found = (scalars_refuted_at if is_scalar(statement) else refuted_at)(statement, witness)
     return Objection((), statement, counterexample=found, instance=statement) if found else None
 
 
@@ -133,20 +129,18 @@ def by_determinant(statement: Statement) -> Objection | None:
     """A real matrix whose determinant is not positive is not positive definite."""
     match statement.claim:
         case tree.Predicate("positive_definite", args) if is_real(*args):
-            positive = replace(
-                statement, claim=compare(call("det", *args), ">", ZERO), written=None
-            )
-            return Objection(
-                (), statement, (Obligation(positive, "The determinant is positive", FALSE_ONLY),)
-            )
+            positive = compare(call("det", *args), ">", ZERO)
+            goal = replace(statement, claim=positive, written=None)
+            obligation = Obligation(goal, "The determinant is positive", FALSE_ONLY)
+            return Objection((), statement, (obligation,))
     return None
 
 
 def completed(statement: Statement, suspect: Witness) -> Witness:
     """With the statement's own names. An obligation lacks only those that it leaves arbitrary."""
-    nodes = (statement.claim, *statement.assumptions)
-    witness = dict.fromkeys(sorted(tree.free_names(*nodes)), Formula(ONE))
-    for part in (part for node in nodes for part in tree.walk(node)):
+    names = tree.free_names(statement.claim, *statement.assumptions)
+    witness = dict.fromkeys(sorted(names), Formula(ONE))
+    for part in _parts(statement):
         if isinstance(part, tree.Term | tree.Unknown):
             witness[part.name] = Formula(ONE, tuple(f"x{k + 1}" for k in range(len(part.args))))
     return {name: suspect.get(name, formula) for name, formula in witness.items()}

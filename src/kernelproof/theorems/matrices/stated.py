@@ -50,19 +50,14 @@ def _by_minors(working: Working, matrix: Matrix, stated: Node) -> None:
     step = added(multiplied(matrix(k, k), minor(before)), negative(lost))
     working.require("the matrix is not empty", compare(size, ">=", ONE))
     inside.guess("the leading minors obey their recurrence", compare(minor(k), "==", step))
-    working.cite(
-        RECURRENCE,
-        f"By induction, the leading minor of order {k.name} is:",
-        tree.substitute(stated, {size.name: k}),
-    )
+    words = f"By induction, the leading minor of order {k.name} is:"
+    working.cite(RECURRENCE, words, tree.substitute(stated, {size.name: k}))
 
 
 def _by_product(working: Working, matrix: Matrix, i: Symbol, j: Symbol, stated: Node) -> None:
     size = matrix.rows
     working.require("the entry lies inside its matrix", both(*within(i, size), *within(j, size)))
-    for candidate in _extensions(
-        Matrix(tree.substitute(stated, {i.name: ROW, j.name: COLUMN}), size, size)
-    ):
+    for candidate in _extensions(Matrix.of(stated, i, j, size)):
         with working.attempt():
             row, column, inside = working.entry(candidate)
             inside.exists("every entry exists", candidate(row, column))

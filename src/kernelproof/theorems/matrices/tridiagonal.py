@@ -35,14 +35,10 @@ def tridiagonal_pivot(working: Working, matrix: Matrix) -> Node:
         pivot = cases((step, compare(ROW, "==", last)), otherwise=guess)
         with working.attempt():
             i, inside = working.index("i", matrix.rows)
-            inside.guess(
-                "the pivots obey their recurrence", compare(at_row(pivot, i), "==", at_row(step, i))
-            )
-            working.cite(
-                RECURRENCE,
-                f"The matrix is tridiagonal. Except in one corner, pivot {i.name} is:",
-                at_row(guess, i),
-            )
+            recurrence = compare(at_row(pivot, i), "==", at_row(step, i))
+            inside.guess("the pivots obey their recurrence", recurrence)
+            words = f"The matrix is tridiagonal. Except in one corner, pivot {i.name} is:"
+            working.cite(RECURRENCE, words, at_row(guess, i))
             return pivot
     raise Unproved("no formula was found for the pivots of a tridiagonal matrix")
 

@@ -14,7 +14,7 @@ from ...language.tree import Node, Statement, Symbol, Witness
 from ...numeric.audit import spot_check
 from ...symbolic import Open, Proof, Refutation, Stuck, decide, regions
 from ...verdict.derivation import Obligation
-from .entries import Matrix, within
+from .entries import Matrix, at_row, within
 
 
 @dataclass
@@ -106,6 +106,11 @@ class Working:
             raise Unproved(f"it was not shown that {words}")
         self.require(words, claim)
 
+    def require_each(self, words: str, formula: Node, operator: str, size: Node) -> None:
+        """That a formula in ROW stands in this relation to zero, in each row."""
+        i, inside = self.index("i", size)
+        inside.require(words, compare(at_row(formula, i), operator, tree.ZERO))
+
     def exists(self, words: str, value: Node) -> None:
         if not _is_total(value):
             self.require(words, compare(value, "==", value), routine=True)
@@ -130,9 +135,8 @@ def existence_of(part: Node, why: str) -> Iterator[None]:
         yield
     except Unproved as failure:
         if failure.refutation:
-            failure.refutation = Refutation(
-                failure.refutation.witness, "undefined", None, why, part
-            )
+            witness = failure.refutation.witness
+            failure.refutation = Refutation(witness, "undefined", None, why, part)
             failure.decisive = True
         raise
 
