@@ -1,8 +1,9 @@
 """What a verdict carries, and when one is withheld."""
 
 import pytest
+import sympy
 
-from kernelproof import InputError
+from kernelproof import InputError, prove
 from kernelproof.language.reader import read
 from kernelproof.language.scope import Scope
 from kernelproof.search.solve import judge
@@ -97,3 +98,8 @@ def test_the_steps_taken_do_not_depend_on_what_ran_before():
     cold = steps()
     judged("Integral(exp(-x^2)*cos(x), (x, 0, t)) <= t", "t > 0")
     assert steps() == steps() == cold > 100
+
+
+def test_a_sympy_relation_arrives_as_it_was_built():
+    x = sympy.Symbol("x", positive=True)
+    assert prove(sympy.Gt(x**2 + 2 * x, x, evaluate=False)).verdict == "proved"

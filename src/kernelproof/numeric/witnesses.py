@@ -1,11 +1,12 @@
 """The audit of a refutation: the witness is admitted, and the claim fails there as is said."""
 
+from dataclasses import replace
 from typing import Literal
 
 from ..language import tree
 from ..language.builders import both, compare, negation
 from ..language.record import Record
-from ..language.tree import Statement, call
+from ..language.tree import Node, Statement, call
 from .audit import EVALUATION, check_steps
 from .evaluator import Memo
 from .points import Point, examine, holds
@@ -80,7 +81,7 @@ def _check_undefined(point: Point, record: Record, memo: Memo) -> Opinion:
         Budget(EVALUATION),
         Opinion("inconclusive", detail="the evaluation is too long"),
     )
-    exists = False
+    exists, point = False, replace(point, claim=_bared(point.claim))
     for level in LADDER[:4]:
         found = examine(point.claim, point, level, budget, memo)
         if isinstance(found, TooLong):
@@ -96,3 +97,11 @@ def _check_undefined(point: Point, record: Record, memo: Memo) -> Opinion:
     if exists:
         object_to(point, "both sides exist at the witness")
     return opinion
+
+
+def _bared(claim: Node) -> Node:
+    """To the evaluator, what has no value merely fails to converge. So ask for its value."""
+    match claim:
+        case tree.Predicate("converges", (inner,)):
+            return compare(inner, "==", tree.ZERO)
+    return tree.rebuild(claim, _bared) if isinstance(claim, tree.Logic) else claim

@@ -7,6 +7,7 @@ from typing import Any
 from ..errors import InputError
 from ..language.reader import read
 from ..language.scope import Scope
+from ..language.tree import Statement
 from ..memory import forget
 from ..search.solve import judge
 from ..symbolic import Allowance
@@ -16,9 +17,13 @@ from ..verdict.derivation import Derivation, Goal, as_read
 from ..verdict.result import Repair, Result
 
 
+def _statement(claim: object, scope: Scope) -> Statement:
+    return claim if isinstance(claim, Statement) else read(claim, scope)
+
+
 def goal_of(claim: object, scope: Scope) -> Goal | Derivation:
     if not isinstance(claim, HigherClaim):
-        return read(claim, scope)
+        return _statement(claim, scope)
     if not type(claim).goal.__module__.startswith("kernelproof.theorems."):
         raise InputError(f"{type(claim).__name__} rests on no theorem of kernelproof's")
     forget()
@@ -34,11 +39,11 @@ def departure(*evidence: Any) -> Result:
 
 
 def undecided(statement: object, scope: Scope) -> Result:
-    return as_read(read(statement, scope))
+    return as_read(_statement(statement, scope))
 
 
 def repair(statement: object, scope: Scope, result: Result, seconds: float) -> Repair | None:
     from ..search.repairs import find_repair
 
     forget()
-    return find_repair(read(statement, scope), result, Allowance.of(seconds))
+    return find_repair(_statement(statement, scope), result, Allowance.of(seconds))

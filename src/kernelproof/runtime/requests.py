@@ -57,6 +57,10 @@ def widened(
 
 def decide(statement: object, scope: Scope, timeout: float, repair: bool) -> Result:
     seconds = checked_timeout(timeout)
+    if hasattr(statement, "free_symbols"):  # SymPy would evaluate it on its way to the worker
+        from ..language.reader import read
+
+        statement = read(statement, scope)
     try:
         result: Result = run(
             f"{__package__}.jobs:decide", statement, scope, seconds, timeout=seconds + GRACE_SECONDS

@@ -8,7 +8,7 @@ from typing import Any
 from sympy import Add, Expr
 
 from ..language import tree
-from ..language.builders import compare, difference
+from ..language.builders import compare, difference, unknowns
 from ..language.record import Leaf, Record, Sides
 from ..language.tree import Node, Statement, call, number
 from ..memory import remembered
@@ -26,8 +26,8 @@ from .work.outcomes import Stuck
 
 
 def record_of(statement: Statement, outcome: Proof | Refutation) -> Record:
-    anchors = _identities(entry for entry in outcome.entries if entry.is_anchor)
-    workings = _identities(entry for entry in outcome.entries if not entry.is_anchor)
+    anchors = _identities(statement, (e for e in outcome.entries if e.is_anchor))
+    workings = _identities(statement, (e for e in outcome.entries if not e.is_anchor))
     if isinstance(outcome, Proof):
         return Record(tuple(_leaf(statement, case) for case in outcome.cases), anchors, workings)
     return Record(workings=workings, sides=_sides(outcome.sides, _literal))
@@ -58,32 +58,43 @@ def _leaf(statement: Statement, case: Case) -> Leaf:
     return Leaf((*whole, *cases), pins, _sides(case.finding.sides, plain))
 
 
-def _identities(entries: Iterable[Entry]) -> Iterator[Statement]:
-    for region, kind, body, x, places, result, _ in {e[1:]: e for e in entries}.values():
-        exprs = [region.resolved(each) for each in (result, *places)]
-        value, *ends = map(_literal, exprs)
-        if isinstance(body, Node):
-            f = tree.substitute(body, dict(zip(sorted(tree.free_names(body)), ends, strict=True)))
-        else:
-            exprs.append(region.resolved(body))
-            f = _literal(exprs[-1])
-        here, worked = tree.Symbol(x.name), f
-        if kind == "Derivative":
-            worked = tree.Derivative(f, x.name, here)
-        elif kind == "Difference":
-            worked = difference(tree.substitute(f, {x.name: call("+", here, tree.ONE)}), f)
-        elif kind == "Limit":
-            side: Any = "both" if infinite(places[0]) else "+" if places[1] > 0 else "-"
-            worked = tree.Limit(f, x.name, ends[0], side, bool(x.is_integer))
-        elif kind != "Value":
-            worked = tree.Ranged(f, x.name, kind, *ends)
-        facts = relevant(Add(*(s for e in exprs for s in symbols_of(e))), region.known(), ())
-        names = set().union(*map(symbols_of, (*exprs, *(fact.expr for fact in facts))))
+def _identities(statement: Statement, entries: Iterable[Entry]) -> Iterator[Statement]:
+    """Each step, under the facts that bear on it. On an arbitrary function, all of them may."""
+    for entry in {entry[1:]: entry for entry in entries}.values():
+        region, claim = entry.region, _identity(entry)
+        values = [x for x in (entry.body, entry.result, *entry.places) if isinstance(x, Expr)]
+        names = {name for x in values for name in symbols_of(region.resolved(x))}
+        facts, hypotheses = relevant(Add(*names), region.known(), ()), []
+        if unknowns(claim):
+            pins = {x.name: _literal(value) for x, value in region.values.items() if x.is_Symbol}
+            facts = region.known()
+            hypotheses = [tree.substitute(each, pins) for each in statement.assumptions]
+        names.update(*(symbols_of(fact.expr) for fact in facts))
         yield Statement(
-            compare(worked, "==", value),
-            tuple(_signed(_literal(expr), signs) for expr, signs in facts if signs in RELATION_OF),
-            frozenset(name.name for name in names if name.is_integer),
+            claim,
+            (*hypotheses, *(_signed(_literal(expr), signs) for expr, signs in facts)),
+            statement.integers | {name.name for name in names if name.is_integer},
         )
+
+
+def _identity(entry: Entry) -> Node:
+    region, kind, body, x, places, result, _ = entry
+    value, *ends = (_literal(region.resolved(each)) for each in (result, *places))
+    if isinstance(body, Node):
+        names = sorted(tree.free_names(body))
+        return compare(tree.substitute(body, dict(zip(names, ends, strict=True))), "==", value)
+    f, here = _literal(region.resolved(body)), tree.Symbol(x.name)
+    worked: Node
+    if kind == "Derivative":
+        worked = tree.Derivative(f, x.name, here)
+    elif kind == "Difference":
+        worked = difference(tree.substitute(f, {x.name: call("+", here, tree.ONE)}), f)
+    elif kind == "Limit":
+        side: Any = "both" if infinite(places[0]) else "+" if places[1] > 0 else "-"
+        worked = tree.Limit(f, x.name, ends[0], side, bool(x.is_integer))
+    else:
+        worked = tree.Ranged(f, x.name, "Sum" if kind == "Sum" else "Integral", *ends)
+    return compare(worked, "==", value)
 
 
 def _signed(value: Node, signs: Signs) -> Node:
