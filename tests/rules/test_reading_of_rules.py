@@ -7,6 +7,7 @@ import pytest
 
 import kernelproof
 from kernelproof import (
+    AbsolutelyIntegrable,
     Covariance,
     Eigenpairs,
     InputError,
@@ -18,14 +19,15 @@ from kernelproof import (
     prove,
 )
 
-MISREAD = Path(__file__).with_name("misread_claims.jsonl").read_text().splitlines()
+ROWS = Path(__file__).with_name("misread_claims.jsonl").read_text().splitlines()
+MISREAD = [json.loads(row) for row in ROWS]
 REFUSED = (
     "points-as-constants-7 function-as-number-1 function-as-number-2 hidden-assumption-2".split()
 )
 LINE = ("-oo", "oo")
 
 
-@pytest.mark.parametrize("case", map(json.loads, MISREAD), ids=lambda case: case["id"])
+@pytest.mark.parametrize("case", MISREAD, ids=lambda case: case["id"])
 def test_a_claim_that_was_once_misread(case):
     kind = case["claim"].partition("(")[0]
     claim = eval(case["claim"], {kind: getattr(kernelproof, kind)})
@@ -36,7 +38,9 @@ def test_a_claim_that_was_once_misread(case):
     else:
         result = prove(claim, **given)
         verdict = result.parts[-1].verdict if kind == "Representer" else result.verdict
-        assert verdict == ("proved" if case["truth"] == "true" else "refuted")
+        # An assumption on a claim's own variable leaves nothing to refute.
+        false = "undecided" if case["kind"] == "rule-variable-captured" else "refuted"
+        assert verdict == ("proved" if case["truth"] == "true" else false)
 
 
 @pytest.mark.parametrize("gap", ["x - y", "x - x'", "t - t'", "i - j", "t_1 - t_2", "r", "tau"])
@@ -54,7 +58,21 @@ def test_a_parameter_gives_way_to_a_point():
 
 @pytest.mark.parametrize(
     "kernel",
-    ["Abs(p - q)", "Max(1 - d, 0)", "exp(-t)", "exp(-r/tau)", "Abs(x - y)*t*s", "x*x' + y*y'", "d"],
+    [
+        "Abs(p - q)",
+        "Max(1 - d, 0)",
+        "exp(-t)",
+        "exp(-r/tau)",
+        "Abs(x - y)*t*s",
+        "x*x' + y*y'",
+        "d",
+        "2^k",
+        "tau^2",
+        "tau^2*exp(-(u - v)^2)",
+        "exp(-h) + tau^2",
+        "s^2*exp(-(x_1 - x_2)^2/t)",
+        "s^2*exp(-r^2/t)",
+    ],
 )
 def test_unclear_points_are_refused(kernel):
     with pytest.raises(InputError, match="points"):
@@ -74,7 +92,9 @@ def test_the_other_formulas_of_a_rule_follow_the_kernel():
     "claim",
     [
         Eigenpairs("Min(t, s) - t*s", "1/(i*pi)^2", "sqrt(2)*sin(i*pi*x)", on=(0, 1)),
+        Eigenpairs("Min(t, s) - t*s", "1/(i*pi)^2", "sqrt(2)*sin(i*pi*theta)", on=(0, 1)),
         Covariance("w[n]", "KroneckerDelta(n, m)", over=(1, "oo")),
+        Covariance("w[i]", "KroneckerDelta(tau, 0)", over=(1, "oo")),
     ],
 )
 def test_a_variable_under_another_name_is_not_a_constant(claim):
@@ -106,3 +126,36 @@ def test_a_kernel_that_is_valid_only_on_a_short_interval_gets_no_spectrum():
     theory = derive("(1 - 2*Abs(t - s))*exp(-Abs(t - s))", (0, "1/10"), timeout=60)
     assert theory.properties["psd"].verdict == "proved"
     assert "spectral_density" not in theory.formulas
+
+
+@pytest.mark.parametrize(
+    ("claim", "given", "verdict"),
+    [
+        (PositiveSemidefinite("(-1/2)^Abs(i - j)"), {}, "proved"),
+        (PositiveSemidefinite("(-1/2)^Abs(tau)"), {"integers": "tau"}, "proved"),
+        (AbsolutelyIntegrable("KroneckerDelta(i, j)"), {}, "refuted"),
+        (PositiveSemidefinite("exp(-tau*Abs(x1 - x2)^3)"), {"assuming": "tau >= 0"}, "refuted"),
+    ],
+)
+def test_the_points_keep_their_kind(claim, given, verdict):
+    assert prove(claim, timeout=60, **given).verdict == verdict
+
+
+@pytest.mark.parametrize(
+    ("claim", "assuming"),
+    [
+        (Covariance("Sum(w[k], (k, 1, i))", "i", over=(1, "oo")), "i <= j"),
+        (Covariance("Sum(a[k]*w[k], (k, 1, i))", "Min(i, j)", over=(1, "oo")), "a[i]^2 == 1"),
+        (Eigenpairs("s*(1 - t)", "1/(i*pi)^2", "sqrt(2)*sin(i*pi*t)", on=(0, 1)), "s <= t"),
+    ],
+)
+def test_a_claim_is_not_refuted_where_it_was_not_meant_to_hold(claim, assuming):
+    assert prove(claim, timeout=60).verdict == "refuted"
+    assert prove(claim, assuming=assuming, timeout=60).verdict == "undecided"
+
+
+@pytest.mark.parametrize("assuming", ["i >= 0", "i >= 2"])
+def test_eigenpairs_start_at_one(assuming):
+    claim = MercerExpansion("Min(t, s) - t*s", "1/(i*pi)^2", "sqrt(2)*sin(i*pi*t)", on=(0, 1))
+    with pytest.raises(InputError, match="shift the index"):
+        prove(claim, assuming=assuming)

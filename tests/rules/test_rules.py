@@ -196,7 +196,9 @@ def test_t_and_s_may_be_parameters_when_the_variables_have_other_names():
 
 def test_an_assumption_on_the_index_cannot_hide_a_false_case():
     only_first = replace(EIGENPAIRS, eigenvalue="1/(i*pi^2)")
-    result = decided(only_first, assuming="i == 1")
+    with pytest.raises(InputError, match="numbered from 1"):
+        decided(only_first, assuming="i == 1")
+    result = decided(only_first, assuming="i < 1 + t")
     assert (result.verdict, result.assuming) == ("undecided", ())
     assert decided(only_first, assuming="t >= 0").verdict == "refuted"
     assert decided(EIGENPAIRS, assuming="t >= 0, i >= 1").verdict == "proved"

@@ -10,6 +10,7 @@ from ..language.builders import both, compare, is_infinite
 from ..language.record import Leaf, Record
 from ..language.tree import Node, Statement, call
 from .evaluator import Memo
+from .landmarks import switches
 from .points import Point, examine
 from .precision import QUICK, Budget
 from .sampling import Sampler, Style
@@ -22,11 +23,6 @@ EVALUATION = 500_000
 SAMPLING = 400_000
 ENOUGH = 20_000  # for one kind of check
 A_POINT = 8000  # to find a point in one leaf, or for one step
-STYLES: tuple[Style, ...] = (
-    "generic",
-    "generic",
-    *("special", "special", "extreme", "generic") * 2,
-)
 
 
 def audit_proof(statement: Statement, record: Record) -> Opinion:
@@ -91,7 +87,7 @@ class _Audit:
         """Points drawn from the statement alone each fall in one leaf, and bear the claim out."""
         sampler, sampling = Sampler(self.statement, self.memo), Budget(SAMPLING)
         tried: list[Point] = []
-        for style in STYLES:
+        for style in _styles(self.statement.claim):
             if self.digits and SAMPLING - sampling.left > ENOUGH:
                 break
             point = sampler.draw(style, sampling)
@@ -195,3 +191,15 @@ class _Audit:
 
 def _concrete(node: Node, point: Point) -> Node:
     return tree.instantiate(node, point.formulas) if point.formulas else node
+
+
+def _styles(claim: Node) -> tuple[Style, ...]:
+    """An identity fails everywhere, or at a kink or a pole. Anything else may fail in a corner."""
+    if not isinstance(claim, tree.Relation) or claim.operator != "==":
+        return "generic", "special", "extreme", "generic", "special", "special", "extreme"
+    is_smooth = not [*switches(claim.left), *switches(claim.right)]
+    return (
+        ("generic", "generic")
+        if is_smooth
+        else ("generic", "special", "special", "generic", "special")
+    )

@@ -52,8 +52,7 @@ def open_account(names: Mapping[str, str]) -> Iterator[Account]:
 
 
 def register(entry: Claim | Note) -> None:
-    if is_claim := hasattr(entry, "check"):
-        _watch_checks(type(entry))  # type: ignore[arg-type]
+    is_claim = hasattr(entry, "check")
     if account := _open.get(os.getpid()):
         account.claims_made += is_claim
         stack = walk_stack(sys._getframe())
@@ -76,17 +75,6 @@ def record_check(claim: Claim) -> None:
         word = Path(folder, f"{_identity(claim, claim.place.file)}.made")
         with suppress(FileNotFoundError):
             word.replace(word.with_suffix(".checked"))
-
-
-@cache
-def _watch_checks(kind: Any) -> None:
-    """Have each claim record that it is checked, whoever checks it."""
-
-    def check(claim: Claim, check: Any = kind.check, **options: Any) -> Any:
-        record_check(claim)
-        return check(claim, **options)
-
-    kind.check = check
 
 
 def caller() -> tuple[str, int]:

@@ -9,6 +9,7 @@ from ..errors import InputError
 from ..language.scope import Scope
 from ..runtime.requests import decide
 from ..verdict.result import Reason, Result, Verdict
+from .account import record_check
 
 ErratumKind = Literal["error", "unstated hypothesis", "slip"]
 Origin = Literal["source", "test case", "correction", "beyond", "code"]
@@ -105,6 +106,7 @@ class Claim:
 
     def check(self, *, repair: bool = True) -> Outcome:
         """Decide the claim. A claim that cannot be read gives an outcome too, not an exception."""
+        record_check(self)
         try:
             require_choice("expect", self.expect, get_args(Verdict))
             if self.reason is not None:

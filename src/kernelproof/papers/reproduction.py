@@ -10,7 +10,7 @@ from ..errors import InputError
 from ..runtime.worker import Stopped, describe_crash
 from ..runtime.workers import run
 from .claims import Claim, Note
-from .discovery import files_below, load
+from .discovery import files_below, load_all
 from .findings import Findings, Measured, Problem, Progress, examine
 from .studies import Experiment, NumericalCheck
 
@@ -22,8 +22,7 @@ def load_sources(only: Collection[str]) -> tuple[list[Claim | Note], list[Proble
     known = sorted({_source(file) for _, file in _files("proofs", ())} - {""})
     if unknown := set(only) - set(known):
         raise InputError(f"no source is named {min(unknown)!r}; choose from {', '.join(known)}")
-    loaded = [load(path, file.as_posix()) for path, file in _files("proofs", only)]
-    return [e for made, _ in loaded for e in made], [p for _, failed in loaded for p in failed]
+    return load_all({path: file.as_posix() for path, file in _files("proofs", only)})
 
 
 def reproduce(

@@ -1,11 +1,15 @@
 """Higher claims, and the notation in which a rule writes its derivation."""
 
+from dataclasses import replace
+from functools import cached_property
+
 from ..language.builders import has_matrices
 from ..language.scope import Scope
 from ..language.tree import Statement, call
 from ..verdict.derivation import FALSE_ONLY, Derivation, Goal, Obligation, Phrase, Sentence
 from ..verdict.result import Reason, step
 from .roles import Given, Roles
+from .variables import INDICES
 
 Interval = tuple[object, object]
 
@@ -40,18 +44,33 @@ class Argument(Roles):
         self, title: str, source: str, *ranges: str, reasons: tuple[Reason, ...] = FALSE_ONLY
     ) -> None:
         """What the claim implies, given the hypotheses so far. To fail for `reasons` refutes it."""
-        statement = self.statement(source, *ranges)
-        # The user may have meant to leave out the very point at which it fails.
-        narrowed = self.as_declared(statement)
-        self.obligations.append(
-            Obligation(statement, title, reasons, narrowed if narrowed != statement else None)
+        refutes = reasons if self._is_as_meant else ()
+        self.obligations.append(Obligation(self.statement(source, *ranges), title, refutes))
+
+    @cached_property
+    def _is_as_meant(self) -> bool:
+        """Whether the claim's ranges imply all that the user said of its variables.
+
+        If not, it may fail just where it was not meant to hold, and that refutes nothing.
+        """
+        over_integers = "Lower" in self._given and self._given["Lower"].is_whole
+        ranges = {
+            **dict.fromkeys("tsx", "Lower < {} < Upper" if "Lower" in self._given else "True"),
+            **dict.fromkeys(INDICES, "Lower <= {} <= Upper" if over_integers else "{} >= 1"),
+        }
+        within = [ranges[key].format(key) for key in self.variables if key in ranges]
+        premises = self.statement("True", *within)
+        real = {name for key, name in self.variables.items() if key not in INDICES}
+        return not (self.has_whole_points or real & self.declared) and all(
+            self.seems(replace(premises, claim=each, written=None)) for each in self.unused
         )
 
-    def seems(self, source: str, *ranges: str) -> bool:
+    @staticmethod
+    def seems(statement: Statement) -> bool:
         """Choose between the forms of a theorem. The answer is no part of the proof."""
-        from ..symbolic import is_true
+        from ..symbolic import is_true  # only workers load the prover
 
-        return is_true(self.statement(source, *ranges))
+        return is_true(statement)
 
     def conclude(self, conclusion: str, *theorems: str) -> Derivation:
         """The conclusion is words, with templates between dollar signs."""

@@ -39,7 +39,7 @@ class PositiveSemidefinite(_KernelClaim):
 
 
 class Markov(_KernelClaim):
-    """Every Gram matrix on distinct sorted points is invertible, with a tridiagonal inverse."""
+    """Every Gram matrix on distinct sorted points is symmetric, with a tridiagonal inverse."""
 
     def goal(self, scope: Scope) -> MarkovProperty:
         return MarkovProperty(*self.read(scope))

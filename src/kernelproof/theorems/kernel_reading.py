@@ -7,7 +7,6 @@ from ..language import tree
 from ..language.builders import is_infinite
 from ..language.integers import needed_integers
 from ..language.printer import text
-from ..language.reader import declared_integers
 from ..language.scope import Scope
 from ..language.tree import MINUS_INFINITY, Node
 from ..symbolic import Refutation, is_true, outcome
@@ -32,8 +31,8 @@ def read_kernel(
     roles = Roles(scope, {"t": "t", "s": "s"}, K=Given(kernel, "ts"), **ends(on))
     formula, domain = kernel_on_domain(roles)
     points = {roles.variables["t"]: T, roles.variables["s"]: S}
-    whole = declared_integers(scope) | needed_integers(roles.formula("K(t, s)"))
-    discrete = bool(discrete) or not whole.isdisjoint(points)
+    is_index = not needed_integers(roles.formula("K(t, s)")).isdisjoint(points)
+    discrete = bool(discrete) or roles.has_whole_points or is_index
     domain, lower, upper = replace(domain, discrete=discrete), domain.lower, domain.upper
     _check_interval(domain)
     for assumption in roles.unused:

@@ -5,7 +5,7 @@ the rule, renamed if the user has taken it; `g` is the function or sequence that
 """
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from ..errors import InputError
 from ..language import tree
@@ -26,7 +26,9 @@ from .forms import (
     template,
     without_unit_factors,
 )
-from .variables import INDICES, kernel_points, look_alikes
+from .variables import INDICES, kernel_points, may_be_variable
+
+_NAME_THEM = "write it in that variable, or name the claim's variables"
 
 
 @dataclass(frozen=True)
@@ -71,15 +73,12 @@ class Roles:
         names = {key: read_expression(name, Scope()) for key, name in variables.items()}
         self.variables = {key: n.name for key, n in names.items() if isinstance(n, Symbol)}
         self._user_scope, self._given = scope, given
-        readings = self._read()
-        if (inferred := self._inferred(readings)) != self.variables:
-            self.variables = inferred
-            readings = self._read()
+        self.declared, self.has_whole_points = declared_integers(scope), False
+        readings = self._in_its_own_names()
         self._own = set(self.variables.values())
         if len(self._own) < len(names):
             raise InputError("the variables of a claim must be plain names, each different")
         self._operands = {name for key, name in self.variables.items() if key == "g"}
-        self._declared = declared_integers(scope)
         self._integers = {name for each in readings.values() for name in each.integers} - self._own
         stated = dict.fromkeys(node for each in readings.values() for node in each.assumptions)
         # Assumptions on the claim's own variables would leave obligations half proved.
@@ -87,6 +86,7 @@ class Roles:
             n for n in stated if self._own & free_names(n) or self._operands & unknowns(n)
         ]
         self.assumptions = tuple(node for node in stated if node not in self.unused)
+        self._check_variables(readings)
         self._roles: dict[str, Node | Formula] = {}
         self._written: dict[str, Node | Formula] = {}  # the same, with definitions by name
         for role, reading in readings.items():
@@ -94,7 +94,7 @@ class Roles:
         self.read_formulas = [each.claim for each in readings.values()]
         nodes = (*stated, *self.read_formulas)
         self.parameters = frozenset(free_names(*nodes) - self._own)
-        self._taken = {*self.parameters, *self._own, *self._declared, *unknowns(*nodes)}
+        self._taken = {*self.parameters, *self._own, *self.declared, *unknowns(*nodes)}
 
     def _read(self) -> dict[str, Statement]:
         acted_on = any(each.linear_in is tree.Unknown for each in self._given.values())
@@ -103,48 +103,49 @@ class Roles:
             functions=[self.variables["g"]] if acted_on else [],
         )
         found = read_together([_source(each.formula) for each in self._given.values()], scope)
-        readings = dict(zip(self._given, found, strict=True))
-        if "K" not in readings or len(points := self._points(readings["K"])) != 1:
+        return dict(zip(self._given, found, strict=True))
+
+    def _in_its_own_names(self) -> dict[str, Statement]:
+        """The variables follow the kernel's points, and the index that an eigenfunction has."""
+        readings, (t, s) = self._read(), (self.variables.get(x, x) for x in "ts")
+        if "K" not in readings:
             return readings
-        t, s = self.variables["t"], self.variables["s"]
+        is_named = (t, s) != ("t", "s") and free_names(readings["K"].claim) >= {t, s}
+        points = (t, s) if is_named else kernel_points(readings["K"])
+        self.has_whole_points = points == ("i", "j") or not self.declared.isdisjoint(points)
+        if len(points) == 2:
+            self.variables |= zip("ts", points, strict=True)
+        if "F" in readings and self.variables["i"] not in free_names(readings["F"].claim):
+            shared = free_names(readings["F"].claim) & free_names(readings["V"].claim)
+            shared -= free_names(*(readings[role].claim for role in ("K", "Lower", "Upper")))
+            if len(shared) > 1:
+                raise InputError(f"the eigenfunction has no `{self.variables['i']}`: {_NAME_THEM}")
+            if shared:
+                self.variables["i"] = shared.pop()
+                readings = self._read()
+        if len(points) != 1:
+            return readings
         if clash := free_names(readings["K"].claim) & {t, s}:
             raise InputError(f"`{min(clash)}` is kept for a point of the kernel: rename it")
         distance = {points[0]: form("Abs(t - s)", t=t, s=s)}
         return {role: _substituted(each, distance) for role, each in readings.items()}
 
-    def _points(self, kernel: Statement) -> tuple[str, ...]:
-        points = self.variables["t"], self.variables["s"]
-        if points != ("t", "s") and free_names(kernel.claim) >= set(points):
-            return points
-        return kernel_points(kernel.claim, free_names(*kernel.assumptions))
-
-    def _inferred(self, readings: dict[str, Statement]) -> dict[str, str]:
-        """With the kernel's points, and the one name that stands where a variable is missed."""
-        variables = dict(self.variables)
-        if "K" in readings:
-            variables |= zip("ts", self._points(readings["K"]), strict=False)
+    def _check_variables(self, readings: dict[str, Statement]) -> None:
+        """Where a formula lacks its variable, a name that nothing explains may be meant for it."""
         names = {role: free_names(each.claim) for role, each in readings.items()}
         lacking = {
-            role: [
-                key for key in each.variables if key != "g" and variables[key] not in names[role]
-            ]
+            role: {self.variables[key] for key in each.variables if key != "g"} - names[role]
             for role, each in self._given.items()
         }
-        known = set(variables.values()).union(*(names[r] for r in names if not lacking[r]))
-        used = set[str]().union(*names.values())
+        known = self._own.union(*(names[role] for role in names if not lacking[role]))
+        assumed = free_names(*self.assumptions) - self.declared
+        known |= {name for name in assumed if not may_be_variable(name)}
         for role, missed in lacking.items():
-            for key in missed:
-                strays = look_alikes(key, names[role] - known)
-                if len(strays) == len(missed) == 1 and variables[key] not in used:
-                    variables[key] = strays.pop()
-                    known.add(variables[key])
-                elif strays:
-                    raise InputError(
-                        f"`{text(readings[role].claim)}` has `{min(strays)}` but no "
-                        f"`{variables[key]}`: write it in `{variables[key]}`, or name the claim's "
-                        "variables"
-                    )
-        return variables
+            if missed and role != "K" and (strays := names[role] - known):
+                raise InputError(
+                    f"`{text(readings[role].claim)}` has `{min(strays)}` but no `{min(missed)}`: "
+                    f"{_NAME_THEM}; or for a parameter, state an assumption"
+                )
 
     def _fill(self, role: str, given: Given, reading: Statement) -> None:
         body, written = reading.claim, reading.written or reading.claim
@@ -193,12 +194,6 @@ class Roles:
         claim, assumptions = self.formula(source), (*self.assumptions, *bounded)
         integers = {*self._integers, *map(self._name, INDICES)} & free_names(claim, *assumptions)
         return Statement(claim, assumptions, frozenset(integers), self.formula(source, named=True))
-
-    def as_declared(self, statement: Statement) -> Statement:
-        """With all that the user said of the claim's own variables: ranges, and being integers."""
-        assumptions = (*statement.assumptions, *self.unused)
-        whole = self._declared & free_names(statement.claim, *assumptions)
-        return replace(statement, assumptions=assumptions, integers=statement.integers | whole)
 
     @property
     def integers(self) -> frozenset[str]:

@@ -1,10 +1,12 @@
 """A kernel as an inner product: of features, or of its eigenfunctions under a measure."""
 
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY, dataclass, replace
 
 from ..errors import InputError
-from ..language.builders import is_infinite
+from ..language.builders import both, is_infinite
+from ..language.printer import text
 from ..language.scope import Scope
+from ..language.tree import Logic, free_names
 from ..verdict.derivation import EITHER, Derivation
 from .argument import Argument, HigherClaim, Interval
 from .kernel_hypotheses import (
@@ -78,7 +80,7 @@ class Eigenpairs(HigherClaim):
 
     def _argument(self, scope: Scope, **more: Given) -> Argument:
         t, s = self.variables
-        return Argument(
+        argument = Argument(
             scope,
             {"t": t, "s": s, "i": self.index},
             K=Given(self.kernel, "ts"),
@@ -88,6 +90,15 @@ class Eigenpairs(HigherClaim):
             **ends(self.on),
             **more,
         )
+        first = argument.statement("i >= 1")
+        bounds = [each for each in argument.unused if free_names(each) == free_names(first.claim)]
+        same = replace(first, claim=Logic("Iff", (both(*bounds), first.claim)), written=None)
+        if bounds and not argument.seems(same):
+            raise InputError(
+                f"the eigenpairs are numbered from 1, but `{text(both(*bounds))}` is assumed: "
+                "shift the index"
+            )
+        return argument
 
     def _eigenpairs(self, scope: Scope) -> Argument:
         argument = self._argument(scope)
@@ -141,7 +152,7 @@ class MercerExpansion(Eigenpairs):
 def _require_tame_end(argument: Argument, end: str, side: str) -> None:
     limit, where = f'Limit({{}}, t, {end}, "{side}")', f"at the {end.lower()} end"
     vanishes = limit.format("K(t, t)") + " == 0"
-    if is_infinite(argument.formula(end)) or argument.seems(vanishes):
+    if is_infinite(argument.formula(end)) or argument.seems(argument.statement(vanishes)):
         argument.require(f"The diagonal tends to 0 {where}", vanishes)
         return
     # The end joins the domain: the sections are a Cauchy family there, as in the interior.

@@ -49,7 +49,7 @@ class RetimedExpansion(Eigenpairs):
     def _require_transport(self, argument: Argument) -> None:
         frequency = _frequency(self.bridge)
         argument.define("C", f"V(1)*{_frequency(self.bridge, '1')}^2")
-        rising = argument.seems("X'(t) > 0", _INSIDE)
+        rising = argument.seems(argument.statement("X'(t) > 0", _INSIDE))
         speed = "X'(t)" if rising else "-X'(t)"
         argument.require("The position is strictly monotone", f"{speed} > 0", _INSIDE)
         for end, side, value in (("Lower", "+", not rising), ("Upper", "-", rising)):

@@ -50,7 +50,6 @@ class Obligation:
     title: str = ""
     # The conclusion and the hypotheses before this one imply it: to fail so refutes the conclusion.
     refutes: tuple[Reason, ...] = ()
-    narrowed: Statement | None = None  # the part of it that they imply, if that is not all
     otherwise: str = ""  # what such a failure means
     is_routine: bool = False  # a reader need not see it, unless it fails
 

@@ -97,12 +97,7 @@ def _followed(derivation: Derivation, search: Search, allowance: Allowance) -> R
         if part.verdict != "proved" or not obligation.is_routine:
             parts.append(part)
         if is_grounded and not refuter and part.reason in obligation.refutes:
-            narrowed = obligation.narrowed
-            if (
-                not narrowed
-                or _met(narrowed, given, search, allowance).reason in obligation.refutes
-            ):
-                refuter = part, obligation.otherwise or _blame(goal, part, parts)
+            refuter = part, obligation.otherwise or _blame(goal, part, parts)
         if part.verdict == "refuted" and not _links(goal):  # a reader wants every link's verdict
             break
         is_grounded &= part.verdict == "proved" or bool(obligation.refutes)
