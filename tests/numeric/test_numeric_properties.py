@@ -41,7 +41,7 @@ def identities(f):
 
 @pytest.mark.parametrize("seed", range(12))
 def test_true_identities_are_never_contradicted(seed):
-    claims = identities(formula(Random(seed), TAME, 4))
+    claims = identities(formula(Random(seed), TAME, 4) + " + X")
     outcomes = {claim: spot_check(read(claim, Scope())).outcome for claim in claims}
     assert "disagrees" not in outcomes.values(), outcomes
     assert list(outcomes.values()).count("agrees") >= 3, outcomes

@@ -79,7 +79,7 @@ def test_no_thread_is_started_before_the_claim_files_have_run(tmp_path, monkeypa
 
     monkeypatch.setenv("FORCE_COLOR", "1")  # on a terminal, the progress bar has a thread
     monkeypatch.setattr(threading.Thread, "start", lambda thread: started.append(thread))
-    monkeypatch.setattr(reproduction, "load", load)
+    monkeypatch.setattr(reproduction, "load_all", load)
     assert main(["reproduce", "--out", str(tmp_path)]) == 2
     assert started == []
 

@@ -1,8 +1,8 @@
 """A name must mean one thing across the claims and their assumptions."""
 
 import re
-from collections.abc import Iterator, Sequence, Set
-from typing import NoReturn
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
+from typing import NoReturn, TypeGuard
 
 from ..errors import InputError
 from . import tree
@@ -75,9 +75,12 @@ def check_quantified(claims: Sequence[Node], hypotheses: Sequence[Node], strict:
             check_quantified([second], list(conjuncts(first)), False)
             check_quantified([first], list(conjuncts(second)) if kind == "Iff" else [], False)
     free = free_names(*claims)
-    for label in sorted(x for x in free_names(*hypotheses) - free if re.search("._[ijk]$", x)):
-        if any(name.startswith(label[:-1]) for name in free):
-            _refuse_point(label[:-2], label[-1])
+    _check_ties(claims, [each for each in hypotheses if _is_equation(each)])
+    for names in map(free_names, hypotheses):
+        for label in sorted(name for name in names if re.search("._.$", name)):
+            is_general = label[-1] in names or (label[-1] in "ijk" and label not in free)
+            if is_general and any(name.startswith(label[:-1]) for name in free - names):
+                _refuse_point(label[:-2], label[-1])
     given = [(each, value) for each in hypotheses if unknowns(each) for value in _values(each)]
     if not any(free_names(*args) - {"#"} for _, (_, args, _) in given):
         return
@@ -85,14 +88,52 @@ def check_quantified(claims: Sequence[Node], hypotheses: Sequence[Node], strict:
     sizes = free_names(*claims, *(each for each in hypotheses if isinstance(each, tree.ForAll)))
     bound = {getattr(part, "variable", "") for claim in claims for part in walk(claim)}
     for hypothesis, (name, args, _) in given:
-        width = 3 if getattr(hypothesis, "operator", "") == "==" else 2  # with the order, or not
+        width = 3 if _is_equation(hypothesis) else 2  # with the order, or not
         known = [value for _, value in given if value[0] == name]
         uses = {value[:width] for value in needed if value[0] == name}
         general = any("#" in free_names(*value[1]) for value in known)
         lacking = strict and not general and uses - {value[:width] for value in known}
-        for variable in sorted(free_names(*args) & (RUNNING | ({"m", "n", *bound} - sizes))):
+        running = RUNNING | ({"m", "n", *bound} - sizes)
+        if _is_equation(hypothesis):  # `a[n] == 2^n` gives a general term
+            running |= set.intersection(*map(free_names, tree.children(hypothesis)))
+        for variable in sorted(free_names(*args) & running):
             if lacking if variable in free else uses:
                 _refuse_point(name, variable)
+
+
+def _is_equation(node: Node) -> TypeGuard[tree.Relation]:
+    return isinstance(node, tree.Relation) and node.operator == "=="
+
+
+def _check_ties(claims: Sequence[Node], equations: list[tree.Relation]) -> None:
+    """`u == x^2` holds at one x, and u would stay fixed where the claim varies x."""
+    for binder in (x for claim in claims for x in walk(claim) if isinstance(x, tree.Binder)):
+        varied, tied = Symbol(binder.variable), {binder.variable}
+        # A derivative is taken at one point, which `x == 1/a` or `a == x` may give.
+        is_local = isinstance(binder, tree.Derivative)
+        ties = [
+            free_names(each)
+            for each in equations
+            if not is_local
+            or not (each.left == varied or (each.right == varied and isinstance(each.left, Symbol)))
+        ]
+        for _ in ties:
+            tied = tied.union(*(names for names in ties if names & tied))
+        if fixed := free_names(binder.body) & tied - {binder.variable}:
+            raise InputError(
+                f"an equation ties `{min(fixed)}` to `{binder.variable}`, which the claim varies: "
+                f"write it out, or define a function of `{binder.variable}`"
+            )
+
+
+def check_partials(trees: Sequence[Node], defined: Mapping[str, Iterable[str]]) -> None:
+    """Beside `u(x, t)`, a name `u_t` or `u_xx` is hardly unrelated. `defined` gives arguments."""
+    used = (x for each in trees for x in walk(each) if isinstance(x, Unknown))
+    arguments = {**{x.name: free_names(*x.args) for x in used}, **defined}
+    for name in sorted(free_names(*trees) | unknowns(*trees)):
+        stem, _, marks = name.rpartition("_")
+        if stem in arguments and not re.sub("|".join(arguments[stem]), "", marks):
+            raise InputError(f"is `{name}` a derivative of `{stem}`? Write it as one, or rename it")
 
 
 def _refuse_point(name: str, variable: str) -> NoReturn:

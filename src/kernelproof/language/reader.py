@@ -203,6 +203,9 @@ def _readings(
     require("condition", *assumptions)
     stated = list(dict.fromkeys(conjuncts(*assumptions)))
     consistency.check_meanings(trees, claimed | assumed, words.declared)
+    consistency.check_partials(
+        trees, {each.name: each.arguments for each, _ in _definitions(scope).values()}
+    )
     consistency.check_quantified(claims, stated, strict=is_claim)
     check_matrix_notation(trees, words.reals, scope.latex)
     for name, how in (pair for _, _, ranged in listed for pair in ranged.items()):

@@ -69,6 +69,8 @@ class Resolver:
             case Relation():
                 return _finiteness(replace(node, left=self(node.left), right=self(node.right)))
             case tree.Logic("Chain", args):
+                if sum(getattr(link, "operator", "") == "!=" for link in args) > 1:
+                    raise InputError("a chain of `!=` may mean that all differ: state each pair")
                 links = tuple(map(self, args))
                 plain = all(isinstance(link, Relation) for link in links)
                 return tree.Logic("Chain" if plain else "And", links)

@@ -31,12 +31,11 @@ def with_conditions(found: Sequence[Node], place: Place) -> tuple[Node, list[Nod
         more = bool(rest) and not _quantifies(section[-1], rest, free, word)
         if _holds_claim(section, word, more, ungrouped(head)):
             place.refuse(_ONE_CLAIM)
+        if word == "," and _may_extend(ungrouped(head), section):
+            place.refuse("is this comma an `and`? Write `and`, or `with` before a condition")
         if word == "for all":
             _check_reach(ungrouped(head), section, place)
-            # A claim is made for all values in any case; but `t = a, b` lists values.
-            listing = any(_is_setting(x) or clauses.is_counting(x) for x in section)
-            while section and plain_name(section[-1]) and not listing:
-                section.pop()
+            section = _without_bare_names(section, place)
         stated += [part for each in clauses.shared(section, place) for part in parts_of(each)]
     return head, stated
 
@@ -53,6 +52,23 @@ def _quantifies(condition: Node, rest: list[Node], free: Set[str], word: str) ->
         return False
     own = free_words(condition) - free if word == "with" else set()
     return not (own | clauses.arguments(condition, standard=False)).isdisjoint(quantified(rest[1]))
+
+
+def _without_bare_names(section: list[Node], place: Place) -> list[Node]:
+    """A claim is made for all values in any case; but `t = a, b` and `t > a, b` list values."""
+    if any(_is_setting(x) or clauses.is_counting(x) for x in section):
+        return section
+    while section and plain_name(section[-1]):
+        if any(isinstance(x, Relation | Logic) for x in section):
+            place.refuse("give each listed value its own condition, as in `t > a, t > b`")
+        section = section[:-1]
+    return section
+
+
+def _may_extend(head: Node, section: list[Node]) -> bool:
+    """In `A iff x > 0, y > 0` the last bound may belong to the right side."""
+    bounds = (x for x in section if not plain_name(x.domain if isinstance(x, Member) else x))
+    return isinstance(head, Logic) and head.name in ("Iff", "Implies") and any(bounds)
 
 
 def _check_reach(head: Node, section: list[Node], place: Place) -> None:

@@ -182,6 +182,8 @@ def symbol(cursor: Cursor) -> Node:
     if cursor.at("{") and cursor.peek(1).text in BRACKETS:
         arithmetic.open_braces(cursor, first=False)
     called = cursor.at("(")
+    if word.name == "delta" and re.fullmatch(r"\d\d", spelling(found.below)):
+        first.place.refuse(r"for Kronecker's delta write \delta_{1,2}; or rename it")
     if word.name == "delta" and len(found.below) > 1 and not spelling(found.below).isdigit():
         pair = indices(found.below, cursor)
         if len(pair) == 2 and not found.primes:
