@@ -153,3 +153,10 @@ def test_the_side_conditions_of_a_definition_are_required():
         gram(kernel, [2], n=1, a=-2)
     with pytest.raises(InputError, match="n must be an integer"):
         gram(kernel, [2], n=0.5, a=2)
+
+
+def test_an_assumption_is_not_skipped_for_want_of_a_name():
+    theory = MarkovKernel(MarkovForm("b*t", "1", "b*(t - s)"), Scope(assuming="0 < a < b"))
+    with pytest.raises(InputError, match="needs a < b: give a too"):
+        gram(theory, [1, 2], b=-1)
+    assert gram(theory, [1, 2], a=1, b=2).logdet() == pytest.approx(np.log(4))

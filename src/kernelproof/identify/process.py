@@ -104,6 +104,8 @@ def bind(theory: str | MarkovTheory, parameters: Mapping[str, float]) -> Process
         if not values[name].is_integer():
             raise InputError(f"{name} must be an integer, not {values[name]:g}")
     for assumption, names_used, holds in formulas.assumptions:
+        if names_used & values.keys() and (absent := names_used - {*values, "t", "s"}):
+            raise InputError(f"the kernel needs {printer.text(assumption)}: give {min(absent)} too")
         if names_used <= values.keys() and not holds(values):
             given = ", ".join(f"{name} = {values[name]:g}" for name in sorted(names_used))
             raise InputError(f"the kernel needs {printer.text(assumption)}, but {given}")
