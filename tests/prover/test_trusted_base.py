@@ -12,6 +12,7 @@ from kernelproof.symbolic.algebra.atoms import Atan, Cos, Erf, Exp, Floor, Gamma
 from kernelproof.symbolic.algebra.collecting import separated
 from kernelproof.symbolic.algebra.enclosures import certified_sign, enclose
 from kernelproof.symbolic.algebra.normal import cancelled, factored, normal, vanishes
+from kernelproof.symbolic.algebra.values import derivative
 from kernelproof.symbolic.signs.axioms import axioms_of
 
 x, y, n = Symbol("x"), Symbol("y"), Symbol("n", integer=True)
@@ -85,7 +86,7 @@ def test_every_derivative_matches_a_difference_quotient(seed):
     quotient = (atom.xreplace({x: x + step}) - atom.xreplace({x: x - step})) / (2 * step)
     with ctx.workprec(300):
         point = {x: fmpq(3, 7), y: fmpq(5, 4), n: fmpq(3)}
-        assert abs(acb(enclose(quotient - atoms.derivative(atom, x), point))) < 1e-20
+        assert abs(acb(enclose(quotient - derivative(atom, x), point))) < 1e-20
 
 
 @pytest.mark.parametrize("seed", range(40))

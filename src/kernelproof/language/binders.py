@@ -10,7 +10,7 @@ from . import tree
 from .builders import is_infinite
 from .definitions import RESERVED
 from .integers import binds_real, needed_integers
-from .syntax import Placed, Substitution, Word, plain_name, spelt
+from .syntax import Apply, Placed, Substitution, Word, plain_name, spelt
 from .tree import Derivative, Node, Symbol
 from .vocabulary import factors_of
 
@@ -28,6 +28,8 @@ def resolve_binder(node: tree.Binder, resolve: Resolver) -> Node:
     by_name = isinstance(node, Derivative) and plain_name(node.at) == name
     if by_name and isinstance(shell, Derivative) and shell.at != Symbol(name):
         raise InputError(f"cannot differentiate by `{name}`: it is not a variable")
+    if isinstance(node, Derivative):
+        _check_slot(node, resolve)
     if binds_real(node):
         _check_varies(node, expand(body), resolve)
     # A derivative, a limit or a substitution in a name of a definition can only mean to vary it.
@@ -40,6 +42,8 @@ def resolve_binder(node: tree.Binder, resolve: Resolver) -> Node:
     if isinstance(shell, tree.Limit | tree.ForAll):
         counted = resolve.words.declared | needed_integers(body, expand(body))
         infinite = isinstance(shell, tree.ForAll) or is_infinite(shell.point)
+        if shell.integer and name in resolve.words.reals - resolve.words.integers:
+            raise InputError(f"`{name}` is said to be real, but counts here: rename it")
         if shell.integer and not infinite:
             raise InputError("the limit of a sequence is taken at oo")
         shell = replace(shell, integer=infinite and (shell.integer or name in counted))
@@ -47,6 +51,17 @@ def resolve_binder(node: tree.Binder, resolve: Resolver) -> Node:
         readable = tree.fresh_name(name[1:], tree.free_names(expand(body)))
         body, name = tree.substitute(body, {name: Symbol(readable)}), readable
     return replace(shell, body=body, variable=name)
+
+
+def _check_slot(node: Derivative, resolve: Resolver) -> None:
+    """With k(t, s) defined, (dk/dt)(s, t) may be by the first argument or by the letter t."""
+    match node.body, node.at:
+        case Apply(place, head, [Placed(first), *_] as args), Placed(by):
+            defined = resolve.words.definitions.get((plain_name(head) or "", False))
+            given = dict(zip(defined.arguments if defined else (), args, strict=False))
+            is_moved = plain_name(given.get(node.variable, node.at)) != node.variable
+            if is_moved and place.offset < by.offset < first.offset:
+                by.refuse("write the arguments inside the derivative")
 
 
 def _check_varies(node: tree.Binder, body: Node, resolve: Resolver) -> None:

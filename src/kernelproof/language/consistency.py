@@ -6,7 +6,7 @@ from typing import NoReturn, TypeGuard
 
 from ..errors import InputError
 from . import tree
-from .builders import conjuncts, unknowns
+from .builders import conjuncts, is_infinite, unknowns
 from .integers import outside
 from .names import RUNNING, VARIANTS
 from .tree import Node, Symbol, Term, Unknown, free_names, walk
@@ -39,6 +39,8 @@ def check_meanings(trees: Sequence[Node], scalars: Set[str], integers: Set[str])
             what = "indices" if isinstance(node, Term) else "arguments"
             raise InputError(f"`{node.name}` is used with {count} and {len(node.args)} {what}")
         match node:
+            case Term(name, [_]) if ends := scalars & {f"{name}0", f"{name}1"}:
+                raise InputError(f"`{min(ends)}` may be both a name and a term: rename or index it")
             case Term(name, [Symbol(index) | tree.Number(index)]):
                 if (label := f"{name}_{index}") in scalars | integers:
                     raise InputError(f"`{label}` is both a name and a term: rename one")
@@ -108,15 +110,9 @@ def _is_equation(node: Node) -> TypeGuard[tree.Relation]:
 def _check_ties(claims: Sequence[Node], equations: list[tree.Relation]) -> None:
     """`u == x^2` holds at one x, and u would stay fixed where the claim varies x."""
     for binder in (x for claim in claims for x in walk(claim) if isinstance(x, tree.Binder)):
-        varied, tied = Symbol(binder.variable), {binder.variable}
-        # A derivative is taken at one point, which `x == 1/a` or `a == x` may give.
+        tied = {binder.variable}
         is_local = isinstance(binder, tree.Derivative)
-        ties = [
-            free_names(each)
-            for each in equations
-            if not is_local
-            or not (each.left == varied or (each.right == varied and isinstance(each.left, Symbol)))
-        ]
+        ties = [free_names(x) for x in equations if not is_local or _names_a_value(x, tied)]
         for _ in ties:
             tied = tied.union(*(names for names in ties if names & tied))
         if fixed := free_names(binder.body) & tied - {binder.variable}:
@@ -126,13 +122,36 @@ def _check_ties(claims: Sequence[Node], equations: list[tree.Relation]) -> None:
             )
 
 
+def _names_a_value(equation: tree.Relation, varied: Set[str]) -> bool:
+    """`u == x/a` or `r^2 == x^2 + 1`. But `a*x == 1` and `a == x` say where to differentiate."""
+    match equation.left, equation.right:
+        case Symbol(), Symbol(name) if name in varied:
+            return False
+        case (Symbol(name) | tree.Call("^", [Symbol(name), tree.Number()]), _) | (_, Symbol(name)):
+            return name not in varied
+    return False
+
+
+def check_sides(claims: Sequence[Node], hypotheses: Sequence[Node]) -> None:
+    """`x > 0` does not reach the x of a limit at 0, though it is meant to choose a side."""
+    bounds = [
+        {x.left, x.right}
+        for x in hypotheses
+        if isinstance(x, tree.Relation) and x.operator[0] in "<>"
+    ]
+    for limit in (x for claim in claims for x in walk(claim) if isinstance(x, tree.Limit)):
+        is_two_sided = limit.side == "both" and not is_infinite(limit.point)
+        if is_two_sided and {Symbol(limit.variable), limit.point} in bounds:
+            raise InputError(f"a bound on `{limit.variable}` needs a one-sided limit: write one")
+
+
 def check_partials(trees: Sequence[Node], defined: Mapping[str, Iterable[str]]) -> None:
     """Beside `u(x, t)`, a name `u_t` or `u_xx` is hardly unrelated. `defined` gives arguments."""
     used = (x for each in trees for x in walk(each) if isinstance(x, Unknown))
     arguments = {**{x.name: free_names(*x.args) for x in used}, **defined}
     for name in sorted(free_names(*trees) | unknowns(*trees)):
         stem, _, marks = name.rpartition("_")
-        if stem in arguments and not re.sub("|".join(arguments[stem]), "", marks):
+        if stem in arguments and not re.sub("|".join(map(re.escape, arguments[stem])), "", marks):
             raise InputError(f"is `{name}` a derivative of `{stem}`? Write it as one, or rename it")
 
 

@@ -58,7 +58,7 @@ def definition(clauses: Sequence[Node], place: Place) -> Definition:
     if isinstance(head, Subscript):
         head = replace(head, base=ungrouped(head.base))  # as in `[K]_{ij}`
         letters = index_letters(head)
-        used = spelt(body) - spelt(*arguments)
+        used = spelt(body, *ranges) - spelt(*arguments)
         if head.label is None or all(plain_name(letter) in used for letter in letters):
             counted = all(plain_name(letter) in set("ijklmn") for letter in letters)
             counted |= head.label is None and not getattr(head.base, "latex", False)

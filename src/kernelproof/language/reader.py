@@ -21,7 +21,7 @@ from .resolver import Resolver
 from .scope import Scope
 from .sorts import require, sort_of
 from .syntax import Place, Whole, plain_name, spelt
-from .trailing import with_conditions
+from .trailing import free_words, with_conditions
 from .tree import Node, Statement, Symbol, Term, free_names, substitute
 from .vocabulary import Usage, Vocabulary, usage
 
@@ -189,13 +189,16 @@ def _readings(
         raise InputError("the definitions are nested too deeply") from None
     claims, assumptions = trees[: len(heads)], trees[len(heads) :]
     claimed, assumed = free_names(*claims), free_names(*assumptions)
-    same = {}
-    if is_claim or scope.latex:
-        same = consistency.other_shapes(claimed, assumed | words.declared, scope.latex)
+    defined = [each for each, _ in _definitions(scope).values()]
+    numbers = {each.name for each in defined if not each.parameters}
+    consistency.other_shapes(claimed - assumed, numbers - words.spelt, latex=False)
+    same = consistency.other_shapes(claimed, assumed | words.declared, scope.latex)
     for name, shape in same.items():
         assumptions = [substitute(part, {name: Symbol(shape)}) for part in assumptions]
     assumed = {same.get(name, name) for name in assumed}
     integers = {same.get(name, name) for name in words.declared | needed_integers(*written, *trees)}
+    for name in sorted(set().union(*(used.reals for used in usages)) & integers - words.declared):
+        raise InputError(f"`{name}` is said to be real, but counts here: write floor({name})")
     for tree in (*claims, *assumptions, wholes):
         check_shape(tree)
         rational(tree)
@@ -203,9 +206,8 @@ def _readings(
     require("condition", *assumptions)
     stated = list(dict.fromkeys(conjuncts(*assumptions)))
     consistency.check_meanings(trees, claimed | assumed, words.declared)
-    consistency.check_partials(
-        trees, {each.name: each.arguments for each, _ in _definitions(scope).values()}
-    )
+    consistency.check_partials(trees, {x.name: x.arguments or free_words(x.body) for x in defined})
+    consistency.check_sides(claims, stated)
     consistency.check_quantified(claims, stated, strict=is_claim)
     check_matrix_notation(trees, words.reals, scope.latex)
     for name, how in (pair for _, _, ranged in listed for pair in ranged.items()):

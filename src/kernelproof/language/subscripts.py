@@ -74,6 +74,8 @@ def resolve_subscript(node: Subscript, resolve: Resolver) -> Node:
             return call("entry", base, *indices)
     if not stem or stem in RESERVED - {"pi"}:
         node.place.refuse("only a sequence or a matrix takes an index")
+    if whole and whole.arguments and not label and not getattr(node.base, "latex", False):
+        node.place.refuse(f"`{stem}` is defined as a function: write {stem}(...), or rename one")
     if (stem, False) not in words.definitions:
         check_subscripted(node, words)
     # Beside t_i, the names t_0 and t_n are terms too; t_max and t_f are not.

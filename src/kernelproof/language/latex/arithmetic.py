@@ -93,7 +93,7 @@ def factors(cursor: Cursor) -> list[Multiplicand]:
         if found and not joint:
             _check_neighbours(found, cursor)
         negative = bool(joint) and cursor.skip("-")
-        node = factor(cursor)
+        node = calculus.enclosed_factor(cursor) if joint == "/" else factor(cursor)
         found.append(Multiplicand(call("-", node) if negative else node, joint, first))
     for each in [x for x in found if x.first.text == r"\|" and x.joint != "/"][1:]:
         each.first.place.refuse("a product of norms is not read: put numbers between single bars")

@@ -1,5 +1,6 @@
 """Numbers, brackets, bars, fractions and roots, with the scripts that follow them."""
 
+import re
 from dataclasses import replace
 
 from ..builders import both
@@ -125,11 +126,17 @@ def _bars(cursor: Cursor) -> Node:
 def _root(cursor: Cursor) -> Node:
     if not cursor.skip("["):
         return call("sqrt", arithmetic.argument(cursor))
+    start = cursor.position
     degree = cursor.enclosed(arithmetic.total)
+    written = spelling(cursor.tokens[start : cursor.position])
     cursor.expect("]")
+    is_negative = cursor.peek(1).text == "-"
     radicand, exponent = arithmetic.argument(cursor), call("/", number(1), degree)
     if isinstance(degree, Number) and degree.value % 2 == 1:  # an odd root keeps the sign
         return Group(call("*", call("sign", radicand), call("^", call("Abs", radicand), exponent)))
+    is_signed = is_negative or re.fullmatch(r"2\w[-+]1", written)
+    if is_signed and not isinstance(degree, Number):
+        cursor.peek(-1).place.refuse("an odd root keeps the sign: write it with sign and a power")
     return Group(call("^", radicand, exponent))
 
 

@@ -7,7 +7,21 @@ from itertools import pairwise
 from ..builders import is_infinite
 from ..clauses import conditions
 from ..syntax import Bracketed, Member, Span, plain_name, ranged
-from ..tree import INFINITY, ONE, Limit, Logic, Node, Number, Relation, call, number
+from ..trailing import free_words
+from ..tree import (
+    INFINITY,
+    ONE,
+    Call,
+    Limit,
+    Logic,
+    Node,
+    Number,
+    Ranged,
+    Relation,
+    call,
+    children,
+    number,
+)
 from . import arithmetic, derivatives, integrals, relations, symbols
 from .cursor import Cursor
 from .tokens import Token, spelling
@@ -31,6 +45,20 @@ def _operand(cursor: Cursor) -> Node:
     negative = cursor.skip("-")
     body = arithmetic.term(cursor)
     return call("-", body) if negative else body
+
+
+def enclosed_factor(cursor: Cursor) -> Node:
+    """Under a function or a slash, it matters whether a sum takes in a last, constant factor."""
+    place = cursor.peek().place
+    body = node = arithmetic.factor(cursor)
+    indices = set()
+    while isinstance(body, Ranged) and body.kind == "Sum":
+        indices.add(body.variable)
+        body = body.body
+    is_product = isinstance(body, Call) and body.name in ("*", "/")
+    if indices and is_product and indices.isdisjoint(free_words([*children(body)][-1])):
+        place.refuse("is the last factor inside the sum or outside it? Add brackets")
+    return node
 
 
 def _shifted(limit: Node, by: int) -> Node:
@@ -68,7 +96,8 @@ def ranges(scripts: "symbols.Scripts", cursor: Cursor) -> list[Span]:
         case _:
             spans = [span for part in conditions(below, place)[::-1] for span in _spans(part)]
     found = [span[0] for span in spans]
-    if not found or not all(found) or (upper and getattr(last, "operator", "") != "=="):
+    is_named = found and len(set(found) - {""}) == len(found)
+    if not is_named or (upper and getattr(last, "operator", "") != "=="):
         place.refuse(r"write the range as _{i=1}^{n}, _{k \ge 0} or _{1 \le i \le n}")
     for position, (_, lower, top) in enumerate(spans):
         if any(arithmetic.mentions(call("+", lower, top), name) for name in found[: position + 1]):

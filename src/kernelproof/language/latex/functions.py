@@ -56,7 +56,9 @@ def _arguments(name: str, cursor: Cursor) -> tuple[Node, ...]:
     if name == "log" and ((raised and not lone) or (summed and runs_on and cursor.at("("))):
         cursor.refuse("is this inside the logarithm or outside it? Add brackets")
     more = _at_plain_name(cursor) or (cursor.at(r"\frac") and _are_constants(list(args)))
-    if name in _WAVES and summed and more and not cursor.peek().spaced:
+    varies = symbols.letter(cursor.peek()) in (*USUAL_VARIABLES, "theta", "phi", "omega")
+    frequency = varies and not lone and _are_constants(list(args))
+    if name in _WAVES and more and (frequency or (summed and not cursor.peek().spaced)):
         cursor.refuse(rf"is this inside \{name}, as in \sin(n+1)x, or outside it? Add brackets")
     return args
 
@@ -119,7 +121,7 @@ def _bare(name: str, cursor: Cursor) -> Node:
         cursor.refuse(rf"write \{name.lower()}\{{a, b\}}")
     unclear = f"is this inside the argument of {name} or outside it? Add brackets"
     closed = is_function(cursor.peek()) or cursor.at("|", r"\|") or name not in (*_WAVES, "log")
-    parts = [arithmetic.factor(cursor)]
+    parts = [calculus.enclosed_factor(cursor)]
     while not _argument_ends(cursor, phase := name in _WAVES and _are_constants(parts)):
         closed |= isinstance(parts[-1], Apply) or (name == "log" and isinstance(parts[-1], Group))
         plain = symbols.letter(cursor.peek()) and not _at_exponential(cursor)

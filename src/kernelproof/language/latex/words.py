@@ -26,7 +26,7 @@ _SWITCHES[r"\cal"] = r"\mathcal"
 _MATH_DELIMITERS = ("$", r"\[", r"\]", r"\(", r"\)")
 _WITH_COLUMNS = [rf"\begin{{{name}}}" for name in "array alignat alignedat IEEEeqnarray".split()]
 _SPACES = ("~", r"\,", r"\;", r"\:", r"\!", r"\quad")
-_FUNCTION_INSIDE = re.compile("sin|cos|tan|exp|log|min|max|sqrt|erf")
+_FUNCTION_INSIDE = re.compile("sin|cos|tan|exp|log|min|max|sqrt|erf|bar|hat")
 
 
 def with_words(tokens: list[Token]) -> list[Token]:
@@ -81,7 +81,7 @@ def _italic(letters: list[Token], earlier: list[str]) -> list[Token]:
     opens = word in _PHRASES and earlier[-1:] in (["&"], [r"\quad"])
     if word in _PHRASES | SPELLINGS and (len(word) > 2 or word == "ln" or opens):
         return [replace(first, text=_PHRASES.get(word, "\\" + word))]
-    known = len(word) > 2 and word in GREEK | UNSUPPORTED | {"lam", "ell"}
+    known = len(word) > 2 and word in GREEK | UNSUPPORTED | {"lam", "ell", "eps", "sig"}
     if known or word in ("pi", "oo", "Inf") or len(word) > 4 or _FUNCTION_INSIDE.search(word):
         first.place.refuse(f"`{word}` may be a word or a product: add a backslash, or spaces")
     return letters
