@@ -11,11 +11,13 @@ from .integers import outside
 from .names import RUNNING, VARIANTS
 from .tree import Node, Symbol, Term, Unknown, free_names, walk
 
+_SHORT = {"lam": "lambda", "ell": "l", "eps": "epsilon", "sig": "sigma"}
 
-def _letter(name: str) -> tuple[str, ...]:
+
+def _letter(name: str) -> str:
     """What `lam` shares with `lambda`, `l` with `ell`, and `y0` with `y_0`."""
     stem, *marks = re.findall(r"[^\W\d_]+|\d+", name)
-    return {**VARIANTS, "lam": "lambda", "ell": "l"}.get(stem, stem), *marks
+    return {**VARIANTS, **_SHORT}.get(stem, stem) + "".join(marks)
 
 
 def other_shapes(claimed: Set[str], assumed: Set[str], latex: bool) -> dict[str, str]:
@@ -28,6 +30,8 @@ def other_shapes(claimed: Set[str], assumed: Set[str], latex: bool) -> dict[str,
 
 
 def check_meanings(trees: Sequence[Node], scalars: Set[str], integers: Set[str]) -> None:
+    for name in sorted(x for x in scalars if "_" in x and x.replace("_", "") in scalars):
+        raise InputError(f"is `{name.replace('_', '')}` the same as `{name}`? Spell them alike")
     counts: dict[tuple[type, str], int] = {}
     for node in (x for each in trees for x in walk(each) if isinstance(x, Unknown | Term)):
         if isinstance(node, Unknown) and node.name in scalars:

@@ -162,6 +162,10 @@ def _vocabulary(
         stem, index = defined.name.rpartition("_")[::2]
         if index.isdigit() and stem in words.sequences and not defined.parameters:
             defined.place.refuse(f"`{stem}` is a sequence: state its term as an assumption")
+        terms = {f"{stem}_{mark}" for mark in "ijk012"} - {defined.name}
+        is_general = stem in words.sequences or terms & words.scalars
+        if index in ("i", "j", "k") and is_general and not defined.parameters:
+            defined.place.refuse(f"if this holds for every `{index}`, give its range")
     return words, trailing
 
 

@@ -74,7 +74,7 @@ def resolve_subscript(node: Subscript, resolve: Resolver) -> Node:
             return call("entry", base, *indices)
     if not stem or stem in RESERVED - {"pi"}:
         node.place.refuse("only a sequence or a matrix takes an index")
-    if whole and whole.arguments and not label and not getattr(node.base, "latex", False):
+    if whole and whole.arguments and not label:
         node.place.refuse(f"`{stem}` is defined as a function: write {stem}(...), or rename one")
     if (stem, False) not in words.definitions:
         check_subscripted(node, words)

@@ -6,7 +6,8 @@ from itertools import pairwise
 
 from ..builders import is_infinite
 from ..clauses import conditions
-from ..syntax import Bracketed, Member, Span, plain_name, ranged
+from ..names import USUAL_VARIABLES
+from ..syntax import Bracketed, Member, Span, plain_name, ranged, words_in
 from ..trailing import free_words
 from ..tree import (
     INFINITY,
@@ -61,16 +62,22 @@ def enclosed_factor(cursor: Cursor) -> Node:
     return node
 
 
-def _shifted(limit: Node, by: int) -> Node:
+def _shifted(limit: Node, by: int, rounding: str) -> Node:
+    """A bound that is usually real, as in `k <= x`, is not made an integer."""
+    limit = call(rounding, limit) if words_in(limit) & USUAL_VARIABLES else limit
     if not by or is_infinite(limit):
         return limit
     return Number(limit.value + by) if isinstance(limit, Number) else call("+", limit, number(by))
 
 
+def _above(bound: Node, strict: int) -> Node:
+    return _shifted(bound, strict, "floor" if strict else "ceiling")
+
+
 def _spans(clause: Node) -> list[Span]:
     r"""The ranges of `k \ge 1` or `1 \le i < j \le n`, innermost first."""
     if isinstance(clause, Relation) and clause.operator in (">", ">="):
-        lower = _shifted(clause.right, clause.operator == ">")
+        lower = _above(clause.right, clause.operator == ">")
         return [(plain_name(clause.left) or "", lower, INFINITY)]
     parts = clause.args if isinstance(clause, Logic) and clause.name == "Chain" else ()
     links = [link for link in parts if isinstance(link, Relation) and link.operator[0] == "<"]
@@ -79,8 +86,9 @@ def _spans(clause: Node) -> list[Span]:
     spans, strict = [], 0
     for below, above in pairwise(links):
         strict += below.operator == "<"
-        upper = _shifted(above.right, -(above.operator == "<"))
-        spans.append((plain_name(above.left) or "", _shifted(links[0].left, strict), upper))
+        is_open = above.operator == "<"
+        upper = _shifted(above.right, -is_open, "ceiling" if is_open else "floor")
+        spans.append((plain_name(above.left) or "", _above(links[0].left, strict), upper))
     return spans
 
 
