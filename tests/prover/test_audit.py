@@ -3,6 +3,10 @@
 import planting
 import pytest
 
+from kernelproof.language.reader import read
+from kernelproof.language.record import Record
+from kernelproof.language.scope import Scope
+from kernelproof.numeric.audit import audit_proof, spot_check
 from kernelproof.runtime.workers import run
 
 # Each kind of fault that was once in the prover: its file, the sound code, and the faulty.
@@ -39,3 +43,15 @@ def test_a_sample_of_planted_faults_lets_nothing_out():
     }
     assert sum(map(bool, outcomes.values())) >= 3
     assert not {fault for fault, found in outcomes.items() if any(found.values())}
+
+
+def test_a_proof_with_no_case_is_not_believed():
+    statement = read("x^2 >= 0", Scope())
+    assert audit_proof(statement, Record(())).outcome == "disagrees"
+    assert spot_check(statement).outcome == "agrees"
+
+
+@pytest.mark.parametrize(("integers", "outcome"), [((), "disagrees"), ("x", "agrees")])
+def test_an_inequality_is_tried_at_the_ends_of_its_range(integers, outcome):
+    scope = Scope("x >= -1/1000, x <= 1000", integers=integers)
+    assert spot_check(read("floor(x) >= 0", scope)).outcome == outcome

@@ -26,7 +26,7 @@ class Leaf:
 
 @dataclass(frozen=True)
 class Record:
-    leaves: tuple[Leaf, ...] = ()
+    leaves: tuple[Leaf, ...] | None = None  # of a proof
     anchors: Iterable[Statement] = ()  # the values and the steps from which a sign was carried
     workings: Iterable[Statement] = ()  # antiderivatives, antidifferences, table entries, limits
     sides: Sides | None = None  # of a refutation, at its witness

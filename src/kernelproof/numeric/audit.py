@@ -1,12 +1,14 @@
 """The audit of a proof. A wrong step is a false identity, which one point exposes."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cache, lru_cache
+from itertools import permutations
 
 from ..language import tree
-from ..language.builders import both, compare, is_infinite
+from ..language.builders import both, compare, is_infinite, unknowns
+from ..language.limits import rational
 from ..language.record import Leaf, Record
 from ..language.tree import Node, Statement, call
 from .evaluator import Memo
@@ -26,7 +28,9 @@ A_POINT = 8000  # to find a point in one leaf, or for one step
 
 
 def audit_proof(statement: Statement, record: Record) -> Opinion:
-    audit = _Audit(statement, record.leaves)
+    if record.leaves == ():
+        return Opinion("disagrees", detail="the proof has no case")
+    audit = _Audit(statement, record.leaves or ())
     try:
         audit.cover()
         audit.remaining_leaves()
@@ -96,6 +100,9 @@ class _Audit:
             if point not in tried:
                 tried.append(point)
                 self._at(point, sampler, style)
+        for point in _at_bounds(tried[0], self.statement.integers) if tried else ():
+            if is_closed(point.claim) and is_admitted(point, self.memo):
+                self._confirm(point, counts=False)
 
     def _at(self, point: Point, sampler: Sampler, style: Style) -> None:
         home = self._home(point)
@@ -177,7 +184,8 @@ class _Audit:
             pinned = (leaf.pins[name] for name in sorted(statement.integers & leaf.pins.keys()))
             conditions += (compare(x, "<=", call("floor", x)) for x in pinned)
             sampler = Sampler(Statement(claim, tuple(conditions), statement.integers), self.memo)
-            with sampling.share(A_POINT / sampling.left) as share:
+            # A function that meets its hypotheses is dearer to find than a number.
+            with sampling.share(A_POINT * (5 if unknowns(claim) else 1) / sampling.left) as share:
                 point = sampler.draw("generic", share)
             if point:
                 self._in_leaf(point, leaf)
@@ -191,6 +199,19 @@ class _Audit:
 
 def _concrete(node: Node, point: Point) -> Node:
     return tree.instantiate(node, point.formulas) if point.formulas else node
+
+
+def _at_bounds(point: Point, integers: frozenset[str]) -> Iterator[Point]:
+    """An inequality that is claimed on too wide a range fails first at an end of it."""
+    if point.errors or getattr(point.claim, "operator", "") == "==":
+        return
+    for bound in point.assumptions:
+        if isinstance(bound, tree.Relation) and bound.operator in ("<=", ">="):
+            for side, end in permutations((bound.left, bound.right)):
+                if not isinstance(side, tree.Symbol) or (at := rational(end)) is None:
+                    continue
+                if at.denominator == 1 or side.name not in integers:
+                    yield replace(point, numbers={**point.numbers, side.name: at})
 
 
 def _styles(claim: Node) -> tuple[Style, ...]:
