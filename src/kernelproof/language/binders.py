@@ -10,6 +10,7 @@ from . import tree
 from .builders import is_infinite
 from .definitions import RESERVED
 from .integers import binds_real, needed_integers
+from .names import SPELLINGS
 from .syntax import Apply, Placed, Substitution, Word, plain_name, spelt
 from .tree import Derivative, Node, Symbol
 from .vocabulary import factors_of
@@ -70,7 +71,9 @@ def _check_varies(node: tree.Binder, body: Node, resolve: Resolver) -> None:
     written = [part for part in factors_of(node.body) if isinstance(part, Word)]
     letters = [x for x in written if x.name in {"f", "g"} & names - {name, *resolve.bound}]
     doubted: list[Node] = [word for word in letters if word.name not in words.reals]
-    if isinstance(node, Derivative) and names and name not in names:
+    calls = (plain_name(x.head) for x in tree.walk(node.body) if isinstance(x, Apply))
+    is_value = any(head not in SPELLINGS for head in calls)  # as in dg(0)/dt
+    if isinstance(node, Derivative) and (names or is_value) and name not in names:
         # A defined function may well be constant in one of its arguments.
         bare = name not in spelt(node.body) and not names <= words.reals
         doubted += [node.at] if bare or getattr(node.at, "latex", False) else []

@@ -8,7 +8,7 @@ from itertools import repeat
 from typing import Any
 
 from ..errors import InputError
-from . import consistency, parsing
+from . import consistency, parsing, reach
 from .builders import both, conjuncts
 from .clauses import IMPLIED, check_naturals, hypotheses
 from .definitions import RESERVED, Definition, Key, definition
@@ -20,7 +20,7 @@ from .parsing import CACHED, Preamble, parsed, preamble_of
 from .resolver import Resolver
 from .scope import Scope
 from .sorts import require, sort_of
-from .syntax import Place, Whole, plain_name, spelt
+from .syntax import Place, Real, Whole, plain_name, spelt
 from .trailing import free_words, with_conditions
 from .tree import Node, Statement, Symbol, Term, free_names, substitute
 from .vocabulary import Usage, Vocabulary, usage
@@ -211,11 +211,14 @@ def _readings(
     stated = list(dict.fromkeys(conjuncts(*assumptions)))
     consistency.check_meanings(trees, claimed | assumed, words.declared)
     consistency.check_partials(trees, {x.name: x.arguments or free_words(x.body) for x in defined})
-    consistency.check_sides(claims, stated)
-    consistency.check_quantified(claims, stated, strict=is_claim)
+    reach.check_quantified(claims, stated, strict=is_claim)
+    reach.check_sides(claims, stated)
+    meant = [free_words(part) for part in ranges if not isinstance(part, Real)]
+    meant += (free_names(part) for part in stated if getattr(part, "operator", "") == "!=")
+    reach.check_bound(claims, set().union(*meant) - claimed)
     check_matrix_notation(trees, words.reals, scope.latex)
     for name, how in (pair for _, _, ranged in listed for pair in ranged.items()):
         if how == "," or (how == IMPLIED and is_claim and name not in assumed):
-            consistency.check_ranges({name} & claimed)
+            reach.check_ranges({name} & claimed)
     counts = [frozenset(integers & (assumed | free_names(claim))) for claim in claims]
     return list(map(Statement, claims, repeat(tuple(stated)), counts, written))

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence, Set
 
 from . import clauses, syntax
 from .clauses import parts_of, quantified, sides_of
-from .consistency import check_ranges
 from .integers import outside
+from .reach import check_ranges
 from .syntax import Keyword, Member, Place, Subscript, is_constant, plain_name, ungrouped
 from .tree import Binder, Call, Logic, Node, Number, Relation, children, walk
 

@@ -6,7 +6,6 @@ from itertools import pairwise
 
 from ..builders import is_infinite
 from ..clauses import conditions
-from ..names import USUAL_VARIABLES
 from ..syntax import Bracketed, Member, Span, plain_name, ranged, words_in
 from ..trailing import free_words
 from ..tree import (
@@ -64,7 +63,7 @@ def enclosed_factor(cursor: Cursor) -> Node:
 
 def _shifted(limit: Node, by: int, rounding: str) -> Node:
     """A bound that is usually real, as in `k <= x`, is not made an integer."""
-    limit = call(rounding, limit) if words_in(limit) & USUAL_VARIABLES else limit
+    limit = call(rounding, limit) if words_in(limit) & set("xyz") else limit
     if not by or is_infinite(limit):
         return limit
     return Number(limit.value + by) if isinstance(limit, Number) else call("+", limit, number(by))

@@ -136,7 +136,7 @@ def _ends_operand(first: arithmetic.Multiplicand, following: arithmetic.Multipli
     inside = ungrouped(first.node)
     functional = any(isinstance(part, Apply) or plain_name(part) == "e" for part in walk(inside))
     needless = getattr(inside, "name", "") not in ("+", "-", "/") and inside is not first.node
-    return first.first.text in BRACKETS and needless and functional
+    return first.first.text in BRACKETS and needless and functional and following.joint != "/"
 
 
 def _has_blank(node: Node) -> bool:

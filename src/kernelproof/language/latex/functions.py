@@ -58,7 +58,9 @@ def _arguments(name: str, cursor: Cursor) -> tuple[Node, ...]:
     more = _at_plain_name(cursor) or (cursor.at(r"\frac") and _are_constants(list(args)))
     varies = symbols.letter(cursor.peek()) in (*USUAL_VARIABLES, "theta", "phi", "omega")
     frequency = varies and not lone and _are_constants(list(args))
-    if name in _WAVES and more and (frequency or (summed and not cursor.peek().spaced)):
+    counts = not lone and set() < words_in(*args) <= set("ijkmnN")
+    runs_into = (summed and more) or (counts and cursor.at("(", r"\pi", r"\frac"))
+    if name in _WAVES and ((more and frequency) or (runs_into and not cursor.peek().spaced)):
         cursor.refuse(rf"is this inside \{name}, as in \sin(n+1)x, or outside it? Add brackets")
     return args
 

@@ -26,6 +26,7 @@ _SWITCHES[r"\cal"] = r"\mathcal"
 _MATH_DELIMITERS = ("$", r"\[", r"\]", r"\(", r"\)")
 _WITH_COLUMNS = [rf"\begin{{{name}}}" for name in "array alignat alignedat IEEEeqnarray".split()]
 _SPACES = ("~", r"\,", r"\;", r"\:", r"\!", r"\quad")
+_CONDITION = re.compile(r"[$<>=]|\\\(|\b(for|if|when|whenever|where|with|provided|assuming)\b")
 _FUNCTION_INSIDE = re.compile("sin|cos|tan|exp|log|min|max|sqrt|erf|bar|hat")
 
 
@@ -62,7 +63,10 @@ def _maths(tokens: list[Token]) -> list[Token]:
         elif token.text in (r"\text", r"\mathrm"):
             inside, position = argument(tokens, position)
             in_script = spelling(done[-2:]).rstrip("{")[-1:] in ("^", "_")
-            done += _roman(token, inside, in_script)
+            if token.text == r"\text" and not in_script and re.match(r"\(?[Bb]y", _said(inside)):
+                _check_reason(token, inside, tokens[position:])
+            else:
+                done += _roman(token, inside, in_script)
         elif is_letter(token) and spelling(done[-1:]) not in ("^", "_"):
             start = position - 1
             while position < len(tokens) and is_letter(tokens[position]) and tokens[position].glued:
@@ -87,12 +91,23 @@ def _italic(letters: list[Token], earlier: list[str]) -> list[Token]:
     return letters
 
 
+def _said(tokens: list[Token]) -> str:
+    """Prose, with one space between its words."""
+    bare = (token for token in tokens if token.text not in ("{", "}", *_SPACES))
+    return "".join(" " * (not token.glued) + token.text for token in bare).strip()
+
+
+def _check_reason(command: Token, inside: list[Token], after: list[Token]) -> None:
+    """A reason, such as "by parts", is skipped if it ends a line and asks nothing."""
+    following = spelling([token for token in after if token.text not in _SPACES][:1])
+    if _CONDITION.search(_said(inside)) or following not in ("", *",.;&}$", r"\\", r"\end", BREAK):
+        command.place.refuse("remove this reason: it may hold a condition, or run on")
+
+
 def _roman(command: Token, inside: list[Token], in_script: bool) -> list[Token]:
     bare = [token for token in inside if token.text not in ("{", "}", *_SPACES)]
     word = spelling(bare)
     first = replace(command, glued=False)
-    if re.match(r"\(?[Bb]y", word) and command.text == r"\text" and not in_script:
-        return []  # a reason beside a step, such as "by parts"
     if word in ("d", "e") and not in_script:
         return [replace(first, text=DIFFERENTIAL if word == "d" else word)]
     if re.fullmatch(r"d([a-z]|\\[a-z]+)", word) and not in_script:
