@@ -31,7 +31,7 @@ class Trial:
     case: dict
     verdict: str
     seconds: float
-    agrees: bool = False  # the cross-check
+    agrees: bool = False  # the audit
     repaired: bool = False
 
     @property
@@ -105,7 +105,7 @@ def report(title, trials):
         table.add_row(row, *(column[row] for column in columns))
     if own := trials.get("kernelproof"):
         proofs = [trial for trial in own if trial.verdict == "proved"]
-        table.add_row("proofs whose cross-check agrees", share(t.agrees for t in proofs))
+        table.add_row("proofs whose audit agrees", share(t.agrees for t in proofs))
         false = [trial for trial in own if trial.case["truth"] != "true"]
         table.add_row("false or undefined, and repaired", share(t.repaired for t in false))
     Console().print(table)

@@ -76,7 +76,8 @@ def membership(member: Member) -> list[Node]:
                 Relation("<=" if domain.brackets[1] == "]" else "<", subject, upper),
             ]
             finite = [end for end in ends if not _infinite(end.left) and not _infinite(end.right)]
-            return [*finite] or [Real(place, subject)]
+            is_real = not finite or (plain_name(subject) or "i") not in set("ijklmnMN")
+            return [*finite, *[Real(place, subject)] * is_real]
     place.refuse("after `in` write an interval such as [0, 1), Z or R")
 
 

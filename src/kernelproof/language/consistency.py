@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence, Set
+from itertools import product
 
 from ..errors import InputError
 from . import tree
@@ -48,11 +49,24 @@ def check_meanings(trees: Sequence[Node], scalars: Set[str], integers: Set[str])
                     raise InputError(f"`{label}` is both a name and a term: rename one")
 
 
+def dependents(hypotheses: Sequence[Node]) -> dict[str, set[str]]:
+    """The y of `y == exp(x)`, with the marks that would differentiate it."""
+    return {
+        each.left.name: {"prime", *names}
+        for each in hypotheses
+        if isinstance(each, tree.Relation)
+        and each.operator == "=="
+        and isinstance(each.left, Symbol)
+        if (names := free_names(each.right))
+    }
+
+
 def check_partials(trees: Sequence[Node], defined: Mapping[str, Iterable[str]]) -> None:
     """Beside `u(x, t)`, a name `u_t` or `u_xx` is hardly unrelated. `defined` gives arguments."""
     used = (x for each in trees for x in walk(each) if isinstance(x, Unknown))
     arguments = {**{x.name: free_names(*x.args) for x in used}, **defined}
-    for name in sorted(free_names(*trees) | unknowns(*trees)):
-        stem, _, marks = name.rpartition("_")
-        if stem in arguments and not re.sub("|".join(map(re.escape, arguments[stem])), "", marks):
+    names = free_names(*trees) | unknowns(*trees)
+    for name, (stem, variables) in product(sorted(names), arguments.items()):
+        marks = f"(_|{'|'.join(map(re.escape, variables))})+"
+        if re.fullmatch(f"{re.escape(stem)}_{marks}", name):
             raise InputError(f"is `{name}` a derivative of `{stem}`? Write it as one, or rename it")

@@ -9,6 +9,8 @@ from .printer import text
 from .syntax import Group, NamedTerm, Operand, Subscript, Word
 from .tree import Binder, Call, Node, children
 
+_MINUS_ONE = (tree.number(-1), tree.call("-", tree.ONE))
+
 
 def _counted(node: Node) -> tuple[Node, ...]:
     """The children that have a meaning only as integers."""
@@ -44,6 +46,16 @@ def _forced(node: Node) -> Iterator[str]:
                 yield from _forced(varying[0])
 
 
+def _customary(node: Node) -> Iterator[str]:
+    """The usual indices of Kronecker's delta, and a name whose parity chooses a case."""
+    if isinstance(node, Call) and node.name == "KroneckerDelta":
+        yield from (name for arg in node.args for name in _forced(arg) if name in set("ijkmn"))
+    for condition in node.conditions if isinstance(node, tree.Piecewise) else ():
+        match condition:
+            case tree.Relation("==", Call("^", [base, exponent])) if base in _MINUS_ONE:
+                yield from _forced(exponent)
+
+
 def binds_real(binder: Binder) -> bool:
     return isinstance(binder, tree.Derivative) or getattr(binder, "kind", "") == "Integral"
 
@@ -57,6 +69,7 @@ def needed_integers(*nodes: Node) -> set[str]:
     names: set[str] = set()
     for node in nodes:
         names.update(name for part in _counted(node) for name in _forced(part))
+        names.update(_customary(node))
         if isinstance(node, Binder):
             names |= needed_integers(node.body) - {node.variable}
             names |= needed_integers(*outside(node))

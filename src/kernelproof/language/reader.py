@@ -202,7 +202,9 @@ def _readings(
     assumed = {same.get(name, name) for name in assumed}
     integers = {same.get(name, name) for name in words.declared | needed_integers(*written, *trees)}
     for name in sorted(set().union(*(used.reals for used in usages)) & integers - words.declared):
-        raise InputError(f"`{name}` is said to be real, but counts here: write floor({name})")
+        raise InputError(
+            f"`{name}` is said to be real, but counts here: declare it an integer, or round it"
+        )
     for tree in (*claims, *assumptions, wholes):
         check_shape(tree)
         rational(tree)
@@ -211,6 +213,7 @@ def _readings(
     stated = list(dict.fromkeys(conjuncts(*assumptions)))
     consistency.check_meanings(trees, claimed | assumed, words.declared)
     consistency.check_partials(trees, {x.name: x.arguments or free_words(x.body) for x in defined})
+    consistency.check_partials([*map(Symbol, claimed - assumed)], consistency.dependents(stated))
     reach.check_quantified(claims, stated, strict=is_claim)
     reach.check_sides(claims, stated)
     meant = [free_words(part) for part in ranges if not isinstance(part, Real)]

@@ -56,6 +56,8 @@ def _other_meaning(word: Word, words: Vocabulary) -> str:
             return "a constant (write pi, or the formula of another)"
         case "delta" if name in words.steps:
             return "part of the name of an increment (write a letter of its own)"
+    if not word.latex and re.match(r"d\w{1,5} */ *d[a-z]", word.place.source[word.place.offset :]):
+        return "a differential (write Derivative(f(x), x))"
     conjugate = (stem, mark) == ("z", "bar") or (mark == "star" and (stem == "z" or stem.isupper()))
     if word.latex and conjugate and stem in words.scalars:
         return "a conjugate (write \\operatorname{conj}(z))"

@@ -109,6 +109,9 @@ def ranges(scripts: "symbols.Scripts", cursor: Cursor) -> list[Span]:
     for position, (_, lower, top) in enumerate(spans):
         if any(arithmetic.mentions(call("+", lower, top), name) for name in found[: position + 1]):
             place.refuse("the limits of a sum cannot hold its own index")
+        is_inner = any(arithmetic.mentions(lower, index) for index, _ in cursor.loose)
+        if is_inner and getattr(last, "operator", "") in (">", ">="):
+            place.refuse("where does this sum end? Write both of its limits")
     return spans
 
 

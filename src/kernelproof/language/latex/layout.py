@@ -63,7 +63,7 @@ def _without_spaces(tokens: list[Token]) -> list[Token]:
 def _may_open_condition(done: list[Token], tokens: list[Token], start: int) -> bool:
     r"""Whether a wide space stands between a relation and something like `t > 0`."""
     ahead = " ".join(token.text for token in tokens[start : start + 12])
-    if not re.match(r"([(|] )?(\S+ , )*(\w|\\[a-z]+)( \|)? ([<>=]|!=|\\in )", ahead):
+    if not re.match(r"([(|\[] )?(\S+ , )*(\w|\\[a-z]+)( \|)? ([<>=]|!=|\\in )", ahead):
         return False
     related = any(token.text in RELATIONS for token in done)
     return related and done[-1].text not in (*_JOINERS, *BRACKETS, "{", "d", DIFFERENTIAL)
