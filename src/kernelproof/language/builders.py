@@ -1,7 +1,7 @@
 """Small ways of building trees, and of asking what they hold."""
 
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, TypeGuard
 
 from . import tree
 from .tree import ONE, ZERO, Node, call
@@ -68,6 +68,10 @@ def conjuncts(*conditions: Node) -> Iterator[Node]:
             yield from conjuncts(*node.args)
         else:
             yield node
+
+
+def is_equation(node: Node) -> TypeGuard[tree.Relation]:
+    return isinstance(node, tree.Relation) and node.operator == "=="
 
 
 def is_infinite(node: Node) -> bool:

@@ -6,17 +6,15 @@ from itertools import product
 
 from ..errors import InputError
 from . import tree
-from .builders import unknowns
-from .names import VARIANTS
+from .builders import is_equation, unknowns
+from .names import SHORT, VARIANTS
 from .tree import Node, Symbol, Term, Unknown, free_names, walk
-
-_SHORT = {"lam": "lambda", "ell": "l", "eps": "epsilon", "sig": "sigma"}
 
 
 def _letter(name: str) -> str:
     """What `lam` shares with `lambda`, `l` with `ell`, and `y0` with `y_0`."""
     stem, *marks = re.findall(r"[^\W\d_]+|\d+", name)
-    return {**VARIANTS, **_SHORT}.get(stem, stem) + "".join(marks)
+    return {**VARIANTS, **SHORT}.get(stem, stem) + "".join(marks)
 
 
 def other_shapes(claimed: Set[str], assumed: Set[str], latex: bool) -> dict[str, str]:
@@ -54,9 +52,7 @@ def dependents(hypotheses: Sequence[Node]) -> dict[str, set[str]]:
     return {
         each.left.name: {"prime", *names}
         for each in hypotheses
-        if isinstance(each, tree.Relation)
-        and each.operator == "=="
-        and isinstance(each.left, Symbol)
+        if is_equation(each) and isinstance(each.left, Symbol)
         if (names := free_names(each.right))
     }
 
@@ -67,6 +63,8 @@ def check_partials(trees: Sequence[Node], defined: Mapping[str, Iterable[str]]) 
     arguments = {**{x.name: free_names(*x.args) for x in used}, **defined}
     names = free_names(*trees) | unknowns(*trees)
     for name, (stem, variables) in product(sorted(names), arguments.items()):
+        if not name.startswith(f"{stem}_"):
+            continue
         marks = f"(_|{'|'.join(map(re.escape, variables))})+"
         if re.fullmatch(f"{re.escape(stem)}_{marks}", name):
             raise InputError(f"is `{name}` a derivative of `{stem}`? Write it as one, or rename it")

@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Iterator, Sequence, Set
-from typing import NoReturn, TypeGuard
+from typing import NoReturn
 
 from ..errors import InputError
 from . import tree
-from .builders import conjuncts, is_infinite, unknowns
+from .builders import conjuncts, is_equation, is_infinite, unknowns
 from .integers import outside
 from .names import RUNNING
 from .tree import Node, Symbol, Term, Unknown, free_names, walk
@@ -43,7 +43,7 @@ def check_quantified(claims: Sequence[Node], hypotheses: Sequence[Node], strict:
             check_quantified([second], list(conjuncts(first)), False)
             check_quantified([first], list(conjuncts(second)) if kind == "Iff" else [], False)
     free = free_names(*claims)
-    _check_ties(claims, [each for each in hypotheses if _is_equation(each)])
+    _check_ties(claims, [each for each in hypotheses if is_equation(each)])
     for names in map(free_names, hypotheses):
         for label in sorted(name for name in names if re.search("._.$", name)):
             is_general = label[-1] in names or (label[-1] in "ijk" and label not in free)
@@ -56,21 +56,17 @@ def check_quantified(claims: Sequence[Node], hypotheses: Sequence[Node], strict:
     sizes = free_names(*claims, *(each for each in hypotheses if isinstance(each, tree.ForAll)))
     bound = {getattr(part, "variable", "") for claim in claims for part in walk(claim)}
     for hypothesis, (name, args, _) in given:
-        width = 3 if _is_equation(hypothesis) else 2  # with the order, or not
+        width = 3 if is_equation(hypothesis) else 2  # with the order, or not
         known = [value for _, value in given if value[0] == name]
         uses = {value[:width] for value in needed if value[0] == name}
         general = any("#" in free_names(*value[1]) for value in known)
         lacking = strict and not general and uses - {value[:width] for value in known}
         running = RUNNING | ({"m", "n", *bound} - sizes)
-        if _is_equation(hypothesis):  # `a[n] == 2^n` gives a general term
+        if is_equation(hypothesis):  # `a[n] == 2^n` gives a general term
             running |= set.intersection(*map(free_names, tree.children(hypothesis)))
         for variable in sorted(free_names(*args) & running):
             if lacking if variable in free else uses:
                 _refuse_point(name, variable)
-
-
-def _is_equation(node: Node) -> TypeGuard[tree.Relation]:
-    return isinstance(node, tree.Relation) and node.operator == "=="
 
 
 def _check_ties(claims: Sequence[Node], equations: list[tree.Relation]) -> None:

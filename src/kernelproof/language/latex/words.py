@@ -3,7 +3,7 @@ r"""Words among symbols: `\text{for all}`, `\operatorname{erf}`, `{\rm d}`, pros
 import re
 from dataclasses import replace
 
-from ..names import GREEK, SPELLINGS, UNSUPPORTED
+from ..names import GREEK, SHORT, SPELLINGS, UNSUPPORTED
 from .tokens import BREAK, DIFFERENTIAL, Token, argument, closing, is_letter, spelling
 
 WITH, OTHERWISE = r"\text{with}", r"\text{otherwise}"
@@ -85,7 +85,7 @@ def _italic(letters: list[Token], earlier: list[str]) -> list[Token]:
     opens = word in _PHRASES and earlier[-1:] in (["&"], [r"\quad"])
     if word in _PHRASES | SPELLINGS and (len(word) > 2 or word == "ln" or opens):
         return [replace(first, text=_PHRASES.get(word, "\\" + word))]
-    known = len(word) > 2 and word in GREEK | UNSUPPORTED | {"lam", "ell", "eps", "sig"}
+    known = len(word) > 2 and word in GREEK | UNSUPPORTED | SHORT.keys()
     if known or word in ("pi", "oo", "Inf") or len(word) > 4 or _FUNCTION_INSIDE.search(word):
         first.place.refuse(f"`{word}` may be a word or a product: add a backslash, or spaces")
     return letters
