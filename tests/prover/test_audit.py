@@ -55,3 +55,19 @@ def test_a_proof_with_no_case_is_not_believed():
 def test_an_inequality_is_tried_at_the_ends_of_its_range(integers, outcome):
     scope = Scope("x >= -1/1000, x <= 1000", integers=integers)
     assert spot_check(read("floor(x) >= 0", scope)).outcome == outcome
+
+
+@pytest.mark.parametrize(
+    ("claim", "assuming", "outcome"),
+    [
+        ("sin(t)*sin(4 - t) != 0", "0 < t < 4", "disagrees"),
+        ("sin(t)*sin(4 - t) != 0", "1 < t < 3", "agrees"),
+        ("tan(x) == sin(x)/cos(x)", "0 < x < 2", "disagrees"),
+        ("tan(x) == sin(x)/cos(x)", "0 < x < pi/2", "agrees"),
+        ("(x^2 - 2)/(x^2 - 2) == 1", "x > 0", "disagrees"),
+        ("(x^2 - 2)/(x^2 - 2) == 1", "x^2 != 2", "agrees"),
+        ("Integral(exp(-a*t), (t, 0, oo)) == 1/a", "a != 0", "disagrees"),
+    ],
+)
+def test_a_failure_at_one_root_or_far_out_is_seen(claim, assuming, outcome):
+    assert spot_check(read(claim, Scope(assuming))).outcome == outcome

@@ -41,6 +41,7 @@ class StandardFunction:
     latex: str = ""  # its operator, if that is not its name set upright
     is_total: bool = False  # it exists for all real arguments
     pieces: tuple[tuple[str, str], ...] = ()  # (condition, value), in its arguments x and y
+    is_reserved: bool = True  # else a user may give its name another meaning
 
 
 _TABLE = (
@@ -117,6 +118,9 @@ _TABLE = (
     ),
 )
 FUNCTIONS = {function.name: function for function in _TABLE}
+UNRESERVED = {
+    word: f.name for f in _TABLE if not f.is_reserved for word in (f.name, *f.spellings.split())
+}
 
 
 def is_rough(node: Node) -> bool:

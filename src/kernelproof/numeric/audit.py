@@ -9,14 +9,26 @@ from itertools import permutations
 from ..language import tree
 from ..language.builders import both, compare, is_infinite, unknowns
 from ..language.limits import rational
+from ..language.printer import text
 from ..language.record import Leaf, Record
 from ..language.tree import Node, Statement, call
-from .evaluator import Memo
-from .landmarks import switches
+from .balls import divide, is_exact
+from .evaluator import Evaluator, Memo
+from .hazards import vanishing_divisor
+from .landmarks import is_linear, switches
 from .points import Point, examine
-from .precision import QUICK, Budget
+from .precision import HIGHEST, QUICK, Budget, NoValue, Precision
 from .sampling import Sampler, Style
-from .spot_checks import Discrepancy, Opinion, confirmed, is_admitted, is_closed, stands
+from .spot_checks import (
+    Discrepancy,
+    Opinion,
+    check_convergence,
+    confirmed,
+    is_admitted,
+    is_closed,
+    is_wrong,
+    stands,
+)
 from .survey import tightest
 from .truth import Truth
 
@@ -25,6 +37,7 @@ EVALUATION = 500_000
 SAMPLING = 400_000
 ENOUGH = 20_000  # for one kind of check
 A_POINT = 8000  # to find a point in one leaf, or for one step
+MOST_TIES = 8
 
 
 def audit_proof(statement: Statement, record: Record) -> Opinion:
@@ -33,6 +46,7 @@ def audit_proof(statement: Statement, record: Record) -> Opinion:
     audit = _Audit(statement, record.leaves or ())
     try:
         audit.cover()
+        audit.borders()
         audit.remaining_leaves()
         audit.tightest_points()
         check_steps(record.anchors, 4 * ENOUGH)
@@ -81,6 +95,7 @@ class _Audit:
     statement: Statement
     leaves: tuple[Leaf, ...]
     digits: list[int] = field(default_factory=list)
+    tried: list[Point] = field(default_factory=list)
     visited: set[int] = field(default_factory=set)
     starts: list[tuple[Point, Sampler]] = field(default_factory=list)  # for `tightest`
     is_in_doubt: bool = False  # a value could not be confirmed directly
@@ -90,7 +105,7 @@ class _Audit:
     def cover(self) -> None:
         """Points drawn from the statement alone each fall in one leaf, and bear the claim out."""
         sampler, sampling = Sampler(self.statement, self.memo), Budget(SAMPLING)
-        tried: list[Point] = []
+        tried = self.tried
         for style in _styles(self.statement.claim):
             if self.digits and SAMPLING - sampling.left > ENOUGH:
                 break
@@ -100,9 +115,25 @@ class _Audit:
             if point not in tried:
                 tried.append(point)
                 self._at(point, sampler, style)
-        for point in _at_bounds(tried[0], self.statement.integers) if tried else ():
-            if is_closed(point.claim) and is_admitted(point, self.memo):
-                self._confirm(point, counts=False)
+
+    def borders(self) -> None:
+        """Move one name of a point to where a bound, a case or a divisor changes its sign."""
+        integers = self.statement.integers
+        conditions = dict.fromkeys(c for leaf in self.leaves for c in leaf.conditions)
+        for start in self.tried[:1]:
+            for point in _at_bounds(start, integers):
+                if is_closed(point.claim) and is_admitted(point, self.memo):
+                    self._confirm(point, counts=False)
+            for point in _at_ties(start, list(conditions)[:MOST_TIES], integers, self.memo):
+                self._home(point)
+            for name, x in start.numbers.items() if not start.formulas else ():
+                mirrored = replace(start, numbers={**start.numbers, name: -x})
+                if not is_closed(start.claim):  # few of the points drawn are negative
+                    check_convergence(mirrored, self.memo)
+                elif is_admitted(mirrored, self.memo):
+                    self._confirm(mirrored, counts=False)
+            if root := vanishing_divisor(start, integers, self.memo):
+                raise Discrepancy(f"{text(root.claim)[:200]} fails near {root}")
 
     def _at(self, point: Point, sampler: Sampler, style: Style) -> None:
         home = self._home(point)
@@ -161,6 +192,11 @@ class _Audit:
         for finely in (True, False):
             if alike := [each for each in checks if is_closed(each) == finely]:
                 self._confirm(replace(point, claim=both(*alike)), finely, counts=checks[0] in alike)
+        if claim.operator == "==" and gap != tree.ZERO and is_closed(gap):
+            # No cancellation shows that this gap is zero, so it may be merely tiny.
+            vanishes = compare(gap, "==", tree.ZERO)
+            if is_wrong(examine(vanishes, point, HIGHEST, Budget(ENOUGH), self.memo)):
+                raise Discrepancy(f"{text(vanishes)[:200]} fails at {point}")
 
     def _confirm(self, point: Point, finely: bool = False, counts: bool = True) -> None:
         budget = Budget(4 * ENOUGH) if is_closed(point.claim) else self.budget
@@ -212,6 +248,23 @@ def _at_bounds(point: Point, integers: frozenset[str]) -> Iterator[Point]:
                     continue
                 if at.denominator == 1 or side.name not in integers:
                     yield replace(point, numbers={**point.numbers, side.name: at})
+
+
+def _at_ties(
+    point: Point, conditions: list[Node], integers: frozenset[str], memo: Memo
+) -> Iterator[Point]:
+    """A case that a proof has lost is most often the tie between two others."""
+    evaluator = Evaluator(Precision(QUICK, Budget(A_POINT)), memo)
+    for gap in dict.fromkeys(c.left for c in conditions if isinstance(c, tree.Relation)):
+        names = sorted(tree.free_names(gap))
+        if point.errors or unknowns(gap) or not point.numbers.keys() >= set(names):
+            continue
+        for name in (name for name in names[:2] if is_linear(gap, name)):
+            with suppress(NoValue, OverflowError):
+                low, high = (evaluator.value(gap, {**point.numbers, name: x}) for x in (0, 1))
+                tie = divide(low, low - high)
+                if is_exact(tie) and (tie.denominator == 1 or name not in integers):
+                    yield replace(point, numbers={**point.numbers, name: tie})
 
 
 def _styles(claim: Node) -> tuple[Style, ...]:

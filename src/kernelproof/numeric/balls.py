@@ -45,7 +45,8 @@ class Ball:
             other = ball(other, precision)
         value = self.value * other.value
         error = self.error * (abs(other.value) + other.error) + other.error * abs(self.value)
-        return Ball(value, error + precision.eps * abs(value) + precision.tiny, precision)
+        lost = precision.tiny if (self.value or self.error) and (other.value or other.error) else 0
+        return Ball(value, error + precision.eps * abs(value) + lost, precision)
 
     def __truediv__(self, other: Value) -> Ball:
         precision = self.precision

@@ -34,7 +34,7 @@ def switches(node: Node) -> Iterator[Node]:
         yield difference(node.left, node.right)
     elif isinstance(node, Call):
         for switch in _own_switches(node):
-            yield from _factors(switch)
+            yield from factors_of(switch)
 
 
 def _own_switches(node: Call) -> Iterable[Node]:
@@ -43,13 +43,13 @@ def _own_switches(node: Call) -> Iterable[Node]:
     return {"^": node.args[:1], "/": node.args[1:]}.get(node.name, ())
 
 
-def _factors(node: Node) -> Iterator[Node]:
+def factors_of(node: Node) -> Iterator[Node]:
     """The factors that may vanish, but for those that are switches in their own right."""
     if isinstance(node, Call) and node.name in ("*", "-"):
         for factor in node.args:
-            yield from _factors(factor)
+            yield from factors_of(factor)
     elif isinstance(node, Call) and node.name == "/":
-        yield from _factors(node.args[0])
+        yield from factors_of(node.args[0])
     elif not (isinstance(node, Call) and node.name in ("exp", "cosh", "^", "sqrt", "Abs")):
         yield node
 

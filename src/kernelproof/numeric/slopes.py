@@ -82,7 +82,17 @@ def _call_slope(node: Call, variable: str) -> Node:
             return _branches(difference(*args), slopes[0], slopes[1])
         case "Min":
             return _branches(difference(*args), slopes[1], slopes[0])
+        case "besselj" | "besseli" | "besselk" if slopes[0] == ZERO:
+            return multiplied(_bessel_slope(node), slopes[1])
     return multiplied(_outer_slope(node), slopes[0])
+
+
+def _bessel_slope(node: Call) -> Node:
+    """By the next lower order, where the prover goes by the next higher."""
+    order, x = node.args
+    lower = call(node.name, _less_one(order), x)
+    signed = call("-", lower) if node.name == "besselk" else lower
+    return difference(signed, call("/", call("*", order, node), x))
 
 
 def _branches(switch: Node, above: Node, below: Node) -> Node:

@@ -9,6 +9,7 @@ from ..language.builders import both, compare, difference, is_infinite
 from ..language.printer import text
 from ..language.tree import Node, call
 from .evaluator import Memo
+from .hazards import runaway
 from .points import Observation, Point, examine, fails, holds
 from .precision import (
     CAREFUL,
@@ -49,7 +50,8 @@ def confirmed(point: Point, budget: Budget, memo: Memo, *, finely: bool = False)
 
     Doubles are quick, but only a `fine` look sees a gap of 1e-40.
     """
-    found = examine(point.claim, point, HIGHER if finely else QUICK, budget, memo)
+    with budget.share(0.8 if finely else 1) as share:  # doubles may do where digits cost too much
+        found = examine(point.claim, point, HIGHER if finely else QUICK, share, memo)
     if not holds(found):  # a point that is merely hard must leave something for the others
         with budget.share(1 if is_wrong(found) or not point.numbers else 0.3) as share:
             found = found if finely and is_wrong(found) else _second_look(point, found, share, memo)
@@ -63,7 +65,13 @@ def confirmed(point: Point, budget: Budget, memo: Memo, *, finely: bool = False)
         is_failure = is_wrong(found)
     if is_failure and is_admitted(point, memo):
         object_to(point, f"{text(point.claim)[:200]} fails at {point}", is_clear=is_wrong(found))
+    check_convergence(point, memo)
     return None
+
+
+def check_convergence(point: Point, memo: Memo) -> None:
+    if (part := runaway(point, memo)) and is_admitted(point, memo):
+        object_to(point, f"{text(part)[:200]} diverges at {point}")
 
 
 def is_admitted(point: Point, memo: Memo) -> bool:

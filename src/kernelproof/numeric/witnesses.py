@@ -34,6 +34,7 @@ def audit_witness(
     memo: Memo = {}
     try:
         if confirmed(Point(both(*assumptions), ()), Budget(EVALUATION), memo) is None:
+            check_steps(record.workings, EVALUATION)
             return Opinion(
                 "inconclusive", detail="an assumption cannot be confirmed at the witness"
             )

@@ -47,6 +47,9 @@ def value(node: Node, region: Region, names: Names) -> Expr:
             region.memo[key] = _value(node, region, names)
         return region.memo[key]
     except Undefined as error:
+        if error.node is None and region.moving and isinstance(node, tree.Call):
+            places = tuple(names[name] for name in sorted(tree.free_names(node)))
+            note(Entry(region, "Missing", node, region.moving[-1], places, S.Zero))
         error.node = error.node or node
         raise
 

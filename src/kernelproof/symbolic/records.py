@@ -8,7 +8,7 @@ from typing import Any
 from sympy import Add, Expr
 
 from ..language import tree
-from ..language.builders import compare, difference, unknowns
+from ..language.builders import compare, difference, negation, unknowns
 from ..language.record import Leaf, Record, Sides
 from ..language.tree import Node, Statement, call, number
 from ..memory import remembered
@@ -82,14 +82,17 @@ def _identity(entry: Entry) -> Node:
     value, *ends = (_literal(region.resolved(each)) for each in (result, *places))
     if isinstance(body, Node):
         names = sorted(tree.free_names(body))
-        return compare(tree.substitute(body, dict(zip(names, ends, strict=True))), "==", value)
+        there = tree.substitute(body, dict(zip(names, ends, strict=True)))
+        exists = tree.Predicate("converges", (there,))
+        return negation(exists) if kind == "Missing" else compare(there, "==", value)
     f, here = _literal(region.resolved(body)), tree.Symbol(x.name)
     worked: Node
     if kind == "Derivative":
         worked = tree.Derivative(f, x.name, here)
     elif kind == "Difference":
         worked = difference(tree.substitute(f, {x.name: call("+", here, tree.ONE)}), f)
-    elif kind == "Limit":
+    elif kind in ("Limit", "Sign"):
+        f = call("sign", f) if kind == "Sign" else f
         side: Any = "both" if infinite(places[0]) else "+" if places[1] > 0 else "-"
         worked = tree.Limit(f, x.name, ends[0], side, bool(x.is_integer))
     else:

@@ -4,10 +4,12 @@ from collections.abc import Callable
 
 from sympy import Expr, S, Symbol
 
+from ..algebra.collecting import linear
 from ..algebra.values import depends, derivative, infinite
 from ..signs.region import Region
 from ..work.budget import spend
 from ..work.outcomes import Diverges, Split, Stuck, Undefined
+from .ledger import Entry, note
 from .limits import eventual_sign, limit
 from .smoothness import at
 
@@ -27,6 +29,8 @@ def germ(region: Region, body: Body, x: Symbol, point: Expr, side: int) -> Expr:
             if not depends(split.expr, x):
                 raise
             sign = eventual_sign(region, split.expr, x, point, side)
+            if linear(split.expr, x):  # any other value may change sign too late to be seen
+                note(Entry(region, "Sign", split.expr, x, (point, S(side)), S(sign)))
             near = near.knowing(split.expr, frozenset({sign}))
 
 

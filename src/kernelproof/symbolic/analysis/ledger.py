@@ -10,7 +10,9 @@ from sympy import Expr, Symbol
 from ...language.tree import Node
 from ..signs.region import Region
 
-Calculation = Literal["Value", "Derivative", "Difference", "Integral", "Sum", "Limit"]
+Calculation = Literal[
+    "Value", "Missing", "Derivative", "Difference", "Integral", "Sum", "Limit", "Sign"
+]
 
 
 class Entry(NamedTuple):
@@ -18,7 +20,7 @@ class Entry(NamedTuple):
 
     region: Region
     kind: Calculation
-    body: Expr | Node  # a tree for a "Value", whose free names have the values `places`
+    body: Expr | Node  # a tree, if "Value" or "Missing"; its free names have the values `places`
     x: Symbol
     places: tuple[Expr, ...]  # the ends of a range; or a point, and the side that it is neared from
     result: Expr
