@@ -123,7 +123,7 @@ def test_witness(claim, assuming, values, reason, outcome):
         "Product(k, (k, 3, 1)) == 1",
         "Integral(x, (x, 1, 0)) == -1/2",
         "Piecewise((1/x, Ne(x, 0)), (0, True))*x^2 == x",
-        "tan(x/9)*cot(x^2 + 1/3)*sec(x^2 + 1/3)*sin(x^2 + 1/3) == tan(x/9)",
+        "tan(sin(x))*cot(cos(x)/2 + 1)*sec(cos(x)/2 + 1)*sin(cos(x)/2 + 1) == tan(sin(x))",
         "sech(x)^2 + tanh(x)^2 == coth(x^2 + 1)^2 - csch(x^2 + 1)^2",
         "atanh(tanh(x)) == asinh(sinh(x))",
         "floor(x) + ceiling(-x) == 0",
