@@ -22,7 +22,7 @@ def record(switches, outputs, noise=0.02):
 def test_the_estimate_is_the_representer_solution(kernel, switches, outputs, tolerance):
     """Exactly while the lags are few, and through interpolation beyond that."""
     t, u, y, times = record(switches, outputs)
-    model = fit_continuous_response(t, u, y, times, order=30, spacing=0.3, kernel=kernel)
+    model = fit_continuous_response(t, u, y, times, order=30, spacing=0.3, kernel=kernel, past=0)
     tuned = model.hyperparameters
     at = {**tuned, "a": tuned.get("alpha"), "b": tuned.get("beta")}
     k, once, twice = (
@@ -38,9 +38,9 @@ def test_the_estimate_is_the_representer_solution(kernel, switches, outputs, tol
     # The offset has a flat prior, which takes one direction out of the inverse.
     inverse -= np.outer(inverse.sum(0), inverse.sum(0)) / inverse.sum()
     prior = tuned["c"] * k({**at, "t": model.t, "s": model.t})
-    assert_allclose(
-        model.standard_error**2, prior - np.diag(a @ inverse @ a.T), atol=tolerance / 10
-    )
+    # Doubt about the hyperparameters can only add to the posterior's variance.
+    ratio = model.standard_error**2 / (prior - np.diag(a @ inverse @ a.T))
+    assert ratio.min() > 0.97 and np.median(ratio) < 3
 
 
 @pytest.mark.parametrize("skipped", [0, 50], ids=["at rest", "in motion"])

@@ -1,13 +1,8 @@
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
-from scipy.optimize import approx_fprime
-from scipy.stats import multivariate_normal
 
 from kernelproof import InputError, fit_impulse_response
-from kernelproof.identify.evidence import Moments, Prior
-from kernelproof.identify.formulas import compile_definition
-from kernelproof.kernels import catalogue
 
 LAGS = np.arange(300)
 RINGING = 0.85**LAGS * np.sin(0.4 * LAGS)
@@ -23,34 +18,6 @@ def record(g=RINGING, n=500, noise=0.1, rest=False, hold=1, level=0, seed=0):
 
 def error(model, g=RINGING):
     return np.linalg.norm(model.g - g[: model.order]) / np.linalg.norm(g)
-
-
-def small_problem():
-    random = np.random.default_rng(0)
-    x, y = random.standard_normal((15, 6)), random.standard_normal(15)
-    return x, y, Moments(x.T @ x, x.T @ y, y @ y, 15)
-
-
-@KERNELS
-def test_cost_and_posterior_agree_with_the_catalogue_kernel_in_dense_algebra(kernel):
-    x, y, moments = small_problem()
-    prior, point = Prior(kernel), np.array([0.3, -1.5, -0.6])
-    formula = compile_definition(getattr(catalogue, f"DISCRETE_{kernel.upper()}"))
-    k = np.exp(0.3) * formula({**prior.parameters(point), "t": LAGS[:6, None], "s": LAGS[:6]})
-    cost, g, variance, noise = prior.solve(moments, point)
-    covariance = x @ k @ x.T + np.eye(15)
-    gain = k @ x.T @ np.linalg.inv(covariance)
-    assert_allclose(g, gain @ y, rtol=1e-8)
-    assert_allclose(variance, noise * np.diag(k - gain @ x @ k), rtol=1e-8)
-    likelihood = multivariate_normal(cov=noise * covariance).logpdf(y)
-    assert cost + 15 * (1 + np.log(2 * np.pi / 15)) == pytest.approx(-2 * likelihood)
-
-
-@pytest.mark.parametrize(("kernel", "point"), [("dc", [0.3, -1.5, -0.6]), ("tc", [0.3, -1.5])])
-def test_the_gradient_is_that_of_the_cost(kernel, point):
-    prior, moments = Prior(kernel), small_problem()[2]
-    differences = approx_fprime(point, lambda x: prior._fit(moments, x).cost, 1e-7)
-    assert_allclose(prior._slope(np.array(point), moments)[1], differences, atol=1e-5)
 
 
 @KERNELS
@@ -75,11 +42,13 @@ def test_exact_data_give_the_exact_response(n, rest, centred):
     assert_allclose(model.g, g, atol=1e-5)
 
 
-@pytest.mark.parametrize("u", [5.0 + (LAGS >= 10), 1.0 * (LAGS == 0)], ids=["step", "impulse"])
-def test_a_single_step_or_impulse_is_enough(u):
+@pytest.mark.parametrize(
+    ("u", "rest", "past"), [(5.0 + (LAGS >= 10), 5, None), (LAGS == 0, 0, 0), (LAGS >= 0, 0, 0)]
+)
+def test_a_single_step_or_impulse_is_enough(u, rest, past):
     noise = 0.003 * np.random.default_rng(0).standard_normal(300)
-    y = np.convolve(u - 5 * (u[0] == 5), RINGING)[:300] + noise + 2
-    assert error(fit_impulse_response(u, y, order=100)) < 0.02
+    y = np.convolve(u - rest, RINGING)[:300] + noise + 2
+    assert error(fit_impulse_response(u, y, order=100, past=past)) < 0.02
 
 
 @KERNELS
@@ -98,9 +67,14 @@ def test_prediction_starts_from_the_stated_past():
     assert_allclose(model.predict([1, 0, 0]) - model.offset, model.g[:3], atol=1e-12)
 
 
-def test_centred_signals_are_fitted_without_an_offset():
-    u, y = record()
-    assert abs(fit_impulse_response(u - u.mean(), y - y.mean(), 50).offset) < 1e-12
+@pytest.mark.parametrize("u", [record()[0], 1.0 * (np.arange(500) > 30)], ids=["noise", "step"])
+def test_a_constant_added_to_either_signal_changes_only_the_offset(u):
+    y = np.convolve(u, RINGING)[:500] + 0.1 * np.random.default_rng(1).standard_normal(500)
+    plain = fit_impulse_response(u, y)
+    for du, dy in (-u.mean(), -y.mean()), (7, 0), (0, -300):
+        moved = fit_impulse_response(u + du, y + dy)
+        assert_allclose(moved.g, plain.g, atol=1e-6)
+        assert moved.offset == pytest.approx(plain.offset + dy - du * plain.gain.value, abs=1e-4)
 
 
 def test_an_alternating_response_gets_a_negative_correlation():
@@ -133,8 +107,11 @@ U, Y = record(n=50)
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        ((U, np.append(Y[1:], np.nan), 5), "y holds NaN .* at index 49"),
-        ((U, np.ma.masked_less(Y, 0), 5), "missing value"),
+        ((np.append(U[1:], np.nan), Y, 5), "u holds NaN .* at index 49"),
+        ((np.ma.masked_less(U, 0), Y, 5), "missing value"),
+        ((U, np.append(Y[1:], np.inf), 5), "y holds an infinite value at index 49"),
+        ((U, np.nan * Y, 5), "too few samples: 0 outputs"),
+        ((LAGS[:50] == 0, Y, 5), "level before the record as `past`"),
         ((U, Y[1:], 5), "same length"),
         ((U, Y, 50), "too few samples"),
         ((U[:3], Y[:3]), "too few samples"),
@@ -144,7 +121,8 @@ U, Y = record(n=50)
         ((U, Y, 0), "whole number"),
         ((U, Y, 5, "rbf"), "kernel must be"),
         ((U + 1j, Y, 5), "real numbers"),
-        ((U.reshape(25, 2), Y, 5), "one signal"),
+        ((U, Y.reshape(25, 2), 5), "one signal"),
+        ((np.array([U, Y]), Y, 5), "transpose it"),
     ],
 )
 def test_bad_input_names_its_cause(arguments, message):

@@ -1,110 +1,210 @@
-"""Estimate an impulse response from regularly sampled input and output."""
+"""Estimate an impulse response from regularly sampled inputs and output."""
 
 import math
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING, Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.linalg import toeplitz
 
-from . import regression
-from .arrays import Array, number, require_equal_lengths, vector
-from .arx_test import outlasts
-from .evidence import Prior, kernel_name
-from .regression import Estimate, Regression, Units
+from ..errors import InputError
+from .arrays import Array, counting_number, number
+from .estimator.designs import Regular
+from .estimator.kernel_choice import family_of
+from .estimator.regression import Trial
+from .estimator.search import Brief, ModelSearch
+from .estimator.summary import choices, has_decayed, pooled, residual_check
+from .estimator.units import Units
+from .response import ImpulseResponse, per_input
+from .signals import Recording, read_recordings
 from .threads import one_thread
 
+if TYPE_CHECKING:
+    from ..kernels.derivation.theory import Theory
 
-@dataclass(frozen=True, eq=False)
-class ImpulseResponse:
-    """The model y[t] = offset + sum of g[k]*u[t - k] + noise, for lags k from 0 to order - 1."""
+FEWEST_SAMPLES = 8
+MOST_LAGS = 3000  # of all the inputs together
+_FIRST_ORDER = 100
 
-    g: Array
-    standard_error: Array  # the posterior standard deviation of each g[k]
-    offset: float
-    kernel: str
-    hyperparameters: dict[str, float]  # c, lambda, rho (DC only), delay, noise (a variance)
-    decayed: bool  # False if the order is too short, or if the system is not stable
 
-    @property
-    def order(self) -> int:
-        return len(self.g)
+@dataclass(frozen=True)
+class FitOptions:
+    """As `fit_impulse_response` describes them."""
 
-    def predict(self, u: ArrayLike, *, past: float = 0) -> Array:
-        """The output for the input u, where the input was held at `past` before u begins."""
-        inputs, level = vector("u", u), number("past", past)
-        steady = self.offset + level * self.g.sum()
-        return np.asarray(steady + np.convolve(inputs - level, self.g)[: len(inputs)])
+    order: int | None = None
+    kernel: "str | Theory" = "dc"
+    past: ArrayLike | None = None
+    delay: int | Sequence[int] | None = None
+    offset: float | None = None
+    trend: bool | None = None
+    noise: Literal["white"] | None = None
+    fixed: Mapping[str, float] | None = None
+    progress: Callable[[str], None] | None = None
 
 
 def fit_percent(y: Array, predicted: Array) -> float:
     """100 for a perfect prediction, 0 for one that is no better than the mean of y."""
-    units = Units.of("output", y)
+    units = Units.of("the output", y)
     return 100 * (1 - math.sqrt(np.mean(((y - predicted) / units.spread) ** 2)))
 
 
-@one_thread()
 def fit_impulse_response(
-    u: ArrayLike, y: ArrayLike, order: int | None = None, kernel: str = "dc"
+    u: ArrayLike | Sequence[ArrayLike],
+    y: ArrayLike | Sequence[ArrayLike],
+    order: int | None = None,
+    kernel: "str | Theory" = "dc",
+    *,
+    past: ArrayLike | None = None,
+    delay: int | Sequence[int] | None = None,
+    offset: float | None = None,
+    trend: bool | None = None,
+    noise: Literal["white"] | None = None,
+    fixed: Mapping[str, float] | None = None,
+    progress: Callable[[str], None] | None = None,
 ) -> ImpulseResponse:
-    """Estimate the response at lags 0 to order - 1, under a prior tuned by marginal likelihood.
+    """Estimate the response at lags 0 to order - 1. What is left as None, the data decide.
 
-    The kernel is "dc", "tc" or "ss". Without an order, it doubles until the response has decayed.
+    u has a column for each input, and y is NaN where it is missing; lists of them are several
+    experiments. The kernel is "dc", "tc", "ss" or a theory from `derive`, and `fixed` holds some of
+    its parameters. `past` is the level at which the input rested before the record, `delay` the
+    first lag that may be nonzero, and `offset` the output for an input that stays at 0.
+    `progress` is called with the name of each step.
     """
-    inputs, outputs = vector("u", u), vector("y", y)
-    require_equal_lengths(u=inputs, y=outputs)
-    prior, orders = Prior(kernel_name(kernel)), regression.orders_to_try(order, len(outputs))
-    u_units, y_units = Units.of("input", inputs), Units.of("output", outputs)
-    inputs, outputs = u_units.remove(inputs), y_units.remove(outputs)
+    options = FitOptions(order, kernel, past, delay, offset, trend, noise, fixed, progress)
+    return fit_recordings(read_recordings(u, y), options)
 
-    def fit(order: int, has_offset: bool = True) -> Estimate:
-        body, head, autocovariance = _sums(inputs, outputs, order)
-        known, levels = np.arange(1.0, order), u_units.rest_levels(inputs)
-        data = Regression(body, head, known, autocovariance, levels, has_offset)
-        return regression.estimate(data, prior)
 
-    order, found = regression.choose_order(orders, fit)
-    offset = regression.offset_of(found.products, found.solution.g)
-    if u_units.is_centred and y_units.is_centred:
-        # To remove both means is the usual way to state that no offset is left. That is taken as
-        # given, unless it doubles the residual, as it does for a step test or for exact data.
-        plain = fit(order, has_offset=False)
-        if plain.solution.noise < 4 * found.solution.noise:
-            found, offset = plain, 0.0
-    gain = y_units.spread / u_units.spread
-    _, g, variance, noise = found.solution
-    lasting = outlasts(inputs[: len(inputs) - found.delay], outputs[found.delay :], order, noise)
-    shape = prior.parameters(found.x)
-    if prior.kernel == "tc":
-        del shape["rho"]
-    offset -= g.sum() * u_units.mean / u_units.spread
-    return ImpulseResponse(
-        g=gain * g,
-        standard_error=gain * np.sqrt(variance),
-        offset=float(y_units.mean + y_units.spread * offset),
-        kernel=prior.kernel,
-        hyperparameters={
-            "c": math.exp(found.x[0]) * noise * gain * gain,
-            **shape,
-            "delay": found.delay,
-            "noise": noise * y_units.spread * y_units.spread,
-        },
-        decayed=found.has_decayed() and not lasting,
+def order_range(order: int | None, count: int, inputs: int = 1) -> tuple[int, int, int]:
+    """The first order to try, the last, and the longest that the record supports."""
+    if count < FEWEST_SAMPLES:
+        raise InputError(f"too few samples: there are {count}, and {FEWEST_SAMPLES} are needed")
+    if not (reach := min(count - 1, MOST_LAGS // inputs)):
+        raise InputError(f"there are {inputs} inputs, and the limit is {MOST_LAGS}")
+    if order is None:
+        return min(_FIRST_ORDER, count // 4, reach), reach, reach
+    if (order := counting_number("order", order, MOST_LAGS // inputs)) >= count:
+        raise InputError(f"too few samples: order {order} needs more than the {count} given")
+    return order, order, reach
+
+
+@one_thread()
+def fit_recordings(recordings: list[Recording], options: FitOptions) -> ImpulseResponse:
+    width = recordings[0].u.shape[1]
+    orders = order_range(options.order, max(len(each.y) for each in recordings), width)
+    past = None if options.past is None else per_input("past", options.past, width)
+    u_units, y_units = _units(recordings, past, options.offset)
+    offset = None
+    if options.offset is not None and options.offset is not True:  # True asks for one to be fitted
+        # An offset is stated for inputs at 0, so they keep their zero.
+        offset = float(y_units.remove(np.asarray(number("offset", options.offset))))
+        u_units = [units._replace(mean=0.0) for units in u_units]
+    means, spreads = np.transpose(u_units)
+    trials = tuple(
+        Trial(
+            Regular((u - means) / spreads, lost),
+            np.nan_to_num(y_units.remove(y)),
+            np.flatnonzero(np.isnan(y)),
+            offset,
+        )
+        for u, y, lost in recordings
+    )
+    brief = _brief(options, orders, width, None if past is None else (past - means) / spreads)
+    return response_of(ModelSearch(trials, brief), u_units, y_units)
+
+
+def _units(
+    recordings: list[Recording], past: Array | None, offset: float | None
+) -> tuple[list[Units], Units]:
+    """They exist only if the record can say something of each input's response."""
+    outputs = [each.y[~np.isnan(each.y)] for each in recordings]
+    if (fewest := min(map(len, outputs))) < FEWEST_SAMPLES:
+        raise InputError(f"too few samples: {fewest} outputs, and {FEWEST_SAMPLES} are needed")
+    u_units, width = [], recordings[0].u.shape[1]
+    for j in range(width):
+        name = "the input" if width == 1 else f"input {j + 1}"
+        signals = [
+            each.u[:, j] if past is None else np.append(past[j], each.u[:, j])
+            for each in recordings
+        ]
+        advice = ". If it was stepped at the first sample, give its level before that as `past`"
+        if all(np.all(signal == signal[0]) for signal in signals):
+            Units.of(name, signals[0], advice)
+        if past is None and all(np.all(signal[1:] == signal[1]) for signal in signals):
+            raise InputError(
+                f"{name} changes only after its first sample, which may be an impulse or the rest "
+                "before a step. Give the level before the record as `past`"
+            )
+        u_units.append(Units.of(name, np.concatenate(signals)))
+    return u_units, Units.of("the output", np.concatenate(outputs))
+
+
+def _brief(
+    options: FitOptions, orders: tuple[int, int, int], width: int, levels: Array | None
+) -> Brief:
+    first, last, reach = orders
+    delays = None
+    if options.delay is not None:
+        stated = per_input("delay", options.delay, width)
+        if np.any(stated % 1) or stated.min() < 0 or stated.max() >= last:
+            raise InputError(
+                f"delay must be a whole number from 0 to {last - 1}, not {options.delay}"
+            )
+        delays = tuple(map(int, stated))
+        first = min(first + max(delays), last)
+    if options.trend not in (None, True, False):
+        raise InputError(f"trend must be True, False or None, not {options.trend!r}")
+    if options.noise not in (None, "white"):
+        raise InputError(f"noise must be 'white' or None, not {options.noise!r}")
+    return Brief(
+        family_of(options.kernel, options.fixed),
+        *(first, last, reach, levels, delays, options.trend),
+        is_white=options.noise == "white",
+        report=options.progress or (lambda _: None),
     )
 
 
-def _sums(u: Array, y: Array, order: int) -> tuple[Array, Array, Array]:
-    """The sums of products, from correlations: the matrix of lagged inputs is never built."""
-    early = order - 1
-    padded = np.concatenate((np.zeros(early), u, np.zeros(early)))
-    rows = np.lib.stride_tricks.sliding_window_view(padded, order)[:, ::-1]
-    ends = np.concatenate((rows[:early], rows[len(u) :]))
-    correlation = np.correlate(padded[early:], u)
-    sums, late = np.concatenate(([0.0], np.cumsum(u))), y[early:]
-    body = np.empty((order + 2, order + 2))
-    body[:-2, :-2] = toeplitz(correlation) - ends.T @ ends
-    body[-2, :-2] = body[:-2, -2] = (sums[-order:] - sums[:order])[::-1]
-    body[-1, :-2] = body[:-2, -1] = np.correlate(u, late)[::-1]
-    body[-2:, -2:] = [[len(late), late.sum()], [late.sum(), late @ late]]
-    head = np.column_stack((ends[:early], np.ones(early), y[:early]))
-    return body, head, correlation / len(u)
+def response_of(search: ModelSearch, u_units: list[Units], y_units: Units) -> ImpulseResponse:
+    """The search's result, in the user's units."""
+    best, (mean, covariance), (means, spreads) = search.best, pooled(search), np.transpose(u_units)
+    g, gains, fit = mean.reshape(len(means), -1), y_units.spread / spreads, best.fit
+    errors = np.sqrt(covariance.diagonal())
+    divisors = np.where(errors > 0, errors, 1)
+    residuals, noise = best.regression.residuals(g), best.conditions.noise
+    at_zero = g.sum(axis=1) @ (means / spreads)
+    innovations = search.with_gaps([residual.innovations for residual in residuals])
+    in_units = 1 + math.log(2 * math.pi) + 2 * math.log(y_units.spread)
+
+    def shaped(rows: Array) -> Array:
+        return np.asarray(rows[0] * gains[0] if len(rows) == 1 else rows.T * gains)
+
+    return ImpulseResponse(
+        g=shaped(g),
+        standard_error=shaped(errors.reshape(g.shape)),
+        offsets=tuple(
+            float(y_units.mean + y_units.spread * (r.offset - at_zero)) for r in residuals
+        ),
+        trends=tuple(float(y_units.spread * residual.slope) for residual in residuals),
+        kernel=fit.family.name,
+        hyperparameters=_hyperparameters(search, gains.tolist(), y_units.spread),
+        noise_filter=(noise.c, noise.a),
+        log_marginal_likelihood=-float(fit.likelihood_cost + fit.moments.freedom * in_units) / 2,
+        residual_check=residual_check(search),
+        choices=choices(search),
+        feedback=any(search.fed_back),
+        decayed=has_decayed(search),
+        residuals=y_units.spread * np.concatenate(innovations),
+        correlation=covariance / divisors / divisors[:, None],
+    )
+
+
+def _hyperparameters(search: ModelSearch, gains: list[float], spread: float) -> dict[str, float]:
+    """Those of the second and later components carry their number."""
+    fit = search.best.fit
+    found: dict[str, float] = {}
+    for index, (part, x) in enumerate(zip(fit.parts, fit.x, strict=True)):
+        largest, shape = fit.family.parameters(x[1:], fit.moments.order - part.delay)
+        scale = math.exp(x[0]) / largest * fit.noise * gains[part.input] * gains[part.input]
+        own = {"scale" if "c" in shape else "c": scale, **shape, "delay": part.delay}
+        found |= {name + f"[{index + 1}]" * bool(index): value for name, value in own.items()}
+    return found | {"noise": fit.noise * spread * spread}

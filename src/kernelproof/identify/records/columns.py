@@ -9,7 +9,8 @@ import numpy as np
 from ...errors import InputError
 from ..arrays import Array
 from ..continuous import ContinuousResponse, fit_continuous_response
-from ..impulse import ImpulseResponse, fit_impulse_response, fit_percent
+from ..impulse import fit_impulse_response, fit_percent
+from ..response import ImpulseResponse
 from .tables import Column, Table, listed, read_table
 
 _JITTER = 0.01  # of a step: times this near to a regular grid are regular

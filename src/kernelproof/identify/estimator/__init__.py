@@ -1,0 +1,1 @@
+"""The model behind both impulse-response estimators, and the search through its variants."""

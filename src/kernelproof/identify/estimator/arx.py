@@ -1,0 +1,132 @@
+"""Least-squares autoregressions: which signal drives which, and a model that need not be stable."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from scipy.linalg import lapack
+from scipy.special import chdtrc
+
+from ..arrays import Array
+
+_MOST_SAMPLES = 20_000  # of an experiment
+_RIDGE = 1e-10
+_MARGINAL = 1.03  # an error of 0.001 in the coefficients moves a double pole at 1 this far
+CERTAIN = 1e-5  # the level of a test whose false alarm would change the model
+
+
+def lag_products(signals: Sequence[Array], lags: int) -> tuple[Array, int]:
+    """The covariances of the columns at lags 0 to `lags`, pooled over the experiments.
+
+    Entry k*columns + j is column j at lag k. Windows with a NaN are left out of the count.
+    """
+    size = (lags + 1) * signals[0].shape[1]
+    products, count = _RIDGE * np.eye(size), 0
+    for signal in signals:
+        series = np.ascontiguousarray(signal[:_MOST_SAMPLES].T)
+        if (length := series.shape[1]) <= lags:
+            continue
+        rows = np.concatenate([series[:, lags - k : length - k] for k in range(lags + 1)])
+        if np.isnan(series).any():
+            rows = rows[:, ~np.isnan(rows).any(axis=0)]
+        if rows.size:
+            rows -= rows.mean(axis=1, keepdims=True)
+            products += rows @ rows.T
+            count += rows.shape[1] - 1
+    products.ravel()[:: size + 1] *= 1 + _RIDGE
+    return products, count
+
+
+def prediction(signals: Sequence[Array]) -> tuple[Array, float]:
+    """The filter that leaves what is new in each sample of a signal, and the variance of that."""
+    products, count = lag_products([signal[:, None] for signal in signals], 6)
+    taps = np.append(1, -np.linalg.solve(products[1:, 1:], products[0, 1:]))
+    return taps, float(products[0] @ taps) / max(count, 1)
+
+
+class Influence(NamedTuple):
+    gain: float  # the log of the factor by which the error of prediction falls, in variance
+    p_value: float
+
+
+def influence(signals: Sequence[Array], target: int, source: int, lags: int = 8) -> Influence:
+    """Granger's test: whether one column's past helps to predict another, given the rest's."""
+    width = signals[0].shape[1]
+    lags = max(min(lags, sum(map(len, signals)) // (10 * width)), 1)
+    products, count = lag_products(signals, lags)
+    past = range(width, len(products))
+    order = [*sorted(past, key=lambda entry: entry % width == source), target]
+    factor, failed = lapack.dpotrf(products[order][:, order])
+    if failed or count <= 2 * len(order):
+        return Influence(0.0, 1.0)
+    gain = math.log1p(np.sum(factor[-1 - lags : -1, -1] ** 2) / factor[-1, -1] ** 2)
+    return Influence(gain, float(chdtrc(lags, (count - len(order)) * gain)))
+
+
+def is_fed_back(inputs: Sequence[Array], disturbances: Sequence[Array], index: int) -> bool:
+    """Whether the output's noise goes on to move an input."""
+
+    def test(shift: int) -> Influence:
+        pairs = zip(inputs, disturbances, strict=True)
+        signals = [np.column_stack((u, np.roll(v, shift))) for u, v in pairs]
+        return influence(signals, index, inputs[0].shape[1])
+
+    if (found := test(0)).p_value > CERTAIN:
+        return False
+    # With a periodic input, distortion predicts the input too, but from long ago just as well.
+    return found.gain > 2 * max(test(shift).gain for shift in (23, 41, 67))
+
+
+class Arx(NamedTuple):
+    """A(q) y = B(q) u + white noise."""
+
+    a: Array
+    b: Array  # a row for each input
+    variance: float
+    covariance: Array  # of a[1:]
+
+    @classmethod
+    def of(cls, signals: Sequence[Array], first_lags: Sequence[int]) -> "Arx | None":
+        """The output is the last column. Akaike's criterion chooses the order."""
+        width = signals[0].shape[1]
+        lags = min(20, sum(map(len, signals)) // (5 * width))
+        products, count = lag_products(signals, lags)
+        direct = [j for j, first in enumerate(first_lags) if first == 0]
+        order = [*direct, *range(width, len(products)), width - 1]
+        factor, failed = lapack.dpotrf(products[order][:, order])
+        if failed or not lags or count <= len(order):
+            return None
+        sizes = len(direct) + width * np.arange(1, lags + 1)
+        errors = np.cumsum(factor[::-1, -1] ** 2)[::-1][sizes]
+        best = int(np.argmin(count * np.log(errors) + 2 * sizes))
+        size, weights = sizes[best], np.zeros((best + 2) * width)
+        weights[order[:size]] = np.linalg.solve(factor[:size, :size], factor[:size, -1])
+        table = weights.reshape(-1, width).T
+        root = np.linalg.inv(factor[:size, :size])[len(direct) + width - 1 :: width]
+        variance = errors[best] / (count - size)
+        return cls(np.append(1, -table[-1, 1:]), table[:-1], variance, variance * root @ root.T)
+
+    def response(self, lags: int) -> Array:
+        drive = np.zeros((max(lags, len(self.a)), len(self.b)))
+        drive[: len(self.a)] = self.b.T
+        recursion = np.tile(self.a, (len(drive), 1)).T
+        return np.asarray(lapack.dtbtrs(recursion, drive, uplo="L", diag="U")[0][:lags].T)
+
+    @property
+    def pole(self) -> complex:
+        """The outermost."""
+        return complex(max(np.roots(self.a), key=abs))
+
+    @property
+    def is_unstable(self) -> bool:
+        """Whether the pole lies three standard errors beyond what integrators could give."""
+        pole = self.pole
+        slopes = pole ** np.arange(len(self.a) - 2, -1, -1) / np.polyval(np.polyder(self.a), pole)
+        outwards = (slopes * np.exp(-1j * np.angle(pole))).real
+        return bool(abs(pole) - _MARGINAL > 3 * math.sqrt(outwards @ self.covariance @ outwards))
+
+    def outlasts(self, lags: int) -> bool:
+        """Whether the response is still large at its last lags, as an integrator's is."""
+        size = np.abs(self.response(lags))
+        return not size[:, -math.ceil(lags / 5) :].max() <= size.max() / 4 < np.inf

@@ -1,0 +1,256 @@
+"""The marginal likelihood of a prior, its derivatives, and the posterior of the response.
+
+A response is a sum of parts. Each belongs to one input, begins at its own delay, and has its own
+point x in one family of priors. Priors are relative to the noise variance, which so has a closed
+form. A cost is -2 log of a probability, up to a constant.
+"""
+
+import math
+from abc import ABC, abstractmethod
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+from scipy.linalg import blas, lapack
+
+from ..arrays import Array
+from .families import Belief, Chain, Family
+from .formula_family import FormulaFamily
+from .regression import Moments
+
+NEGLIGIBLE = 1e-3  # lags whose prior adds less than this to the cost are left out of a search
+_STEP = 1e-4  # of central differences
+
+
+class Component(NamedTuple):
+    input: int
+    delay: int
+
+
+class Gaussian(NamedTuple):
+    """Of g, with the lags of one input after those of another."""
+
+    mean: Array
+    covariance: Array
+
+
+def _row_squares(matrix: Array) -> Array:
+    return np.asarray(np.einsum("ij,ij->i", matrix, matrix))
+
+
+class Evidence(ABC):
+    """x has a row for each part. Where rounding or the assumptions defeat it, the cost is inf."""
+
+    def __init__(
+        self,
+        moments: Moments,
+        family: Family,
+        parts: tuple[Component, ...],
+        x: Array,
+        negligible: float,
+    ) -> None:
+        self.moments, self.family, self.parts, self.x = moments, family, parts, x
+        self.negligible = negligible
+        self.firsts = [part.input * moments.order + part.delay for part in parts]
+        self.cost = self.likelihood_cost = math.inf
+        if (system := self._system()) is None:
+            return
+        precision, cross, logdet = system
+        self.factor, failed = lapack.dpotrf(precision, overwrite_a=True)
+        if failed:
+            return
+        half = blas.dtrsv(self.factor, cross, trans=1)
+        self.weights: Array = blas.dtrsv(self.factor, half)
+        if (residual := moments.energy - half @ half) > 0:
+            self.noise = float(residual) / moments.freedom
+            logdet += 2 * np.log(self.factor.diagonal()).sum() + moments.logdet
+            self.likelihood_cost = moments.freedom * math.log(self.noise) + logdet
+            self.beliefs = list(map(self._belief, self.firsts, x))
+            self.cost = self.likelihood_cost + sum(belief.cost for belief in self.beliefs)
+
+    def _belief(self, first: int, x: Array) -> Belief:
+        """Flat in the log of the scale, until the response is too small for the record to show."""
+        hidden = 1 / (1 + math.exp(x[0]) * self.moments.gram[first, first])
+        shown = math.exp(x[0]) * self.moments.gram[first, first] * hidden
+        cost, slope, curvature = self.family.belief(x[1:])
+        return Belief(cost - math.log(shown), [-hidden, *slope], [hidden * shown, *curvature])
+
+    def derivatives(self) -> tuple[Array, Array]:
+        """The cost's gradient, and the average information in place of its Hessian."""
+        gradient, hessian = self._derivatives()
+        gradient += [slope for belief in self.beliefs for slope in belief.slope]
+        hessian.ravel()[:: len(hessian) + 1] += [c for b in self.beliefs for c in b.curvature]
+        return gradient, hessian
+
+    @cached_property
+    def root(self) -> Array:
+        """R R' is the posterior covariance of the weights, per unit of noise variance."""
+        inverse, failed = lapack.dtrtri(self.factor)
+        if failed:
+            raise np.linalg.LinAlgError("the posterior's factor is singular")
+        return np.asarray(inverse)
+
+    @cached_property
+    def g(self) -> Array:
+        """The posterior mean, with a row for each input."""
+        return self._in_lags(self.weights).reshape(-1, self.moments.order)
+
+    @cached_property
+    def variance(self) -> Array:
+        root = self._in_lags(self.root)
+        return self.noise * _row_squares(root).reshape(-1, self.moments.order)
+
+    def posterior(self) -> Gaussian:
+        root = self._in_lags(self.root)
+        covariance = root @ root.T
+        covariance.ravel()[:: len(root) + 1] += self._left_out()
+        covariance *= self.noise
+        return Gaussian(self.g.ravel(), covariance)
+
+    @abstractmethod
+    def _system(self) -> tuple[Array, Array, float] | None:
+        """The weights' posterior precision, its right side, and the prior's log determinant."""
+
+    @abstractmethod
+    def _derivatives(self) -> tuple[Array, Array]: ...
+
+    @abstractmethod
+    def _in_lags(self, weights: Array) -> Array: ...
+
+    @abstractmethod
+    def _left_out(self) -> Array:
+        """The prior variance that the weights do not carry."""
+
+
+def evidence(
+    moments: Moments,
+    family: Family,
+    parts: tuple[Component, ...],
+    x: Array,
+    negligible: float = NEGLIGIBLE,
+) -> Evidence:
+    return (_Markov if isinstance(family, Chain) else _Dense)(moments, family, parts, x, negligible)
+
+
+class _Markov(Evidence):
+    """The weights are the parts themselves, whose prior precision is tridiagonal."""
+
+    family: Chain
+
+    def _system(self) -> tuple[Array, Array, float]:
+        gram, self.spans, recursions = self.moments.gram, [], []
+        for first, part, x in zip(self.firsts, self.parts, self.x, strict=True):
+            # At worst the lags of the tail act together, as one of 1/alpha times their size.
+            size = x[0] + math.log(gram[first, first] / self.negligible) - 2 * min(x[1], 0)
+            lags = min(self.moments.order - part.delay, max(int(size / math.exp(x[1]) / 2), 0) + 2)
+            self.spans.append(slice(first, first + lags))
+            recursions.append(self.family.recursion(x, lags))
+        if len(self.spans) == 1:
+            (span,), ((self.a, self.q),) = self.spans, recursions
+            precision, cross = np.array(gram[span, span].T, order="F"), self.moments.cross[span]
+        else:
+            self.a, self.q = map(np.concatenate, zip(*recursions, strict=True))
+            precision = np.block([[gram[i, j] for j in self.spans] for i in self.spans]).T
+            precision = np.asfortranarray(precision)
+            cross = np.concatenate([self.moments.cross[span] for span in self.spans])
+        n, entries, link = len(cross), precision.ravel("F"), self.a[1:] / self.q[1:]
+        entries[:: n + 1] += 1 / self.q
+        entries[: -1 : n + 1] += self.a[1:] * link
+        entries[n :: n + 1] -= link
+        return precision, cross, float(np.log(self.q).sum())
+
+    def _derivatives(self) -> tuple[Array, Array]:
+        """Through the innovations B g, where B is bidiagonal and the precision is B' B/q."""
+        root, a, q, g = self.root, self.a, self.q, self.weights / math.sqrt(self.noise)
+        of_a, of_q = np.zeros((2, self.x.size, len(g)))
+        done, size = 0, self.x.shape[1]
+        for i, (x, span) in enumerate(zip(self.x, self.spans, strict=True)):
+            place = (
+                slice(i * size, (i + 1) * size),
+                slice(done, done := done + span.stop - span.start),
+            )
+            of_a[place], of_q[place] = self.family.slopes(x, span.stop - span.start)
+        innovations, spread = g.copy(), np.array(root, order="C")
+        innovations[1:] -= a[1:] * g[:-1]
+        before = spread[:-1].copy()
+        spread[1:] -= a[1:, None] * before
+        square = _row_squares(spread) + innovations * innovations
+        product = np.einsum("ij,ij->i", spread[1:], before) + innovations[1:] * g[:-1]
+        gradient = of_q @ (1 - square / q) - of_a[:, 1:] @ (2 * product / q[1:])
+        # How each coordinate moves the prior's pull on g.
+        pull = innovations / q
+        moves = of_q * pull
+        moves[:, 1:] += of_a[:, 1:] * (g[:-1] / q[1:])
+        moves[:, :-1] += of_a[:, 1:] * pull[1:] - a[1:] * moves[:, 1:]
+        band = np.array([-a, a])  # the unit diagonal is not read
+        by_prior = lapack.dtbtrs(band, moves.T, diag="U")[0].T * np.sqrt(q)
+        by_posterior = moves @ root
+        return gradient, by_prior @ by_prior.T - by_posterior @ by_posterior.T
+
+    def _in_lags(self, weights: Array) -> Array:
+        total, done = np.zeros((len(self.moments.cross), *weights.shape[1:])), 0
+        for span in self.spans:
+            total[span] += weights[done : (done := done + span.stop - span.start)]
+        return total
+
+    def _left_out(self) -> Array:
+        total = np.zeros(len(self.moments.cross))
+        for part, x, span in zip(self.parts, self.x, self.spans, strict=True):
+            prior = self.family.variances(x[1:], self.moments.order - part.delay)
+            tail = math.exp(x[0]) * prior[span.stop - span.start :]
+            total[span.stop : span.stop + len(tail)] += tail
+        return total
+
+
+class _Dense(Evidence):
+    """g = L w, where w is white, and L L' is the prior's covariance to its numerical rank."""
+
+    family: FormulaFamily
+
+    def _block(self, index: int, x: Array) -> Array | None:
+        matrix = self.family.matrix(x[1:], self.moments.order - self.parts[index].delay)
+        return None if matrix is None else math.exp(x[0]) * matrix
+
+    def _system(self) -> tuple[Array, Array, float] | None:
+        gram, self.blocks = self.moments.gram, []
+        prior = np.zeros(gram.shape, order="F")
+        for index, (first, x) in enumerate(zip(self.firsts, self.x, strict=True)):
+            if (block := self._block(index, x)) is None:
+                return None
+            span = slice(first, first + len(block))
+            self.blocks.append((span, block))
+            prior[span, span] += block
+        variances = prior.diagonal().copy()
+        least = max(self.negligible / len(gram) / gram.trace(), 1e-15 * variances.max())
+        upper, pivots, rank, _ = lapack.dpstrf(prior, tol=least, overwrite_a=True)
+        self.basis = np.empty((len(gram), max(rank, 1)))
+        self.basis[pivots - 1] = np.triu(upper[: max(rank, 1)]).T * bool(rank)
+        self.remainder = variances - _row_squares(self.basis)
+        if self.remainder.min() < -1e-6 * variances.max():  # it is no covariance
+            return None
+        self.projected = self.basis.T @ gram
+        precision = self.projected @ self.basis
+        precision.ravel()[:: len(precision) + 1] += 1
+        return precision.T, self.moments.cross @ self.basis, 0.0
+
+    def _derivatives(self) -> tuple[Array, Array]:
+        gram, explained = self.moments.gram, self.root.T @ self.projected
+        information = gram - explained.T @ explained
+        pull = (self.moments.cross - self.weights @ self.projected) / math.sqrt(self.noise)
+        gradient, moves = np.zeros(self.x.size), np.zeros((self.x.size, len(gram)))
+        for row, (index, coordinate) in enumerate(np.ndindex(self.x.shape)):
+            span, slope = self.blocks[index]
+            if coordinate:
+                step = _STEP * np.eye(self.x.shape[1])[coordinate]
+                ends = [self._block(index, self.x[index] + way * step) for way in (1, -1)]
+                up, down = (slope if end is None else end for end in ends)
+                slope = (up - down) / (2 * _STEP)
+            moves[row, span] = slope @ pull[span]
+            gradient[row] = np.vdot(information[span, span], slope) - moves[row] @ pull
+        return gradient, moves @ information @ moves.T
+
+    def _in_lags(self, weights: Array) -> Array:
+        return np.asarray(self.basis @ weights)
+
+    def _left_out(self) -> Array:
+        return np.asarray(np.maximum(self.remainder, 0))

@@ -1,0 +1,108 @@
+"""Hypotheses on what came before the record. None depends on where an input has its zero."""
+
+import math
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+from scipy.linalg import cholesky, hankel, toeplitz
+
+from ..arrays import Array
+from .designs import correlation
+from .evidence import Evidence
+from .regression import Past, Residual, Trial
+
+STATED = "at rest"
+REST = "at rest, with each input at its first value"
+LEVEL = "at rest, with each input at a level that is estimated"
+UNKNOWN = "unknown; like the record itself"
+VIOLENT = "unknown; much larger than the record itself"
+
+_UNHELD = 6  # the charge for a start from rest where the input is not held at first
+_NARROWING = 10
+_FREE = 1e5  # a transient of this size, against the output's, leaves its rows no weight
+
+
+class Start(NamedTuple):
+    kind: str
+    pasts: tuple[Past, ...]
+    penalty: float = 0.0
+
+
+def stated(trials: tuple[Trial, ...], levels: Array) -> Start:
+    return Start(STATED, tuple(Past(levels) for _ in trials))
+
+
+def at_rest(trials: tuple[Trial, ...]) -> Start:
+    moving = sum(bool(np.any(trial.design.u[0] != trial.design.u[1])) for trial in trials)
+    return Start(REST, tuple(Past(trial.design.u[0]) for trial in trials), _UNHELD * moving)
+
+
+def ignored(trials: tuple[Trial, ...], order: int, share: float) -> Start:
+    """For a first estimate: leave out the outputs that depend on the past, up to a share of all."""
+    pasts = []
+    for trial in trials:
+        rows = min(len(trial.design.known(order)), int(share * len(trial.y)))
+        pasts.append(Past(trial.design.u.mean(axis=0), _FREE * np.eye(rows)))
+    return Start(UNKNOWN, tuple(pasts))
+
+
+def at_usual_level(trials: tuple[Trial, ...]) -> Start:
+    """For a first estimate, where the input begins with a pulse."""
+    return Start(LEVEL, tuple(Past(np.median(trial.design.u, axis=0)) for trial in trials))
+
+
+def _remaining(terms: Array, trial: Trial) -> Array:
+    """For each early output, the sum of the terms over the lags that reach before the record."""
+    sums = np.cumsum(terms[:, ::-1], axis=1)[:, ::-1]
+    return np.asarray(sums[:, trial.design.known(terms.shape[1])].T)
+
+
+def at_some_level(trials: tuple[Trial, ...], fit: Evidence, residuals: list[Residual]) -> Start:
+    """The levels that best explain the first outputs, with a column for the doubt about each."""
+    pasts, penalty = [], 0.0
+    for trial, residual in zip(trials, residuals, strict=True):
+        effects, centre = _remaining(fit.g, trial), trial.design.u.mean(axis=0)
+        left = trial.y - trial.design.simulate(fit.g, centre) - centre @ fit.g.sum(axis=1)
+        left = (left - residual.offset - residual.slope * len(left) * trial.ramp)[: len(effects)]
+        seen = effects.T * trial.observed[: len(effects)]
+        shifts = np.linalg.solve(
+            seen @ effects + 1e-4 * fit.noise * np.eye(len(centre)), seen @ left
+        )
+        spreads = np.hypot(shifts, 2)  # a heavy tail: rest may lie far from the working point
+        # The column may correct the level only a little, or it would explain g's shape for free.
+        pasts.append(Past(centre + shifts, effects * spreads / _NARROWING))
+        penalty += 2 * float(np.log(spreads / 2 * _NARROWING).sum())
+    return Start(LEVEL, tuple(pasts), penalty)
+
+
+def in_motion(trials: tuple[Trial, ...], fit: Evidence, size: float = 1) -> Start:
+    """The unrecorded inputs are more of the same signal, `size` times as large."""
+    pasts = []
+    for trial in trials:
+        centre, known = trial.design.u.mean(axis=0), trial.design.known(fit.moments.order)
+        doubt = _remaining(fit.variance, trial).sum(axis=1)
+        reach = np.cumsum((fit.g**2 + fit.variance).sum(axis=0)[::-1])[::-1]
+        lags = max(int(np.sum(size**2 * reach > 0.003 * fit.noise)), 1)
+        known = known[known < lags]
+        covariance = np.diag(doubt[: len(known)])
+        for g, u in zip(fit.g, (trial.design.u - centre).T, strict=True):
+            effects = hankel(g[:lags])[known]
+            covariance += effects @ toeplitz(correlation(u, u, lags) / len(u)) @ effects.T
+        covariance.ravel()[:: len(known) + 1] += 1e-12 * covariance.trace() + 1e-300
+        pasts.append(Past(centre, size * cholesky(covariance, lower=True, check_finite=False)))
+    return Start(UNKNOWN if size == 1 else VIOLENT, tuple(pasts), 2 * math.log(size))
+
+
+def of_kind(
+    kind: str,
+    trials: tuple[Trial, ...],
+    fit: Evidence,
+    residuals: Callable[[], list[Residual]],
+    current: tuple[Past, ...],
+) -> Start:
+    if kind == STATED:
+        return Start(kind, current)
+    if kind == LEVEL:
+        return at_some_level(trials, fit, residuals())
+    return at_rest(trials) if kind == REST else in_motion(trials, fit, 1 if kind == UNKNOWN else 30)

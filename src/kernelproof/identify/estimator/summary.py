@@ -1,0 +1,108 @@
+"""One posterior from all the plausible variants, and what there is to say about it."""
+
+import math
+from collections.abc import Callable
+
+import numpy as np
+
+from ..arrays import Array
+from .checks import ResidualCheck
+from .evidence import Gaussian
+from .search import ModelSearch, Variant
+from .tuning import average
+
+_LEAST_WEIGHT = 0.003
+_HIDDEN = 0.005  # of the variance that the record could resolve
+
+
+def _weights(search: ModelSearch) -> dict[Variant, float]:
+    least = search.best.cost
+    odds = {v: v.width * math.exp((least - v.cost) / 2) for v in search.pool.values()}
+    return {variant: each / sum(odds.values()) for variant, each in odds.items()}
+
+
+def pooled(search: ModelSearch) -> Gaussian:
+    """The mixture's mean and covariance."""
+    best, weights = search.best, _weights(search)
+    variants = [best, *(v for v in weights if v is not best and weights[v] > _LEAST_WEIGHT)]
+    shares = np.array([weights[variant] for variant in variants])
+    shares /= shares.sum()
+    (mean, within), between = average(best.fit)
+    # The other variants are taken to be as doubtful of their hyperparameters as the best.
+    means, covariance = [mean], shares[0] * within + (1 - shares[0]) * between
+    for variant, share in zip(variants[1:], shares[1:], strict=True):
+        posterior = variant.fit.posterior()
+        means.append(posterior.mean)
+        covariance += share * posterior.covariance
+    mean = shares @ means
+    deviations = np.sqrt(shares)[:, None] * (means - mean)
+    covariance += deviations.T @ deviations
+    covariance.ravel()[:: len(mean) + 1] += _hidden(search).ravel()
+    return Gaussian(mean, covariance)
+
+
+def _hidden(search: ModelSearch) -> Array:
+    """No kernel knows of a part too small to show. Its variance keeps any lag from being 0 ± 0."""
+    fit = search.best.fit
+    gram = fit.moments.gram
+    resolution = fit.noise * gram.diagonal() / np.einsum("ij,ij->i", gram, gram)
+    variances = _HIDDEN * resolution.reshape(fit.g.shape).min(axis=1, keepdims=True)
+    return np.asarray(
+        variances * (np.arange(fit.moments.order) >= np.c_[search.brief.delays or (0,)])
+    )
+
+
+def residual_check(search: ModelSearch) -> ResidualCheck:
+    """There is nothing to test in rounding errors, and no lag to test at irregular times."""
+    if search.best.is_exact:
+        return ResidualCheck(None, None)
+    independence = search.trace(search.brief.reach).p_value if search.brief.reach else None
+    return ResidualCheck(search.best.whiteness, independence)
+
+
+def has_decayed(search: ModelSearch) -> bool:
+    """False if the last lags matter, if later ones show in the residuals, or if ARX finds them."""
+    best = search.best
+    fit, order = best.fit, best.conditions.order
+    whole = float(fit.g.ravel() @ fit.moments.gram @ fit.g.ravel()) / fit.noise
+    if best.tail_energy(0.2)[0] > max(0.01 * whole, 0.4 * fit.g.size):
+        return False
+    if best.is_exact or not search.brief.reach:
+        return True
+    if (trace := search.trace(search.brief.reach)).p_value < 1e-6 and trace.last >= order:
+        return False
+    if not best.conditions.noise.size and not search.brief.is_white:
+        return True
+    # A decaying prior leaves an integrator's tail to the noise, which then looks slow.
+    arx, variance = search.arx(), np.var(np.concatenate(best.disturbances))
+    if arx is None or (arx.variance > variance / 2 and not any(search.fed_back)):
+        return True
+    return not arx.outlasts(order - min(part.delay for part in fit.parts))
+
+
+def choices(search: ModelSearch) -> dict[str, str]:
+    """Each choice of the best variant, with its share of the weight where others have some."""
+    brief, best, weights = search.brief, search.best, _weights(search)
+
+    def chosen(describe: Callable[[Variant], str], is_stated: bool) -> str:
+        text = describe(best)
+        share = sum(weight for variant, weight in weights.items() if describe(variant) == text)
+        return f"{text} (stated)" if is_stated else text + f" (weight {share:.0%})" * (share < 0.99)
+
+    def delays(variant: Variant) -> str:
+        parts, inputs = variant.fit.parts, range(len(search.first_lags))
+        own = (sorted(part.delay for part in parts if part.input == j) for j in inputs)
+        return "; ".join(", and a component from ".join(map(str, each)) for each in own)
+
+    fed_back = "found, so there is no direct term" if not brief.delays else "found"
+    return {
+        "order": chosen(lambda v: str(v.conditions.order), brief.first_order == brief.last_order),
+        "past": chosen(lambda v: v.conditions.start, brief.levels is not None),
+        "delay": chosen(delays, bool(brief.delays)),
+        "offset": "fitted" if search.trials[0].offset is None else "held (stated)",
+        "trend": chosen(
+            lambda v: "linear" if v.conditions.trend else "none", brief.trend is not None
+        ),
+        "noise": chosen(lambda v: str(v.conditions.noise), brief.is_white),
+        "feedback": fed_back if any(search.fed_back) else "none found",
+    }
