@@ -32,6 +32,8 @@ if TYPE_CHECKING:
     from .theorems.spectra import Eigenpairs as Eigenpairs
     from .theorems.spectra import IntegralOfFeatures as IntegralOfFeatures
     from .theorems.spectra import MercerExpansion as MercerExpansion
+    from .theorems.states.claims import Semiseparable as Semiseparable
+    from .theorems.states.claims import StateSpace as StateSpace
     from .theorems.sums import PoissonSummation as PoissonSummation
     from .theorems.sums import SeparableIntegral as SeparableIntegral
     from .theorems.transport import RetimedExpansion as RetimedExpansion
@@ -55,6 +57,7 @@ _NAMES = {
     "theorems.optima": "ConstrainedMaximum Representer",
     "theorems.processes": "Covariance MaximumEntropy",
     "theorems.spectra": "Eigenpairs IntegralOfFeatures MercerExpansion",
+    "theorems.states.claims": "Semiseparable StateSpace",
     "theorems.sums": "PoissonSummation SeparableIntegral",
     "theorems.transport": "RetimedExpansion",
     "verdict.result": "Result",

@@ -34,7 +34,7 @@ def verdicts(found):
 def test_the_dc_kernel_gets_the_papers_theory():
     found = theory(DC, assuming=RATES)
     assert set(verdicts(found).values()) == {"proved"}
-    assert len(verdicts(found)) == 7
+    assert len(verdicts(found)) == 8
     rho = "rho = (alpha - beta)/(2*beta)"
     printed = {
         "clock": "exp(-2*beta*t)",

@@ -1,11 +1,13 @@
+from functools import cache
+
 import mpmath
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
 from kernelproof import InputError, derive, gram
-from kernelproof.identify import gram_matrix
-from kernelproof.kernels.catalogue import DISCRETE_DC_MARKOV, MarkovForm, MarkovKernel
+from kernelproof.kernels.catalogue import DISCRETE_DC_MARKOV, MarkovForm, MarkovKernel, StateKernel
+from kernelproof.kernels.derivation import jobs
 from kernelproof.language.scope import Scope
 
 BRIDGE = MarkovKernel(
@@ -25,7 +27,38 @@ def dc(alpha, beta):
     return "dc", {"alpha": alpha, "beta": beta}, kernel
 
 
+def ss(t, s):
+    return mpmath.exp(-(t + s + max(t, s)) / 2) / 2 - mpmath.exp(-3 * max(t, s) / 2) / 6
+
+
+@cache
+def modelled(kernel):
+    """The model that `derive` would go on to prove."""
+    subject = jobs.subject(kernel, ("0", "oo"), False, 1, Scope(), 60)
+    return StateKernel(jobs.state_space(subject, 60)[-1].model, Scope())
+
+
+OF_HIGHER_ORDER = {
+    "ss": ("ss", {"alpha": 0.5}, ss),
+    "matern": (
+        lambda: modelled("(1 + Abs(t - s) + (t - s)^2/3)*exp(-Abs(t - s))"),
+        {},
+        lambda t, s: (1 + abs(t - s) + (t - s) ** 2 / 3) * mpmath.exp(-abs(t - s)),
+    ),
+    "spline and wave": (
+        lambda: modelled("Min(t, s)^2*(3*Max(t, s) - Min(t, s)) + cos(2*(t - s))"),
+        {},
+        lambda t, s: min(t, s) ** 2 * (3 * max(t, s) - min(t, s)) + mpmath.cos(2 * (t - s)),
+    ),
+}
+GRIDS = {
+    "near ties": ([0.5, 1.1, 1.1 + 1e-6, 2, 2 + 1e-3, 3], 0),
+    "ties": (TIED, 1e-6),
+    "wide gaps": ([0.1, 0.3, 50, 50.5, 150], 0.1),
+}
 CASES = {
+    **{f"{a}, {b}": (*OF_HIGHER_ORDER[a], *GRIDS[b]) for a in OF_HIGHER_ORDER for b in GRIDS},
+    "a near tie after a start": (*dc(0.5, 1), [0.3, 1, 1 + 1e-11, 2], 0),
     "unsorted": (*dc(0.5, 1 / 3), UNSORTED, 0),
     "noisy": (*dc(0.5, 1 / 3), UNSORTED, 0.1),
     "one time": (*dc(0.5, 2), [1.0], 0.1),
@@ -51,7 +84,7 @@ CASES = {
 @mpmath.workdps(60)
 def test_every_operation_agrees_with_dense_algebra(case):
     kernel, parameters, formula, t, noise = CASES[case]
-    matrix = gram(kernel, t, noise=noise, **parameters)
+    matrix = gram(kernel() if callable(kernel) else kernel, t, noise=noise, **parameters)
 
     def dense(rows, columns):
         entries = [[formula(mpmath.mpf(a), mpmath.mpf(b)) for b in columns] for a in rows]
@@ -88,8 +121,7 @@ def test_the_determinant_has_its_reference_value():
 
 
 @pytest.mark.parametrize("noise", [0, 0.1])
-@pytest.mark.parametrize("n", [4500, gram_matrix._BLOCK + 1, 70_000])
-def test_the_likelihood_in_blocks_agrees_with_one_factorisation(n, noise):
+def test_the_likelihood_in_one_pass_agrees_with_the_factorisation(noise, n=4500):
     t = np.random.default_rng(n).uniform(0, 100, n)
     matrix = gram("dc", t, alpha=0.03, beta=0.5, noise=noise)
     y = matrix.sample(seed=1)
@@ -123,8 +155,8 @@ def test_the_given_arrays_are_neither_changed_nor_shared():
 @pytest.mark.parametrize(
     ("kernel", "t", "options", "message"),
     [
-        ("ss", [1], {"alpha": 1}, "'tc', 'dc' or a theory"),
-        (MarkovKernel(None, Scope()), [1], {}, "not proved to be Markov"),
+        ("rbf", [1], {"alpha": 1}, "'tc', 'dc', 'ss' or a theory"),
+        (StateKernel(None, Scope()), [1], {}, "no proved state-space model"),
         ("dc", [1], {"alpha": 1}, "beta is missing"),
         ("tc", [1], {"alpha": 1, "beta": 1}, "alpha is not one"),
         ("dc", [1], {"alpha": -1, "beta": 1}, "needs alpha > 0, but alpha = -1"),

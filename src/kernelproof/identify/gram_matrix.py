@@ -1,11 +1,7 @@
-"""The Gram matrix of a Markov kernel plus noise, in O(n) time and memory.
-
-On sorted times, f[i] = a[i]*f[i - 1] + w[i] with independent w[i] of variance q[i]. Let B be unit
-bidiagonal with -a below the diagonal. Then B K B' = diag(q), so T = B (K + noise*I) B' is
-tridiagonal. Unlike the inverse of K, T stays well scaled where K is singular or underflows.
-"""
+"""The Gram matrix of a kernel with a state, plus noise, in O(n) time and memory."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -15,10 +11,9 @@ from numpy.typing import ArrayLike, NDArray
 
 from ..errors import InputError
 from .arrays import Array, counting_number, number, real_array, require_finite, vector
-from .process import MarkovTheory, Process, bind
-from .tridiagonal import Factor, backwards, eliminate, factorise, forwards
+from .filtering.kalman import CANCELLED, Factor, Moves, deviance
+from .process import Process, StateTheory, bind
 
-_BLOCK = 3 * 2**13 + 1  # stays in the cache, and stays odd when `eliminate` halves it
 _MOST_COPIED = 2**21  # to copy more times than this costs as much as the whole likelihood
 
 
@@ -49,130 +44,99 @@ class Gram:
     def log_likelihood(self, y: ArrayLike) -> float:
         """The log-density of y under the normal law with mean zero and this covariance."""
         values = self._sorted(vector("y", y))
-        total, pivot, solved = 0.0, np.inf, 0.0
-        start = 0
-        while start < len(values):
-            size = min(_BLOCK, len(values) - start)
-            stop = start + size - ((size - 1) % 16 if size > 4096 else 0)
-            a, q = self._steps(start, stop)
-            diagonal, beside = self._bands(a, q)
-            z = values[start:stop].copy()
-            z[1:] -= a[1:] * z[:-1]
-            if start:  # what eliminating all the earlier rows does to the first of this block
-                diagonal[0] -= beside[0] * (beside[0] / pivot)
-                z[0] -= a[0] * values[start - 1] + beside[0] * solved
-            part, pivot, solved = eliminate(diagonal, beside[1:], z)
-            total += part
-            start = stop
+        total = deviance(*self._process.inputs(self._times), values, self.noise)
         if not math.isfinite(total):
-            _ = self._factor  # raises if the matrix is at fault
+            _ = self._regular  # raises if the matrix is at fault
             return -math.inf
         return -0.5 * float(total + len(values) * math.log(2 * math.pi))
 
     def logdet(self) -> float:
-        return float(np.log(self._factor.pivots).sum())
+        return float(np.log(self._regular.pivots.real).sum())
 
     def solve(self, y: ArrayLike) -> Array:
         """(K + noise*I)^-1 y, for a vector or for each column."""
-        x = self._adjoint(self._columns(y))
-        x[:-1] -= _by_row(self._recursion[0][1:], x[1:])
-        return self._unsorted(x)
+        return self._by_column(lambda x: self._regular.solve(x)[0], self._columns(y))
 
     def __matmul__(self, y: ArrayLike) -> Array:
-        x = self._columns(y)
-        a, q = self._recursion
-        return self._unsorted(forwards(a[1:], _by_row(q, backwards(a[1:], x))) + self.noise * x)
+        prior = self._prior
+        diagonal = prior.variances.real + self.noise
+        return self._by_column(
+            lambda x: prior.below(x) + diagonal * x + prior.above(x), self._columns(y)
+        )
 
     def sample(
         self, size: int | None = None, *, seed: int | np.random.Generator | None = None
     ) -> Array:
         """One draw with this covariance, or `size` draws as rows."""
-        random = np.random.default_rng(seed)
-        a, q = self._recursion
-        shape = (len(a), 1 if size is None else counting_number("size", size, 10**9 // len(a)))
-        paths = forwards(a[1:], _by_row(np.sqrt(q), random.standard_normal(shape)))
-        draws = self._unsorted(paths + math.sqrt(self.noise) * random.standard_normal(shape)).T
+        n, factor = len(self._times), self._factor
+        count = 1 if size is None else counting_number("size", size, 10**9 // n)
+        errors = np.random.default_rng(seed).standard_normal((count, n))
+        errors *= np.sqrt(factor.pivots.real)
+        draws = self._by_column(lambda x: x + factor.below(x), errors.T).T
         return draws[0] if size is None else draws
 
-    @np.errstate(all="ignore")
     def posterior(self, y: ArrayLike, t: ArrayLike | None = None) -> Posterior:
         """The function at the times t, or at the matrix's own, given the noisy values y."""
         values = self._sorted(vector("y", y))
         new = self._unsorted(self._times) if t is None else vector("t", t)
         self._process.require_inside(new, new.min(), new.max())
-        later = np.searchsorted(self._times, new, side="right")
-        # First given the earlier values alone ...
-        mean, variance = np.zeros_like(new), self._process.variance(new)
-        filtered_mean, filtered_variance = self._filter(values)
-        i = later[has := later > 0] - 1
-        a, q = self._process.step(self._times[i], new[has])
-        mean[has], variance[has] = a * filtered_mean[i], a * a * filtered_variance[i] + q
-        # ... then the later ones, which act as one noisy reading at the next time.
-        i = later[has := (later < len(values)) & (variance > 0)]
-        a, q = self._process.step(new[has], self._times[i])
-        mean[has] += variance[has] * a * self._adjoint(values)[i]
-        variance[has] /= 1 + a * a * variance[has] / (q + self._reading_variance[i])
-        return Posterior(mean, variance)
+        # The new times join the sequence, each after any equal time that has a value.
+        times = np.concatenate((self._times, new))
+        order = np.argsort(times, kind="stable")
+        times, is_new = times[order], order >= len(values)
+        moves = self._moves_on(times)
+        factor = self._checked(moves.factor(self.noise, np.where(is_new, 0.0, 1.0)), times)
+        variance = factor.posterior_variances()[is_new]
+        if not factor.wide and np.any(variance < CANCELLED * factor.variances[is_new]):
+            factor = moves.factor(self.noise, factor.seen, wide=True)
+            variance = factor.posterior_variances()[is_new]
+        mean = factor.solve(np.append(values, 0 * new)[order])[1][is_new]
+        found = np.empty((2, len(new)))
+        found[:, order[is_new] - len(values)] = mean, np.maximum(variance, 0)
+        return Posterior(*found)
 
-    def _steps(self, start: int, stop: int) -> tuple[Array, Array]:
-        """a and q for these rows. The first value of all is its own innovation."""
-        t = self._times
-        if start:
-            return self._process.step(t[start - 1 : stop - 1], t[start:stop])
-        a, q = self._process.step(np.concatenate((t[:1], t[: stop - 1])), t[:stop])
-        a[0], q[0] = 0, self._process.variance(t[0])
-        return a, q
-
-    def _bands(self, a: Array, q: Array) -> tuple[Array, Array]:
-        beside = -self.noise * a
-        diagonal = q - beside * a
-        diagonal += self.noise
-        return diagonal, beside
+    @np.errstate(all="ignore")
+    def _moves_on(self, times: Array) -> Moves:
+        moves = Moves.of(*self._process.inputs(times))
+        if (undefined := ~np.isfinite(moves.table).all(axis=0)).any():
+            raise InputError(
+                f"the kernel overflows or is undefined at the time {times[undefined][0]:g}"
+            )
+        return moves
 
     @cached_property
-    def _recursion(self) -> tuple[Array, Array]:
-        with np.errstate(all="ignore"):
-            a, q = self._steps(0, len(self._times))
-        if (undefined := ~np.isfinite(a + q)).any():
-            raise InputError(
-                f"the kernel overflows or is undefined at the time {self._times[undefined][0]:g}"
-            )
-        return a, np.maximum(q, 0)  # rounding can take an innovation below zero
+    def _moves(self) -> Moves:
+        return self._moves_on(self._times)
+
+    @cached_property
+    def _prior(self) -> Factor:
+        """With nothing seen, L is the lower triangle of K."""
+        return self._moves.factor(self.noise, np.zeros_like(self._times))
 
     @cached_property
     def _factor(self) -> Factor:
-        diagonal, beside = self._bands(*self._recursion)
-        factor = factorise(diagonal, beside[1:])
-        if (singular := np.flatnonzero(factor.pivots <= 0)).size:
-            i = singular[0]
-            tied = i and self._times[i] == self._times[i - 1]
+        return self._moves.factor(self.noise, np.ones_like(self._times))
+
+    @cached_property
+    def _regular(self) -> Factor:
+        return self._checked(self._factor, self._times)
+
+    @staticmethod
+    def _checked(factor: Factor, times: Array) -> Factor:
+        if (singular := np.flatnonzero(factor.pivots == 0)).size:
+            time = times[i := singular[0]]
+            tied = i and time == times[i - 1]
             cause = "is repeated" if tied else "adds no variance, to double precision"
             raise InputError(
-                f"the Gram matrix is singular: the time {self._times[i]:g} {cause}. "
-                "Give a positive noise."
+                f"the Gram matrix is singular: the time {time:g} {cause}. Give a positive noise."
             )
         return factor
 
-    def _adjoint(self, y: Array) -> Array:
-        """T^-1 B y."""
-        z = y.copy()
-        z[1:] -= _by_row(self._recursion[0][1:], y[:-1])
-        return self._factor.solve(z)
-
-    def _filter(self, y: Array) -> tuple[Array, Array]:
-        """The mean and variance at each time, given y up to it. No variance is a difference."""
-        a, q = self._recursion
-        kept = self.noise / self._factor.pivots
-        gain = forwards(a[1:] ** 2 * kept[:-1], q) / self._factor.pivots
-        return forwards(a[1:] * kept[1:], gain * y), self.noise * gain
-
-    @cached_property
-    def _reading_variance(self) -> Array:
-        """The noise of one reading at each time that tells as much as y from that time on."""
-        a, q = self._recursion
-        diagonal, beside = self._bands(a, q)
-        kept = self.noise / factorise(diagonal[::-1], beside[:0:-1]).pivots[::-1]
-        return backwards(kept[1:], np.append(kept[1:] * q[1:], self.noise))
+    def _by_column(self, operation: Callable[[Array], Array], x: Array) -> Array:
+        found = np.empty(x.shape, order="F")
+        for index in np.ndindex(x.shape[1:]):
+            found[:, *index] = operation(x[:, *index])
+        return self._unsorted(found)
 
     def _columns(self, y: ArrayLike) -> Array:
         values = real_array("y", y)
@@ -193,16 +157,12 @@ class Gram:
         return given
 
 
-def _by_row(weights: Array, x: Array) -> Array:
-    return (weights * x.T).T
-
-
-def gram(
-    kernel: str | MarkovTheory, t: ArrayLike, *, noise: float = 0, **parameters: float
-) -> Gram:
+def gram(kernel: str | StateTheory, t: ArrayLike, *, noise: float = 0, **parameters: float) -> Gram:
     """The kernel's Gram matrix on the times t, in any order, plus noise of variance `noise`.
 
-    The kernel is "tc" (with beta), "dc" (with alpha and beta), or a Markov theory from `derive`.
+    The kernel is "tc" (with beta), "dc" (with alpha and beta), "ss" (with alpha), or a theory from
+    `derive` that has a state-space model.
+
     More than two million sorted times are used in place, and must not be changed afterwards.
     """
     process = bind(kernel, parameters)

@@ -1,28 +1,29 @@
-"""A Markov kernel at checked parameter values, as functions of arrays of times."""
+"""A kernel with a state, at checked parameter values."""
 
 from collections.abc import Mapping
-from dataclasses import astuple, dataclass
-from functools import cache
-from typing import Any
+from dataclasses import dataclass
+from functools import cache, cached_property
+from itertools import islice
+from typing import NamedTuple
 
 import numpy as np
 
 from ..errors import InputError
-from ..kernels.catalogue import DC_MARKOV, TC_MARKOV, MarkovKernel
+from ..kernels.catalogue import DC_MARKOV, SS_STATE, TC_MARKOV, MarkovKernel, StateForm, StateKernel
 from ..kernels.derivation.theory import Theory
 from ..language import printer, reader, tree
+from ..language.scope import Scope
 from ..numeric.programs import Arrays, Program, compile_node
 from .arrays import Array, number
+from .filtering.steps import Objects, Stepper
 
-MarkovTheory = Theory | MarkovKernel
-_NAMED = {"tc": TC_MARKOV, "dc": DC_MARKOV}
+StateTheory = Theory | StateKernel | MarkovKernel
+_NAMED: dict[str, StateTheory] = {"tc": TC_MARKOV, "dc": DC_MARKOV, "ss": SS_STATE}
 
 
 @dataclass(frozen=True)
 class _Compiled:
-    variance: Program
-    transition: Program
-    innovation: Program
+    tables: dict[str, Objects]
     lower: Program
     upper: Program
     assumptions: tuple[tuple[tree.Node, set[str], Program], ...]
@@ -30,19 +31,42 @@ class _Compiled:
     required: set[str]
     allowed: set[str]
 
+    @cached_property
+    def stepper(self) -> Stepper:
+        return Stepper(self.tables)
+
 
 @cache
-def compiled(kernel: MarkovKernel) -> _Compiled:
-    readings = reader.read_together([*astuple(kernel.markov), *kernel.on], kernel.scope)
+def _compiled(form: StateForm, scope: Scope, on: tuple[str, str]) -> _Compiled:
+    texts = {name: rows for name, rows in vars(form).items() if rows}
+    entries = (entry for rows in texts.values() for row in rows for entry in row)
+    readings = reader.read_together([*on, *entries], scope)
     nodes, assumptions = [each.claim for each in readings], readings[0].assumptions
-    variance, transition, innovation, lower, upper = map(compile_node, nodes)
+    rest = iter(nodes[2:])
     return _Compiled(
-        *(variance, transition, innovation, lower, upper),
+        {
+            name: np.array([list(islice(rest, len(row))) for row in rows])
+            for name, rows in texts.items()
+        },
+        compile_node(nodes[0]),
+        compile_node(nodes[1]),
         assumptions=tuple((a, tree.free_names(a), compile_node(a)) for a in assumptions),
         integers={name for each in readings for name in each.integers},
         required=tree.free_names(*nodes) - {"t", "s"},
         allowed=tree.free_names(*nodes, *assumptions) - {"t", "s"},
     )
+
+
+class MarkovPrograms(NamedTuple):
+    variance: Program
+    transition: Program
+    innovation: Program
+
+
+@cache
+def compiled(kernel: MarkovKernel) -> MarkovPrograms:
+    readings = reader.read_together(list(vars(kernel.markov).values()), kernel.scope)
+    return MarkovPrograms(*(compile_node(each.claim) for each in readings))
 
 
 @dataclass(frozen=True)
@@ -51,14 +75,13 @@ class Process:
     parameters: Arrays
     discrete: bool
 
-    def variance(self, t: Array) -> Array:
-        return _spread(self.formulas.variance({**self.parameters, "t": t}), t)
-
-    def step(self, s: Array, t: Array) -> tuple[Array, Array]:
-        """The transition and the variance of the innovation, from s to t >= s."""
-        values = {**self.parameters, "s": s, "t": t}
-        transition, innovation = self.formulas.transition(values), self.formulas.innovation(values)
-        return _spread(transition, t), _spread(innovation, t)
+    def inputs(self, t: Array) -> tuple[Stepper, list[float], list[Array]]:
+        """What the recursions need to run on these sorted times."""
+        stepper, rows = self.formulas.stepper, [t]
+        if stepper.rows:
+            values = {**self.parameters, "s": np.append(t[0], t[:-1]), "t": t}
+            rows += [np.broadcast_to(row(values), t.shape) for row in stepper.rows.values()]
+        return stepper, [each(self.parameters) for each in stepper.constants.values()], rows
 
     def require_inside(self, t: Array, first: float, last: float) -> None:
         lower, upper = self.formulas.lower(self.parameters), self.formulas.upper(self.parameters)
@@ -71,25 +94,19 @@ class Process:
             raise InputError(f"the kernel is discrete, but the time {fractional[0]} is no integer")
 
 
-def _spread(value: Any, t: Array) -> Array:
-    """An array of its own, though the formula be a constant or plain `t`."""
-    is_new = value is not t and getattr(value, "shape", None) == t.shape
-    return value if is_new else np.full(t.shape, value)
+def _model(kernel: str | StateTheory) -> tuple[StateTheory, StateForm]:
+    theory = _NAMED.get(kernel.lower(), kernel) if isinstance(kernel, str) else kernel
+    if not isinstance(theory, StateTheory):
+        names = "'tc', 'dc', 'ss' or a theory from derive"
+        raise InputError(f"the kernel must be {names}, not {kernel!r}")
+    if (form := theory.state_space) is None:
+        raise InputError("the kernel has no proved state-space model, and so no O(n) algebra")
+    return theory, form
 
 
-def _markov_kernel(kernel: str | MarkovTheory) -> MarkovKernel:
-    if isinstance(kernel, str) and kernel.lower() in _NAMED:
-        return _NAMED[kernel.lower()]
-    if isinstance(kernel, str) or not hasattr(kernel, "markov"):
-        raise InputError(f"the kernel must be 'tc', 'dc' or a theory from derive, not {kernel!r}")
-    if kernel.markov is None:
-        raise InputError("the kernel is not proved to be Markov, so it has no O(n) algebra")
-    return MarkovKernel(kernel.markov, kernel.scope, (kernel.on[0], kernel.on[1]), kernel.discrete)
-
-
-def bind(theory: str | MarkovTheory, parameters: Mapping[str, float]) -> Process:
-    kernel = _markov_kernel(theory)
-    formulas = compiled(kernel)
+def bind(theory: str | StateTheory, parameters: Mapping[str, float]) -> Process:
+    kernel, form = _model(theory)
+    formulas = _compiled(form, kernel.scope, kernel.on)
     # Python reserves `lambda`, so `lambda_` stands for it.
     values = {
         name if name in formulas.allowed else name.removesuffix("_"): number(name, value)

@@ -59,6 +59,21 @@ DEFINITIONS = (
 )
 
 
+TextRows = tuple[tuple[str, ...], ...]
+
+
+@dataclass(frozen=True)
+class StateForm:
+    """A state-space model from time s to time t >= s, as the claim `StateSpace` takes it."""
+
+    transition: TextRows
+    covariance: TextRows
+    readout: TextRows  # one row
+    innovation: TextRows
+    drift: TextRows = ()
+    diffusion: TextRows = ()
+
+
 @dataclass(frozen=True)
 class MarkovForm:
     """A Markov kernel k as a recursion from time s to time t >= s.
@@ -75,12 +90,18 @@ class MarkovForm:
 
 @dataclass(frozen=True)
 class MarkovKernel:
-    """A Markov form and where it holds: the part of a derived theory that `gram` needs."""
+    """A Markov form and where it holds."""
 
     markov: MarkovForm
     scope: Scope
     on: tuple[str, str] = ("0", "oo")
     discrete: bool = False
+
+    @property
+    def state_space(self) -> StateForm:
+        form = self.markov
+        parts = form.transition, form.variance, "1", form.innovation
+        return StateForm(*(((part,),) for part in parts))
 
 
 TC_MARKOV = MarkovKernel(
@@ -107,4 +128,37 @@ DISCRETE_DC_MARKOV = MarkovKernel(
     ),
     Scope(assuming=("0 < lambda < 1", "-1 < rho < 1"), integers=("t", "s")),
     discrete=True,
+)
+
+
+@dataclass(frozen=True)
+class StateKernel:
+    """A state-space model and where it holds: the part of a derived theory that `gram` needs."""
+
+    state_space: StateForm
+    scope: Scope
+    on: tuple[str, str] = ("0", "oo")
+    discrete: bool = False
+
+
+# The state of SS is the function and its derivative.
+_KEPT, _LOST = "exp(-alpha*(t - s))", "(1 - exp(-alpha*(t - s)))"
+_SS_CROSS = f"alpha*{_LOST}^2*(2*{_KEPT} - 1)*exp(-3*alpha*t)/2"
+SS_STATE = StateKernel(
+    StateForm(
+        transition=(
+            (f"{_KEPT}^2*(3 - 2*{_KEPT})", f"{_KEPT}^2*{_LOST}/alpha"),
+            (f"-6*alpha*{_KEPT}^2*{_LOST}", f"{_KEPT}^2*(3*{_KEPT} - 2)"),
+        ),
+        covariance=(
+            ("exp(-3*alpha*t)/3", "-alpha*exp(-3*alpha*t)/2"),
+            ("-alpha*exp(-3*alpha*t)/2", "alpha^2*exp(-3*alpha*t)"),
+        ),
+        readout=(("1", "0"),),
+        innovation=(
+            (f"{_LOST}^3*exp(-3*alpha*t)/3", _SS_CROSS),
+            (_SS_CROSS, f"alpha^2*{_LOST}*(1 - 3*{_KEPT}*{_LOST})*exp(-3*alpha*t)"),
+        ),
+    ),
+    Scope(assuming=("alpha > 0",)),
 )

@@ -12,7 +12,7 @@ from .properties import ExactRange, Integrability, MarkovProperty, Validity
 
 
 @dataclass(frozen=True)
-class _KernelClaim(HigherClaim):
+class KernelClaim(HigherClaim):
     """The points lie in the open interval `on`, and are integers if `discrete`."""
 
     kernel: object
@@ -26,7 +26,7 @@ class _KernelClaim(HigherClaim):
 
 
 @dataclass(frozen=True)
-class PositiveSemidefinite(_KernelClaim):
+class PositiveSemidefinite(KernelClaim):
     """Every Gram matrix of the kernel is positive semidefinite.
 
     With a `dimension` above 1 the points fill that space, and the kernel is one of the distance.
@@ -38,14 +38,14 @@ class PositiveSemidefinite(_KernelClaim):
         return Validity(*self.read(scope, self.dimension))
 
 
-class Markov(_KernelClaim):
+class Markov(KernelClaim):
     """Every Gram matrix on distinct sorted points is symmetric, with a tridiagonal inverse."""
 
     def goal(self, scope: Scope) -> MarkovProperty:
         return MarkovProperty(*self.read(scope))
 
 
-class AbsolutelyIntegrable(_KernelClaim):
+class AbsolutelyIntegrable(KernelClaim):
     """The double integral of the kernel's absolute value is finite; if `discrete`, its sum."""
 
     def goal(self, scope: Scope) -> Integrability:
@@ -53,7 +53,7 @@ class AbsolutelyIntegrable(_KernelClaim):
 
 
 @dataclass(frozen=True)
-class ValidExactlyWhen(_KernelClaim):
+class ValidExactlyWhen(KernelClaim):
     """Within the assumptions, the kernel is positive semidefinite iff `condition` holds."""
 
     dimension: int = 1

@@ -53,12 +53,20 @@ def require_valid(argument: Argument) -> None:
         argument.obligations.append(Obligation(goal, "The kernel is positive semidefinite"))
 
 
-def kernel_on_domain(roles: Roles) -> tuple[Node, Domain]:
-    """In t and s, which the theorems on kernels keep for their points: a parameter gives way."""
+def _new_names(roles: Roles) -> dict[str, str]:
+    """The theorems on kernels keep t and s for their points: a parameter gives way."""
     moved = {x: tree.fresh_name(x, set(roles.parameters)) for x in roles.parameters & {"t", "s"}}
-    moved |= {roles.variables[x]: x for x in "ts"}
+    return moved | {roles.variables[x]: x for x in "ts"}
+
+
+def in_t_and_s(roles: Roles, node: Node) -> Node:
+    return tree.substitute(node, {old: tree.Symbol(new) for old, new in _new_names(roles).items()})
+
+
+def kernel_on_domain(roles: Roles) -> tuple[Node, Domain]:
+    moved = _new_names(roles)
     kernel, lower, upper, *assumptions = (
-        tree.substitute(node, {old: tree.Symbol(new) for old, new in moved.items()})
+        in_t_and_s(roles, node)
         for node in (*map(roles.formula, ("K(t, s)", "Lower", "Upper")), *roles.assumptions)
     )
     integers, parameters = (

@@ -1,5 +1,6 @@
 """Read a kernel and its domain. Bad input raises InputError."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from ..errors import InputError
@@ -13,7 +14,7 @@ from ..symbolic import Refutation, is_true, outcome
 from ..verdict.evidence import witness_text
 from .domain import Domain, S, T
 from .forms import form
-from .kernel_hypotheses import kernel_on_domain
+from .kernel_hypotheses import in_t_and_s, kernel_on_domain
 from .properties import stationarity, symmetry
 from .roles import Given, Roles, ends
 
@@ -23,12 +24,22 @@ MAX_DIMENSION = 1000
 def read_kernel(
     kernel: object, on: object, discrete: bool, dimension: int, scope: Scope
 ) -> tuple[Node, Domain]:
+    return read_with_kernel(kernel, on, discrete, dimension, scope, ())[:2]
+
+
+def read_with_kernel(
+    kernel: object, on: object, discrete: bool, dimension: int, scope: Scope, more: Sequence[Given]
+) -> tuple[Node, Domain, list[Node]]:
+    """The kernel, its domain, and other formulas in the same points and parameters."""
     if type(dimension) is not int or not 1 <= dimension <= MAX_DIMENSION:
         raise InputError(
             f"the dimension is a whole number from 1 to {MAX_DIMENSION}, not {dimension!r}"
         )
     scope = scope.extended(integers=("t", "s") if discrete else ())
-    roles = Roles(scope, {"t": "t", "s": "s"}, K=Given(kernel, "ts"), **ends(on))
+    others = {f"Part{k}": given for k, given in enumerate(more)}
+    roles = Roles(scope, {"t": "t", "s": "s"}, K=Given(kernel, "ts"), **ends(on), **others)
+    uses = (f"{role}({', '.join(x.variables)})".removesuffix("()") for role, x in others.items())
+    parts = [in_t_and_s(roles, roles.formula(use)) for use in uses]
     formula, domain = kernel_on_domain(roles)
     points = {roles.variables["t"]: T, roles.variables["s"]: S}
     is_index = not needed_integers(roles.formula("K(t, s)")).isdisjoint(points)
@@ -43,7 +54,7 @@ def read_kernel(
                 "interval for that"
             )
     if dimension == 1:
-        return formula, domain
+        return formula, domain, parts
     if discrete or not (is_infinite(lower) or is_infinite(upper)):
         raise InputError(
             "in more than one dimension the points fill the space, and are not discrete"
@@ -51,7 +62,7 @@ def read_kernel(
     domain = replace(domain.over(), dimension=dimension)
     if is_true(symmetry(formula, domain)) and not is_true(stationarity(formula, domain)):
         raise InputError("in more than one dimension the kernel must be a function of Abs(t - s)")
-    return formula, domain
+    return formula, domain, parts
 
 
 def _check_interval(domain: Domain) -> None:

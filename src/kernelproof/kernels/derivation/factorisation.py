@@ -1,6 +1,7 @@
 """Take a Markov kernel apart into its amplitude, its clock and its recursion."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, Self
 
@@ -53,14 +54,35 @@ def _growth(term: Expr) -> Expr:
     return Mul(*(base**power for base, power in multiplicands(term) if varies(power)))
 
 
+def _by_growth(terms: Iterable[Expr]) -> Expr:
+    """Their sum, with each exponential written once."""
+    weights: dict[Expr, Expr] = defaultdict(lambda: S.Zero)
+    for term in terms:
+        growing, rest = sympy.sift(
+            Mul.make_args(term), lambda x: varies(x.as_base_exp()[1]), binary=True
+        )
+        weights[Mul(*growing)] += Mul(*rest)
+    return Add(*(x if growth == 1 else growth * _unsigned(x) for growth, x in weights.items()))
+
+
+def _unsigned(expr: Expr) -> Expr:
+    return (
+        Mul(-1, -expr, evaluate=False) if expr.is_Add and expr.could_extract_minus_sign() else expr
+    )
+
+
 def _tamed(expr: Expr, domain: Domain) -> Expr:
     """Each sum with its largest exponential taken out, so that nothing in it overflows."""
     factors = []
     for base, power in multiplicands(expr):
         if base.is_Add and varies(base) and not varies(power):
             largest = max(map(_growth, base.args), key=lambda term: abs(sample(term, domain)))
-            sign = -1 if sample(base / largest, domain) < 0 and power.is_Integer else 1
-            inside = Add(*(_gathered(sign * term / largest) for term in base.args))
+            if base.has(sympy.sin, sympy.cos):  # it has no one sign
+                is_negative = base.could_extract_minus_sign()
+            else:
+                is_negative = sample(base / largest, domain) < 0
+            sign = -1 if is_negative and power.is_Integer else 1
+            inside = _by_growth(_gathered(sign * term / largest) for term in base.args)
             factors += [S(sign) ** power, largest**power, inside**power]
         else:
             factors.append(base**power)

@@ -33,100 +33,105 @@ class Grid:
     """Any times t[1] < ... < t[n]; or, on the integers, n in a row."""
 
     notation: Notation
-    recursion: Recursion
 
-    def _form(self, source: str, **parts: Node) -> Node:
+    def form(self, source: str, **parts: Node) -> Node:
         return form(source, **{stem: self.notation.symbol(stem) for stem in "ijn"}, **parts)
 
-    def _text(self, source: str) -> str:
-        return text(self._form(source))
+    def spelt(self, source: str) -> str:
+        return text(self.form(source))
 
-    def _time(self, index: str) -> Node:
+    def time(self, index: str) -> Node:
         domain = self.notation.domain
         if not domain.discrete:
-            return Term(self.notation.name("t"), (self._form(index),))
+            return Term(self.notation.name("t"), (self.form(index),))
         offset = ZERO if is_infinite(domain.lower) else form("floor(a)", a=domain.lower)
-        return written(to_sympy(call("+", self._form(index), offset), domain.integers))
+        return written(to_sympy(call("+", self.form(index), offset), domain.integers))
 
-    def _at(self, formula: Node, later: str, earlier: str = "1") -> Node:
-        placed = at(formula, self._time(later), self._time(earlier))
+    def at(self, formula: Node, later: str, earlier: str = "1") -> Node:
+        placed = at(formula, self.time(later), self.time(earlier))
         return folded(placed) if self.notation.domain.discrete else placed
 
-    def _covariance(self) -> str:
-        return text(at(self.notation.kernel, self._time("i"), self._time("j")))
+    def covariance(self) -> str:
+        return text(at(self.notation.kernel, self.time("i"), self.time("j")))
 
-    def _assertion(self, statement: object, *ranges: str, matrix: bool = True) -> Assertion:
+    def assertion(self, statement: object, *ranges: str, matrix: bool = True) -> Assertion:
         notation, (i, j, n) = self.notation, map(self.notation.name, "ijn")
         domain, grid = notation.domain, []
         if not domain.discrete:
             grid = [
-                f"{text(self._time('i'))} < {text(self._time('i + 1'))} for all {i} >= 1",
-                *map(text, domain.over(lower=domain.lower).inside(self._time("1"))),
+                f"{text(self.time('i'))} < {text(self.time('i + 1'))} for all {i} >= 1",
+                *map(text, domain.over(lower=domain.lower).inside(self.time("1"))),
             ]
-        grid += map(text, domain.over(upper=domain.upper).inside(self._time("n")))
-        gram = f"{notation.name('K')} = Matrix({self._covariance()}, ({i}, 1, {n}), ({j}, 1, {n}))"
+        grid += map(text, domain.over(upper=domain.upper).inside(self.time("n")))
+        gram = f"{notation.name('K')} = Matrix({self.covariance()}, ({i}, 1, {n}), ({j}, 1, {n}))"
         return Assertion(
-            statement, (*grid, f"{n} >= 1", *map(self._text, ranges)), (n,), (gram,) * matrix
+            statement, (*grid, f"{n} >= 1", *map(self.spelt, ranges)), (n,), (gram,) * matrix
         )
+
+    def introduction(self) -> str:
+        first, last = (text(self.time(index)) for index in "1n")
+        return f"With {self.notation.name('K')} the Gram matrix on {first} < ... < {last},"
+
+    def entry(self, words: str, column: str, value: Node) -> Step:
+        matrix, i = map(self.notation.name, "Ki")
+        place = ",".join(latex(self.form(index)).replace(" ", "") for index in ("i", column))
+        name = f"inv({matrix})[{i}, {self.spelt(column)}]"
+        return defined(words, name, value, f"({matrix}^{{-1}})_{{{place}}}")
+
+
+@dataclass(frozen=True)
+class MarkovGrid(Grid):
+    recursion: Recursion
 
     def inverse(self) -> Proposal:
         recursion, (matrix, i, n) = self.recursion, map(self.notation.name, "Kin")
-        first = self._at(written(1 / to_sympy(recursion.variance)), "1")
-        own = self._at(recursion.precision, "i", "i - 1")
-        onward = self._at(recursion.feedback, "i + 1", "i")
-        beside = self._at(recursion.coupling, "i + 1", "i")
+        first = self.at(written(1 / to_sympy(recursion.variance)), "1")
+        own = self.at(recursion.precision, "i", "i - 1")
+        onward = self.at(recursion.feedback, "i + 1", "i")
+        beside = self.at(recursion.coupling, "i + 1", "i")
         diagonal = call(
             "+",
-            tree.Piecewise((first, own), (self._form("i == 1"), tree.TRUE)),
-            tree.Piecewise((onward, ZERO), (self._form("i < n"), tree.TRUE)),
+            tree.Piecewise((first, own), (self.form("i == 1"), tree.TRUE)),
+            tree.Piecewise((onward, ZERO), (self.form("i < n"), tree.TRUE)),
         )
         assertions = (
-            self._assertion(f"banded(inv({matrix}), 1)"),
-            self._assertion(f"inv({matrix})[{i}, {i} + 1] == {text(beside)}", "1 <= i < n"),
-            self._assertion(f"inv({matrix})[{i}, {i}] == {text(diagonal)}", "1 <= i <= n"),
+            self.assertion(f"banded(inv({matrix}), 1)"),
+            self.assertion(f"inv({matrix})[{i}, {i} + 1] == {text(beside)}", "1 <= i < n"),
+            self.assertion(f"inv({matrix})[{i}, {i}] == {text(diagonal)}", "1 <= i <= n"),
         )
 
-        def entry(words: str, column: str, value: Node) -> Step:
-            place = ",".join(latex(self._form(index)).replace(" ", "") for index in ("i", column))
-            name = f"inv({matrix})[{i}, {self._text(column)}]"
-            return defined(words, name, value, f"({matrix}^{{-1}})_{{{place}}}")
-
         lines = (
-            entry(self._introduction(), "i + 1", beside),
-            entry(f"and, for 1 < {i} < {n},", "i", call("+", own, onward)),
+            self.entry(self.introduction(), "i + 1", beside),
+            self.entry(f"and, for 1 < {i} < {n},", "i", call("+", own, onward)),
             step(f"At {i} = {n} the second term is absent, and at {i} = 1 the first is", first),
         )
         formulas = {"inverse_diagonal": text(diagonal), "inverse_offdiagonal": text(beside)}
         return Proposal("inverse", "Tridiagonal inverse", assertions, formulas, lines)
 
-    def _introduction(self) -> str:
-        first, last = (text(self._time(index)) for index in "1n")
-        return f"With {self.notation.name('K')} the Gram matrix on {first} < ... < {last},"
-
     def determinant(self) -> Proposal:
         matrix, i, n = map(self.notation.name, "Kin")
-        innovations = self._at(self.recursion.innovation, "i", "i - 1")
+        innovations = self.at(self.recursion.innovation, "i", "i - 1")
         product = tree.Ranged(innovations, i, "Product", tree.number(2), tree.Symbol(n))
-        value = times(self._at(self.recursion.variance, "1"), product)
-        line = defined(self._introduction(), f"det({matrix})", value, rf"\det {matrix}")
-        assertion = self._assertion(f"det({matrix}) == {text(value)}")
+        value = times(self.at(self.recursion.variance, "1"), product)
+        line = defined(self.introduction(), f"det({matrix})", value, rf"\det {matrix}")
+        assertion = self.assertion(f"det({matrix}) == {text(value)}")
         formulas = {"determinant": text(value)}
         return Proposal("determinant", "Determinant", (assertion,), formulas, (line,))
 
     def maximum_entropy(self) -> Proposal:
         h, i, j, n = map(self.notation.name, "hijn")
-        first, now, before = (Term(h, (self._form(index),)) for index in ("1", "i", "i - 1"))
-        surprise = difference(now, times(self._at(self.recursion.transition, "i", "i - 1"), before))
-        start = self._at(self.recursion.variance, "1")
-        variance = self._at(self.recursion.innovation, "i", "i - 1")
+        first, now, before = (Term(h, (self.form(index),)) for index in ("1", "i", "i - 1"))
+        surprise = difference(now, times(self.at(self.recursion.transition, "i", "i - 1"), before))
+        start = self.at(self.recursion.variance, "1")
+        variance = self.at(self.recursion.innovation, "i", "i - 1")
         constraints = [
             (text(first), text(start), ("1", "1")),
             (text(surprise), text(variance), ("2", n)),
         ]
         claim = MaximumEntropy(
-            self._covariance(), constraints, over=("1", n), indices=(i, j), process=h
+            self.covariance(), constraints, over=("1", n), indices=(i, j), process=h
         )
-        assertion = self._assertion(claim, matrix=False)
+        assertion = self.assertion(claim, matrix=False)
 
         def line(words: str, x: Node, value: Node) -> Step:
             symbol = rf"\operatorname{{Var}}\left({latex(x)}\right)"

@@ -6,19 +6,22 @@ from sympy import Expr
 
 from ...language import tree
 from ...language.bridge import to_sympy
-from ...language.builders import both, is_infinite
+from ...language.builders import is_infinite
+from ...language.functions import is_rough
 from ...language.printer import text
 from ...language.tree import Node, call
-from ...language.typeset import latex
 from ...search.validity.kinks import resolved
+from ...search.validity.shapes import s, t
 from ...symbolic import closed_form
 from ...theorems.domain import S, T, at
 from ...theorems.forms import form
 from ...theorems.integrability import first_and_last
-from ...verdict.result import Step, step
+from ...theorems.states.models import Model
+from ...verdict.result import step
 from .factorisation import Factorisation
-from .grids import Grid, Recursion
-from .notation import Notation, defined, equation, folded, norm_line, times, written
+from .grids import MarkovGrid, Recursion
+from .notation import Notation, folded, norm_line, written
+from .states import semiseparable, state_space
 from .theory import Assertion, Proposal
 
 
@@ -30,8 +33,11 @@ def proposals(notation: Notation) -> Iterator[Proposal]:
     )
     ratios = (notation.neat(top / innovation) for top in (-transition, 1, transition**2))
     recursion = Recursion(*map(written, (variance, transition, innovation, *ratios)))
-    yield _forward(notation, recursion)
-    grid = Grid(notation, recursion)
+    if factorisation.scale:
+        later, earlier = factorisation.later, factorisation.scale * factorisation.earlier
+        yield semiseparable(notation, [later], [earlier])
+    yield _first_order(notation, recursion)
+    grid = MarkovGrid(notation, recursion)
     yield from (grid.inverse(), grid.determinant(), grid.maximum_entropy())
     if domain.discrete and not is_infinite(domain.lower) and is_infinite(domain.upper):
         yield from _on_integers(notation, recursion)
@@ -44,28 +50,13 @@ def _white(notation: Notation) -> tuple[Expr, Expr, Expr]:
     return variance, tied, variance * (1 - tied)
 
 
-def _forward(notation: Notation, recursion: Recursion) -> Proposal:
-    k, r = notation.kernel, notation.symbol("r")
-    a, q = recursion.transition, recursion.innovation
-    claims = (
-        form("k == v", k=at(k, T, T), v=recursion.variance),
-        form("k == a*b", k=at(k, T, r), a=a, b=at(k, S, r)),
-        form("k - a^2*v == q", k=at(k, T, T), a=a, v=at(k, S, S), q=q),
-    )
-    ranges = (*notation.inside(r, S, T), f"{r.name} <= s <= t")
-    x, w = (tree.Unknown(notation.name(stem), (T,)) for stem in "xw")
-    assertion = Assertion(text(both(*claims)), ranges, notation.whole(r.name, "s", "t"))
-
-    def variance(words: str, of: Node, value: Node) -> Step:
-        return defined(words, f"Var {text(of)}", value, rf"\operatorname{{Var}} {latex(of)}")
-
-    lines = (
-        variance("The process has the variance", x, recursion.variance),
-        step("From s to t >= s it moves by", equation(x, call("+", times(a, at(x, S)), w))),
-        variance("with noise that is uncorrelated with the past, and", w, q),
-    )
-    formulas = {"variance": text(recursion.variance), "transition": text(a), "innovation": text(q)}
-    return Proposal("recursion", "Forward recursion", (assertion,), formulas, lines)
+def _first_order(notation: Notation, recursion: Recursion) -> Proposal:
+    """The process is its own state. It has an equation where the formulas are smooth."""
+    parts = [recursion.transition, recursion.variance, tree.ONE, recursion.innovation]
+    if not notation.domain.discrete and not any(is_rough(n) for x in parts for n in tree.walk(x)):
+        a, q = (to_sympy(x).diff(t).xreplace({s: t}) for x in (parts[0], parts[3]))
+        parts += [written(notation.neat(x)) for x in (a, q)]
+    return state_space(notation, Model(*(((part,),) for part in parts)), 1)
 
 
 def _on_integers(notation: Notation, recursion: Recursion) -> Iterator[Proposal]:

@@ -15,7 +15,7 @@ from ...theorems.domain import Domain, T
 from ...theorems.kernel_reading import read_kernel
 from ...theorems.properties import symmetry
 from ...verdict.result import Result
-from . import innovations, ranges, spectra, timed
+from . import bands, energies, innovations, ranges, spectra, states, timed
 from .notation import Notation
 from .theory import Proposal, Subject
 
@@ -67,6 +67,9 @@ def _proposed(
 
 
 recursion = partial(_proposed, innovations.proposals)
+state_space = partial(_proposed, states.proposals)
+energy = partial(_proposed, energies.proposals)
+autoregression = partial(_proposed, bands.proposals)
 clock = partial(_proposed, timed.proposals)
 spectrum = partial(_proposed, spectra.proposals)
 valid_range = partial(_proposed, ranges.proposals)

@@ -1,6 +1,7 @@
 """Names that no parameter has taken, and formulas written out in them."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import sympy
@@ -11,7 +12,11 @@ from ...language.builders import unknowns
 from ...language.printer import text
 from ...language.tree import ONE, Node, call
 from ...language.typeset import latex
+from ...search.validity.kinks import below_diagonal
+from ...search.validity.shapes import Target, multiplicands, varies
+from ...symbolic import is_true
 from ...theorems.domain import Domain
+from ...theorems.forms import form
 from ...verdict.result import Step
 from .factorisation import neat
 from .theory import Subject
@@ -63,6 +68,10 @@ class Notation:
     domain: Domain
     subject: Subject
 
+    @cached_property
+    def target(self) -> Target:
+        return Target.of(below_diagonal(self.kernel, self.domain), self.domain)
+
     def name(self, stem: str) -> str:
         """Beside a sequence `t`, a parameter `t_1` would be read as its first term."""
         stems = {name.partition("_")[0] for name in self.domain.parameters}
@@ -77,6 +86,12 @@ class Notation:
 
     def whole(self, *names: str) -> tuple[str, ...]:
         return names if self.domain.discrete else ()
+
+    def nonzero_bases(self, *products: sympy.Expr) -> tuple[str, ...]:
+        """A correlation rho^|t - s| comes apart only if rho is not 0."""
+        bases = (base for x in products for base, power in multiplicands(x) if varies(power))
+        tests = (form("x != 0", x=written(base)) for base in bases if base.free_symbols)
+        return tuple(dict.fromkeys(text(x) for x in tests if not is_true(self.domain.always(x))))
 
     def neat(self, expr: Any) -> sympy.Expr:
         return neat(expr, self.domain)

@@ -9,11 +9,12 @@ from ...papers.claims import Claim, Source, Whereabouts
 from ...papers.findings import Progress, examine
 from ...runtime.requests import DEFAULT_TIMEOUT, GRACE_SECONDS, Texts, widened
 from ...runtime.worker import Crashed, Stopped
-from ...runtime.workers import checked_timeout, run
+from ...runtime.workers import LONGEST_TIMEOUT, checked_timeout, run
 from ...theorems.kernel_claims import AbsolutelyIntegrable, Markov, PositiveSemidefinite
 from .theory import Assertion, Established, Proposal, Subject, Theory
 
 READING_SECONDS = 10
+SEARCH_EFFORT = 3  # to find the formulas of a model takes longer than to check one
 
 
 def derive(
@@ -58,7 +59,7 @@ def derive(
     proposals, remarks = [], []
     for job, what in _further_work(verdicts, subject).items():
         try:
-            proposals += _job(job, subject, seconds)
+            proposals += _job(job, subject, min(SEARCH_EFFORT * seconds, LONGEST_TIMEOUT))
         except (Stopped, InputError) as stop:
             remarks.append(f"{what} could not be worked out: {stop}")
     findings = _decided(proposals, subject, seconds / 2, progress)
@@ -75,6 +76,7 @@ def _job(name: str, *args: Any) -> Any:
 
 def _claims(proposal: Proposal, subject: Subject, seconds: float) -> list[Claim]:
     place = Whereabouts(Source("derived"), "", proposal.title, "", 0)
+    seconds = min(seconds * proposal.effort, LONGEST_TIMEOUT)
     return [
         Claim(place, each.statement, each.within(subject.scope), "proved", None, "", seconds)
         for each in proposal.assertions
@@ -107,5 +109,11 @@ def _further_work(properties: list[Established], subject: Subject) -> dict[str, 
     if verdicts["psd"] != "proved":
         return {"valid_range": "The valid range"} if verdicts["psd"] == "refuted" else {}
     markov = {"clock": "The clock", "recursion": "The recursion"}
-    stationary = {"spectrum": "The spectral density"} if subject.dimension == 1 else {}
-    return (markov if verdicts.get("markov") == "proved" else {}) | stationary
+    state = {"state_space": "The state-space model"} | (
+        {"autoregression": "The inverse"} if subject.discrete else {"energy": "The RKHS norm"}
+    )
+    if subject.dimension != 1:
+        return {}
+    return (markov if verdicts["markov"] == "proved" else state) | {
+        "spectrum": "The spectral density"
+    }

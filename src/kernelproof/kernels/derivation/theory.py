@@ -6,7 +6,7 @@ from typing import Any
 from ...display import rendered
 from ...language.scope import Scope
 from ...verdict.result import Result, Step, weakest
-from ..catalogue import MarkovForm
+from ..catalogue import MarkovForm, StateForm
 
 
 @dataclass(frozen=True)
@@ -33,6 +33,8 @@ class Proposal:
     assertions: tuple[Assertion, ...]
     formulas: dict[str, str] = field(default_factory=dict)
     lines: tuple[Step, ...] = ()
+    model: StateForm | None = None
+    effort: int = 1  # its claims get this multiple of the time limit
 
 
 @dataclass(frozen=True)
@@ -76,12 +78,17 @@ class Theory:
         return {name: text for finding in kept for name, text in finding.proposal.formulas.items()}
 
     @property
+    def state_space(self) -> StateForm | None:
+        """The model that `gram` runs, if it is proved."""
+        proved = (each.proposal for each in self.findings if each.weakest.verdict == "proved")
+        return next((proposal.model for proposal in proved if proposal.model), None)
+
+    @property
     def markov(self) -> MarkovForm | None:
-        """The recursion that `gram` runs, if it is proved."""
-        for finding in self.findings:
-            if finding.proposal.name == "recursion" and finding.weakest.verdict == "proved":
-                return MarkovForm(**finding.proposal.formulas)
-        return None
+        """That model, if the process is its own state."""
+        if (model := self.state_space) is None or model.readout != (("1",),):
+            return None
+        return MarkovForm(model.covariance[0][0], model.transition[0][0], model.innovation[0][0])
 
     @property
     def scope(self) -> Scope:

@@ -10,16 +10,15 @@ from ...language.bridge import to_sympy
 from ...language.printer import text
 from ...language.tree import call
 from ...language.typeset import latex
-from ...search.validity.shapes import multiplicands, swapped, t, varies
-from ...symbolic import is_true
+from ...search.validity.shapes import swapped, t, varies
 from ...theorems import domain as plain
-from ...theorems.domain import T, at, limit, slope
+from ...theorems.domain import T, at
 from ...theorems.forms import form
-from ...theorems.norms import RKHSNorm
 from ...theorems.transport import RetimedExpansion
 from ...verdict.result import step
+from .energies import Drive, norm_proposal
 from .factorisation import Clock, Factorisation
-from .notation import Notation, defined, equation, norm_line, spelt, written
+from .notation import Notation, defined, equation, spelt, written
 from .theory import Assertion, Proposal
 
 
@@ -40,10 +39,7 @@ def _brownian(notation: Notation, clock: Clock) -> Proposal:
     time = written(clock.time)
     parts = {"a": amplitude, "b": at(amplitude, plain.S), "c": time, "d": at(time, plain.S)}
     identity = form("k == a*b*Min(c, d)", k=notation.kernel, **parts)
-    # A correlation of 0 has no clock.
-    bases = (base for base, power in multiplicands(clock.time) if varies(power))
-    tests = (form("x != 0", x=written(base)) for base in bases if base.free_symbols)
-    nonzero = [text(test) for test in tests if not is_true(notation.domain.always(test))]
+    nonzero = notation.nonzero_bases(clock.time)
     ranges = (*notation.inside(plain.S, T), "s <= t", *nonzero)
     assertion = Assertion(text(identity), ranges, notation.whole("s", "t"))
     proviso = "".join(f"If {test}: " for test in nonzero)
@@ -134,33 +130,8 @@ def _implicit_eigenpairs(notation: Notation, clock: Clock) -> Proposal:
 
 def _norm(notation: Notation, clock: Clock) -> Proposal:
     """Divided by the amplitude, a member has Brownian motion's energy on the clock."""
-    domain, name = notation.domain, notation.name("g")
-    g = tree.Unknown(name, (T,))
-    rate = notation.neat(-clock.amplitude.diff(t) / clock.amplitude)
-    weight = notation.neat(
-        clock.direction / (clock.scale * clock.amplitude**2 * clock.time.diff(t))
-    )
-    operator = slope(g) if rate == 0 else call("+", slope(g), written(rate * to_sympy(g)))
+    rate = -clock.amplitude.diff(t) / clock.amplitude
+    weight = clock.direction / (clock.scale * clock.amplitude**2 * clock.time.diff(t))
     size = clock.amplitude * (1 if clock.low == 0 else sqrt(clock.scale * clock.low))
-    at_start = written(notation.neat(1 / size) * to_sympy(g))
-    place = (1 - clock.direction) // 2
-    start = limit(at_start, (domain.lower, domain.upper)[place], clock.direction)
-    term: dict[object, object] = {notation.subject.on[place]: text(at_start)}
-    claim = RKHSNorm(
-        notation.subject.kernel,
-        text(operator),
-        on=notation.subject.on,
-        weight=spelt(weight),
-        boundary={} if clock.low == 0 else term,
-        vanishing=term if clock.low == 0 else {},
-        function=name,
-    )
-    energy = form("x^2" if weight == 1 else "w*x^2", w=written(weight), x=operator)
-    norm: tree.Node = tree.Ranged(energy, "t", "Integral", domain.lower, domain.upper)
-    norm = norm if clock.low == 0 else form("x^2 + y", x=start, y=norm)
-    formulas = {"norm": text(norm)}
-    lines = [norm_line("functions", name, norm)]
-    if clock.low == 0:
-        lines.append(step("and for which", equation(start, S.Zero)))
-        formulas["norm_condition"] = lines[-1].formula
-    return Proposal("norm", "RKHS norm", (Assertion(claim),), formulas, tuple(lines))
+    terms = ([], [[1 / size]]) if clock.low == 0 else ([[1 / size]], [])
+    return norm_proposal(notation, Drive(clock.direction, [rate, S.One], weight, *terms))

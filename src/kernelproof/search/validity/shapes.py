@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import combinations
 from typing import Any
 
 import sympy
@@ -25,6 +26,7 @@ from .samples import looks_markov, looks_valid
 
 t, s = to_sympy(plain.T), to_sympy(plain.S)
 MAX_RANK = 12
+MAX_PARTS = 8
 
 
 @dataclass(frozen=True)
@@ -106,6 +108,16 @@ def _without_s(expr: Expr) -> Expr:
         return expr
     expanded = sympy.expand(expr, deep=True, power_exp=False)
     return expr if expanded.has(s) else expanded
+
+
+def halves(parts: Sequence[Expr], join: Any, target: Target) -> Iterator[tuple[Target, Target]]:
+    """Splits into two groups that both look valid."""
+    sizes = range(1, len(parts) // 2 + 1 if len(parts) <= MAX_PARTS else 2)
+    for chosen in (c for size in sizes for c in combinations(range(len(parts)), size)):
+        first = target(join(*(parts[k] for k in chosen)))
+        second = target(join(*(part for k, part in enumerate(parts) if k not in chosen)))
+        if first.looks_valid and second.looks_valid:
+            yield first, second
 
 
 def varies(expr: Expr) -> bool:
@@ -191,7 +203,7 @@ def _tidy_power(power: Expr) -> Expr:
 def squares(expr: Expr) -> list[tuple[Expr, Expr]] | None:
     """(weight, f) such that the formula is the sum of weight f(t) f(s), by completing squares."""
     entries: dict[tuple[Expr, Expr], Expr] = defaultdict(lambda: S.Zero)
-    for term in Add.make_args(sympy.expand(expr.replace(_is_wave, _parted_wave))):
+    for term in Add.make_args(sympy.expand(parted_waves(expr))):
         parts = Factors.of(term)
         if parts.mixed:
             return None
@@ -207,6 +219,10 @@ def squares(expr: Expr) -> list[tuple[Expr, Expr]] | None:
             found.append((pivot, column.dot(basis)))
             matrix = (matrix - pivot * column * column.T).applyfunc(sympy.cancel)
     return found if matrix.is_zero_matrix else None
+
+
+def parted_waves(expr: Expr) -> Expr:
+    return expr.replace(_is_wave, _parted_wave)
 
 
 def _is_wave(expr: Expr) -> bool:

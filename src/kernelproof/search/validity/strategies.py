@@ -1,8 +1,8 @@
 """Ways of reducing a kernel to simpler ones. Each yields derivations to try, lazily."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable
 from functools import partial
-from itertools import combinations, islice, permutations
+from itertools import islice, permutations
 from typing import Any
 
 import sympy
@@ -19,9 +19,8 @@ from ...theorems.validity import calculus, closure
 from ...theorems.validity.closure import Valid
 from . import shapes
 from .lemmas import Lemmas, Proposals
-from .shapes import Factors, Target, is_mixed, s, summands, swapped, t, tidy, varies
+from .shapes import Factors, Target, halves, is_mixed, s, summands, swapped, t, tidy, varies
 
-MAX_PARTS = 8
 Solver = Callable[[Lemmas, Target], Any]  # of kernels, or of variograms
 
 
@@ -62,16 +61,6 @@ def separable(search: Lemmas, target: Target) -> Proposals:
         yield partial(brownian, parts.earlier == 1, smooth)
 
 
-def _halves(parts: Sequence[Expr], join: Any, target: Target) -> Iterator[tuple[Target, Target]]:
-    """Splits into two groups that both look valid."""
-    sizes = range(1, len(parts) // 2 + 1 if len(parts) <= MAX_PARTS else 2)
-    for chosen in (c for size in sizes for c in combinations(range(len(parts)), size)):
-        first = target(join(*(parts[k] for k in chosen)))
-        second = target(join(*(part for k, part in enumerate(parts) if k not in chosen)))
-        if first.looks_valid and second.looks_valid:
-            yield first, second
-
-
 def terms(search: Lemmas, target: Target) -> Proposals:
     parts = list(Add.make_args(target.expr))
     if len(parts) > 1 and all(target(part).looks_valid for part in parts):
@@ -79,7 +68,7 @@ def terms(search: Lemmas, target: Target) -> Proposals:
 
 
 def grouped_terms(search: Lemmas, target: Target) -> Proposals:
-    for pair in islice(_halves(list(summands(target.expr)), Add, target), 3):
+    for pair in islice(halves(list(summands(target.expr)), Add, target), 3):
         yield partial(lambda pair: closure.total(*map(search.valid, pair)), pair)
 
 
@@ -96,7 +85,7 @@ def factors(search: Lemmas, target: Target) -> Proposals:
         bare = target(separate * Mul(*parts.mixed))
         yield lambda: target.modulated(amplitude, search.valid(bare))
     for group in (Mul.make_args(target.expr), (parts.constant * parts.separable, *parts.mixed)):
-        for pair in islice(_halves([factor for factor in group if factor != 1], Mul, target), 2):
+        for pair in islice(halves([factor for factor in group if factor != 1], Mul, target), 2):
             yield partial(lambda pair: closure.product(*map(search.valid, pair)), pair)
 
 

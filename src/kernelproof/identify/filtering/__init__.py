@@ -1,0 +1,1 @@
+"""State-space models on arrays of times: the recursions behind `gram`."""

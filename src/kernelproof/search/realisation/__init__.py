@@ -1,0 +1,1 @@
+"""Find a state-space model of a kernel. Nothing here is trusted."""

@@ -1,0 +1,1 @@
+"""Kernels with a state: their models, and the least order of one."""
