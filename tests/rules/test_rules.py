@@ -131,7 +131,7 @@ def test_a_false_part_of_the_claim_refutes_it(claim, words):
         # The sections meet this condition, but it leaves out members such as t^(2/3).
         (replace(BRIDGE_NORM, vanishing={0: "g(t)/t^(3/4)", 1: "g(t)"}), "bounded functional"),
         (replace(BRIDGE_NORM, kernel=f"{BRIDGE[0]} + Heaviside(t - s)"), "continuous"),
-        (replace(BRIDGE_NORM, operator="g''(t)"), "first order"),
+        (replace(BRIDGE_NORM, operator="g''(t)"), "sections are continuous"),
         (replace(BRIDGE_NORM, operator="g'(t) + g(t/2) - g(t)"), "first order"),
         (replace(OU_NORM, boundary={0: "2*g(t)"}), "cancels"),
         (replace(AVERAGE, variance=0), "variance is positive"),
