@@ -14,7 +14,7 @@ KNOWN = {
     "overwritten-term": ("algebra/collecting.py", b"] += coefficient", b"] = coefficient"),
     "overwritten-exponent": ("algebra/ring.py", b"found[key] += share", b"found[key] = share"),
     "captured-z": (
-        "analysis/smoothness.py",
+        "special/smoothness.py",
         b'z = deputy((expr, x, point, region.moving), "z", ',
         b"z = x or Symbol('z', ",
     ),

@@ -11,7 +11,7 @@ from sympy.core.function import AppliedUndef
 from ..errors import InputError
 from . import tree
 from .definitions import RESERVED
-from .functions import FUNCTIONS
+from .functions import FUNCTIONS, UNRESERVED, sinc
 from .limits import MAX_ORDER, check_shape, decimal
 from .matrices import explicit_matrix
 from .names import ascii_name
@@ -28,11 +28,14 @@ _OPERATORS = {
     "-": lambda x: -x,
     "/": lambda x, y: x / y,
     "positive_power": lambda x, p: sympy.Piecewise((x**p, x > 0), (0, True)),
+    "hyp1f1": lambda a, b, z: sympy.hyper([a], [b], z),
+    "hyp2f1": lambda a, b, c, z: sympy.hyper([a, b], [c], z),
 }
 _ATOMS: dict[Any, Node] = {
     **{value: Constant(name) for name, value in _CONSTANTS.items()},
     -sympy.oo: tree.MINUS_INFINITY,
     sympy.E: call("exp", number(1)),
+    sympy.EulerGamma: call("-", call("digamma", number(1))),
     sympy.true: tree.TRUE,
     sympy.false: tree.FALSE,
 }
@@ -156,6 +159,13 @@ def _tree(item: Any) -> Node:
             sides: Any = "both" if point.is_infinite or str(side) == "+-" else str(side)
             counted = bool(variable.is_integer and point.is_infinite)
             return tree.Limit(_tree(body), _name(variable), _tree(point), sides, counted)
+        case sympy.hyper() if len(item.bq) == 1 and len(item.ap) in (1, 2):
+            args = (*item.ap, *item.bq, item.argument)
+            return tree.Call(f"hyp{len(item.ap)}f1", tuple(map(_tree, args)))
+        case sympy.sinc():
+            return sinc(_tree(item.args[0]))
+        case sympy.RisingFactorial() | sympy.FallingFactorial():
+            return tree.Call(UNRESERVED[kind], tuple(map(_tree, item.args)))
         case _ if item in _ATOMS:
             return _ATOMS[item]
         case _ if kind in FUNCTIONS and FUNCTIONS[kind].arity in (None, len(item.args)):

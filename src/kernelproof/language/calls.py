@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from .functions import FUNCTIONS
+from .functions import FUNCTIONS, UNRESERVED, sinc
 from .limits import MAX_ORDER, rational
 from .names import MATRIX_FUNCTIONS, SPELLINGS
 from .roles import BESSEL, CUSTOMS, role
@@ -48,7 +48,7 @@ def _value(node: Apply, head: Node, args: tuple[Node, ...], resolve: Resolver) -
     if kind == "customary":
         return CUSTOMS[name](*args)
     if kind == "standard":
-        return _standard(SPELLINGS[name], args, node.place)
+        return _standard(SPELLINGS.get(name) or UNRESERVED[name], args, node.place)
     if (name, False) in definitions:
         return resolve.use(definitions[name, False], (), args, node.place)
     if (name, True) in definitions:
@@ -63,10 +63,12 @@ def _value(node: Apply, head: Node, args: tuple[Node, ...], resolve: Resolver) -
     return resolve.use(defined, indices, args, node.place)
 
 
-def _standard(name: str, args: tuple[Node, ...], place: Place) -> Call:
+def _standard(name: str, args: tuple[Node, ...], place: Place) -> Node:
     if name == "log" and len(args) == 2:
         return call("/", call("log", args[0]), call("log", args[1]))
-    count = 1 if name in MATRIX_FUNCTIONS else FUNCTIONS[name].arity
+    if name == "gamma" and len(args) == 2:
+        name = "uppergamma"
+    count = 1 if name in (*MATRIX_FUNCTIONS, "sinc") else FUNCTIONS[name].arity
     if len(args) != count and (count or len(args) < 2):
         place.refuse(f"`{name}` takes {count or 'two or more'} argument{'s' * (count != 1)}")
-    return Call(name, args)
+    return sinc(*args) if name == "sinc" else Call(name, args)

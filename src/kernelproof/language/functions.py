@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from itertools import combinations
 from typing import Literal
 
-from .builders import difference
-from .tree import ONE, Call, Constant, Node, Piecewise, call
+from .builders import cases, compare, difference
+from .tree import ONE, ZERO, Call, Constant, Node, Piecewise, call
 
 Switches = Callable[..., Iterable[Node]]
 
@@ -17,6 +17,10 @@ def _nowhere(*args: Node) -> list[Node]:
 
 def _at_zero(x: Node, *others: Node) -> list[Node]:
     return [x]
+
+
+def _at_last_zero(*args: Node) -> list[Node]:
+    return [args[-1]]
 
 
 def _at_ties(*args: Node) -> list[Node]:
@@ -44,6 +48,14 @@ class StandardFunction:
     is_reserved: bool = True  # else a user may give its name another meaning
 
 
+# By the number of their arguments, each with its other spelling. The conventions are SymPy's.
+_SPECIAL = {
+    1: "digamma trigamma loggamma=lgamma harmonic E1 Ei Si Ci",
+    2: """beta=Beta rf=RisingFactorial ff=FallingFactorial polygamma uppergamma lowergamma expint
+    hermite legendre chebyshevt chebyshevu laguerre bernoulli""",
+    3: "gegenbauer assoc_laguerre hyp1f1",
+    4: "hyp2f1",
+}
 _TABLE = (
     StandardFunction("exp", "smooth", latex=r"\exp", is_total=True),
     StandardFunction("log", "smooth", _at_zero, spellings="ln", latex=r"\log"),
@@ -74,6 +86,11 @@ _TABLE = (
     StandardFunction("binomial", "smooth", arity=2),
     StandardFunction("zeta", "smooth", latex=r"\zeta"),
     *(StandardFunction(f"bessel{kind}", "smooth", lambda _, x: [x], arity=2) for kind in "jik"),
+    *(
+        StandardFunction(name, "smooth", _at_last_zero, arity, spellings, is_reserved=False)
+        for arity, names in _SPECIAL.items()
+        for name, _, spellings in (entry.partition("=") for entry in names.split())
+    ),
     StandardFunction("re", "smooth", spellings="Re", latex=r"\operatorname{Re}"),
     StandardFunction("im", "smooth", spellings="Im", latex=r"\operatorname{Im}"),
     StandardFunction("conjugate", "smooth", spellings="conj"),
@@ -118,9 +135,14 @@ _TABLE = (
     ),
 )
 FUNCTIONS = {function.name: function for function in _TABLE}
-UNRESERVED = {
+UNRESERVED = {"sinc": "sinc"} | {
     word: f.name for f in _TABLE if not f.is_reserved for word in (f.name, *f.spellings.split())
 }
+
+
+def sinc(x: Node) -> Node:
+    """Written out, so that a reader sees that it is not NumPy's sin(pi x)/(pi x)."""
+    return cases((ONE, compare(x, "==", ZERO)), otherwise=call("/", call("sin", x), x))
 
 
 def is_rough(node: Node) -> bool:

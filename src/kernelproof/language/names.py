@@ -23,12 +23,17 @@ ACCENTS = ("hat", "bar", "tilde", "check", "breve")
 
 MATRIX_FUNCTIONS = ("transpose", "inv", "det", "trace")
 SPELLINGS = {
-    **{word: name for name, f in FUNCTIONS.items() for word in (name, *f.spellings.split())},
+    **{
+        word: name
+        for name, f in FUNCTIONS.items()
+        if f.is_reserved
+        for word in (name, *f.spellings.split())
+    },
     **{name: name for name in MATRIX_FUNCTIONS},
     "tr": "trace",
 }
 
-# Standard, but not implemented: to take one as arbitrary would refute true statements.
+# Standard, but not implemented or not reserved: to take one as arbitrary would refute true claims.
 UNSUPPORTED = frozenset(
     """acot asec acsc acoth asech acsch arccot arcsec arccsc arccoth arcoth atan2 arctan2 sinc
     log2 log10 lg log1p expm1 cbrt root frac round Mod mod gcd lcm arg erfi erfinv erfcinv erfcx

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Collection
 from typing import Literal, NoReturn
 
+from .functions import UNRESERVED
 from .names import GREEK, SPELLINGS, UNSUPPORTED, suggestion
 from .printer import without_sign
 from .spelling import BOLD
@@ -47,6 +48,9 @@ def role(node: Apply, words: Vocabulary, bound: Collection[str]) -> Role:
     scalar |= (bool(defined) or stem in words.subscripted) and not primed
     if getattr(getattr(head, "base", head), "bold", False) and not defined:
         node.place.refuse(BOLD)
+    is_free = not scalar and name not in words.functions
+    if name in UNRESERVED and is_free and (name not in GREEK or len(node.args) > 1):
+        return "standard"
     if name in UNSUPPORTED:
         node.place.refuse(f"the standard function `{name}` is not supported")
     if name in words.functions or (name in ARBITRARY and not scalar and name not in words.scalars):

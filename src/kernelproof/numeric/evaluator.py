@@ -15,6 +15,7 @@ from .functions import STANDARD, Operation, power
 from .matrices import Dense
 from .precision import NoLimit, Nonexistent, NoValue, Precision, Singular, TooLong, Unsure
 from .quadrature import Function
+from .special import SPECIAL
 from .truth import ENOUGH_DIGITS, Truth, compare, every, some
 
 Values = Mapping[str, Value]
@@ -49,6 +50,7 @@ OPERATORS: dict[str, Callable[..., Value]] = {
 }
 OPERATIONS: dict[str, Operation] = {
     **STANDARD,
+    **SPECIAL,
     "^": _power,
     "det": matrices.determinant,
     "inv": matrices.inverse,

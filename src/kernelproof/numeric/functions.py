@@ -41,7 +41,12 @@ AT_ZERO = {
     **dict.fromkeys("cos cosh erfc".split(), 1),
 }
 BESSEL = {"besselj": "jv", "besseli": "iv", "besselk": "kv"}  # and their names in SciPy
-COST = {"besselj": 40, "besseli": 40, "besselk": 1500, "zeta": 100, "gamma": 20, "digamma": 30}
+COST = {
+    **{"besselj": 40, "besseli": 40, "besselk": 1500, "zeta": 100, "gamma": 20, "digamma": 30},
+    **dict.fromkeys(("ei", "si", "ci", "loggamma"), 10),
+    **dict.fromkeys(("psi", "gammainc", "expint", "hyp1f1", "hyp2f1"), 30),
+}
+IN_DOUBLES = {*BESSEL, *AT_ZERO, "gamma", "acos", "acosh"}  # mpmath works out the others
 
 
 def _in_doubles(name: str, *args: float) -> float:
@@ -60,17 +65,17 @@ def _raw(precision: Precision, name: str, *args: Raw) -> Raw:
     if precision.level is HIGHEST and name in COST:
         raise TooLong(f"{name} is too slow at this precision")
     try:
-        if doubles and name not in ("zeta", "digamma") and all(type(x) is float for x in args):
+        if doubles and name in IN_DOUBLES and all(type(x) is float for x in args):
             precision.spend(5 if name in BESSEL else 1)
             return _in_doubles(name, *args)
         precision.spend(COST.get(name, 6) * (10 if doubles else 1))
         value = getattr(multiprecision(precision.level.digits), name)(*args)
-    except (ValueError, NoConvergence) as error:
+    except (ValueError, NoConvergence, NotImplementedError) as error:
         raise Unsure(f"{name} cannot be evaluated here") from error
     return precision.context.convert(value) if doubles else value
 
 
-def _probed(name: str, precision: Precision, *args: Value) -> Value:
+def probed(name: str, precision: Precision, *args: Value) -> Value:
     """A function whose sensitivity is measured by moving each argument by its error."""
     if name in AT_ZERO and is_exact(args[0]) and args[0] == 0:
         return AT_ZERO[name]
@@ -92,7 +97,7 @@ def _probed(name: str, precision: Precision, *args: Value) -> Value:
 
 def _wave(name: str, precision: Precision, x: Value) -> Value:
     if type(x) is not Ball or is_complex(x):
-        return _probed(name, precision, x)
+        return probed(name, precision, x)
     if not x.error < 1:
         return Ball(precision.context.zero, 1, precision)
     return Ball(getattr(precision.context, name)(x.value), x.error + precision.eps, precision)
@@ -199,7 +204,7 @@ def _floor(precision: Precision, x: Value) -> int:
     return nearest if clear_sign(x - nearest) >= 0 else nearest - 1
 
 
-def _gamma(precision: Precision, x: Value) -> Value:
+def gamma(precision: Precision, x: Value) -> Value:
     integer = whole(x)
     if integer is not None and integer <= 0:
         raise Nonexistent("the gamma function has a pole there")
@@ -207,7 +212,7 @@ def _gamma(precision: Precision, x: Value) -> Value:
         return math.factorial(integer - 1)
     if not is_complex(x) and sign(x) != 1 and sign(x - round(rational(x))) is None:
         raise Singular("the gamma function has a pole there")
-    return _probed("gamma", precision, x)
+    return probed("gamma", precision, x)
 
 
 def _binomial(precision: Precision, n: Value, k: Value) -> Value:
@@ -222,8 +227,8 @@ def _binomial(precision: Precision, n: Value, k: Value) -> Value:
         precision.spend(4 * count)
         return math.prod(divide(n - j, j + 1) for j in range(count))
     try:
-        below = _gamma(precision, k + 1) * _gamma(precision, n - k + 1)
-        return divide(_gamma(precision, n + 1), below)
+        below = gamma(precision, k + 1) * gamma(precision, n - k + 1)
+        return divide(gamma(precision, n + 1), below)
     except Nonexistent as error:
         raise Unsure("conventions differ on a binomial at a pole") from error
 
@@ -232,7 +237,7 @@ def _within(name: str, lower: int, upper: int | None, precision: Precision, x: V
     """A function that is real only between two bounds."""
     if sign(x - lower) == -1 or (upper is not None and sign(x - upper) == 1):
         raise Nonexistent(f"{name} is not real there")
-    return _probed(name, precision, real(x))
+    return probed(name, precision, real(x))
 
 
 def _atanh(precision: Precision, x: Value) -> Value:
@@ -241,14 +246,14 @@ def _atanh(precision: Precision, x: Value) -> Value:
 
 def _zeta(precision: Precision, x: Value) -> Value:
     divide(1, x - 1)  # fails at the pole
-    return _probed("zeta", precision, x)
+    return probed("zeta", precision, x)
 
 
 def _hurwitz(precision: Precision, order: Value, x: Value) -> Value:
     """In the prover's records only. At order 1 it stands for minus the digamma function."""
     if whole(order) == 1:
-        return -_probed("digamma", precision, x)
-    return _probed("zeta", precision, order, x)
+        return -probed("digamma", precision, x)
+    return probed("zeta", precision, order, x)
 
 
 def _bessel(name: str, precision: Precision, order: Value, x: Value) -> Value:
@@ -256,7 +261,7 @@ def _bessel(name: str, precision: Precision, order: Value, x: Value) -> Value:
         side = clear_sign(x)
         if side < 0 or (side == 0 and (name == "besselk" or clear_sign(order) < 0)):
             raise Nonexistent(f"{name} is not finite and real there")
-    return _probed(name, precision, order, x)
+    return probed(name, precision, order, x)
 
 
 def _part(take: Callable[[Raw], Raw], precision: Precision, x: Value) -> Value:
@@ -268,7 +273,7 @@ def _ratio(top: str | None, bottom: str) -> Operation:
 
 
 STANDARD: dict[str, Operation] = {
-    **{name: partial(_probed, name) for name in "sinh cosh tanh atan asinh erf erfc".split()},
+    **{name: partial(probed, name) for name in "sinh cosh tanh atan asinh erf erfc".split()},
     **{name: partial(_wave, name) for name in ("sin", "cos")},
     **{name: partial(_bessel, name) for name in BESSEL},
     "tan": _ratio("sin", "cos"),
@@ -294,8 +299,8 @@ STANDARD: dict[str, Operation] = {
     "ceiling": lambda p, x: -_floor(p, -x),
     "Max": _maximum,
     "Min": lambda p, *args: -_maximum(p, *(-x for x in args)),
-    "gamma": _gamma,
-    "factorial": lambda p, x: _gamma(p, x + 1),
+    "gamma": gamma,
+    "factorial": lambda p, x: gamma(p, x + 1),
     "binomial": _binomial,
     "zeta": _zeta,
     "hurwitz": _hurwitz,

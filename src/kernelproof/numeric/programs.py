@@ -2,6 +2,7 @@
 
 import operator
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from functools import partial, reduce
 from typing import Any
 
@@ -10,6 +11,7 @@ import numpy as np
 from ..errors import InputError
 from ..language import printer, tree
 from ..language.tree import ONE
+from .precision import multiprecision
 
 Arrays = Mapping[str, Any]
 Program = Callable[[Arrays], Any]
@@ -19,6 +21,15 @@ def _special(name: str, *args: Any) -> Any:
     from scipy import special  # slow to import
 
     return getattr(special, name)(*args)
+
+
+def _in_mpmath(name: str) -> Callable[..., Any]:
+    def value(*args: float) -> float:
+        with suppress(ValueError, TypeError, ZeroDivisionError):
+            return float(getattr(multiprecision(20), name)(*map(float, args)).real)
+        return np.nan
+
+    return np.vectorize(value, otypes=[float])
 
 
 def _binomial(n: Any, k: Any) -> Any:
@@ -42,6 +53,13 @@ _UNARY: dict[str, Callable[[Any], Any]] = {
     "sech": lambda x: 1 / np.cosh(x),
     "csch": lambda x: 1 / np.sinh(x),
     **{name: partial(_special, name) for name in ("erf", "erfc", "gamma", "zeta")},
+    **{name: partial(_special, name) for name in ("digamma", "loggamma")},
+    "trigamma": partial(_special, "polygamma", 1),
+    "harmonic": lambda n: _special("digamma", n + 1) + np.euler_gamma,
+    "E1": partial(_special, "exp1"),
+    "Ei": partial(_special, "expi"),
+    "Si": lambda x: _special("sici", x)[0],
+    "Ci": lambda x: _special("sici", x)[1],
     "factorial": lambda n: _special("gamma", n + 1),
     "re": np.real,
     "im": np.imag,
@@ -73,6 +91,22 @@ _BINARY: dict[str, Callable[[Any, Any], Any]] = {
 }
 
 
+_OTHERS: dict[str, Callable[..., Any]] = {
+    **{name: partial(_special, name) for name in ("beta", "polygamma", "hyp1f1", "hyp2f1")},
+    **{name: partial(_special, f"eval_{name}") for name in ("legendre", "laguerre", "gegenbauer")},
+    **{f"chebyshev{kind}": partial(_special, f"eval_cheby{kind}") for kind in "tu"},
+    "hermite": lambda n, x: _special("eval_hermite", np.asarray(n, dtype=int), x),
+    "assoc_laguerre": partial(_special, "eval_genlaguerre"),
+    "rf": partial(_special, "poch"),
+    "ff": lambda x, n: _special("poch", x - n + 1, n),
+    # SciPy has these only for some orders.
+    "uppergamma": _in_mpmath("gammainc"),
+    "lowergamma": lambda a, x: _special("gamma", a) - _in_mpmath("gammainc")(a, x),
+    "expint": _in_mpmath("expint"),
+    "bernoulli": _in_mpmath("bernpoly"),
+}
+
+
 def compile_node(node: tree.Node) -> Program:
     """A function from the values of the free names to the value of `node`."""
     match node:
@@ -92,6 +126,9 @@ def compile_node(node: tree.Node) -> Program:
             return _apply(_UNARY[name], compile_node(x))
         case tree.Call(name, args) | tree.Logic(name, args) if name in _BINARY and args:
             return reduce(lambda a, b: _combine(_BINARY[name], a, b), map(compile_node, args))
+        case tree.Call(name, args) if name in _OTHERS:
+            operands = list(map(compile_node, args))
+            return lambda values: _OTHERS[name](*(operand(values) for operand in operands))
         case tree.Relation(name, left, right):
             return _combine(_BINARY[name], compile_node(left), compile_node(right))
         case tree.Piecewise():

@@ -1,8 +1,8 @@
 """The chain rule on trees. The result is undefined at kinks, where the rule does not decide."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
-from functools import reduce
+from functools import partial, reduce
 
 from ..language import tree
 from ..language.builders import added, difference, multiplied
@@ -59,6 +59,59 @@ def _outer_slope(node: Call) -> Node:
     return slopes[node.name]
 
 
+def _plus(x: Node, step: int = 1) -> Node:
+    return number(x.value + step) if isinstance(x, tree.Number) else call("+", x, number(step))
+
+
+def _gegenbauer_slope(n: Node, a: Node, x: Node) -> Node:
+    return call("*", TWO, a, call("gegenbauer", _less_one(n), _plus(a), x))
+
+
+def _laguerre_slope(n: Node, a: Node, x: Node) -> Node:
+    return call("-", call("assoc_laguerre", _less_one(n), _plus(a), x))
+
+
+def _series_slope(name: str, *args: Node) -> Node:
+    *above, below, z = args
+    return call("/", call("*", *above, call(name, *map(_plus, args[:-1]), z)), below)
+
+
+def _gamma_density(a: Node, x: Node) -> Node:
+    return call("*", call("^", x, _less_one(a)), call("exp", call("-", x)))
+
+
+def _appell(name: str, scale: Node, n: Node, x: Node) -> Node:
+    return call("*", scale, n, call(name, call("Abs", _less_one(n)), x))
+
+
+# Derivatives in the last argument.
+_LAST_SLOPES: dict[str, Callable[..., Node]] = {
+    "gamma": lambda x: call("*", call("gamma", x), call("digamma", x)),
+    "loggamma": partial(call, "digamma"),
+    "digamma": partial(call, "trigamma"),
+    "trigamma": partial(call, "polygamma", TWO),
+    "polygamma": lambda n, x: call("polygamma", _plus(n), x),
+    "uppergamma": lambda a, x: call("-", _gamma_density(a, x)),
+    "lowergamma": _gamma_density,
+    "expint": lambda n, x: call("-", call("expint", _less_one(n), x)),
+    "E1": lambda x: call("-", call("expint", ZERO, x)),
+    "Ei": lambda x: call("/", call("exp", x), x),
+    "Si": lambda x: call("/", call("sin", x), x),
+    "Ci": lambda x: call("/", call("cos", x), x),
+    **{name: partial(_series_slope, name) for name in ("hyp1f1", "hyp2f1")},
+    "hermite": partial(_appell, "hermite", TWO),
+    "bernoulli": partial(_appell, "bernoulli", ONE),
+    "gegenbauer": _gegenbauer_slope,
+    "legendre": lambda n, x: _gegenbauer_slope(n, call("/", ONE, TWO), x),
+    "chebyshevu": lambda n, x: _gegenbauer_slope(n, ONE, x),
+    "chebyshevt": lambda n, x: call(
+        "*", call("Abs", n), call("gegenbauer", _less_one(call("Abs", n)), ONE, x)
+    ),
+    "assoc_laguerre": _laguerre_slope,
+    "laguerre": lambda n, x: _laguerre_slope(n, ZERO, x),
+}
+
+
 def _call_slope(node: Call, variable: str) -> Node:
     args = node.args
     if node.name in ("Min", "Max") and len(args) > 2:
@@ -82,6 +135,8 @@ def _call_slope(node: Call, variable: str) -> Node:
             return _branches(difference(*args), slopes[0], slopes[1])
         case "Min":
             return _branches(difference(*args), slopes[1], slopes[0])
+        case name if name in _LAST_SLOPES and all(each == ZERO for each in slopes[:-1]):
+            return multiplied(_LAST_SLOPES[name](*args), slopes[-1])
         case "besselj" | "besseli" | "besselk" if slopes[0] == ZERO:
             return multiplied(_bessel_slope(node), slopes[1])
     return multiplied(_outer_slope(node), slopes[0])

@@ -11,9 +11,8 @@ from ..language.tree import Node, Statement
 from .algebra.atoms import Cos, Floor, Sin
 from .algebra.normal import is_multiple, normal, real_and_imaginary, vanishes
 from .algebra.ring import ordered
-from .algebra.values import atoms_of, fresh, is_complex, is_whole, symbols_of
+from .algebra.values import atoms_of, fresh, is_complex, is_whole, outer_atoms, symbols_of
 from .analysis.roots import zeros
-from .analysis.smoothness import at
 from .calculus.squares import cauchy_schwarz
 from .evaluation import Names, compared, holds, is_comparison
 from .hypotheses import assumed
@@ -23,6 +22,8 @@ from .signs.facts import Fact, Remark, Remarks
 from .signs.region import Region, by_cases
 from .signs.sets import ANY, NONNEGATIVE, NONZERO, OF_RELATION, POSITIVE, ZERO, Signs
 from .signs.solver import is_linear
+from .special.relations import is_identity
+from .special.smoothness import at
 from .work.budget import attempt
 from .work.outcomes import Empty, Split, Stuck, Undefined
 
@@ -30,6 +31,7 @@ NEARBY = S(4)
 FEW_VALUES = 8
 MAX_RESIDUES = 4
 SEARCH_STEPS = 45_000
+_NO_PARTS = "the real part of a special function of a complex argument"
 
 
 @dataclass(frozen=True)
@@ -68,6 +70,10 @@ def examined(region: Region, claim: Node, names: Names) -> Examination:
         equations = (expr for expr, signs in region.facts.items() if signs == ZERO)
         if vanishes(gap) or any(is_multiple(gap, equation) for equation in equations):
             return Examination(0 in wanted, (left, right))
+        if wanted == ZERO and is_identity(region, gap):
+            return Examination(True, (left, right))
+        if any(map(is_complex, outer_atoms(normal(gap)))):
+            return Examination(False, (left, right), obstacle=_NO_PARTS)
         needs = tuple(
             Fact(normal(part) if wanted == ZERO else part, wanted)
             for part in real_and_imaginary(gap)

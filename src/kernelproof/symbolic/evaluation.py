@@ -21,7 +21,7 @@ from .calculus.sums import product_of, sum_of
 from .signs.region import Region
 from .signs.sets import NONZERO, OF_RELATION, ZERO
 from .special.elementary import power, real
-from .special.table import OPERATIONS
+from .special.table import OPERATIONS, PRINCIPAL, squared_modulus
 from .work.outcomes import Diverges, Stuck, Undefined
 
 Names = Mapping[str, Expr]
@@ -63,8 +63,10 @@ def _value(node: Node, region: Region, names: Names) -> Expr:
         case tree.Constant("pi" | "imaginary" as name):
             return pi if name == "pi" else I
         case tree.Call("^", (tree.Call("Abs", (inner,)), tree.Number(n))) if n > 0 and n % 2 == 0:
-            parts = real_and_imaginary(value(inner, region, names))  # an even power has no kink
-            return power(region, parts[0] ** 2 + parts[1] ** 2, S(int(n) // 2))
+            square = squared_modulus(region, value(inner, region, names))  # it has no kink
+            return power(region, square, S(int(n) // 2))
+        case tree.Call(name, args) if name in PRINCIPAL and _is_written_complex(args[0]):
+            return PRINCIPAL[name](region, *(value(arg, region, names) for arg in args))
         case tree.Call(name, args) if name in OPERATIONS:
             return OPERATIONS[name](region, *(value(arg, region, names) for arg in args))
         case tree.Unknown(name, args) | tree.Term(name, args):
@@ -90,6 +92,13 @@ def _value(node: Node, region: Region, names: Names) -> Expr:
         case tree.Ranged():
             return _ranged(node, region, names)
     raise Stuck("the statement holds something that is not a finite scalar")
+
+
+def _is_written_complex(node: Node) -> bool:
+    if isinstance(node, tree.Call) and node.name in ("Abs", "re", "im"):
+        return False
+    parts = node.values if isinstance(node, tree.Piecewise) else tree.children(node)
+    return node == tree.IMAGINARY or any(map(_is_written_complex, parts))
 
 
 def _variable(node: tree.Binder) -> Symbol:

@@ -7,14 +7,13 @@ from sympy import Add, Expr, I, Mul, S, Symbol, pi
 from ..language import tree
 from ..language.builders import size
 from ..language.tree import Node, call, number
-from .algebra.atoms import Arbitrary, Cos, Exp, Item, Log, Opaque, Zeta
+from .algebra.atoms import Arbitrary, Cos, Exp, Item, Log, Opaque, Special, Zeta
 from .algebra.identities import leads_negative
 from .algebra.normal import factored, normal, whole
 from .algebra.ring import ordered
 from .algebra.values import base_and_power, body_at, infinite, symbols_of
 from .signs.facts import Fact
 from .signs.sets import RELATION_OF, negated
-from .work.outcomes import Stuck
 
 MAX_FACTORED_TERMS = 60
 
@@ -124,7 +123,9 @@ def applied(atom: Expr, args: tuple[Node, ...]) -> Node:
         return tree.Term(atom.label, args)
     if isinstance(atom, Arbitrary):
         return _derivative(atom.label, atom.orders, args)
-    return call(type(atom).__name__.lower(), *args)
+    if isinstance(atom, Special):
+        return call(atom.spelling, *args)
+    return call(type(atom).__name__.lower().removeprefix("complex"), *args)
 
 
 def _derivative(label: str, orders: tuple[int, ...], args: tuple[Node, ...]) -> Node:
@@ -139,7 +140,7 @@ def _derivative(label: str, orders: tuple[int, ...], args: tuple[Node, ...]) -> 
 
 def _zeta(order: Node, x: Node) -> Node:
     if order == number(1):
-        raise Stuck("the language has no digamma function")
+        return call("-", call("digamma", x))
     if x == number(1):
         return call("zeta", order)
     k = tree.Symbol(tree.fresh_name("k", tree.free_names(order, x)))

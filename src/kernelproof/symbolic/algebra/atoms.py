@@ -94,6 +94,42 @@ class BesselI(Bessel):
     step = 1
 
 
+class Special(Atom):
+    """A function whose own file in `special/` says all that the prover knows of it."""
+
+    spelling: ClassVar[str]  # in the language
+
+    @staticmethod
+    def enclosure(*balls: Any) -> Any:
+        raise NotImplementedError
+
+    @staticmethod
+    def is_analytic(ball: Any) -> bool:
+        """Whether a complex ball for the last argument surely misses every cut."""
+        return True
+
+    @classmethod
+    def smooth(cls, region: Any, *args: Expr) -> Expr:
+        """The value at arguments where it is smooth. Raises `Undefined` at any others."""
+        raise NotImplementedError
+
+    def sign(self) -> int | None:
+        """The sign, if it is the same wherever the atom exists."""
+        return None
+
+    def near_zero(self, region: Any, length: int) -> tuple[Expr, Expr]:
+        """(an approximation, the order of its error) as the last argument tends to zero."""
+        raise Stuck("no expansion is known for this function")
+
+    def far_out(self, side: int, length: int) -> tuple[Expr, Expr]:
+        """The same as it tends to infinity on one side."""
+        raise Stuck("no expansion at infinity is known for this function")
+
+
+class ComplexGamma(Atom):
+    """The gamma function off the real axis, where it has neither poles nor zeros."""
+
+
 class Floor(Atom):
     """The one atom that jumps. It never holds the variable of an integral or a limit."""
 

@@ -24,13 +24,13 @@ def separated(expr: Expr, x: Symbol, *, waves: bool = False) -> dict[Expr, Expr]
     over = [int(n) for n in bottom.term_content().degrees()]
     bottom /= bottom.term_content()
     fixed = bottom
-    for piece in _grouped(ring, bottom, moving).values():
+    for piece in grouped(ring, bottom, moving).values():
         fixed = fixed.gcd(piece)
     below, varying = from_ring(ring, fixed), from_ring(ring, bottom / fixed)
     fixed_over = [0 if moves else n for n, moves in zip(over, moving, strict=True)]
     # Rates far apart get generators of their own, so two monomials of the ring may be one value.
     found: dict[Expr, Expr] = defaultdict(lambda: S.Zero)
-    for powers, piece in _grouped(ring, top, moving).items():
+    for powers, piece in grouped(ring, top, moving).items():
         monomial = ring.monomial(
             [n - m + k for n, m, k in zip(powers, over, fixed_over, strict=True)]
         )
@@ -48,7 +48,8 @@ def _spun_in(expr: Expr, x: Symbol) -> Expr:
     return spun(expr) if isinstance(expr, Atom) else mapped(expr, lambda arg: _spun_in(arg, x))
 
 
-def _grouped(ring: Ring, poly: Polynomial, moving: list[bool]) -> dict[tuple[int, ...], Polynomial]:
+def grouped(ring: Ring, poly: Polynomial, moving: list[bool]) -> dict[tuple[int, ...], Polynomial]:
+    """{powers of the moving generators: the polynomial in the others that goes with them}."""
     groups: dict[tuple[int, ...], dict[tuple[int, ...], object]] = defaultdict(dict)
     for powers, coefficient in poly.terms():
         key = tuple(int(n) if moves else 0 for n, moves in zip(powers, moving, strict=True))

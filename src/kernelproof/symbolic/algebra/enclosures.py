@@ -1,11 +1,14 @@
 """Certified enclosures of the prover's values, at exact points or over boxes."""
 
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from math import prod
 from typing import Any
 
 from flint import acb, arb, ctx, fmpq
 from sympy import Expr, S
+
+from .atoms import Special
 
 Enclosure = Any  # an exact fmpq where the arithmetic is rational, else an arb or an acb
 Assignment = Mapping[Expr, Enclosure]
@@ -30,6 +33,7 @@ _FUNCTIONS: dict[str, Callable[..., Enclosure]] = {
     "Atan": lambda x: x.atan(),
     "Erf": lambda x: x.erf(),
     "Gamma": lambda x: x.gamma(),
+    "ComplexGamma": lambda x: x.gamma(),
     "Floor": lambda x: x.floor(),
     "Zeta": _zeta,
     "BesselJ": lambda order, x: x.bessel_j(order),
@@ -52,7 +56,8 @@ def enclose(expr: Expr, point: Assignment, analytic: bool = False) -> Enclosure:
     name = type(expr).__name__
     if name == "Area":
         return _integral(expr, point, analytic)
-    if name not in _FUNCTIONS and not (expr.is_Add or expr.is_Mul or expr.is_Pow):
+    function = expr.enclosure if isinstance(expr, Special) else _FUNCTIONS.get(name)
+    if function is None and not (expr.is_Add or expr.is_Mul or expr.is_Pow):
         raise NoEnclosure(name)
     args = [enclose(arg, point, analytic) for arg in expr.args]
     if expr.is_Add:
@@ -61,14 +66,25 @@ def enclose(expr: Expr, point: Assignment, analytic: bool = False) -> Enclosure:
         return prod(args[1:], start=args[0])
     if expr.is_Pow:
         return _power(args[0], int(expr.exp))
+    assert function
     if not any(isinstance(arg, acb) for arg in args):
-        return _FUNCTIONS[name](*map(arb, args))
+        return function(*map(arb, args))
+    if isinstance(expr, Special):
+        return _off_the_axis(expr, args)
     # Every cut and pole of these functions lies in the closed left half-plane, but for Atan's.
     x = acb(args[-1])
     safe = name in _ENTIRE or x.real > 0 or (name == "Atan" and abs(x.imag) < 1)
     if name == "Floor" or (analytic and not safe):
         return acb("nan")
-    return _FUNCTIONS[name](*map(acb, args))
+    return function(*map(acb, args))
+
+
+def _off_the_axis(atom: Special, args: list[Enclosure]) -> Enclosure:
+    """Only the last argument may be complex, and it must keep clear of the function's cut."""
+    *fixed, x = map(acb, args)
+    if any(each.imag != 0 for each in fixed) or not atom.is_analytic(x):
+        return acb("nan")
+    return atom.enclosure(*fixed, x)
 
 
 def _power(base: Enclosure, power: int) -> Enclosure:
@@ -117,6 +133,13 @@ def certified_sign(expr: Expr, point: Assignment, effort: int = len(PRECISIONS))
         if sign is not None:
             return sign
     return None
+
+
+def is_surely_nonzero(expr: Expr) -> bool:
+    """Of a constant, which may be complex."""
+    with suppress(NoEnclosure), ctx.workprec(PRECISIONS[1]):
+        return bool(abs(acb(enclose(expr, {}))) > 0)
+    return False
 
 
 def bounds(expr: Expr) -> tuple[fmpq, fmpq] | None:

@@ -15,6 +15,7 @@ from .atoms import (
     BesselI,
     BesselJ,
     BesselK,
+    ComplexGamma,
     Cos,
     Erf,
     Exp,
@@ -108,8 +109,9 @@ def standard(atom: Expr) -> Expr:
 
 
 def _logarithm(x: Expr) -> Expr:
-    if isinstance(x, Exp) and not x.has(I):
-        return x.args[0]
+    share, rest = x.as_coeff_Mul()
+    if share > 0 and isinstance(rest, Exp) and not x.has(I):
+        return _logarithm(share) + rest.args[0]
     if not x.is_Rational:
         return Log(x)
     if x <= 0:
@@ -135,14 +137,30 @@ def _gamma(x: Expr) -> Expr:
         if shift > MAX_SHIFT:
             return Gamma(x)
         low = x - shift
-        reflected = Gamma(low) if low < S.Half else pi / (Sin(pi * low) * Gamma(1 - low))
-        base = {S.One: S.One, S.Half: ROOT_PI}.get(low, reflected)
-        return base * Mul(*(x - k for k in range(1, shift + 1)))
+        return _unit_gamma(low) * Mul(*(x - k for k in range(1, shift + 1)))
     moving = x.as_coeff_Add()[1]
     if all(term.as_coeff_Mul()[0] % 2 == 0 for term in Add.make_args(moving)):
         # Legendre's duplication formula
         return Exp((x - 1) * Log(2)) * Gamma(x / 2) * Gamma((x + 1) / 2) / ROOT_PI
     return Gamma(x)
+
+
+def _unit_gamma(x: Expr) -> Expr:
+    """On (0, 1], through values below 1/2 whose denominators are odd where they can be."""
+    if x.q <= 2:
+        return S.One if x == 1 else ROOT_PI
+    if x > S.Half:
+        return pi / (Sin(pi * x) * Gamma(1 - x))
+    if x.q % 4 == 2:
+        return Exp((1 - 2 * x) * Log(2)) * ROOT_PI * Gamma(2 * x) / Gamma(x + S.Half)
+    return Gamma(x)
+
+
+def _gauss_digamma(x: Expr) -> Expr:
+    """digamma(1) - digamma(x) for a rational between 0 and 1, by Gauss's theorem."""
+    ranks = range(1, (x.q + 1) // 2)
+    logs = Add(*(Cos(2 * pi * k * x) * Log(Sin(pi * k / x.q)) for k in ranks))
+    return Log(2 * x.q) + pi / 2 * Cos(pi * x) / Sin(pi * x) - 2 * logs
 
 
 def _zeta(order: Expr, x: Expr) -> Expr:
@@ -151,6 +169,8 @@ def _zeta(order: Expr, x: Expr) -> Expr:
         return Zeta(order, x)
     if shift:
         return _zeta(order, x - shift) - Add(*((x - k) ** -order for k in range(1, shift + 1)))
+    if order == 1 and x.q in (3, 4, 6):  # the sines are then products of radicals
+        return Zeta(1, 1) + _gauss_digamma(x)
     if x == S.Half:
         return (2**order - 1) * _zeta(order, S.One) + (2 * Log(2) if order == 1 else 0)
     return sympy.zeta(order) if x == 1 and order % 2 == 0 else Zeta(order, x)
@@ -160,6 +180,8 @@ def _bessel(atom: Expr) -> Expr:
     order, x = atom.args
     if isinstance(atom, BesselK) and leads_negative(order):
         return _bessel(BesselK(-order, x))
+    if not order.is_Rational and is_whole(order) and leads_negative(order):
+        return atom.func(-order, x) * (Cos(pi * order) if isinstance(atom, BesselJ) else 1)
     if not order.is_Rational or order.q > 2 or abs(order) > 30 or 0 <= order <= 1 == order.q:
         return atom
     if abs(order) == S.Half:
@@ -193,10 +215,10 @@ def related(expr: Expr) -> Expr:
 def _lowest_members(expr: Expr) -> Iterator[tuple[Expr, Expr]]:
     families: dict[tuple[object, ...], dict[Expr, Expr]] = defaultdict(dict)
     for atom in outer_atoms(expr):
-        if isinstance(atom, Gamma | Zeta | Bessel):
+        if isinstance(atom, Gamma | ComplexGamma | Zeta | Bessel):
             shifted, *others = atom.args if isinstance(atom, Bessel) else atom.args[::-1]
             offset, moving = shifted.as_coeff_Add()
-            if moving != 0:
+            if moving != 0 or (isinstance(atom, Bessel) and offset.q > 2):
                 families[atom.func, moving, offset % 1, *others][offset] = atom
     for (kind, *_), family in families.items():
         atom = family[min(family)]
@@ -204,7 +226,7 @@ def _lowest_members(expr: Expr) -> Iterator[tuple[Expr, Expr]]:
             x = atom.args[-1]
             if isinstance(atom, Bessel):
                 yield atom, _descended(atom)
-            elif isinstance(atom, Gamma):
-                yield atom, Gamma(x + 1) / x
+            elif isinstance(atom, Gamma | ComplexGamma):
+                yield atom, atom.func(x + 1) / x
             elif atom.args[0].is_Integer:
                 yield atom, Zeta(atom.args[0], x + 1) + x ** -atom.args[0]

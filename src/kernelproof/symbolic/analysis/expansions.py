@@ -16,7 +16,7 @@ from ..algebra.atoms import (
     ROOT_PI,
     Atan,
     Bessel,
-    BesselK,
+    ComplexGamma,
     Cos,
     Erf,
     Exp,
@@ -26,16 +26,18 @@ from ..algebra.atoms import (
     Log,
     Opaque,
     Sin,
+    Special,
     Zeta,
 )
 from ..algebra.collecting import coefficients
 from ..algebra.normal import normal, real_and_imaginary, vanishes
 from ..algebra.values import atoms_of, depends, derivative, is_complex, replaced
 from ..signs.region import Region
-from ..signs.sets import POSITIVE
-from ..special import elementary
+from ..special import bessel, elementary
+from ..special.polynomials import Bernoulli, OfDegree
+from ..special.smoothness import at
 from ..work.budget import spend
-from ..work.outcomes import Stuck
+from ..work.outcomes import Stuck, Undefined
 
 
 class Scaled(NamedTuple):
@@ -233,11 +235,15 @@ class Asymptotics:
         *fixed, argument = atom.args
         large, constant, small = self.apart(self.expand(argument))
         centre = large + constant
-        if isinstance(atom, Gamma | Zeta | Bessel):
+        if isinstance(atom, Gamma | Zeta | Bessel | Special | ComplexGamma):
             if depends(centre, self.x):
                 raise Stuck("an argument oscillates")
-            if self.region.is_zero(centre):
+            if not isinstance(atom, OfDegree | Bernoulli) and self.region.is_zero(centre):
                 return self._at_zero(atom)
+            try:
+                at(self.region, atom.func(*fixed, _SHARE), _SHARE, centre)
+            except Undefined as error:
+                raise Stuck("a function is singular at the limit of its argument") from error
         slopes = [atom.func(*fixed, _SHARE)]
         for _ in range(self.length):
             slopes.append(derivative(slopes[-1], _SHARE))
@@ -245,27 +251,20 @@ class Asymptotics:
 
     def _at_zero(self, atom: Expr) -> Expansion:
         order, z = atom.args[0], atom.args[-1]
+        if isinstance(atom, Special):
+            return self._up_to(*atom.near_zero(self.region, self.length))
+        if isinstance(atom, ComplexGamma):
+            raise Stuck("no expansion is known for this function")
         if isinstance(atom, Gamma):
             return self.expand(Gamma(z + 1) / z)
         if isinstance(atom, Zeta):
             if not order.is_Integer:
                 raise Stuck("no expansion is known for this function")
             return self.expand(Zeta(order, z + 1) + z**-order)
-        if isinstance(atom, BesselK):
-            order = elementary.absolute(self.region, order)
-            if self.region.is_zero(order):
-                return self._within(Log(2) - Log(z) - Zeta(1, 1), z)
-            gap = elementary.minimum(self.region, order, S.One)
-            return self._within(
-                Gamma(order) / 2 * Exp(order * (Log(2) - Log(z))), Exp(gap * Log(z))
-            )
-        if not self.region.holds(order + 1, POSITIVE):
-            raise Stuck("no expansion is known for this order")
-        return self._within(Exp(order * (Log(z) - Log(2))) / Gamma(order + 1), z**2)
+        return self._up_to(*bessel.near_zero(self.region, atom, self.length))
 
-    def _within(self, approximation: Expr, relative_error: Expr) -> Expansion:
-        error = Expansion((), self.expand(relative_error).size())
-        return self.product(self.expand(approximation), self.sum([ONE, error]))
+    def _up_to(self, approximation: Expr, error: Expr) -> Expansion:
+        return self.sum([self.expand(approximation), Expansion((), self.expand(error).size())])
 
     def _at_infinity(self, atom: Expr) -> Expansion:
         """By the function's asymptotic series, whose error is of the size of the next term."""
@@ -296,8 +295,10 @@ class Asymptotics:
                 )
             )
             return self.sum([self.expand(main + z**-order / 2 + rest), tail])
-        if isinstance(atom, BesselK):
-            return self._within(ROOT_PI * Exp(-z - Log(2 * z) / 2), 1 / z)
+        if isinstance(atom, Bessel):
+            return self._up_to(*bessel.far_out(atom, count))
+        if isinstance(atom, Special):
+            return self._up_to(*atom.far_out(side, count))
         raise Stuck("no expansion at infinity is known for this function")
 
 

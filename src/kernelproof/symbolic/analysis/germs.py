@@ -7,11 +7,11 @@ from sympy import Expr, S, Symbol
 from ..algebra.collecting import linear
 from ..algebra.values import depends, derivative, infinite
 from ..signs.region import Region
+from ..special.smoothness import at
 from ..work.budget import spend
 from ..work.outcomes import Diverges, Split, Stuck, Undefined
 from .ledger import Entry, note
 from .limits import eventual_sign, limit
-from .smoothness import at
 
 Body = Callable[[Expr, Region], Expr]
 

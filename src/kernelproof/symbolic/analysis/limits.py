@@ -13,11 +13,11 @@ from ..algebra.normal import cancelled, factors, known_real, normal, real_and_im
 from ..algebra.values import atoms_of, depends, deputy, infinite, is_complex, replaced
 from ..signs.region import Region
 from ..signs.sets import POSITIVE
+from ..special.smoothness import at, divides_safely
 from ..work.outcomes import Diverges, Stuck, Undefined
 from .expansions import Asymptotics, Expansion, Scaled, TooShort
 from .ledger import Entry, note
 from .monomials import shapes
-from .smoothness import at, divides_safely
 
 T = TypeVar("T")
 LENGTHS = (2, 4, 8)

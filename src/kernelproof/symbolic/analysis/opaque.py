@@ -11,8 +11,8 @@ from ..algebra.normal import cancelled, normal, vanishes
 from ..algebra.values import atoms_of, body_at, depends, fresh, infinite, outer_atoms, replaced
 from ..signs.region import Region
 from ..signs.sets import NONNEGATIVE, POSITIVE
+from ..special.smoothness import at
 from ..work.outcomes import Split, Stuck, Undefined
-from .smoothness import at
 
 MAX_PEELED = 12
 

@@ -20,8 +20,8 @@ from ..algebra.values import (
 )
 from ..signs.region import Region
 from ..signs.sets import NONNEGATIVE, NONPOSITIVE
+from ..special.smoothness import at
 from ..work.outcomes import Split, Stuck, Undefined
-from .smoothness import at
 
 _CUTS = ((8, 64), (32, 200), (256, 200), (4096, 64))
 _POWERS = (Rational(9, 8), Rational(3, 2), 2, 3, 4, 8)

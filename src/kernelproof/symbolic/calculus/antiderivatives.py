@@ -12,9 +12,9 @@ from ..algebra.ring import ordered
 from ..algebra.values import depends, deputy, derivative, is_complex, mapped, outer_atoms
 from ..analysis.monomials import shapes
 from ..analysis.roots import is_rational, partial_fractions, polynomial_part
-from ..analysis.smoothness import at, divides_safely
 from ..signs.region import Region
 from ..special.elementary import absolute, log, sqrt
+from ..special.smoothness import at, divides_safely
 from ..work.budget import spend
 from ..work.outcomes import Stuck, Undefined
 

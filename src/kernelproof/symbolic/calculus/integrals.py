@@ -19,11 +19,11 @@ from ..analysis.limits import (
 )
 from ..analysis.opaque import by_hypothesis
 from ..analysis.roots import zeros
-from ..analysis.smoothness import at
 from ..inequalities.search import settled_sign
 from ..signs.facts import Fact
 from ..signs.region import Region
 from ..signs.sets import NONZERO
+from ..special.smoothness import at
 from ..work.budget import attempt, spend
 from ..work.outcomes import Diverges, Endless, Split, Stuck, Undefined
 from .antiderivatives import antiderivative

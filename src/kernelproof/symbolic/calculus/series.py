@@ -11,11 +11,11 @@ from ..algebra.normal import factors, known_real, normal, real_and_imaginary, va
 from ..algebra.values import depends, derivative, infinite, is_complex, replaced
 from ..analysis.monomials import Shape, rational_waves, shapes
 from ..analysis.roots import PartialFraction, partial_fractions, polynomial_part
-from ..analysis.smoothness import at
 from ..signs.region import Region
 from ..signs.sets import NONPOSITIVE, POSITIVE, ZERO
 from ..special.bessel import bessel
 from ..special.elementary import floor, is_integer, log, power, reciprocal, right_log, sqrt
+from ..special.smoothness import at
 from ..work.outcomes import Stuck, Undefined
 from .antidifferences import is_one
 

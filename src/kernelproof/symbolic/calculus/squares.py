@@ -10,11 +10,11 @@ from sympy import Expr, Mul, S
 from ..algebra.atoms import Arbitrary, Area, Item, Opaque, Total
 from ..algebra.normal import normal
 from ..algebra.values import atoms_of, base_and_power, fresh, infinite, replaced
-from ..analysis.smoothness import at
 from ..signs.facts import Fact
 from ..signs.region import Region
 from ..signs.sets import NONNEGATIVE, POSITIVE
 from ..special.elementary import sqrt
+from ..special.smoothness import at
 from ..work.outcomes import Stuck, Undefined
 from .integrals import integral
 from .sums import sum_of

@@ -10,8 +10,8 @@ from ..algebra.collecting import coefficients, linear, separated
 from ..algebra.normal import factors, normal
 from ..algebra.values import atoms_of, depends, derivative, fresh, mapped, outer_atoms, replaced
 from ..analysis.roots import is_rational, zeros
-from ..analysis.smoothness import at
 from ..signs.region import Region
+from ..special.smoothness import at
 from ..work.outcomes import Stuck
 
 

@@ -15,12 +15,12 @@ from ..analysis.ledger import Entry, note
 from ..analysis.limits import each_existing, is_integrable, limit, real_then_imaginary
 from ..analysis.opaque import by_hypothesis
 from ..analysis.roots import zeros
-from ..analysis.smoothness import at
 from ..inequalities.search import settled_sign
 from ..signs.facts import Fact
 from ..signs.region import Region
 from ..signs.sets import NONNEGATIVE, NONZERO
 from ..special.elementary import floor, log, power
+from ..special.smoothness import at
 from ..work.budget import spend
 from ..work.outcomes import Diverges, Split, Stuck, Undefined
 from .antidifferences import antidifference

@@ -16,10 +16,10 @@ from ..algebra.values import atoms_of, depends, deputy, derivative, infinite, re
 from ..analysis.ledger import Entry, note
 from ..analysis.limits import extended_limit
 from ..analysis.roots import zeros
-from ..analysis.smoothness import at
 from ..signs.facts import Fact, Remark, Remarks
 from ..signs.region import Region
 from ..signs.sets import NONNEGATIVE, NONPOSITIVE, NONZERO, ZERO, Signs
+from ..special.smoothness import at
 from ..work.outcomes import Empty, Split, Stuck, Undefined
 
 Prove = Callable[[Region, Expr, Signs], Remarks | None]

@@ -12,7 +12,6 @@ from ..algebra.normal import factors, normal
 from ..algebra.ring import ordered
 from ..algebra.values import depends, infinite, outer_atoms, symbols_of
 from ..analysis.opaque import Running, aligned, under_one_sign
-from ..analysis.smoothness import at
 from ..analysis.tails import sign_with_tails
 from ..signs.facts import Fact, Remark, Remarks
 from ..signs.primitives import primitives
@@ -20,6 +19,7 @@ from ..signs.region import Region, by_cases
 from ..signs.sets import NEGATIVE, NONNEGATIVE, NONZERO, POSITIVE, ZERO, Signs, of_product, raised
 from ..signs.solver import is_linear
 from ..special.elementary import log
+from ..special.smoothness import at
 from ..work.budget import attempt, spend
 from ..work.outcomes import Split, Stuck, Undefined
 from .bisection import sign_on_box

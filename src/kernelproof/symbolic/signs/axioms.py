@@ -23,6 +23,7 @@ from ..algebra.atoms import (
     Item,
     Log,
     Sin,
+    Special,
     Zeta,
 )
 from ..algebra.enclosures import bounds
@@ -117,6 +118,8 @@ def _single(atom: Expr) -> Axioms:
         yield _positive(atom, Fact(atom.args[0] + 1, POSITIVE))
     elif isinstance(atom, Zeta):
         yield from _zeta(atom)
+    elif isinstance(atom, Special) and (sign := atom.sign()):
+        yield _positive(sign * atom)
     elif isinstance(atom, Floor):
         yield from (_nonnegative(x - atom), _positive(atom + 1 - x))
 

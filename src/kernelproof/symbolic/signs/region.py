@@ -10,9 +10,10 @@ from typing import TypeVar
 from sympy import Expr, S, Symbol, pi
 
 from ...memory import remembered
-from ..algebra.atoms import Arbitrary, Exp, Gamma, Item, Opaque
+from ..algebra.atoms import Arbitrary, ComplexGamma, Exp, Gamma, Item, Opaque
 from ..algebra.collecting import linear
-from ..algebra.enclosures import certified_sign
+from ..algebra.constants import vanishes_by_constants
+from ..algebra.enclosures import certified_sign, is_surely_nonzero
 from ..algebra.identities import leads_negative
 from ..algebra.normal import cancelled, normal, real_and_imaginary, vanishes, whole
 from ..algebra.ring import ordered
@@ -173,9 +174,13 @@ class Region:
 
     def is_zero(self, expr: Expr) -> bool:
         """For a value that may be complex."""
-        if is_complex(expr) and (expr.is_Mul or expr.is_Pow or isinstance(expr, Exp)):
+        if isinstance(expr, Exp | ComplexGamma):
+            return False
+        if is_complex(expr) and (expr.is_Mul or expr.is_Pow):
             bases = (base_and_power(f) for f in (expr.args if expr.is_Mul else [expr]))
-            return any(n > 0 and not isinstance(f, Exp) and self.is_zero(f) for f, n in bases)
+            return any(n > 0 and self.is_zero(f) for f, n in bases)
+        if is_complex(expr) and not symbols_of(expr) and is_surely_nonzero(expr):
+            return False
         parts = real_and_imaginary(expr)
         if any(0 not in self.signs(part) for part in parts):
             return False
@@ -268,7 +273,9 @@ class Region:
 
 @remembered
 def _constant_sign(expr: Expr) -> int | None:
-    return certified_sign(expr, {})
+    if (sign := certified_sign(expr, {}, 2)) is not None:
+        return sign
+    return 0 if vanishes_by_constants(expr) else certified_sign(expr, {})
 
 
 @remembered

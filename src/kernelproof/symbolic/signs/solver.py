@@ -11,7 +11,7 @@ import z3
 from sympy import Add, Expr, Symbol, pi
 
 from ...memory import remembered
-from ..algebra.atoms import Arbitrary, Bessel, Floor, Gamma, Item, Log, Opaque, Zeta
+from ..algebra.atoms import Arbitrary, Bessel, Floor, Gamma, Item, Log, Opaque, Special, Zeta
 from ..algebra.values import atoms_of, is_complex, is_whole, symbols_of
 from ..work.budget import spend
 from .axioms import axioms_of
@@ -22,7 +22,7 @@ STEP_LIMIT = 150_000
 MAX_CHARACTERS = 200_000
 MAX_POWER = 40
 MAX_BITS = 10_000  # a longer number stands as an unknown one
-_PARTIAL = Log | Gamma | Zeta | Bessel
+_PARTIAL = Log | Gamma | Zeta | Bessel | Special
 _LINEAR = "(check-sat)"
 _NONLINEAR = "(check-sat-using qfnra-nlsat)"
 

@@ -117,9 +117,6 @@ def sqrt(region: Region, x: Expr) -> Expr:
 
 
 def absolute(region: Region, x: Expr) -> Expr:
-    if is_complex(x):
-        parts = real_and_imaginary(x)
-        return sqrt(region, normal(Add(*(part**2 for part in parts))))
     try:
         return x if _ordered(region, x) else -x
     except Split:

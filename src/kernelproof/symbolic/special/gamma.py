@@ -1,19 +1,22 @@
-"""The gamma and zeta functions: where each exists, and its value there."""
+"""The gamma and zeta functions and their kin: where each exists, and its value there."""
 
 from sympy import Expr, Mul, S, pi
 
-from ..algebra.atoms import Cos, Gamma, Sin, Zeta
+from ..algebra.atoms import ComplexGamma, Cos, Gamma, Sin, Zeta
 from ..algebra.identities import leads_negative
-from ..algebra.normal import normal, whole
+from ..algebra.normal import normal, real_and_imaginary, whole
+from ..algebra.values import derivative, fresh, is_complex, outer_atoms, replaced
 from ..signs.region import Region
-from ..signs.sets import NEGATIVE, NONZERO, POSITIVE
+from ..signs.sets import NEGATIVE, NONNEGATIVE, NONZERO, POSITIVE
 from ..work.outcomes import Stuck, Undefined
-from .elementary import is_integer, real
+from .elementary import is_integer, power, real, reciprocal, sin
 
 
 def gamma(region: Region, x: Expr) -> Expr:
     """By reflection and shifts, to a positive argument that leads with a plus where it can."""
-    x = normal(region.resolved(real(x)))
+    x = normal(region.resolved(x))
+    if is_complex(x):
+        return _complex_gamma(region, x)
     positive = region.holds(x, POSITIVE)
     if not positive and is_integer(region, x):
         raise Undefined("a pole of the gamma function")
@@ -21,6 +24,25 @@ def gamma(region: Region, x: Expr) -> Expr:
     if falling and (not positive or region.surely(Sin(pi * x), NONZERO)):
         return pi / (Sin(pi * x) * _shifted_gamma(region, 1 - x))
     return _shifted_gamma(region, x)
+
+
+def is_pole(region: Region, x: Expr) -> bool:
+    x, y = real_and_imaginary(x)
+    return region.is_zero(y) and not region.holds(x, POSITIVE) and is_integer(region, x)
+
+
+def _complex_gamma(region: Region, z: Expr) -> Expr:
+    """By reflection, to an imaginary part that leads with a plus."""
+    x, y = real_and_imaginary(z)
+    if region.is_zero(y):
+        return gamma(region, x)
+    return pi / (sin(pi * z) * ComplexGamma(1 - z)) if leads_negative(y) else ComplexGamma(z)
+
+
+def reflected(region: Region, value: Expr) -> Expr:
+    """With every gamma function of a complex number in its standard shape."""
+    atoms = [atom for atom in outer_atoms(value) if isinstance(atom, ComplexGamma)]
+    return replaced(value, {atom: gamma(region, atom.args[0]) for atom in atoms})
 
 
 def _shifted_gamma(region: Region, x: Expr) -> Expr:
@@ -31,7 +53,10 @@ def _shifted_gamma(region: Region, x: Expr) -> Expr:
     return Gamma(x) if region.holds(x, POSITIVE) else pi / (Sin(pi * x) * Gamma(1 - x))
 
 
-def _inverse_gamma(region: Region, x: Expr) -> Expr:
+def inverse_gamma(region: Region, x: Expr) -> Expr:
+    """It is zero at the poles."""
+    if is_complex(x := normal(region.resolved(x))):
+        return S.Zero if is_pole(region, x) else 1 / gamma(region, x)
     return 1 / Gamma(x) if region.holds(x, POSITIVE) else Sin(pi * x) * Gamma(1 - x) / pi
 
 
@@ -47,11 +72,57 @@ def binomial(region: Region, n: Expr, k: Expr) -> Expr:
         return Cos(pi * k) * Gamma(k - n) / (Gamma(-n) * Gamma(k + 1))
     if not region.holds(n + 1, POSITIVE):
         raise Stuck("conventions differ on this binomial coefficient")
-    return Gamma(n + 1) * _inverse_gamma(region, k + 1) * _inverse_gamma(region, n - k + 1)
+    return Gamma(n + 1) * inverse_gamma(region, k + 1) * inverse_gamma(region, n - k + 1)
+
+
+def beta(region: Region, a: Expr, b: Expr) -> Expr:
+    try:
+        return gamma(region, a) * gamma(region, b) * inverse_gamma(region, a + b)
+    except Undefined as error:
+        if is_pole(region, a + b):
+            raise Stuck("conventions differ on the beta function where two poles meet") from error
+        raise
+
+
+def rising(region: Region, x: Expr, n: Expr) -> Expr:
+    """x (x + 1) ... (x + n - 1), and a quotient of gamma functions for any other n."""
+    x, n = (normal(region.resolved(each)) for each in (x, n))
+    if n.is_Integer and abs(n) <= 200:
+        product = Mul(*(x + k for k in range(min(n, 0), max(n, 0))))
+        return product if n >= 0 else reciprocal(region, product)
+    if whole(n) and not is_complex(x) and is_pole(region, x):
+        return Cos(pi * n) * Gamma(1 - x) * inverse_gamma(region, 1 - x - n)
+    return gamma(region, x + n) * inverse_gamma(region, x)
+
+
+def polygamma(region: Region, order: Expr, x: Expr) -> Expr:
+    order, x = (normal(region.resolved(real(each))) for each in (order, x))
+    if not whole(order) or not region.holds(order, NONNEGATIVE):
+        raise Stuck("the order of a polygamma function is not known to be a natural number")
+    if is_pole(region, x):
+        raise Undefined("a pole of the digamma function")
+    if region.holds(x, POSITIVE):
+        return -Cos(pi * order) * Gamma(order + 1) * Zeta(order + 1, x)
+    if not order.is_Integer:
+        raise Stuck("a polygamma function of symbolic order, at a negative number")
+    y = fresh("y")
+    reflection = pi * Cos(pi * y) / Sin(pi * y)
+    for _ in range(order):
+        reflection = derivative(reflection, y)
+    return (-1) ** order * polygamma(region, order, 1 - x) - replaced(reflection, {y: x})
+
+
+def harmonic(region: Region, n: Expr) -> Expr:
+    return polygamma(region, S.Zero, n + 1) + Zeta(1, 1)
 
 
 def zeta(region: Region, order: Expr) -> Expr:
-    order = normal(real(order))
-    if region.holds(order - 1, POSITIVE):
-        return Zeta(order, 1)
-    raise Undefined("the pole of the zeta function") if order == 1 else Stuck("zeta below 1")
+    """Below 1/2, by the functional equation."""
+    s = normal(region.resolved(real(order)))
+    if region.is_zero(s - 1):
+        raise Undefined("the pole of the zeta function")
+    if region.holds(2 * s - 1, NONNEGATIVE):
+        return Zeta(s, 1)
+    if region.is_zero(s):
+        return -S.Half
+    return 2 * power(region, 2 * pi, s - 1) * Sin(pi * s / 2) * Gamma(1 - s) * Zeta(1 - s, 1)

@@ -3,13 +3,16 @@
 from collections.abc import Callable
 from functools import partial
 
-from sympy import Add, Expr, I, Mul, S, pi
+from sympy import Add, Expr, Mul, S, pi
 
-from ..algebra.atoms import Atan, BesselI, BesselJ, BesselK, Cos, Erf, Exp, Sin
-from ..algebra.normal import real_and_imaginary
+from ..algebra.atoms import Atan, BesselI, BesselJ, BesselK, ComplexGamma, Erf
+from ..algebra.normal import normal, real_and_imaginary
 from ..algebra.values import is_complex
 from ..signs.region import Region
 from ..signs.sets import POSITIVE
+from ..work.outcomes import Stuck
+from . import incomplete, polynomials
+from .angles import conjugate, cos_and_sin, exp, principal_log, principal_power
 from .bessel import bessel
 from .elementary import (
     absolute,
@@ -21,20 +24,52 @@ from .elementary import (
     power,
     real,
     reciprocal,
-    sin,
     sinh,
     sqrt,
 )
-from .gamma import binomial, gamma, zeta
+from .gamma import beta, binomial, gamma, harmonic, polygamma, reflected, rising, zeta
+from .summation import hypergeometric
 
 
 def _acosh(region: Region, x: Expr) -> Expr:
     return log(region, x + sqrt(region, x - 1) * sqrt(region, x + 1))
 
 
-def _conjugate(x: Expr) -> Expr:
-    part, imaginary = real_and_imaginary(x)
-    return part - I * imaginary
+def _conjugate(region: Region, z: Expr) -> Expr:
+    return reflected(region, conjugate(z))
+
+
+def squared_modulus(region: Region, z: Expr) -> Expr:
+    if z.has(ComplexGamma):
+        return normal(z * _conjugate(region, z))
+    return Add(*(part**2 for part in real_and_imaginary(z)))
+
+
+def _absolute(region: Region, z: Expr) -> Expr:
+    return (
+        sqrt(region, normal(squared_modulus(region, z))) if is_complex(z) else absolute(region, z)
+    )
+
+
+def _log_gamma(region: Region, x: Expr) -> Expr:
+    if not region.holds(real(x), POSITIVE):
+        raise Stuck("conventions differ on loggamma of a number that is not positive")
+    return log(region, gamma(region, x))
+
+
+def _circular(top: int | None, bottom: int | None) -> Callable[..., Expr]:
+    """A quotient of the cosine (0), the sine (1) and 1 (None)."""
+
+    def value(region: Region, x: Expr) -> Expr:
+        waves = {None: S.One, **dict(enumerate(cos_and_sin(region, x)))}
+        return waves[top] * reciprocal(region, waves[bottom])
+
+    return value
+
+
+def _of_series(region: Region, *args: Expr) -> Expr:
+    *above, below, z = map(real, args)
+    return hypergeometric(region, above, [below], z)
 
 
 OPERATIONS: dict[str, Callable[..., Expr]] = {
@@ -43,10 +78,10 @@ OPERATIONS: dict[str, Callable[..., Expr]] = {
     "-": lambda _, x: -x,
     "/": lambda region, x, y: x * reciprocal(region, y),
     "^": power,
-    "exp": lambda _, x: Exp(x),
+    "exp": exp,
     "log": log,
     "sqrt": sqrt,
-    "Abs": absolute,
+    "Abs": _absolute,
     "Min": minimum,
     "Max": lambda region, *args: -minimum(region, *(-x for x in args)),
     "sign": lambda region, x: S(region.sign(x)),
@@ -55,12 +90,12 @@ OPERATIONS: dict[str, Callable[..., Expr]] = {
     "KroneckerDelta": lambda region, i, j: S(int(region.is_zero(i - j))),
     "floor": floor,
     "ceiling": lambda region, x: -floor(region, -x),
-    "sin": lambda _, x: sin(x),
-    "cos": lambda _, x: Cos(x) if not is_complex(x) else cosh(I * x),
-    "tan": lambda region, x: Sin(real(x)) * reciprocal(region, Cos(real(x))),
-    "cot": lambda region, x: Cos(real(x)) * reciprocal(region, Sin(real(x))),
-    "sec": lambda region, x: reciprocal(region, Cos(real(x))),
-    "csc": lambda region, x: reciprocal(region, Sin(real(x))),
+    "sin": _circular(1, None),
+    "cos": _circular(0, None),
+    "tan": _circular(1, 0),
+    "cot": _circular(0, 1),
+    "sec": _circular(None, 0),
+    "csc": _circular(None, 1),
     "sinh": lambda _, x: sinh(x),
     "cosh": lambda _, x: cosh(x),
     "tanh": lambda region, x: sinh(x) * reciprocal(region, cosh(x)),
@@ -84,5 +119,36 @@ OPERATIONS: dict[str, Callable[..., Expr]] = {
     "besselk": partial(bessel, BesselK),
     "re": lambda _, x: real_and_imaginary(x)[0],
     "im": lambda _, x: real_and_imaginary(x)[1],
-    "conjugate": lambda _, x: _conjugate(x),
+    "conjugate": _conjugate,
+    "beta": beta,
+    "rf": rising,
+    "ff": lambda region, x, n: rising(region, x - n + 1, n),
+    "digamma": lambda region, x: polygamma(region, S.Zero, x),
+    "trigamma": lambda region, x: polygamma(region, S.One, x),
+    "polygamma": polygamma,
+    "harmonic": harmonic,
+    "loggamma": _log_gamma,
+    "uppergamma": incomplete.upper_gamma,
+    "lowergamma": incomplete.lower_gamma,
+    "expint": incomplete.expint,
+    "E1": lambda region, x: incomplete.expint(region, S.One, x),
+    "Ei": incomplete.ei,
+    "Si": incomplete.si,
+    "Ci": incomplete.ci,
+    "hyp1f1": _of_series,
+    "hyp2f1": _of_series,
+    "hermite": polynomials.Hermite.smooth,
+    "legendre": lambda region, n, x: polynomials.gegenbauer(region, n, S.Half, x),
+    "chebyshevt": polynomials.Chebyshev.smooth,
+    "chebyshevu": lambda region, n, x: polynomials.gegenbauer(region, n, S.One, x),
+    "gegenbauer": polynomials.gegenbauer,
+    "laguerre": lambda region, n, x: polynomials.laguerre(region, n, S.Zero, x),
+    "assoc_laguerre": polynomials.laguerre,
+    "bernoulli": polynomials.Bernoulli.smooth,
+}
+# Of a number that is written as a complex one, these take their principal values.
+PRINCIPAL: dict[str, Callable[..., Expr]] = {
+    "^": principal_power,
+    "log": principal_log,
+    "sqrt": lambda region, z: principal_power(region, z, S.Half),
 }

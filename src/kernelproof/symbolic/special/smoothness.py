@@ -2,12 +2,13 @@
 
 from sympy import Expr, Symbol
 
-from ..algebra.atoms import Area, Bessel, Floor, Gamma, Log, Opaque, Zeta
+from ..algebra.atoms import Area, Bessel, ComplexGamma, Floor, Gamma, Log, Opaque, Special, Zeta
+from ..algebra.normal import real_and_imaginary
 from ..algebra.values import body_at, depends, deputy, infinite, unevaluated
 from ..signs.region import Region
-from ..signs.sets import NONNEGATIVE, POSITIVE
-from ..special.elementary import log, power
+from ..signs.sets import NONNEGATIVE, NONZERO, POSITIVE
 from ..work.outcomes import Split, Stuck, Undefined
+from .elementary import log, power
 
 
 def at(region: Region, expr: Expr, x: Symbol | None, point: Expr) -> Expr:
@@ -27,6 +28,10 @@ def at(region: Region, expr: Expr, x: Symbol | None, point: Expr) -> Expr:
         return power(region, *args)
     if isinstance(expr, Log):
         return log(region, *args)
+    if isinstance(expr, Special):
+        return expr.smooth(region, *args)
+    if isinstance(expr, ComplexGamma) and region.is_zero(real_and_imaginary(args[0])[1]):
+        raise Stuck("the argument of the gamma function turns real")
     if isinstance(expr, Floor) and x is not None and not x.is_integer:
         raise Stuck("the integer part jumps")
     if isinstance(expr, Gamma | Zeta | Bessel) and not region.holds(args[-1], POSITIVE):
@@ -34,7 +39,7 @@ def at(region: Region, expr: Expr, x: Symbol | None, point: Expr) -> Expr:
     if (
         isinstance(expr, Zeta)
         and args[0] != expr.args[0]
-        and not region.holds(args[0] - 1, POSITIVE)
+        and not region.holds(args[0] - 1, NONZERO if args[1] == 1 else POSITIVE)
     ):
         raise Undefined("the pole of the zeta function")
     return expr.func(*args)

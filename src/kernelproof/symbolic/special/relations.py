@@ -1,0 +1,112 @@
+"""A second test for zero, by relations between atoms that the normal form leaves alone."""
+
+from collections.abc import Callable, Iterator
+from itertools import combinations, permutations
+
+from sympy import Expr, Mul, S, pi
+
+from ..algebra.atoms import Bessel, BesselI, BesselK, Exp, Gamma, Log, Sin
+from ..algebra.constants import vanishes_by_constants
+from ..algebra.identities import leads_negative
+from ..algebra.normal import cancelled, normal, vanishes
+from ..algebra.ring import ordered
+from ..algebra.values import atoms_of, outer_atoms, replaced
+from ..signs.region import Region
+from ..signs.sets import NONZERO
+from ..work.budget import spend
+from . import hypergeometric, incomplete, polynomials
+from .angles import unwound
+from .elementary import log, power
+from .gamma import reflected
+from .smoothness import at
+
+MAX_ROUNDS = 60
+MAX_SHIFT = 8
+Relations = Callable[[Region, list[Expr]], Iterator[tuple[Expr, Expr]]]
+
+
+def is_identity(region: Region, gap: Expr) -> bool:
+    """True only if the value is zero throughout the region. It may split."""
+    gap = normal(reflected(region, unwound(region, normal(gap))))
+    for relations in _RELATIONS:
+        for _ in range(MAX_ROUNDS):
+            spend()
+            found = dict(relations(region, sorted(atoms_of(gap), key=ordered)))
+            changes = {old: at(region, new, None, S.Zero) for old, new in found.items()}
+            if (changed := normal(replaced(gap, changes))) == gap:
+                break
+            gap = changed
+    return vanishes(gap) or vanishes_by_constants(gap)
+
+
+def _has_radicals(value: Expr) -> bool:
+    return any(isinstance(atom, Exp) and atom.has(Log) for atom in outer_atoms(value))
+
+
+def _conjugate_logarithms(region: Region, atoms: list[Expr]) -> Iterator[tuple[Expr, Expr]]:
+    """Two sums with radicals, whose product or quotient has none."""
+    logs = [atom for atom in atoms if isinstance(atom, Log) and _has_radicals(atom.args[0])]
+    for first, second in combinations(logs, 2):
+        for sign in (1, -1):
+            joined = cancelled(second.args[0] * first.args[0] ** sign)
+            if not any(part.is_Add and _has_radicals(part) for part in _bases(joined)):
+                yield second, log(region, joined) - sign * first
+                return
+
+
+def _bases(value: Expr) -> Iterator[Expr]:
+    return (factor.base if factor.is_Pow else factor for factor in Mul.make_args(value))
+
+
+def _gammas(region: Region, atoms: list[Expr]) -> Iterator[tuple[Expr, Expr]]:
+    """The multiplication and the reflection formulas."""
+    gammas = [atom for atom in atoms if isinstance(atom, Gamma) and not atom.args[0].is_Rational]
+    for first, second in permutations(gammas, 2):
+        x, y = first.args[0], second.args[0]
+        ratio = cancelled(x.as_coeff_Add()[1] / y.as_coeff_Add()[1])
+        if ratio.is_Rational and 1 < abs(ratio.p) <= MAX_SHIFT and abs(ratio.p) > ratio.q:
+            m = abs(ratio.p)
+            scale = power(region, 2 * pi, S(1 - m) / 2) * power(region, S(m), x - S.Half)
+            yield first, scale * Mul(*(Gamma((x + k) / m) for k in range(m)))
+            return
+        total = normal(x + y)
+        if total.is_Integer and total <= MAX_SHIFT and leads_negative(x.as_coeff_Add()[1]):
+            if region.surely(Sin(pi * y), NONZERO):
+                rising = Mul(*(k - y for k in range(1, total)))
+                yield first, pi * rising / (Sin(pi * y) * second)
+                return
+
+
+def _wronskians(region: Region, atoms: list[Expr]) -> Iterator[tuple[Expr, Expr]]:
+    """K by I of both signs of the order; then one of four functions by the other three."""
+    bessels = [atom for atom in atoms if isinstance(atom, Bessel)]
+    for first, second in permutations(bessels, 2):
+        (order, x), (other, y) = first.args, second.args
+        gap, total = normal(order - other), normal(order + other)
+        if x != y or not isinstance(second, BesselI):
+            continue
+        if isinstance(first, BesselI) and total.is_Integer and not gap.is_Integer:
+            if leads_negative(order.as_coeff_Add()[1] or order):
+                yield first, BesselI(-order, x) - 2 / pi * Sin(pi * order) * BesselK(order, x)
+                return
+    for first, second in permutations(bessels, 2):
+        (order, x), (other, y) = first.args, second.args
+        is_pair = x == y and BesselK(other + 1, x) in atoms and BesselI(order + 1, x) in atoms
+        if (
+            isinstance(first, BesselI)
+            and isinstance(second, BesselK)
+            and is_pair
+            and order == other
+        ):
+            yield BesselI(order + 1, x), (1 / x - first * BesselK(order + 1, x)) / second
+            return
+
+
+_RELATIONS: tuple[Relations, ...] = (
+    polynomials.relations,
+    hypergeometric.relations,
+    incomplete.relations,
+    _wronskians,
+    _gammas,
+    _conjugate_logarithms,
+)
