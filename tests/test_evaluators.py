@@ -2,6 +2,7 @@
 
 from fractions import Fraction
 from itertools import product
+from random import Random
 
 import numpy as np
 import pytest
@@ -25,17 +26,18 @@ from kernelproof.symbolic.work.outcomes import Stuck, Undefined
 from kernelproof.theorems.forms import form
 
 PLACES = [Fraction(x) for x in "-3 -5/2 -1 -1/3 0 1/2 1 7/5 2 4".split()]
-X, Y = Symbol("x"), Symbol("y")
+NAMES = "xyzw"
 each_function = pytest.mark.parametrize("function", FUNCTIONS.values(), ids=FUNCTIONS)
 
 
 def applied(function):
-    return call(function.name, *(X, Y)[: function.arity or 2])
+    return call(function.name, *map(Symbol, NAMES[: function.arity or 2]))
 
 
 def points(function):
-    for place in product(PLACES, repeat=function.arity or 2):
-        yield dict(zip("xy", place, strict=False))
+    places = list(product(PLACES, repeat=function.arity or 2))
+    for place in Random(0).sample(places, min(len(places), 100)):
+        yield dict(zip(NAMES, place, strict=False))
 
 
 def closed(node, point):
@@ -86,7 +88,8 @@ def test_the_values_agree(function):
 
 @each_function
 def test_the_derivatives_agree_and_exist_unless_the_table_has_a_kink(function):
-    varied = "y" if function.name.startswith("bessel") else "x"
+    has_order = function.name.startswith("bessel") or not function.is_reserved
+    varied = NAMES[function.arity - 1] if has_order else "x"
     slope = Derivative(applied(function), varied, Symbol(varied))
     found = list(compared(slope, function))
     assert found

@@ -49,6 +49,8 @@ def role(node: Apply, words: Vocabulary, bound: Collection[str]) -> Role:
     if getattr(getattr(head, "base", head), "bold", False) and not defined:
         node.place.refuse(BOLD)
     is_free = not scalar and name not in words.functions
+    if name == "sinc" and latex and is_free:
+        node.place.refuse("authors differ on `sinc`: define it, as sin(x)/x or sin(pi*x)/(pi*x)")
     if name in UNRESERVED and is_free and (name not in GREEK or len(node.args) > 1):
         return "standard"
     if name in UNSUPPORTED:

@@ -3,6 +3,7 @@
 import operator
 from collections.abc import Callable, Mapping
 from contextlib import suppress
+from fractions import Fraction
 from functools import partial, reduce
 from typing import Any
 
@@ -11,7 +12,9 @@ import numpy as np
 from ..errors import InputError
 from ..language import printer, tree
 from ..language.tree import ONE
-from .precision import multiprecision
+from .balls import ball
+from .precision import CAREFUL, Budget, NoValue, Precision
+from .special import SPECIAL
 
 Arrays = Mapping[str, Any]
 Program = Callable[[Arrays], Any]
@@ -23,10 +26,13 @@ def _special(name: str, *args: Any) -> Any:
     return getattr(special, name)(*args)
 
 
-def _in_mpmath(name: str) -> Callable[..., Any]:
+def _by_evaluator(name: str) -> Callable[..., Any]:
     def value(*args: float) -> float:
-        with suppress(ValueError, TypeError, ZeroDivisionError):
-            return float(getattr(multiprecision(20), name)(*map(float, args)).real)
+        precision = Precision(CAREFUL, Budget(np.inf))
+        with suppress(NoValue, ValueError, OverflowError):
+            return float(
+                ball(SPECIAL[name](precision, *(Fraction(float(x)) for x in args)), precision).value
+            )
         return np.nan
 
     return np.vectorize(value, otypes=[float])
@@ -93,17 +99,15 @@ _BINARY: dict[str, Callable[[Any, Any], Any]] = {
 
 _OTHERS: dict[str, Callable[..., Any]] = {
     **{name: partial(_special, name) for name in ("beta", "polygamma", "hyp1f1", "hyp2f1")},
-    **{name: partial(_special, f"eval_{name}") for name in ("legendre", "laguerre", "gegenbauer")},
-    **{f"chebyshev{kind}": partial(_special, f"eval_cheby{kind}") for kind in "tu"},
+    **{name: partial(_special, f"eval_{name}") for name in ("legendre", "laguerre")},
+    "chebyshevt": lambda n, x: _special("eval_chebyt", np.abs(np.asarray(n, dtype=int)), x),
+    "chebyshevu": partial(_special, "eval_chebyu"),
     "hermite": lambda n, x: _special("eval_hermite", np.asarray(n, dtype=int), x),
-    "assoc_laguerre": partial(_special, "eval_genlaguerre"),
     "rf": partial(_special, "poch"),
     "ff": lambda x, n: _special("poch", x - n + 1, n),
     # SciPy has these only for some orders.
-    "uppergamma": _in_mpmath("gammainc"),
-    "lowergamma": lambda a, x: _special("gamma", a) - _in_mpmath("gammainc")(a, x),
-    "expint": _in_mpmath("expint"),
-    "bernoulli": _in_mpmath("bernpoly"),
+    **{name: _by_evaluator(name) for name in ("uppergamma", "lowergamma", "expint", "bernoulli")},
+    **{name: _by_evaluator(name) for name in ("gegenbauer", "assoc_laguerre")},
 }
 
 

@@ -4,10 +4,19 @@ from functools import partial
 
 from sympy import Add, Expr, S, Symbol
 
-from ..algebra.atoms import Arbitrary, Area
+from ..algebra.atoms import Arbitrary, Area, Bessel, Special
 from ..algebra.collecting import separated
 from ..algebra.normal import known_real, normal, whole
-from ..algebra.values import depends, deputy, derivative, fresh, infinite, is_complex, unevaluated
+from ..algebra.values import (
+    depends,
+    deputy,
+    derivative,
+    fresh,
+    infinite,
+    is_complex,
+    outer_atoms,
+    unevaluated,
+)
 from ..analysis.germs import Body
 from ..analysis.ledger import Entry, note
 from ..analysis.limits import (
@@ -177,6 +186,10 @@ def _beyond_antiderivatives(
     depth: int,
 ) -> Expr:
     """After a trial substitution (depth > 0), only a closed form will do."""
+    if any(isinstance(atom, Bessel | Special) and depends(atom, x) for atom in outer_atoms(f)):
+        with attempt(SEARCH_STEPS):  # a strip shows convergence sooner than an expansion
+            if (value := tabulated(region, f, x, lower, upper)) is not None:
+                return value
     converges = not depth and _converges(region, f, x, lower, upper)
     if converges and x == region.idle:
         return unevaluated(Area, normal(f), x, lower, upper)

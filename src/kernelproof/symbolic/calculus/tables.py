@@ -4,20 +4,19 @@ from collections.abc import Callable
 
 from sympy import Add, Expr, I, Mul, S, Symbol, factorial, pi
 
-from ..algebra.atoms import ROOT_PI, Atan, BesselK, Cos, Erf, Exp, Gamma, Log
-from ..algebra.collecting import coefficients, linear, separated
+from ..algebra.atoms import ROOT_PI, Atan, Erf, Exp, Gamma, Log
+from ..algebra.collecting import linear
 from ..algebra.normal import known_real, normal, real_and_imaginary, vanishes, whole
 from ..algebra.values import derivative, fresh, infinite, replaced
-from ..analysis.germs import limit_of
-from ..analysis.limits import is_integrable, limit
+from ..analysis.limits import limit
 from ..analysis.monomials import Shape, rational_waves, shapes
 from ..analysis.roots import partial_fractions, polynomial_part
 from ..signs.region import Region
 from ..signs.sets import NONNEGATIVE, POSITIVE
-from ..special.bessel import bessel
 from ..special.elementary import absolute, power, right_log, sin, sqrt
 from ..special.gamma import binomial, gamma
 from ..work.outcomes import Diverges
+from .mellin.parseval import by_mellin
 from .periodic import over_periods
 from .sums import sum_of
 
@@ -27,7 +26,7 @@ oo = S.Infinity
 
 def tabulated(region: Region, f: Expr, x: Symbol, lower: Expr, upper: Expr) -> Expr | None:
     """The integral of a real value that is smooth between the limits."""
-    methods = (_by_residues, over_periods, _term_by_term, _mellin, _basset)
+    methods = (_by_residues, over_periods, _term_by_term, by_mellin)
     values = (method(region, f, x, lower, upper) for method in methods)
     return next((value for value in values if value is not None), None)
 
@@ -40,32 +39,6 @@ def _term_by_term(region: Region, f: Expr, x: Symbol, lower: Expr, upper: Expr) 
             return None
         total += coefficient * shape.constant * value
     return known_real(total)
-
-
-def _mellin(region: Region, f: Expr, x: Symbol, lower: Expr, upper: Expr) -> Expr | None:
-    """Terms x**p exp(-c x) that diverge at zero only one by one, by analytic continuation in p."""
-    terms = []
-    for coefficient, _, shape in shapes(f, x) if (lower, upper) == (0, oo) else ():
-        rates, p = shape.rates(1), shape.powers.get(x, S.Zero)
-        if rates is None or shape.others or set(shape.powers) - {x} or p.has(I):
-            return None
-        decay, flat = region.sign(real_and_imaginary(-rates[1])[0]), region.is_zero(rates[1])
-        if decay < 0 or (decay == 0 and not region.holds(-p - int(flat), POSITIVE)):
-            return None
-        if not flat:  # a pure power's two halves cancel
-            terms.append(
-                (coefficient * shape.constant * Exp(rates[0]), p, right_log(region, -rates[1]))
-            )
-    if not terms or not is_integrable(region, f, x, lower, 1):
-        return None
-
-    def continued(shift: Expr, near: Region) -> Expr:
-        values = (
-            c * gamma(near, p + 1 + shift) * Exp(-(p + 1 + shift) * rate) for c, p, rate in terms
-        )
-        return known_real(Add(*values))
-
-    return limit_of(region, continued, fresh("epsilon"), S.Zero, (1,))
 
 
 def _by_residues(region: Region, f: Expr, x: Symbol, lower: Expr, upper: Expr) -> Expr | None:
@@ -253,51 +226,4 @@ def _gaussian_wedge(region: Region, shape: Shape, lower: Expr, upper: Expr) -> E
     return Exp(rates[0]) * replaced(value, {root: sqrt(region, -rates[2])})
 
 
-def _macdonald(region: Region, shape: Shape, lower: Expr, upper: Expr) -> Expr | None:
-    """x**p exp(-a x - b/x), and x**p besselk(nu, a x), on (0, oo)."""
-    x = shape.x
-    p = shape.powers.get(x, S.Zero)
-    if (lower, upper) != (0, oo) or set(shape.powers) - {x} or (p + shape.exponent).has(I):
-        return None
-    terms = separated(shape.exponent, x)
-    if not shape.others and set(terms) == {x, 1 / x}:
-        a, b = -terms[x], -terms[1 / x]
-        if region.holds(a, POSITIVE) and region.holds(b, POSITIVE):
-            value = bessel(BesselK, region, p + 1, 2 * sqrt(region, a * b))
-            return 2 * power(region, b / a, (p + 1) / 2) * value
-    if shape.exponent == 0 and list(shape.others.values()) == [1]:
-        (atom,) = shape.others
-        line = linear(atom.args[1], x) if isinstance(atom, BesselK) else None
-        if line and line[0] == 0 and not atom.args[0].has(x):
-            halves = [(p + 1 + side * atom.args[0]) / 2 for side in (1, -1)]
-            if all(region.holds(half, POSITIVE) for half in halves):
-                scale = power(region, 2 / line[1], p + 1) / 4
-                return scale * Gamma(halves[0]) * Gamma(halves[1])
-    return None
-
-
-def _basset(region: Region, f: Expr, x: Symbol, lower: Expr, upper: Expr) -> Expr | None:
-    """cos(w x) (a**2 + x**2)**(-nu - 1/2), the Matérn transform, for nu > -1/2."""
-    if upper is not oo or lower not in (0, -oo):
-        return None
-    total = S.Zero
-    for monomial, coefficient in separated(f, x, waves=True).items():
-        shape = Shape.of(monomial, x)
-        if shape.exponent != 0 or len(shape.powers) != 1 or list(shape.others.values()) != [1]:
-            return None
-        (wave,), ((base, exponent),) = shape.others, shape.powers.items()
-        line = linear(wave.args[0], x) if isinstance(wave, Cos) else None
-        square, order = coefficients(base, x) or (), -exponent - S.Half
-        if not line or len(square) != 3 or square[1] != 0 or (lower == 0 and line[0] != 0):
-            return None
-        needs = square[0], square[2], -exponent, line[1] ** 2
-        if not all(region.holds(need, POSITIVE) for need in needs):
-            return None
-        a, w = sqrt(region, square[0] / square[2]), absolute(region, line[1])
-        scale = power(region, square[2], exponent) * power(region, w / (2 * a), order)
-        value = ROOT_PI / Gamma(-exponent) * bessel(BesselK, region, order, a * w)
-        total += coefficient * shape.constant * scale * value * Cos(line[0])
-    return total if lower == 0 else 2 * total
-
-
-_FORMULAS: tuple[TableEntry, ...] = (_euler, _beta, _gaussian_erf, _gaussian_wedge, _macdonald)
+_FORMULAS: tuple[TableEntry, ...] = (_euler, _beta, _gaussian_erf, _gaussian_wedge)

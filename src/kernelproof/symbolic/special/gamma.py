@@ -60,6 +60,12 @@ def inverse_gamma(region: Region, x: Expr) -> Expr:
     return 1 / Gamma(x) if region.holds(x, POSITIVE) else Sin(pi * x) * Gamma(1 - x) / pi
 
 
+def gamma_quotient(region: Region, above: list[Expr], below: list[Expr]) -> Expr:
+    """A pole above makes it undefined, whatever stands below."""
+    top = Mul(*(gamma(region, x) for x in above))
+    return top * Mul(*(inverse_gamma(region, x) for x in below))
+
+
 def binomial(region: Region, n: Expr, k: Expr) -> Expr:
     n, k = (normal(region.resolved(real(x))) for x in (n, k))
     if k.is_Integer and 0 <= k <= 200:

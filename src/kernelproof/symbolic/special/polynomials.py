@@ -54,7 +54,7 @@ class OfDegree(Special):
         return now
 
     @classmethod
-    def enclosure(cls, *balls: Any) -> Any:  # type: ignore[override]
+    def enclosure(cls, *balls: Any) -> Any:
         degree = _degree(balls[0])
         return balls[-1] * float("nan") if degree is None else cls.by_recurrence(degree, *balls[1:])
 

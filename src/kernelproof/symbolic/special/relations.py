@@ -70,11 +70,11 @@ def _gammas(region: Region, atoms: list[Expr]) -> Iterator[tuple[Expr, Expr]]:
             yield first, scale * Mul(*(Gamma((x + k) / m) for k in range(m)))
             return
         total = normal(x + y)
-        if total.is_Integer and total <= MAX_SHIFT and leads_negative(x.as_coeff_Add()[1]):
-            if region.surely(Sin(pi * y), NONZERO):
-                rising = Mul(*(k - y for k in range(1, total)))
-                yield first, pi * rising / (Sin(pi * y) * second)
-                return
+        is_mirrored = total.is_Integer and leads_negative(x.as_coeff_Add()[1])
+        if is_mirrored and total <= MAX_SHIFT and region.surely(Sin(pi * y), NONZERO):
+            rising = Mul(*(k - y for k in range(1, total)))
+            yield first, pi * rising / (Sin(pi * y) * second)
+            return
 
 
 def _wronskians(region: Region, atoms: list[Expr]) -> Iterator[tuple[Expr, Expr]]:
@@ -85,10 +85,10 @@ def _wronskians(region: Region, atoms: list[Expr]) -> Iterator[tuple[Expr, Expr]
         gap, total = normal(order - other), normal(order + other)
         if x != y or not isinstance(second, BesselI):
             continue
-        if isinstance(first, BesselI) and total.is_Integer and not gap.is_Integer:
-            if leads_negative(order.as_coeff_Add()[1] or order):
-                yield first, BesselI(-order, x) - 2 / pi * Sin(pi * order) * BesselK(order, x)
-                return
+        is_mirrored = isinstance(first, BesselI) and total.is_Integer and not gap.is_Integer
+        if is_mirrored and leads_negative(order.as_coeff_Add()[1] or order):
+            yield first, BesselI(-order, x) - 2 / pi * Sin(pi * order) * BesselK(order, x)
+            return
     for first, second in permutations(bessels, 2):
         (order, x), (other, y) = first.args, second.args
         is_pair = x == y and BesselK(other + 1, x) in atoms and BesselI(order + 1, x) in atoms

@@ -1,5 +1,6 @@
 """The sum of a hypergeometric series: in simpler functions where it has such a form."""
 
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import permutations
@@ -7,7 +8,7 @@ from typing import NamedTuple
 
 from sympy import Expr, Mul, S, Symbol
 
-from ..algebra.atoms import Atan, BesselI, BesselJ, Cos, Exp, Log
+from ..algebra.atoms import ROOT_PI, Atan, BesselI, BesselJ, BesselK, Cos, Exp, Log
 from ..algebra.normal import cancelled, normal, whole
 from ..algebra.values import derivative, is_complex
 from ..signs.region import Region
@@ -18,7 +19,7 @@ from .bessel import bessel
 from .elementary import cosh, power, sqrt
 from .gamma import gamma, inverse_gamma, is_pole, rising
 from .hypergeometric import Gauss, Kummer, partial_sum
-from .incomplete import lower_gamma
+from .incomplete import lower_gamma, upper_gamma
 from .smoothness import at
 
 MAX_TERMS = 200
@@ -61,6 +62,24 @@ def hypergeometric(region: Region, above: list[Expr], below: list[Expr], z: Expr
         return _at_the_branch_point(region, above, below[0], z)
     found = _elementary(region, above, below[0], z, side)
     return (Gauss if len(above) == 2 else Kummer)(*above, *below, z) if found is None else found
+
+
+def tricomi(region: Region, a: Expr, b: Expr, z: Expr) -> Expr | None:
+    """U(a, b, z) for z > 0, where it is a polynomial, an incomplete gamma or a Bessel function."""
+    a, b = normal(a), normal(b)
+    if a.is_Integer and -MAX_TERMS < a <= 0:
+        return z**-a * partial_sum([a, a - b + 1], [], -1 / z, int(1 - a))
+    if a == 1:
+        return Exp(z) * power(region, z, 1 - b) * upper_gamma(region, b - 1, z)
+    if normal(b - 2 * a) == 0:
+        value = bessel(BesselK, region, a - HALF, z / 2)
+        return Exp(z / 2) * power(region, z, HALF - a) * value / ROOT_PI
+    if a.is_Integer and 1 < a <= MAX_SHIFT:  # U' is -a U(a + 1, b + 1)
+        value = tricomi(region.knowing(_Z, POSITIVE), S.One, b - a + 1, _Z)
+        for k in range(1, a):
+            value = -derivative(value, _Z) / k
+        return at(region, value, _Z, z)
+    return None
 
 
 def _without(items: list[Expr], item: Expr) -> list[Expr]:
@@ -108,9 +127,9 @@ def _bessels(region: Region, above: list[Expr], below: list[Expr], z: Expr, side
     for b, c in (*permutations(below, 2), *((b, b - k) for b in below for k in (0, 1))):
         ours = [*above, b, c, b + c - 1]
         theirs = [*below, (b + c - 1) / 2, (b + c) / 2]
-        if sorted(map(str, map(normal, ours))) == sorted(map(str, map(normal, theirs))):
-            if not any(is_pole(region, p) for p in (b, c, b + c - 1)):
-                return scaled(b, root / 2) * scaled(c, root / 2)
+        matches = Counter(map(normal, ours)) == Counter(map(normal, theirs))
+        if matches and not any(is_pole(region, p) for p in (b, c, b + c - 1)):
+            return scaled(b, root / 2) * scaled(c, root / 2)
     raise Stuck("a hypergeometric series that is not in the table")
 
 
@@ -120,7 +139,7 @@ def _elementary(region: Region, above: list[Expr], c: Expr, z: Expr, side: int) 
         near = region.binding(_Z) if _Z not in region.moving else region
         for target in dict.fromkeys(permutations(uppers)):
             with suppress(Undefined):
-                for known in (_of_gauss if len(above) == 2 else _of_kummer)(near, *target, c, sign):
+                for known in (_of_gauss if len(above) == 2 else _of_kummer)(near, sign, *target, c):
                     if (value := _walked(region, known, (*target, c))) is not None:
                         scale = Exp(z) if len(above) == 1 else power(region, 1 - z, c - sum(above))
                         return (scale if scaled else 1) * _at(region, value, point)
@@ -143,7 +162,8 @@ def _differ_by_integers(*gaps: Expr) -> bool:
     return all((gap := normal(each)).is_Integer and abs(gap) <= MAX_SHIFT for each in gaps)
 
 
-def _of_kummer(near: Region, a: Expr, c: Expr, side: int) -> Iterator[_Known]:
+def _of_kummer(near: Region, side: int, *parameters: Expr) -> Iterator[_Known]:
+    a, c = parameters
     size = side * _Z
     near = near.knowing(size, POSITIVE)
     if _differ_by_integers(a - c):
@@ -169,7 +189,8 @@ def _of_kummer(near: Region, a: Expr, c: Expr, side: int) -> Iterator[_Known]:
         yield _Known((a, 2 * a), gamma(near, a + HALF) * value)
 
 
-def _of_gauss(near: Region, a: Expr, b: Expr, c: Expr, side: int) -> Iterator[_Known]:
+def _of_gauss(near: Region, side: int, *target: Expr) -> Iterator[_Known]:
+    a, b, c = target
     log = Log(1 - _Z)
     root, rest = Exp(Log(side * _Z) / 2), Exp(log / 2)
     # The inverse sine and tangent of the root, or their hyperbolic counterparts.

@@ -61,7 +61,7 @@ def _circular(top: int | None, bottom: int | None) -> Callable[..., Expr]:
     """A quotient of the cosine (0), the sine (1) and 1 (None)."""
 
     def value(region: Region, x: Expr) -> Expr:
-        waves = {None: S.One, **dict(enumerate(cos_and_sin(region, x)))}
+        waves = dict(zip((None, 0, 1), (S.One, *cos_and_sin(region, x)), strict=True))
         return waves[top] * reciprocal(region, waves[bottom])
 
     return value

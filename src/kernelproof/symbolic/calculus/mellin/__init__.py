@@ -1,0 +1,1 @@
+"""Integrals of a power times one or two functions whose Mellin transforms are gamma products."""
