@@ -21,6 +21,7 @@ from .tree import TRUE, Constant, Derivative, Logic, Node, Piecewise, Relation, 
 
 _CONSTANTS: dict[Any, Any] = {"pi": sympy.pi, "oo": sympy.oo, "imaginary": sympy.I}
 _LOGIC = {"Iff": "Equivalent", "Chain": "And"}
+_PARAMETER = sympy.Dummy()  # SymPy takes some negative parameters of Gegenbauer's for poles
 _OPERATORS = {
     "+": sympy.Add,
     "*": sympy.Mul,
@@ -28,6 +29,7 @@ _OPERATORS = {
     "-": lambda x: -x,
     "/": lambda x, y: x / y,
     "positive_power": lambda x, p: sympy.Piecewise((x**p, x > 0), (0, True)),
+    "gegenbauer": lambda n, a, x: sympy.gegenbauer(n, _PARAMETER, x).expand().subs(_PARAMETER, a),
     "hyp1f1": lambda a, b, z: sympy.hyper([a], [b], z),
     "hyp2f1": lambda a, b, c, z: sympy.hyper([a, b], [c], z),
 }

@@ -1,6 +1,6 @@
 """An integrand on a part of the positive axis, as a sum of powers times tabulated factors."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import permutations, product
 from typing import NamedTuple
 
@@ -18,10 +18,10 @@ from ...special.hypergeometric import Gauss, Kummer
 from ...special.incomplete import CosineIntegral, SineIntegral, UpperGamma
 from ...work.outcomes import Stuck
 from . import transforms
-from .transforms import HALF, PRODUCTS, Factor
+from .transforms import HALF, PRODUCTS, Multiplicand, Transform
 
 _ODD = {Erf: transforms.error_function, Atan: transforms.arctangent}
-_OF_POSITIVE = {
+_OF_POSITIVE: dict[type, Callable[..., Transform]] = {
     BesselJ: transforms.bessel_j,
     BesselI: transforms.bessel_j,
     BesselK: transforms.bessel_k,
@@ -36,7 +36,7 @@ class Summand(NamedTuple):
 
     coefficient: Expr
     power: Expr = S.Zero
-    factors: tuple[Factor, ...] = ()
+    factors: tuple[Multiplicand, ...] = ()
     logs: int = 0
 
 
@@ -56,7 +56,7 @@ def summands(region: Region, f: Expr, x: Symbol, lower: Expr, upper: Expr) -> li
             if end is not None and not any(map(is_step, factors)):
                 k = region.sign(factors[0].power) * factors[0].power if factors else S.One
                 kind = transforms.outside if infinite(upper) else transforms.inside
-                factors.append(Factor(kind, (S.Zero,), power(region, end, -k), k))
+                factors.append(Multiplicand(kind, (S.Zero,), power(region, end, -k), k))
             if len(factors) > 2 or any(region.is_zero(factor.power) for factor in factors):
                 raise _unfit()
             share = Mul(coefficient, shape.constant, *(part.coefficient for part in parts))
@@ -65,17 +65,19 @@ def summands(region: Region, f: Expr, x: Symbol, lower: Expr, upper: Expr) -> li
     return [summand for summand in found if not vanishes(summand.coefficient)]
 
 
-def is_step(factor: Factor) -> bool:
+def is_step(factor: Multiplicand) -> bool:
     return factor.kind in (transforms.inside, transforms.outside)
 
 
-def _merged(region: Region, factors: list[Factor]) -> list[Factor]:
+def _merged(region: Region, factors: list[Multiplicand]) -> list[Multiplicand]:
     for (i, first), (j, second) in permutations(enumerate(factors), 2):
         kind = PRODUCTS.get((first.kind, first.turned, second.kind, second.turned))
         if kind and vanishes(first.power - second.power):
             gap = first.size - second.size
             if region.is_zero(gap) if second.kind is first.kind else vanishes(gap):
-                both = Factor(kind, first.parameters + second.parameters, first.size, first.power)
+                both = Multiplicand(
+                    kind, first.parameters + second.parameters, first.size, first.power
+                )
                 return _merged(
                     region, [both, *(f for k, f in enumerate(factors) if k not in (i, j))]
                 )
@@ -116,7 +118,7 @@ def _sums(region: Region, shape: Shape, end: Expr | None, beyond: bool) -> Itera
         elif not region.is_zero(share):
             _, v, k = _line(term, x)
             side = region.sign(share * v)
-            yield _one(S.One, Factor(transforms.decay, (), side * share * v, k, side > 0))
+            yield _one(S.One, Multiplicand(transforms.decay, (), side * share * v, k, side > 0))
     for atom, times in shape.others.items():
         if atom.is_Add:
             bases[atom] = bases.get(atom, S.Zero) + times
@@ -147,7 +149,7 @@ def _grouped(bases: dict[Expr, Expr], x: Symbol) -> Iterator[tuple[Expr, Expr]]:
         bases = {base: q for base, q in bases.items() if base not in gaps}
 
 
-def _one(coefficient: Expr, factor: Factor, degree: Expr = S.Zero) -> list[Summand]:
+def _one(coefficient: Expr, factor: Multiplicand, degree: Expr = S.Zero) -> list[Summand]:
     return [Summand(coefficient, degree, (factor._replace(size=normal(factor.size)),))]
 
 
@@ -160,22 +162,24 @@ def _of_binomial(
     if region.is_zero(u):
         return [Summand(power(region, v, q), k * q)]
     if region.holds(u * v, POSITIVE):
-        return _one(power(region, u, q), Factor(transforms.binomial, (q,), v / u, k))
+        return _one(power(region, u, q), Multiplicand(transforms.binomial, (q,), v / u, k))
     if end is None or not region.holds(k, POSITIVE):
         raise _unfit()
     if region.is_zero(u + v * power(region, end, k)):
         kind, constant = (transforms.outside, -u) if beyond else (transforms.inside, u)
-        return _one(power(region, constant, q), Factor(kind, (q,), -v / u, k))
+        return _one(power(region, constant, q), Multiplicand(kind, (q,), -v / u, k))
     if beyond:
-        return _one(power(region, v, q), Factor(transforms.binomial, (q,), -u / v, -k, True), k * q)
-    return _one(power(region, u, q), Factor(transforms.binomial, (q,), -v / u, k, True))
+        return _one(
+            power(region, v, q), Multiplicand(transforms.binomial, (q,), -u / v, -k, True), k * q
+        )
+    return _one(power(region, u, q), Multiplicand(transforms.binomial, (q,), -v / u, k, True))
 
 
 def _of_atom(region: Region, atom: Expr, x: Symbol) -> list[Summand]:
     if atom == Log(x):
         return [Summand(S.One, logs=1)]
     *parameters, argument = atom.args
-    if not isinstance(atom, (Log, Sin, Cos, Kummer, Gauss, *_ODD, *_OF_POSITIVE)):
+    if atom.func not in (Log, Sin, Cos, Kummer, Gauss, *_ODD, *_OF_POSITIVE):
         raise _unfit()
     u, v, k = _line(argument, x)
     if (side := region.sign(v)) == 0 or any(depends(p, x) for p in parameters):
@@ -183,19 +187,22 @@ def _of_atom(region: Region, atom: Expr, x: Symbol) -> list[Summand]:
     if isinstance(atom, Log):
         if side < 0 or not region.holds(u, POSITIVE):
             raise _unfit()
-        return [Summand(log(region, u)), *_one(S.One, Factor(transforms.logarithm, (), v / u, k))]
+        return [
+            Summand(log(region, u)),
+            *_one(S.One, Multiplicand(transforms.logarithm, (), v / u, k)),
+        ]
     if isinstance(atom, Sin | Cos):
         shares = (Sin(u), side * Cos(u)) if isinstance(atom, Sin) else (Cos(u), -side * Sin(u))
         root = ROOT_PI * power(region, side * v / 2, HALF)  # a wave is a Bessel function
-        waves = (Factor(transforms.bessel_j, (n,), side * v, k) for n in (-HALF, HALF))
+        waves = (Multiplicand(transforms.bessel_j, (n,), side * v, k) for n in (-HALF, HALF))
         pairs = zip(map(normal, shares), waves, strict=True)
         return [_one(root * share, wave, k / 2)[0] for share, wave in pairs if share != 0]
     if u != 0:
         raise _unfit()
     if atom.func in _ODD:
-        return _one(S(side), Factor(_ODD[atom.func], (), side * v, k))
+        return _one(S(side), Multiplicand(_ODD[atom.func], (), side * v, k))
     if isinstance(atom, Kummer | Gauss):
         kind, turned = transforms.hypergeometric, side > 0
-        return _one(S.One, Factor(kind, tuple(parameters), side * v, k, turned))
+        return _one(S.One, Multiplicand(kind, tuple(parameters), side * v, k, turned))
     turned = isinstance(atom, BesselI)
-    return _one(S.One, Factor(_OF_POSITIVE[atom.func], tuple(parameters), v, k, turned))
+    return _one(S.One, Multiplicand(_OF_POSITIVE[atom.func], tuple(parameters), v, k, turned))

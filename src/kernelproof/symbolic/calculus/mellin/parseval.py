@@ -25,7 +25,7 @@ from ...special.smoothness import at
 from ...work.outcomes import Stuck, Undefined
 from .barnes import Barnes, total
 from .factoring import Summand, is_step, summands
-from .transforms import Factor
+from .transforms import Multiplicand
 
 MAX_GAMMAS = 10
 
@@ -34,11 +34,9 @@ def by_mellin(region: Region, f: Expr, x: Symbol, lower: Expr, upper: Expr) -> E
     """The integral of a real value that is smooth between the limits."""
     for origin in _origins(region, lower, upper) if not is_complex(f) else ():
         with suppress(Stuck, Undefined):
-            if region.is_below(lower, origin):  # the two halves are laid on each other
-                ends, sides = (S.Zero, upper - origin), (1, -1)
-            else:
-                ends, sides = (normal(lower - origin), upper - origin), (1,)
-            ends = ends[0], upper if infinite(upper) else normal(ends[1])
+            is_folded = region.is_below(lower, origin)  # the two halves are laid on each other
+            sides, start = ([1, -1], S.Zero) if is_folded else ([1], normal(lower - origin))
+            ends = start, upper if infinite(upper) else normal(upper - origin)
             inside = region.binding(x).between(x, *ends)
             halves = [at(inside, f, x, origin + side * x) for side in sides]
             parts = [summands(region, half, x, *ends) for half in halves]
@@ -113,9 +111,8 @@ def _value(region: Region, parts: list[Summand], shift: Expr) -> Expr:
         if len(factors) == 1:
             singles.append(coefficient * _single(region, factors[0], degree + 1 + shift))
         elif factors:
-            scale, g = _pair(
-                region, *sorted(factors, key=lambda f: not f.turned), degree + 1 + shift
-            )
+            first, second = sorted(factors, key=lambda factor: not factor.turned)
+            scale, g = _pair(region, first, second, degree + 1 + shift)
             pairs.append((coefficient * scale, g))
     return Add(*singles, total(region, pairs))
 
@@ -123,7 +120,9 @@ def _value(region: Region, parts: list[Summand], shift: Expr) -> Expr:
 Gammas = list[tuple[Expr, Expr, int]]  # (a, A, n) for Gamma(a + A s)**n
 
 
-def _along(region: Region, factor: Factor, start: Expr, step: Expr) -> tuple[Expr, Expr, Gammas]:
+def _along(
+    region: Region, factor: Multiplicand, start: Expr, step: Expr
+) -> tuple[Expr, Expr, Gammas]:
     """The factor's transform at start + step s, as (scale, rate, gamma functions)."""
     transform, k = factor.kind(*factor.parameters), factor.power
     rate = (transform.rate - log(region, factor.size)) / k
@@ -140,14 +139,16 @@ def _constant(region: Region, gammas: Gammas) -> Expr:
     return gamma_quotient(region, above, below)
 
 
-def _single(region: Region, factor: Factor, s: Expr) -> Expr:
+def _single(region: Region, factor: Multiplicand, s: Expr) -> Expr:
     if factor.turned:
         raise Stuck("a factor grows")
     scale, _, gammas = _along(region, factor, s, S.Zero)
     return scale * _constant(region, gammas)
 
 
-def _pair(region: Region, first: Factor, second: Factor, p: Expr) -> tuple[Expr, Barnes]:
+def _pair(
+    region: Region, first: Multiplicand, second: Multiplicand, p: Expr
+) -> tuple[Expr, Barnes]:
     """Gauss's multiplication formula brings every slope to 1 or -1."""
     slopes = [slope for _, slope, _ in _gammas_of(region, first, second, p, first.power)[2]]
     if not all(slope.is_Rational for slope in slopes):
@@ -176,7 +177,7 @@ def _pair(region: Region, first: Factor, second: Factor, p: Expr) -> tuple[Expr,
 
 
 def _gammas_of(
-    region: Region, first: Factor, second: Factor, p: Expr, step: Expr
+    region: Region, first: Multiplicand, second: Multiplicand, p: Expr, step: Expr
 ) -> tuple[Expr, Expr, Gammas]:
     """The first transform at step t, times the second at p - step t."""
     a, b = _along(region, first, S.Zero, step), _along(region, second, p, -step)
