@@ -1,6 +1,9 @@
 import json
+from datetime import datetime, timedelta
 
+import h5py
 import numpy as np
+import openpyxl
 import pytest
 from numpy.testing import assert_allclose
 from scipy.io import savemat
@@ -14,9 +17,14 @@ Y = (np.convolve(U, 0.6 ** np.arange(30))[:120] + 0.05 * RANDOM.standard_normal(
 EXPECTED = fit_impulse_response(U, Y).g
 
 
-def rows(pattern="{u},{y}", end="\n"):
+DAYS = [datetime(2024, 1, 1) + timedelta(days=t) for t in range(120)]
+MINUTES = [datetime(2024, 1, 1, 23) + timedelta(minutes=t) for t in range(120)]
+
+
+def rows(pattern="{u},{y}", end="\n", order=range(120)):
     return "".join(
-        pattern.format(t=t, u=u, y=y) + end for t, (u, y) in enumerate(zip(U, Y, strict=True))
+        pattern.format(t=t, n=t + 1, s=t / 30, u=U[t], y=Y[t], day=DAYS[t], minute=MINUTES[t]) + end
+        for t in order
     )
 
 
@@ -47,6 +55,37 @@ SAVED = {
     "numbers": (rows("{t} {y} {u}"), "--input", 3, "--output", 2),
     "clock": ("at,u,y\n" + rows("2024-05-01 10:{t:02}:00,{u},{y}"),),
     "regular times": ("t,u,y\n" + rows("{t},{u},{y}"), "--time", "T"),
+    "rounded times": (rows("{s:.2f},{u},{y}"), "--time", 1),
+    "compact dates": (rows("{day:%Y%m%d},{u},{y}"), "--time", 1),
+    "day first": (rows("{day:%d/%m/%Y},{u},{y}"), "--time", 1),
+    "month first": (rows("{day:%m/%d/%y},{u},{y}"), "--time", 1),
+    "past midnight": (rows("{minute:%I:%M %p},{u},{y}"), "--time", 1),
+    "date and time apart": (rows("{minute:%Y-%m-%d %H:%M} {u} {y}"),),
+    "coarse times": (rows("{minute:%Y-%m-%d %H}:00,{u},{y}"),),
+    "newest first": ("time,u,y\n" + rows("{day},{u},{y}", order=range(119, -1, -1)),),
+    "total": ("time,u,y\n" + rows("{day},{u},{y}") + "Total,5,7\n",),
+    "statistics": ("t,u,y\n" + rows("{t},{u},{y}") + "\nMean,0.1,0.2\nStd,1,1.2\nThe end\n",),
+    "a sum with no label": (rows() + f"{U.sum():.3f},{Y.sum():.3f}\n",),
+    "comments": (
+        rows("{u} {y}", order=range(50))
+        + "#9 9\n"
+        + rows("{u} {y} # ok", order=[50])
+        + rows("{u} {y}", order=range(51, 120))
+        + "% end of the file\n",
+    ),
+    "numbered columns": ("0,1\n" + rows(),),
+    "numbered channels": ("x-axis,1,2\n" + rows("{s},{u},{y}"), "--input", 2, "--output", 3),
+    "a count": ("120 2\n" + rows("{u} {y}"),),
+    "decimal commas and spaces": (rows("{u} {y}").replace(".", ","),),
+    "Fortran": (rows("{u:.4e} {y:.4e}").replace("e", "D"),),
+    "units": ("y (V),u (V)\n" + rows("{y},{u}"),),
+    "Vout": ("Vout,Vin\n" + rows("{y},{u}"),),
+    "R": ('"a" "b"\n' + rows('"{n}" {u} {y}'),),
+    "an index": (",a,b\n" + rows("{t},{u},{y}"),),
+    "oscilloscope": ("X,CH1,CH2,Start,Step,\nSequence,V,V,-6e-3,1e-5\n" + rows("{t},{u},{y},"),),
+    "LabVIEW": ("Samples\t120\t120\n***End***\t\t\nX_Value\tA\tB\tComment\n" + rows("\t{u}\t{y}"),),
+    "Shift JIS": (("入力,出力\n" + rows()).encode("cp932"), "--input", "入力"),
+    "UTF-16 unmarked": (("u,y\n" + rows()).encode("utf-16-le"),),
 }
 
 
@@ -73,9 +112,26 @@ def test_a_mat_file_gives_the_same_response(fit, tmp_path, variables):
         (rows("{t},{u},{y}"), (), "3 columns could be meant"),
         ("time,y\n" + rows("{t},{y}"), (), "do not suit"),
         (rows("{u}"), (), "an input and an output column"),
-        (rows() + "1,\n" + rows(), (), "line 121, column 2: missing value"),
+        (rows() + ",1\n" + rows(), (), "line 121, column 1: missing value"),
+        (rows() + "1,ERR\n" + rows(), (), "line 121, column 2: 'ERR' is not a finite number"),
+        (rows() + "1,-999\n" + rows(), (), "line 121, column 2: -999 looks like a code"),
+        ("2024,2025\n" + rows(), (), "may be a heading"),
+        (rows() + "\n0.9,1.1\n", (), "line 122, '0.9 1.1', stands apart"),
+        (rows() + "120,120\n", (), "may be a summary"),
+        ("u;y\n" + "1.423;5\n523;7\n" * 20, (), "decimals or thousands"),
+        ("u,y\n" + rows().replace(".", ","), ("--input", 1, "--output", 2), "mark decimals"),
+        ("\n".join(map("{},{}".format, Y, U[2:])), (), "seems to drive column 1"),
+        ("\n".join(map("{},{}".format, U[:1:-1], Y[-3::-1])), (), "may run backwards"),
+        (rows("{t},{y}"), (), "rises in equal steps"),
+        ("t (s),y\n" + rows("{s},{y}"), (), "do not suit"),
+        (rows("{day},{u},{y}", order=[1, 0, *range(2, 120)]), (), "--ignore-times"),
+        (rows("{day:%m/%d/%Y},{u},{y}", order=range(12)), ("--time", 1), "the day or the month"),
+        (rows(), ("--output", 1, "--output", 2), "one --output"),
+        (rows(), ("--kernel", "rbf"), "must be one of"),
+        (rows(), ("--assume", "a > 0"), "need one after --kernel"),
+        (rows(), ("--fix", "rho"), "a name and a number"),
+        (rows(), ("--sheet", "A"), "for a spreadsheet"),
         ("n/a,1\n" + rows(), (), "line 1, column 1"),
-        ("u,y\n1\n" + rows(), (), "line 2, column 2 (y): missing"),
         (rows("{u} {y}") + "1\n", (), "line 121 has 1 fields"),
         (rows() + "1,5,2\n", (), "stray separator"),
         (rows() + "u,y\n" + rows(), (), "line 121 holds no number"),
@@ -94,6 +150,84 @@ def test_a_mat_file_gives_the_same_response(fit, tmp_path, variables):
 def test_an_ambiguous_file_gets_a_message_that_names_the_cause(fit, content, options, message):
     status, answer = fit(content, *options)
     assert status == 2 and message in answer["error"]
+
+
+def test_other_formats_give_the_same_response(fit, tmp_path):
+    np.savez(tmp_path / "a.npz", y=Y, u=U, rate=100)
+    np.save(tmp_path / "a.npy", np.c_[U, Y])
+    np.savetxt(tmp_path / "ascii.mat", np.c_[U, Y])
+    with h5py.File(tmp_path / "hdf.mat", "w", userblock_size=512) as file:
+        for name, signal in ("u", U), ("y", Y):
+            file.create_dataset(name, data=signal[None]).attrs["MATLAB_class"] = np.bytes_("double")
+    with (tmp_path / "hdf.mat").open("r+b") as file:
+        file.write(b"MATLAB 7.3 MAT-file".ljust(124) + b"\0\2IM")
+    for name in "a.npz", "a.npy", "ascii.mat", "hdf.mat":
+        assert_allclose(fit(None, name=name)[1]["g"], EXPECTED, atol=1e-9)
+    for name in "damaged.npz", "damaged.mat", "damaged.xlsx":
+        assert "damaged:" in fit(bytes(range(256)), name=name)[1]["error"]
+
+
+def test_a_spreadsheet_is_read_from_its_one_sheet_of_data(fit, tmp_path):
+    book = openpyxl.Workbook()
+    book.active.append(["Run", 3])
+    sheet = book.create_sheet("Data")
+    for row in ["Heater"], ["when", "u", "y"], *zip(DAYS, U, Y, strict=True), ["Total", 1, 2]:
+        sheet.append(row)
+    book.save(tmp_path / "one.xlsx")
+    book.copy_worksheet(sheet)
+    book.save(tmp_path / "two.xlsx")
+    assert "--sheet: Data, Data Copy" in fit(None, name="two.xlsx")[1]["error"]
+    for _, answer in fit(None, name="one.xlsx"), fit(None, "--sheet", "data", name="two.xlsx"):
+        assert_allclose(answer["g"], EXPECTED, atol=1e-9)
+
+
+JITTERED = np.cumsum(1 + 0.02 * RANDOM.standard_normal(120))
+
+
+@pytest.mark.parametrize(
+    ("content", "note"),
+    [
+        (rows("{t},{u},{y}", order=np.delete(range(120), [40, 77])), "2 lost row(s)"),
+        (rows("{t},{u},{y}", order=[*range(40), *range(70, 120)]), "1 pause(s)"),
+        (rows("{t},{u},{y}").replace(f",{Y[9]}\n", ",NaN\n"), "are missing, the first at line 10"),
+        ("\n".join(map("{},{},{}".format, JITTERED, U, Y)), ""),
+    ],
+    ids=["lost rows", "a pause", "a missing output", "jitter"],
+)
+def test_a_nearly_regular_record_stays_with_the_discrete_estimator(fit, content, note):
+    _, answer = fit(content, "--time", 1, "--order", 12)
+    assert answer["estimator"] == "discrete" and note in " ".join(answer["notes"])
+    assert_allclose(answer["g"], 0.6 ** np.arange(12), atol=0.02)
+
+
+def test_each_input_and_each_file_is_fitted(fit, tmp_path):
+    other = RANDOM.standard_normal(120)
+    table = np.c_[U, other, Y - 2 * other]
+    np.savetxt(tmp_path / "record.csv", table[:60])
+    np.savetxt(tmp_path / "second.csv", table[60:] + np.array([0, 0, 5]))
+    options = "--input", 1, "--input", 2, "--csv", tmp_path / "g.csv", "--plot", tmp_path / "g.svg"
+    arguments = ["fit", tmp_path / "record.csv", tmp_path / "second.csv", *options]
+    assert main(list(map(str, arguments))) == 0
+    written = np.genfromtxt(tmp_path / "g.csv", delimiter=",", names=True)
+    assert_allclose([written["g_1"].sum(), written["g_2"].sum()], [2.5, -2], atol=0.1)
+
+
+def test_a_formula_is_compared_with_the_named_kernels(fit):
+    formula = "--kernel", "exp(-b*Max(t, s))", "--assume", "b > 0"
+    _, answer = fit(rows(), *formula, "--kernel", "tc")
+    (tc,) = answer["other_kernels"]
+    assert np.exp(-answer["hyperparameters"]["b"]) == pytest.approx(
+        tc["hyperparameters"]["lambda"], rel=0.05
+    )
+    assert answer["log_marginal_likelihood"] == pytest.approx(
+        tc["log_marginal_likelihood"], abs=0.3
+    )
+    assert fit(rows(), "--fix", "rho=0.5")[1]["hyperparameters"]["rho"] == 0.5
+
+
+def test_a_poor_hold_out_draws_a_warning(fit):
+    _, answer = fit("u,y\n" + "\n".join(map("{},{}".format, U, Y + 9 * (np.arange(120) > 59))))
+    assert answer["hold_out_fit"] < -100 and "worse than its mean" in " ".join(answer["warnings"])
 
 
 def test_a_title_does_not_decide_the_separator_of_a_short_file(fit):

@@ -1,150 +1,163 @@
-"""Estimate an impulse response from measured input and output.
+"""Estimate an impulse response from measured inputs and output.
 
-FILE is a CSV, whitespace-separated or MAT file. A column is given by its name, or by its number
-from 1. Of two columns, the first is the input. Example: kernelproof fit run.csv --plot g.png
+FILE is a text table, a spreadsheet, a MAT file or a NumPy file; several are experiments on one
+system. A column is given by its name, or by its number from 1. What no option states, the data
+decide. Example: kernelproof fit run.csv --plot g.png
 """
 
 from __future__ import annotations
 
-import io
-import math
-import sys
-from argparse import ArgumentParser, Namespace
+from argparse import ArgumentParser, ArgumentTypeError, BooleanOptionalAction, Namespace
+from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
-from ..display import visible
 from ..errors import InputError
 from ..report.files import publish, require_writable
+from .options import add_reading_options, reading_options
 from .reply import Reply, Status
 
 if TYPE_CHECKING:
-    from ..identify.records.columns import RecordFit
+    from ..identify.records.fitting import RecordFit
+    from ..identify.records.record import MeasuredRecord
+    from ..kernels.derivation.theory import Theory
 
-_LARGE = 2_000_000  # bytes, from which a file takes long enough to say so
 _PLOT_FORMATS = (".png", ".pdf", ".svg")
-_NOT_DECAYED = (
-    "the response has not decayed by its last lag. Try a larger --order; "
-    "if that does not help, the system may integrate or be unstable."
-)
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("file", metavar="FILE", type=Path, help="one sample a row")
-    parser.add_argument("--input", metavar="COL", help="the input's column")
-    parser.add_argument("--output", metavar="COL", help="the output's column")
-    parser.add_argument(
-        "--time", metavar="COL", help="the times; irregular ones get the continuous-time estimator"
+    parser.add_argument("files", metavar="FILE", type=Path, nargs="+", help="one sample a row")
+
+    def repeated(flag: str, value: str, about: str, kind: Callable[[str], object] = str) -> None:
+        parser.add_argument(flag, action="append", default=[], type=kind, metavar=value, help=about)
+
+    repeated("--input", "COL", "an input's column (may be repeated)")
+    repeated("--output", "COL", "the output's column")
+    times = parser.add_mutually_exclusive_group()
+    times.add_argument("--time", metavar="COL", help="the times, in whose unit the lags are given")
+    times.add_argument("--ignore-times", action="store_true", help="take rows as equally spaced")
+    parser.add_argument("--sheet", metavar="NAME", help="the sheet of a spreadsheet")
+    parser.add_argument("--order", type=int, metavar="N", help="the number of lags")
+    repeated("--past", "LEVEL", "where the input rested before the record; or once for each", float)
+    repeated("--delay", "N", "the first lag that may be nonzero; or once for each input", int)
+    parser.add_argument("--offset", type=float, metavar="Y", help="the output for an input of 0")
+    parser.add_argument("--trend", action=BooleanOptionalAction, help="fit a linear drift, or none")
+    parser.add_argument("--noise", choices=["white"], help="do not model the noise")
+    repeated(
+        "--kernel",
+        "K",
+        "dc (the default), tc, ss, or a formula in t and s; further ones are compared with it",
     )
+    repeated("--fix", "NAME=VALUE", "hold a parameter of the first kernel (may be repeated)", _pair)
     parser.add_argument(
-        "--kernel", type=str.lower, choices=("dc", "tc", "ss"), default="dc", help="(default: dc)"
+        "--on", nargs=2, metavar=("A", "B"), help="a formula's open interval (default: 0 oo)"
     )
-    parser.add_argument(
-        "--order", type=int, metavar="N", help="the number of lags (default: until it has decayed)"
-    )
+    parser.add_argument("--discrete", action="store_true", help="a formula is on the integers")
+    add_reading_options(parser)
     parser.add_argument("--csv", type=Path, metavar="OUT.csv", help="write the response")
+    parser.add_argument("--covariance", type=Path, metavar="OUT.csv", help="write its covariance")
     parser.add_argument(
         "--plot", type=Path, metavar="OUT.png", help="draw it with its uncertainty (PNG, PDF, SVG)"
     )
 
 
+def _pair(text: str) -> tuple[str, float]:
+    name, _, value = text.partition("=")
+    try:
+        return name.strip(), float(value)
+    except ValueError:
+        raise ArgumentTypeError(f"write a name and a number, as in rho=0.9, not {text!r}") from None
+
+
 def run(args: Namespace) -> Reply:
-    from ..identify.records.columns import fit_record
+    from ..report import fit_text
 
     _check_destinations(args)
-    if args.file.stat().st_size > _LARGE:
-        print(visible(f"reading and fitting {args.file} ..."), file=sys.stderr, flush=True)
-    roles = ("input", "output", "time")
-    wanted = {role: name for role in roles if (name := getattr(args, role)) is not None}
-    fit = fit_record(args.file, wanted, args.order, args.kernel)
-    contents = {args.csv: _csv(fit), args.plot: _plot(fit, args.plot.suffix) if args.plot else b""}
+    fit, *rivals = _fits(args)
+    contents = {}
+    if args.csv:
+        contents[args.csv] = fit_text.response_csv(fit)
+    if args.covariance:
+        contents[args.covariance] = fit_text.covariance_csv(fit)
+    if args.plot:
+        from ..report.fit_plot import fit_plot
+
+        contents[args.plot] = fit_plot(fit, args.plot.suffix[1:].lower())
     for path, content in contents.items():
-        if path:
-            publish(path, content)
-    data = _data(fit)
-    return Reply(Status.DONE, data, _text(fit, data, [str(path) for path in contents if path]))
+        publish(path, content)
+    text = fit_text.fit_text(fit, rivals, list(map(str, contents)))
+    return Reply(Status.DONE, fit_text.fit_data(fit, rivals), text)
 
 
 def _check_destinations(args: Namespace) -> None:
     if args.plot and args.plot.suffix.lower() not in _PLOT_FORMATS:
         raise InputError(f"the plot's name must end in one of {', '.join(_PLOT_FORMATS)}")
-    paths = [path for path in (args.file, args.csv, args.plot) if path]
-    if len({path.resolve() for path in paths}) < len(paths):
-        raise InputError("FILE, --csv and --plot must be different files")
-    for path in paths[1:]:
+    written = [path for path in (args.csv, args.covariance, args.plot) if path]
+    if len({path.resolve() for path in args.files + written}) < len(args.files + written):
+        raise InputError("each FILE, --csv, --covariance and --plot must be different files")
+    for path in written:
         require_writable(path)
 
 
-def _data(fit: RecordFit) -> dict[str, Any]:
-    response = fit.response
-    return {
-        "columns": {role: column.position for role, column in fit.columns.items()},
-        "samples": fit.samples,
-        "estimator": fit.estimator,
-        "kernel": response.kernel,
-        "order": len(response.g),
-        # In extreme units a variance overflows, and JSON has no infinity.
-        "hyperparameters": {
-            name: value if math.isfinite(value) else None
-            for name, value in response.hyperparameters.items()
-        },
-        "offset": response.offset,
-        "hold_out_fit": fit.hold_out_fit,
-        "decayed": response.decayed,
-        "warnings": [] if response.decayed else [_NOT_DECAYED],
-        "notes": list(fit.notes),
-        "t": fit.lags.tolist(),
-        "g": response.g.tolist(),
-        "standard_error": response.standard_error.tolist(),
-    }
+def _fits(args: Namespace) -> list[RecordFit]:
+    from ..identify.impulse import FitOptions
+    from ..identify.records.fitting import fit_records
+    from .progress import progress_display
+
+    fits: list[RecordFit] = []
+    with progress_display("Fitting") as advance:
+
+        def report(step: str) -> None:
+            advance(len(fits), max(len(args.kernel), 1), step)
+
+        report("reading")
+        records = [_record(path, args) for path in args.files]
+        options = FitOptions(
+            order=args.order,
+            past=args.past or None,
+            delay=args.delay or None,
+            offset=args.offset,
+            trend=args.trend,
+            noise=args.noise,
+            fixed=dict(args.fix),
+            progress=report,
+        )
+        report("the kernel")
+        for kernel in _kernels(args):
+            fits.append(
+                fit_records(records, replace(options, kernel=kernel), args.time is not None)
+            )
+            options = replace(options, fixed=None)
+    return fits
 
 
-def _text(fit: RecordFit, data: dict[str, Any], written: list[str]) -> str:
-    response, peak = fit.response, abs(fit.response.g).argmax()
-    columns = ", ".join(f"{role} {column}" for role, column in sorted(fit.columns.items()))
-    tuned = ", ".join(f"{name} = {value:.4g}" for name, value in response.hyperparameters.items())
-    lines = [
-        ("columns", f"{columns}; {fit.samples} samples"),
-        ("model", f"{fit.estimator}, {response.kernel.upper()} kernel, order {len(response.g)}"),
-        ("hyperparameters", tuned),
-        ("offset", f"{response.offset:.4g}"),
-        (
-            "peak",
-            f"{response.g[peak]:.4g} at lag {fit.lags[peak]:.4g}, "
-            f"standard error {response.standard_error[peak]:.2g}",
-        ),
+def _record(path: Path, args: Namespace) -> MeasuredRecord:
+    from ..identify.records.record import read_record
+    from ..identify.records.roles import Wanted
+
+    if len(args.output) > 1:
+        raise InputError("give one --output: each output has a fit of its own")
+    wanted = Wanted(args.input, next(iter(args.output), None), args.time, args.ignore_times)
+    try:
+        return read_record(path, wanted, args.sheet)
+    except InputError as error:
+        raise InputError(f"{path}: {error}") if len(args.files) > 1 else error from None
+
+
+def _kernels(args: Namespace) -> list[str | Theory]:
+    texts = [text.strip() for text in args.kernel] or ["dc"]
+    is_name = [text.isalpha() for text in texts]
+    if all(is_name):
+        if args.assume or args.integer or args.define or args.latex or args.on or args.discrete:
+            raise InputError("the options that describe a formula need one after --kernel")
+        return list(texts)
+    from ..kernels.derivation.request import derive
+
+    low, high = args.on or ("0", "oo")
+    return [
+        text
+        if named
+        else derive(text, (low, high), discrete=args.discrete, **reading_options(args))
+        for text, named in zip(texts, is_name, strict=True)
     ]
-    if fit.hold_out_fit is not None:
-        score = f"{fit.hold_out_fit:.1f}% on the second half, trained on the first"
-        lines.append(("hold-out fit", score))
-    lines += [("note", note) for note in fit.notes] + [("wrote", path) for path in written]
-    lines += [("warning", warning) for warning in data["warnings"]]
-    return "\n".join(f"{label:17}{text}" for label, text in lines)
-
-
-def _csv(fit: RecordFit) -> bytes:
-    import numpy as np
-
-    table = np.column_stack((fit.lags, fit.response.g, fit.response.standard_error))
-    np.savetxt(file := io.BytesIO(), table, "%.12g", ",", header="t,g,standard_error", comments="")
-    return file.getvalue()
-
-
-def _plot(fit: RecordFit, suffix: str) -> bytes:
-    from matplotlib.figure import Figure
-
-    from ..papers.exhibits import figure_style
-
-    g, margin = fit.response.g, 2 * fit.response.standard_error
-    with figure_style():
-        figure = Figure()
-        axes = figure.subplots()
-        axes.axhline(0, color="0.7", linewidth=0.8)
-        axes.plot(fit.lags, g, label=f"estimate, {fit.response.kernel.upper()} kernel")
-        axes.fill_between(fit.lags, g - margin, g + margin, alpha=0.25, label="two standard errors")
-        unit = "the time column's unit" if "time" in fit.columns else "samples"
-        axes.set(xlabel=f"lag, in {unit}", ylabel="impulse response")
-        axes.set_title("" if fit.response.decayed else "The response has not decayed")
-        axes.legend()
-        figure.savefig(file := io.BytesIO(), format=suffix[1:].lower())
-    return file.getvalue()

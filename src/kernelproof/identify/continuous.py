@@ -7,6 +7,7 @@ gives in closed form. That is the representer solution, (3)-(5) of "Continuous-t
 
 import math
 from dataclasses import dataclass, field, replace
+from typing import Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -21,8 +22,8 @@ from .estimator.regression import Regression, Trial
 from .estimator.search import Brief, ModelSearch
 from .estimator.units import Units
 from .formulas import compile_definition
-from .impulse import order_range, response_of
-from .response import ImpulseResponse
+from .impulse import FitOptions, order_range, response_of
+from .response import Band, ImpulseResponse
 from .threads import one_thread
 
 _KNOTS = 800  # with more distinct lags than this, the step response is interpolated between knots
@@ -51,6 +52,11 @@ class ContinuousResponse:
     cell_width: float
     _edges: Array = field(repr=False)
     _integrals: Array = field(repr=False)  # of g, from each edge to the next
+
+    @property
+    def gain(self) -> Band:
+        """The integral of g."""
+        return self.cells.gain
 
     def predict(
         self, t: ArrayLike, u: ArrayLike, output_times: ArrayLike | None = None, *, past: float = 0
@@ -109,12 +115,15 @@ def fit_continuous_response(
     spacing: float | None = None,
     kernel: str = "dc",
     past: float | None = None,
+    trend: bool | None = None,
+    noise: Literal["white"] | None = None,
 ) -> ContinuousResponse:
     """Estimate g, where the input is u[j] from t[j] on, and y is read at `output_times` (or t).
 
     g is given at `order` lags from 0, `spacing` apart: by default, the outputs' median spacing.
-    `past` is the level at which the input rested before t[0]; without it, the data decide.
+    The other options are those of `fit_impulse_response`.
     """
+    options = FitOptions(trend=trend, noise=noise)
     switches, inputs, times = _read_times(t, u, output_times)
     outputs, name = vector("y", y), kernel_name(kernel)
     require_equal_lengths(**{"t" if output_times is None else "output_times": times}, y=outputs)
@@ -133,7 +142,8 @@ def fit_continuous_response(
     design = Held(switches, u_units.remove(inputs), times[by_time], np.zeros(0))
     outputs = y_units.remove(outputs[by_time])
     family = family_of(name) if name == "ss" else Chain(name, lowest_correlation=0)
-    brief = Brief(family, 0, 0, 0, u_units.remove(np.array(rest)) if rest else None)
+    levels = u_units.remove(np.array(rest)) if rest else None
+    brief = Brief(family, 0, 0, 0, levels, trend=options.trend, is_white=options.noise == "white")
     tuning = _tune(design, outputs, brief, first * gap, last * gap, int(np.clip(first, 100, 400)))
     lags = gap * np.arange(round(tuning.horizon / gap), dtype=float)
     if tuning.rate * tuning.width > 0.2:  # the response is over within a few cells: look closer

@@ -17,13 +17,12 @@ from .estimator.search import Brief, ModelSearch
 from .estimator.summary import choices, has_decayed, pooled, residual_check
 from .estimator.units import Units
 from .response import ImpulseResponse, per_input
-from .signals import Recording, read_recordings
+from .signals import FEWEST_SAMPLES, Recording, read_recordings
 from .threads import one_thread
 
 if TYPE_CHECKING:
     from ..kernels.derivation.theory import Theory
 
-FEWEST_SAMPLES = 8
 MOST_LAGS = 3000  # of all the inputs together
 _FIRST_ORDER = 100
 
@@ -42,11 +41,18 @@ class FitOptions:
     fixed: Mapping[str, float] | None = None
     progress: Callable[[str], None] | None = None
 
+    def __post_init__(self) -> None:
+        if self.trend not in (None, True, False):
+            raise InputError(f"trend must be True, False or None, not {self.trend!r}")
+        if self.noise not in (None, "white"):
+            raise InputError(f"noise must be 'white' or None, not {self.noise!r}")
+
 
 def fit_percent(y: Array, predicted: Array) -> float:
     """100 for a perfect prediction, 0 for one that is no better than the mean of y."""
-    units = Units.of("the output", y)
-    return 100 * (1 - math.sqrt(np.mean(((y - predicted) / units.spread) ** 2)))
+    seen = ~np.isnan(y)
+    units = Units.of("the output", y[seen])
+    return 100 * (1 - math.sqrt(np.mean(((y - predicted)[seen] / units.spread) ** 2)))
 
 
 def fit_impulse_response(
@@ -152,10 +158,6 @@ def _brief(
             )
         delays = tuple(map(int, stated))
         first = min(first + max(delays), last)
-    if options.trend not in (None, True, False):
-        raise InputError(f"trend must be True, False or None, not {options.trend!r}")
-    if options.noise not in (None, "white"):
-        raise InputError(f"noise must be 'white' or None, not {options.noise!r}")
     return Brief(
         family_of(options.kernel, options.fixed),
         *(first, last, reach, levels, delays, options.trend),

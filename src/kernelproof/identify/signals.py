@@ -10,6 +10,8 @@ from ..errors import InputError
 from .arrays import Array, real_array, require_equal_lengths, require_finite
 from .estimator.designs import Indices
 
+FEWEST_SAMPLES = 8
+
 
 class Recording(NamedTuple):
     """One experiment, in the user's units."""

@@ -14,6 +14,8 @@ class Units(NamedTuple):
 
     @classmethod
     def of(cls, name: str, signal: Array, advice: str = "") -> "Units":
+        if not signal.size:
+            raise InputError(f"{name} is missing throughout")
         lowest, highest = signal.min(), signal.max()
         if lowest == highest:
             raise InputError(f"{name} is constant, so it says nothing about the response{advice}")
