@@ -131,6 +131,7 @@ def test_a_mat_file_gives_the_same_response(fit, tmp_path, variables):
         (rows(), ("--assume", "a > 0"), "need one after --kernel"),
         (rows(), ("--fix", "rho"), "a name and a number"),
         (rows(), ("--sheet", "A"), "for a spreadsheet"),
+        ("u,y\nca. 1,0.5\n" + rows(), (), "line 2, column 1 (u): 'ca. 1' is not"),
         ("n/a,1\n" + rows(), (), "line 1, column 1"),
         (rows("{u} {y}") + "1\n", (), "line 121 has 1 fields"),
         (rows() + "1,5,2\n", (), "stray separator"),

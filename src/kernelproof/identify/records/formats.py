@@ -36,8 +36,9 @@ def read_table(path: Path, sheet: str | None = None) -> Table:
         return _of_variables(_loaded(_mat_variables, path, "MAT file"))
     if suffix in (".npz", ".npy"):
         return _of_variables(_loaded(_numpy_variables, path, "NumPy file of numbers"))
-    matches = from_bytes(content, cp_isolation=_WIDE if is_binary else _NARROW, threshold=1)
-    text = min(matches, key=lambda match: (_NARROW + _WIDE).index(match.encoding), default=None)
+    encodings = _WIDE if is_binary else _NARROW
+    matches = from_bytes(content, cp_isolation=encodings, threshold=1)
+    text = next((m for each in encodings for m in matches if each in m.could_be_from_charset), None)
     if text is None or "\0" in str(text):
         raise InputError(f"{path} is not a text table, and its name ends in no format that is read")
     return _of_text(str(text))

@@ -109,9 +109,17 @@ def table_of(rows: list[TableRow], separator: str) -> Table:
 
 def _without_heading(rows: list[TableRow], body: _Body) -> list[TableRow]:
     start = next((i for i, row in enumerate(rows) if body.is_full(row)), 0)
-    while start and body.admits(rows[start - 1]):
+    while start and (body.admits(rows[start - 1]) or _is_spoilt(rows[:start], body)):
         start -= 1
     return rows[start + _is_numeric_heading(rows[start:], body) :]
+
+
+def _is_spoilt(rows: list[TableRow], body: _Body) -> bool:
+    """Whether the last row, which has text among its values, is a sample beneath the names."""
+    if len(rows) < 2 or rows[-2].has_value or len(_names(rows[-2])) != body.width:
+        return False
+    values = [cell for i, cell in enumerate(rows[-1].cells) if i in body.valued]
+    return any(is_moment(cell) or (is_number(cell) and not cell.isdigit()) for cell in values)
 
 
 def _is_numeric_heading(rows: list[TableRow], body: _Body) -> bool:
