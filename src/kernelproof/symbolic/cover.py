@@ -4,17 +4,20 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
+from typing import TypeGuard
 
 from sympy import Add, Expr, S, Symbol, pi
 
+from ..language import tree
 from ..language.tree import Node, Statement
-from .algebra.atoms import Cos, Floor, Sin
+from .algebra.atoms import Cos, Exp, Floor, Log, Sin
+from .algebra.collecting import linear
 from .algebra.normal import is_multiple, normal, real_and_imaginary, vanishes
 from .algebra.ring import ordered
 from .algebra.values import atoms_of, fresh, is_complex, is_whole, outer_atoms, symbols_of
 from .analysis.roots import zeros
 from .calculus.squares import cauchy_schwarz
-from .evaluation import Names, compared, holds, is_comparison
+from .evaluation import Names, compared, holds, is_comparison, value
 from .hypotheses import assumed
 from .inequalities.paths import Attempt, all_of
 from .inequalities.search import establish
@@ -150,6 +153,34 @@ def _residues(region: Region, n: Symbol, period: int) -> Iterator[Region]:
         with suppress(Empty):
             part = region.changed(quotients=(*region.quotients, (m, (n - r) / period)))
             yield part.substituted(n, period * m + r)
+
+
+def rationalised(region: Region, claim: Node, names: Names) -> Region:
+    """With a new name for each square root that stands inside another root, in an equation."""
+    outer = (part.args[0] for part in tree.walk(claim) if _is_root(part))
+    inner = dict.fromkeys(root for part in outer for root in tree.walk(part) if _is_root(root))
+    for root in inner if is_comparison(claim) and claim.operator == "==" else ():
+        if tree.free_names(root) <= names.keys():
+            with suppress(Split, Stuck, Undefined):
+                while (changed := _renamed(region, value(root, region, names))) is not region:
+                    region = changed
+    return region
+
+
+def _is_root(node: Node) -> TypeGuard[tree.Call]:
+    return isinstance(node, tree.Call) and node.name == "sqrt"
+
+
+def _renamed(region: Region, root: Expr) -> Region:
+    """A radicand is positive, so it is the square of one positive number."""
+    taken = {new for new, _ in region.quotients}
+    for base in (atom.args[0] for atom in atoms_of(normal(root)) if isinstance(atom, Log)):
+        for x in sorted(symbols_of(base) - taken, key=ordered, reverse=True):
+            if not x.is_integer and (line := linear(base, x)) and line[1].is_Rational:
+                new = fresh(f"{x.name}'")
+                part = region.changed(quotients=(*region.quotients, (new, Exp(Log(base) / 2))))
+                return part.knowing(new, POSITIVE).substituted(x, (new**2 - line[0]) / line[1])
+    return region
 
 
 def argued(region: Region, finding: Examination) -> Remarks | None:

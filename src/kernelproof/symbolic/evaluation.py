@@ -16,7 +16,7 @@ from .algebra.values import deputy, infinite, is_complex
 from .analysis.germs import Body, derivative_of, limit_of
 from .analysis.ledger import Entry, note
 from .analysis.limits import side_of
-from .calculus.integrals import integral
+from .calculus.integrals import integral, refreshed
 from .calculus.sums import product_of, sum_of
 from .signs.region import Region
 from .signs.sets import NONZERO, OF_RELATION, ZERO
@@ -83,7 +83,8 @@ def _value(node: Node, region: Region, names: Names) -> Expr:
             raise Undefined("no branch applies")
         case tree.Derivative():
             point = real(value(node.at, region, names))
-            return derivative_of(region, body_of(node, names), _variable(node), point)
+            slope = derivative_of(region, body_of(node, names), _variable(node), point)
+            return refreshed(region, slope)
         case tree.Limit():
             point = endpoint(node.point, region, names)
             return limit_of(

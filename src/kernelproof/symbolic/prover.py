@@ -12,18 +12,29 @@ from ..language.tree import Node, Statement, Witness
 from ..memory import remembered
 from .algebra.atoms import Opaque
 from .analysis.ledger import Entry, recording
-from .cover import Examination, admitted, argued, by_residues, common_cases, examined, narrowed
+from .cover import (
+    Examination,
+    admitted,
+    argued,
+    by_residues,
+    common_cases,
+    examined,
+    narrowed,
+    rationalised,
+)
 from .evaluation import Names, holds, names_of
-from .signs.facts import Fact
+from .induction import inductions
+from .signs.facts import Fact, Remark
 from .signs.region import Region, by_cases
 from .signs.sets import ANY
-from .specimens import completed, concrete_statements
+from .specimens import claimed_solution, completed, concrete_statements
 from .witnesses import UNSURE, Refutation, has_root, points_of, refutation_at
 from .work.budget import attempt
 from .work.outcomes import Empty, Stuck, Undefined
 
 MAX_OPEN_REGIONS = 6
 SPECIMEN_STEPS = 6000
+INDUCTION_STEPS = 15_000
 
 
 @dataclass(frozen=True)
@@ -56,7 +67,9 @@ def decide(statement: Statement) -> Proof | Refutation | Open:
         if not regions:
             raise Contradiction
         with recording() as entries:
-            outcome = _covered(statement, regions, names)
+            outcome = _by_induction(statement, regions, names) or _covered(
+                statement, regions, names
+            )
         if isinstance(outcome, Proof):
             outcome = replace(outcome, entries=tuple(entries))
     except Stuck as error:
@@ -81,6 +94,20 @@ def _is_void(region: Region) -> bool:
         return True
 
 
+def _by_induction(statement: Statement, regions: list[Region], names: Names) -> Proof | None:
+    def is_proved(goal: Statement) -> bool:
+        own = names_of(goal)
+        return isinstance(_covered(goal, admitted(goal, own), own), Proof)
+
+    for name, goals in inductions(statement, regions, names):
+        with attempt(INDUCTION_STEPS, Stuck, RecursionError):
+            if all(map(is_proved, goals)):
+                why = Examination(True, reasons=(Remark(f"it holds by induction on {name}"),))
+                shared = common_cases(regions)
+                return Proof(tuple(Case(r, r.trail[shared:], why) for r in regions))
+    return None
+
+
 def _covered(
     statement: Statement, regions: list[Region], names: Names, *, refuting: bool = False
 ) -> Proof | Refutation | Open:
@@ -90,7 +117,7 @@ def _covered(
     concrete = not _has_unknowns(statement)
     cases: list[Case] = []
     obstacles: list[str] = []
-    pending = [by_cases(region, work) for region in reversed(regions)]
+    pending = [by_cases(rationalised(r, statement.claim, names), work) for r in reversed(regions)]
     while pending and len(obstacles) < (MAX_OPEN_REGIONS if concrete else 1):
         if (found := next(pending[-1], None)) is None:
             pending.pop()
@@ -204,7 +231,7 @@ def _admits_something(statement: Statement, regions: list[Region], names: Names)
             for region in _solved(regions)
         )
     premises = Statement(tree.TRUE, statement.assumptions, statement.integers)
-    return _premises_hold_somewhere(premises)
+    return _premises_hold_somewhere(premises, *claimed_solution(statement.claim).items())
 
 
 def _solved(regions: list[Region]) -> Iterator[Region]:
@@ -215,8 +242,8 @@ def _solved(regions: list[Region]) -> Iterator[Region]:
 
 
 @remembered
-def _premises_hold_somewhere(premises: Statement) -> bool:
-    for specimen, concrete in concrete_statements(premises, _is_true):
+def _premises_hold_somewhere(premises: Statement, *hints: tuple[str, tree.Formula]) -> bool:
+    for specimen, concrete in concrete_statements(premises, _is_true, *[dict(hints)] * len(hints)):
         with attempt(SPECIMEN_STEPS, Stuck, RecursionError):
             names = names_of(concrete)
             for region in admitted(concrete, names)[:4]:

@@ -124,7 +124,7 @@ def applied(atom: Expr, args: tuple[Node, ...]) -> Node:
     if isinstance(atom, Arbitrary):
         return _derivative(atom.label, atom.orders, args)
     if isinstance(atom, Special):
-        return call(atom.spelling, *args)
+        return call(atom.spelling, *(args[::-1] if atom.spelling == "rf" else args))
     return call(type(atom).__name__.lower().removeprefix("complex"), *args)
 
 

@@ -43,12 +43,13 @@ def _leaf(statement: Statement, case: Case) -> Leaf:
     region = case.region
 
     def plain(expr: Expr) -> Node:
-        """In the statement's own names: m stands for (n - r)/q where n was split into residues."""
+        """In the statement's own names: a new one stands for a root, or for (n - r)/q."""
         for m, quotient in reversed(region.quotients):
             expr = replaced(expr, {m: quotient})
         return _literal(expr)
 
-    whole = (compare(x, "<=", call("floor", x)) for x in (plain(q) for _, q in region.quotients))
+    counts = (plain(quotient) for m, quotient in region.quotients if m.is_integer)
+    whole = (compare(x, "<=", call("floor", x)) for x in counts)
     cases = (_signed(plain(expr), signs) for expr, signs in region.trail)
     pins = {
         name: plain(region.values[x])

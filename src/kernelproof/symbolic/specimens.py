@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
-from itertools import islice, product
+from itertools import chain, islice, permutations, product
 
 from ..language import tree
 from ..language.builders import unknowns
@@ -26,10 +26,10 @@ def _formulas(listing: str) -> list[Node]:
 
 
 def concrete_statements(
-    statement: Statement, is_true: Callable[[Node], bool]
+    statement: Statement, is_true: Callable[[Node], bool], *first: dict[str, Formula]
 ) -> Iterator[tuple[dict[str, Formula], Statement]]:
     """The statement with specimens for its unknowns. A witness must still be checked in full."""
-    for specimen in _specimens(statement, is_true):
+    for specimen in chain(first, _specimens(statement, is_true)):
         assumptions = [tree.instantiate(node, specimen) for node in statement.assumptions]
         closed = [n for n in assumptions if isinstance(n, tree.ForAll) and not tree.free_names(n)]
         if all(map(is_true, closed)):
@@ -48,13 +48,27 @@ def _instances(node: Node) -> list[Node]:
 
 def completed(specimen: Witness, point: Witness, statement: Statement) -> Witness:
     """A witness for the statement, from a specimen and a point of its concrete form."""
-    constants = {name: formula.body for name, formula in point.items() if "." in name}
+    constants = {name: formula.body for name, formula in point.items()}
     functions = {
-        name: replace(formula, body=tree.substitute(formula.body, constants))
+        name: replace(formula, body=tree.substitute(formula.body, _unbound(constants, formula)))
         for name, formula in specimen.items()
     }
     free = sorted(tree.free_names(statement.claim, *statement.assumptions))
     return {name: point.get(name, Formula(tree.number(1))) for name in free} | functions
+
+
+def _unbound(constants: dict[str, Node], formula: Formula) -> dict[str, Node]:
+    return {name: value for name, value in constants.items() if name not in formula.parameters}
+
+
+def claimed_solution(claim: Node) -> dict[str, Formula]:
+    """What a claim such as x[n] == 2^n says that a sequence or a function is."""
+    for side, other in permutations(tree.children(claim)) if type(claim) is tree.Relation else ():
+        match side:
+            case tree.Term(name, [tree.Symbol(x)]) | tree.Unknown(name, [tree.Symbol(x)]):
+                if not unknowns(other):
+                    return {name: Formula(other, (x,), isinstance(side, tree.Term))}
+    return {}
 
 
 def _specimens(

@@ -89,6 +89,8 @@ def _sentence(words: str, formula: Node | None) -> Step:
 
 def _case_steps(case: Case, may_be_equal: bool) -> Iterator[Step]:
     where = " and ".join(text(relation(fact)) for fact in case.conditions)
+    meanings = [f"{text(written(x))} = {text(neatest(y))}" for x, y in case.region.quotients]
+    where = " and ".join(filter(None, (*meanings, where)))
     opening, finding = f"where {where}, " if where else "", case.finding
     if may_be_equal and not finding.needs and finding.sides:
         formula = _if_short(finding.sides[1])

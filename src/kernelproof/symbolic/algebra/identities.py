@@ -165,6 +165,8 @@ def _gauss_digamma(x: Expr) -> Expr:
 
 def _zeta(order: Expr, x: Expr) -> Expr:
     shift = _shift(x)
+    if not order.is_Integer and x == S.Half:
+        return (Exp(order * Log(2)) - 1) * Zeta(order, 1)
     if not order.is_Integer or shift > MAX_SHIFT:
         return Zeta(order, x)
     if shift:

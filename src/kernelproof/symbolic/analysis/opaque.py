@@ -1,6 +1,7 @@
 """What is known of integrals and sums that have no closed form: their ranges add up."""
 
 from collections import defaultdict
+from contextlib import suppress
 from itertools import combinations, pairwise
 
 from sympy import Expr, Mul, S, Symbol
@@ -60,9 +61,9 @@ def aligned(region: Region, expr: Expr) -> Expr:
     """The value with each range split at common ends. It serves only to look for cancellation."""
     expr = normal(region.resolved(expr))
     for first, second in combinations((a for a in atoms_of(expr) if isinstance(a, Opaque)), 2):
-        if (rewritten := _through(first, second)) is not None:
+        if (rewritten := _through(region, first, second)) is not None:
             expr = replaced(expr, {first: rewritten})
-        elif (rewritten := _through(second, first)) is not None:
+        elif (rewritten := _through(region, second, first)) is not None:
             expr = replaced(expr, {second: rewritten})
     atoms = [atom for atom in atoms_of(expr) if isinstance(atom, Area | Total)]
     ends: dict[Expr, list[Expr]] = {}
@@ -75,7 +76,7 @@ def aligned(region: Region, expr: Expr) -> Expr:
     return replaced(expr, {a: peeled.get(q, q) - peeled.get(p, p) for a, (p, q) in ends.items()})
 
 
-def _through(first: Opaque, second: Opaque) -> Expr | None:
+def _through(region: Region, first: Opaque, second: Opaque) -> Expr | None:
     """One bounded atom by another: read backwards, in the other order, or with more factors."""
     (body, slot, lower, upper), (other, _, low, high) = first.args, second.args
     if first.func is not second.func or any(infinite(end) for end in (lower, upper, low, high)):
@@ -90,6 +91,8 @@ def _through(first: Opaque, second: Opaque) -> Expr | None:
         ratio = cancelled(body_at(first, lower + upper - slot) / body_at(second, slot))
         if ratio.is_Rational:
             return ratio * second
+    if isinstance(first, Area):
+        return _exchanged(region, first, second)
     i, k = fresh("i", integer=True), fresh("k", integer=True)
     nested = _flattened(first, i, k), _flattened(second, k, i)
     if (
@@ -102,13 +105,29 @@ def _through(first: Opaque, second: Opaque) -> Expr | None:
     return None
 
 
+def _exchanged(region: Region, first: Opaque, second: Opaque) -> Expr | None:
+    """Fubini's theorem on a rectangle or a triangle, for an integrand that is smooth everywhere."""
+    x, y = fresh("x"), fresh("y")
+    one, other = _flattened(first, x, y), _flattened(second, y, x)
+    if not one or not other or not (ratio := cancelled(one[0] / other[0])).is_Rational:
+        return None
+    a, b = one[1][x]
+    triangle = {x: (a, b), y: (a, x)}, {y: (a, b), x: (y, b)}
+    if (one[1], other[1]) == triangle or one[1] == other[1]:
+        with suppress(Split, Stuck, Undefined):
+            plane = region.binding(x).binding(y)
+            at(plane, one[0], None, x)
+            return ratio * second
+    return None
+
+
 def _flattened(
     atom: Opaque, outer: Symbol, inner: Symbol
 ) -> tuple[Expr, dict[Symbol, Expr]] | None:
-    """The term and the ranges of a double sum over a bounded rectangle."""
+    """The term and the ranges of a bounded double sum or integral."""
     body = body_at(atom, outer)
-    sums = [factor for factor in Mul.make_args(body) if isinstance(factor, Total)]
-    if not isinstance(atom, Total) or len(sums) != 1 or infinite(sums[0].args[3]):
+    sums = [factor for factor in Mul.make_args(body) if factor.func is atom.func]
+    if len(sums) != 1 or any(map(infinite, sums[0].args[2:])):
         return None
     return body / sums[0] * body_at(sums[0], inner), {outer: atom.args[2:], inner: sums[0].args[2:]}
 

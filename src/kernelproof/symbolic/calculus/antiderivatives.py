@@ -2,24 +2,52 @@
 
 from collections import defaultdict
 from collections.abc import Callable
+from contextlib import suppress
 
 from sympy import Add, Expr, I, Mul, S, Symbol, binomial, ff
 
-from ..algebra.atoms import ROOT_PI, Arbitrary, Area, Atan, Atom, Erf, Exp, Log, arbitrary
-from ..algebra.collecting import coefficients, separated
+from ..algebra.atoms import (
+    ROOT_PI,
+    Arbitrary,
+    Area,
+    Atan,
+    Atom,
+    Bessel,
+    BesselK,
+    Cos,
+    Erf,
+    Exp,
+    Log,
+    Sin,
+    arbitrary,
+)
+from ..algebra.collecting import coefficients, linear, separated
 from ..algebra.normal import cancelled, factors, known_real, normal, real_and_imaginary
 from ..algebra.ring import ordered
-from ..algebra.values import depends, deputy, derivative, is_complex, mapped, outer_atoms
+from ..algebra.values import (
+    atoms_of,
+    depends,
+    deputy,
+    derivative,
+    is_complex,
+    mapped,
+    outer_atoms,
+    replaced,
+)
 from ..analysis.monomials import shapes
 from ..analysis.roots import is_rational, partial_fractions, polynomial_part
 from ..signs.region import Region
 from ..special.elementary import absolute, log, sqrt
+from ..special.incomplete import CosineIntegral, ExpIntegral, SineIntegral, UpperGamma
+from ..special.polynomials import Bernoulli
 from ..special.smoothness import at, divides_safely
 from ..work.budget import spend
-from ..work.outcomes import Stuck, Undefined
+from ..work.outcomes import Split, Stuck, Undefined
+from .substitutions import base_angle, in_waves
 
 Primitive = tuple[Expr, Expr]  # (F, rest), where F' + rest is the integrand
 MAX_DEPTH = 6
+_SIMPLIFYING = Log | Atan | Erf | Area | UpperGamma | ExpIntegral | SineIntegral | CosineIntegral
 
 
 def antiderivative(region: Region, f: Expr, x: Symbol, depth: int = 0) -> Primitive:
@@ -200,7 +228,8 @@ def _lowered(monomial: Expr, x: Symbol) -> tuple[tuple[int, str], Expr] | None:
 def _parts(region: Region, f: Expr, x: Symbol, depth: int) -> Expr:
     """Integrate the cofactor of a function that grows simpler when it is differentiated."""
     for atom in dict.fromkeys(outer_atoms(f)):
-        if isinstance(atom, Log | Atan | Erf | Area) and depends(atom, x):
+        is_fixed = not (isinstance(atom, Area) and depends(atom.args[0], x))
+        if isinstance(atom, _SIMPLIFYING) and depends(atom, x) and is_fixed:
             y = deputy(x, "atom")
             polynomial = coefficients(_outer_replaced(f, atom, y), y)
             if polynomial is None or len(polynomial) < 2:
@@ -220,6 +249,72 @@ def _parts(region: Region, f: Expr, x: Symbol, depth: int) -> Expr:
     return S.Zero
 
 
+def _of_a_wave(region: Region, f: Expr, x: Symbol, depth: int) -> Expr:
+    """A function of the sine times the cosine, or the other way about."""
+    waves = [atom for atom in atoms_of(f) if isinstance(atom, Sin | Cos) and depends(atom, x)]
+    if not waves or (angle := base_angle(waves, x)) is None:
+        return S.Zero
+    c, s = deputy(x, "cos"), deputy(x, "sin")
+    form = in_waves(f, x, angle, c, s) / derivative(angle, x)
+    for y, other, wave, slope in ((s, c, Sin(angle), c), (c, s, Cos(angle), -s)):
+        g = _by_square(cancelled(form / slope), other, 1 - y**2)
+        if g is not None and not depends(g, x) and y not in region.moving:
+            with suppress(Split):
+                near = region.binding(y)
+                for gap in (y, 1 - y, 1 + y):
+                    near = near.knowing(gap, region.signs(replaced(gap, {y: wave})))
+                found, rest = antiderivative(near, g, y, depth + 2)
+                if rest == 0:
+                    return replaced(found, {y: wave})
+    return S.Zero
+
+
+def _bessel(region: Region, f: Expr, x: Symbol, depth: int) -> Expr:
+    """y**p C(n, y) y', by parts, where p - n or p + n is odd and positive."""
+    total = S.Zero
+    for monomial, coefficient in separated(f, x, waves=True).items():
+        atom = next((a for a in Mul.make_args(monomial) if isinstance(a, Bessel)), None)
+        if atom is None or depends(atom.args[0], x):
+            continue
+        n, y = atom.args
+        share = cancelled(monomial / (atom * derivative(y, x)))
+        p = cancelled(y * derivative(share, x) / (share * derivative(y, x)))
+        for step in (1, -1):
+            if (count := normal((p - 1 - step * n) / 2)).is_Integer and count >= 0:
+                sign = atom.step if step < 0 or isinstance(atom, BesselK) else 1
+                total += sign * coefficient * share * atom.func(n + step, y)
+                break
+    return total
+
+
+def _bernoulli(region: Region, f: Expr, x: Symbol, depth: int) -> Expr:
+    """A power of x times one of Bernoulli's polynomials, by parts."""
+    total = S.Zero
+    for coefficient, monomial, shape in shapes(f, x):
+        (atom, *others), degree = shape.others or [x], shape.degree()
+        if (
+            isinstance(atom, Bernoulli)
+            and not others
+            and shape.exponent == 0
+            and degree is not None
+        ):
+            n, y = atom.args
+            if shape.others[atom] == 1 and linear(y, x):
+                rising = Bernoulli(n + 1, y) / ((n + 1) * derivative(y, x))
+                total += coefficient * monomial / atom * rising
+    return total
+
+
+def _by_square(expr: Expr, y: Symbol, square: Expr) -> Expr | None:
+    """With a value for y**2, if y stands in no other way."""
+
+    def put(part: Expr) -> Expr:
+        is_even = part.is_Pow and part.base == y and part.exp % 2 == 0
+        return square ** (part.exp // 2) if is_even else mapped(part, put)
+
+    return None if depends(found := put(expr), y) else found
+
+
 def _outer_replaced(expr: Expr, atom: Expr, y: Symbol) -> Expr:
     if expr == atom or isinstance(expr, Atom):
         return y if expr == atom else expr
@@ -233,4 +328,7 @@ _METHODS: tuple[Callable[[Region, Expr, Symbol, int], Expr], ...] = (
     _chain_rule,
     _higher_poles,
     _parts,
+    _of_a_wave,
+    _bernoulli,
+    _bessel,
 )

@@ -1,13 +1,16 @@
 """Integrals: cut the range at the kinks, then integrate each smooth piece."""
 
+from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 
 from sympy import Add, Expr, S, Symbol
 
-from ..algebra.atoms import Arbitrary, Area, Bessel, Special
-from ..algebra.collecting import separated
-from ..algebra.normal import known_real, normal, whole
+from ..algebra.atoms import Arbitrary, Area, Bessel, Cos, Sin, Special, Total
+from ..algebra.collecting import coefficients, linear, separated
+from ..algebra.normal import cancelled, known_real, normal, vanishes, whole
 from ..algebra.values import (
+    body_at,
     depends,
     deputy,
     derivative,
@@ -15,6 +18,7 @@ from ..algebra.values import (
     infinite,
     is_complex,
     outer_atoms,
+    replaced,
     unevaluated,
 )
 from ..analysis.germs import Body
@@ -32,7 +36,7 @@ from ..inequalities.search import settled_sign
 from ..signs.facts import Fact
 from ..signs.region import Region
 from ..signs.sets import NONZERO
-from ..special.smoothness import at
+from ..special.smoothness import areas, at
 from ..work.budget import attempt, spend
 from ..work.outcomes import Diverges, Endless, Split, Stuck, Undefined
 from .antiderivatives import antiderivative
@@ -47,6 +51,8 @@ SEARCH_STEPS = 12_000
 def integral(
     region: Region, body: Body, x: Symbol, lower: Expr, upper: Expr, depth: int = 0
 ) -> Expr:
+    if (value := _either_way(region, body, x, lower, upper)) is not None:
+        return value
     if region.is_below(lower, upper):
         return _cut(region, body, x, lower, upper, depth)
     if region.is_below(upper, lower):
@@ -54,6 +60,73 @@ def integral(
     if infinite(lower):
         raise Stuck("both limits of an integral are the same infinity")
     return S.Zero
+
+
+def refreshed(region: Region, value: Expr) -> Expr:
+    """Leibniz's rule leaves integrals of arbitrary functions out of their canonical form."""
+    return _again(region, value, lambda f, _: any(any(a.orders) for a in f.atoms(Arbitrary)))
+
+
+def _is_shifted(f: Expr, x: Symbol) -> bool:
+    return (argument := common_argument(f, x)) != x and bool(linear(argument, x))
+
+
+def _again(region: Region, value: Expr, is_due: Callable[[Expr, Symbol], bool]) -> Expr:
+    def afresh(body: Expr, slot: Symbol, lower: Expr, upper: Expr) -> Expr:
+        return integral(region, lambda u, r: at(r, body, slot, u), fresh("u"), lower, upper)
+
+    found = (a for a in outer_atoms(value) if isinstance(a, Area) and is_due(*a.args[:2]))
+    return replaced(value, {a: afresh(*a.args) for a in found if not any(map(infinite, a.args))})
+
+
+def _either_way(region: Region, body: Body, x: Symbol, lower: Expr, upper: Expr) -> Expr | None:
+    """With an arbitrary function, and smooth on the whole line, the limits need no order."""
+    if infinite(lower) or infinite(upper) or not region.signs(upper - lower) >= NONZERO:
+        return None
+    line = region.binding(x)
+    with suppress(Split, Stuck, Undefined):
+        f = line.resolved(body(x, line))
+        if is_complex(f) or not _is_arbitrary(f, x):
+            return None
+        g, ends = f, [lower, upper]
+        if (argument := common_argument(f, x)) != x:
+            if not (inner := linear(argument, x)) or region.is_zero(inner[1]):
+                return None
+            g = at(line, f, x, (x - inner[0]) / inner[1]) / inner[1]
+            ends = [normal(inner[0] + inner[1] * end) for end in ends]
+        found, rest = antiderivative(line, g, x)
+        if all(_is_arbitrary(term, x) for term in separated(rest, x, waves=True)):
+            value = _across(region, found, x, *ends) + areas(rest, x, *ends)
+            return note(Entry(region, "Integral", f, x, (lower, upper), value))
+    return None
+
+
+def _is_arbitrary(f: Expr, x: Symbol) -> bool:
+    return any(depends(atom, x) for atom in f.atoms(Arbitrary))
+
+
+def _through_sums(region: Region, f: Expr, x: Symbol, lower: Expr, upper: Expr) -> Expr | None:
+    """A finite sum leaves the integral, if each of its terms has one."""
+    inner = (a for a in outer_atoms(f) if isinstance(a, Total) and depends(a, x))
+    total = next((a for a in inner if not infinite(a.args[3])), None)
+    if total is None or any(depends(end, x) for end in total.args[2:]):
+        return None
+    mark = fresh("sum")
+    if not (shares := coefficients(replaced(f, {total: mark}), mark)):
+        return None
+    cofactor = Add(*(share * total**n for n, share in enumerate(shares[1:])))
+
+    def over(g: Expr, among: Region) -> Expr:
+        y = fresh(x.name)
+        return integral(among, lambda u, r: at(r, at(r, g, x, u), None, u), y, lower, upper)
+
+    def term(k: Expr, among: Region) -> Expr:
+        return over(cofactor * body_at(total, k), among)
+
+    with suppress(Stuck, Undefined):
+        k = fresh("k", integer=True)
+        return over(shares[0], region) + sum_of(region, term, k, *total.args[2:])
+    return None
 
 
 def _cut(region: Region, body: Body, x: Symbol, lower: Expr, upper: Expr, depth: int) -> Expr:
@@ -134,6 +207,8 @@ def _smooth(
     f = inside.resolved(f)
     if is_complex(f):
         return real_then_imaginary(lambda p: _smooth(region, inside, p, x, lower, upper, depth), f)
+    if (value := _through_sums(region, f, x, lower, upper)) is not None:
+        return value
     if (argument := common_argument(f, x)) != x:
         try:
             return _substituted(
@@ -206,15 +281,11 @@ def _beyond_antiderivatives(
             if not depth and all(
                 _converges(region, monomial, x, lower, upper) for monomial in terms
             ):
-                areas = (
-                    c * unevaluated(Area, monomial, x, lower, upper)
-                    for monomial, c in terms.items()
-                )
-                opaque.append(boundary + Add(*areas))
+                opaque.append(boundary + areas(left, x, lower, upper))
         except (Diverges, Stuck):
             continue
     if opaque:
-        return opaque[0]
+        return opaque[0] if _is_shifted(f, x) else _again(region, opaque[0], _is_shifted)
     if converges:
         return unevaluated(Area, normal(f), x, lower, upper)
     raise Stuck("an integral has no known closed form, and may diverge")
@@ -224,13 +295,13 @@ def _closed(
     region: Region, inside: Region, f: Expr, x: Symbol, lower: Expr, upper: Expr, depth: int
 ) -> Expr | None:
     """From the tables, after a change of variable if need be; then term by term."""
-    if any(depends(atom, x) for atom in f.atoms(Arbitrary)):
+    if _is_arbitrary(f, x):
         return None
     if (value := tabulated(region, f, x, lower, upper)) is not None:
         return value
     if depth >= MAX_SUBSTITUTIONS:
         return None
-    changes = list(candidates(f, x, lower, upper))
+    changes = list(candidates(inside, f, x, lower, upper))
     if infinite(lower) and not infinite(upper):
         changes.insert(0, by_inverse(f, x, -x, lower, upper))
     for change in changes:
@@ -238,6 +309,8 @@ def _closed(
             return _substituted(region, inside, change, x, lower, upper, depth + 1)
         except Stuck:
             continue
+    if (value := _mirrored(region, inside, f, x, lower, upper, depth)) is not None:
+        return value
     terms = separated(f, x, waves=True)
     if len(terms) == 1 or depth:
         return None
@@ -245,6 +318,22 @@ def _closed(
     if any(value is None for value in values):
         return None
     return Add(*(c * value for c, value in zip(terms.values(), values, strict=True)))
+
+
+def _mirrored(
+    region: Region, inside: Region, f: Expr, x: Symbol, lower: Expr, upper: Expr, depth: int
+) -> Expr | None:
+    """The mean of a convergent integrand and its mirror image, where that drops a factor x."""
+    if depth or infinite(lower) or infinite(upper) or not f.has(Sin, Cos):
+        return None
+    with suppress(Split, Undefined):
+        mean = (f + at(inside, f, x, lower + upper - x)) / 2
+        if vanishes(mean) and _converges(region, f, x, lower, upper):
+            return S.Zero
+        simpler = cancelled(f / x) * (lower + upper) / 2
+        if vanishes(mean - simpler) and _converges(region, f, x, lower, upper):
+            return _smooth(region, inside, simpler, x, lower, upper, depth + 1)
+    return None
 
 
 def _substituted(

@@ -2,23 +2,23 @@
 
 from sympy import Add, Expr, I, Mul, S, Symbol, pi
 
-from ..algebra.atoms import BesselI, Cos, Exp, Log, Sin
+from ..algebra.atoms import Cos, Exp, Gamma, Log, Sin
 from ..algebra.collecting import coefficients, linear, separated
 from ..algebra.normal import factors, known_real, normal, real_and_imaginary, vanishes, whole
 from ..algebra.values import depends, fresh, infinite, mapped, outer_atoms, replaced
 from ..analysis.roots import partial_fractions, polynomial_part
 from ..signs.region import Region
 from ..signs.sets import NONNEGATIVE, POSITIVE
-from ..special.bessel import bessel
 from ..special.elementary import absolute, log, power, sqrt
 from ..special.gamma import binomial
+from ..special.summation import hypergeometric
 
 _Z = Symbol("#z")
 
 
 def over_periods(region: Region, f: Expr, x: Symbol, lower: Expr, upper: Expr) -> Expr | None:
     """The length times the mean. An even function of the angle needs only half a period."""
-    inner = [a.args[-1] for a in outer_atoms(f) if isinstance(a, Log | Exp)]
+    inner = [a.args[-1] for a in outer_atoms(f) if isinstance(a, Log | Exp | Sin | Cos)]
     inner += [factor for factor, times in factors(f)[1] if times < 0]
     waves = [
         a for part in inner for a in outer_atoms(part) if isinstance(a, Sin | Cos) and depends(a, x)
@@ -40,30 +40,42 @@ def _mean(region: Region, f: Expr, theta: Symbol) -> Expr | None:
     total = S.Zero
     for monomial, coefficient in separated(f, theta, waves=True).items():
         top, bottom = monomial.as_numer_denom()
-        special = [a for a in outer_atoms(top) if not isinstance(a, Sin | Cos)]
-        if len(special) > 1 or (special and bottom != 1):
-            return None
-        for wave, share in separated(top / Mul(*special), theta).items():
-            order = normal(wave.args[0] / (I * theta)) if isinstance(wave, Exp) else S.Zero
-            if not whole(order) or (wave != 1 and not isinstance(wave, Exp)):
+        logs = Mul(*(a for a in Mul.make_args(top) if isinstance(a, Log)))
+        for wave, share in separated(top / logs, theta).items():
+            if wave != 1 and not isinstance(wave, Exp):
                 return None
-            value = _coefficient(region, Mul(*special) / bottom, theta, order)
+            terms = dict(separated(wave.args[0], theta, waves=True)) if wave != 1 else {}
+            order, phase = normal(terms.pop(theta, S.Zero) / I), terms.pop(S.One, S.Zero)
+            if not whole(order) or sum(map(bool, (terms, logs != 1, bottom != 1))) > 1:
+                return None
+            if terms:
+                value = _exponential(region, terms, theta, order)
+            else:
+                value = (_rational if logs == 1 else _logarithm)(
+                    region, logs / bottom, theta, order
+                )
             if value is None:
                 return None
-            total += coefficient * share * value
+            total += coefficient * share * Exp(phase) * value
     return total
 
 
-def _coefficient(region: Region, f: Expr, theta: Symbol, n: Expr) -> Expr | None:
-    """The mean of f exp(I n theta)."""
-    if not isinstance(f, Exp | Log):
-        return _rational(region, f, theta, n)
-    line = linear(replaced(f.args[0], {Cos(theta): _Z}), _Z)
+def _exponential(region: Region, terms: dict[Expr, Expr], theta: Symbol, n: Expr) -> Expr | None:
+    """The mean of exp(b cos + c sin + I n theta), from two exponential series."""
+    b, c = (terms.pop(wave(theta), S.Zero) for wave in (Cos, Sin))
+    if terms or (product := normal((b**2 + c**2) / 4)).has(I):
+        return None
+    side = 1 if region.holds(n, NONNEGATIVE) else -1
+    lead = power(region, normal((b + side * I * c) / 2), side * n) / Gamma(side * n + 1)
+    return lead * hypergeometric(region, [], [side * n + 1], product)
+
+
+def _logarithm(region: Region, f: Expr, theta: Symbol, n: Expr) -> Expr | None:
+    """The mean of f exp(I n theta), for f = log(a + b cos)."""
+    line = linear(replaced(f.args[0], {Cos(theta): _Z}), _Z) if isinstance(f, Log) else None
     if not line or depends(Add(*line), theta) or Add(*line).has(I):
         return None
     (a, b), n = line, absolute(region, n)
-    if isinstance(f, Exp):
-        return Exp(a) * bessel(BesselI, region, n, b)
     if not region.holds(a, POSITIVE) or not region.holds(a**2 - b**2, NONNEGATIVE):
         return None
     # a + b cos = scale |1 - r exp(I theta)|**2 with |r| <= 1

@@ -5,19 +5,21 @@ from functools import partial
 from sympy import Add, Expr, I, Mul, S, Symbol, bernoulli, binomial, factorial, pi
 from sympy.functions.combinatorial.numbers import stirling
 
-from ..algebra.atoms import BesselI, BesselJ, Exp, Gamma, Log, Zeta
+from ..algebra.atoms import Exp, Gamma, Log, Zeta
 from ..algebra.collecting import coefficients, linear, separated
 from ..algebra.normal import factors, known_real, normal, real_and_imaginary, vanishes
-from ..algebra.values import depends, derivative, infinite, is_complex, replaced
+from ..algebra.values import depends, derivative, infinite, is_complex, outer_atoms, replaced
 from ..analysis.monomials import Shape, rational_waves, shapes
 from ..analysis.roots import PartialFraction, partial_fractions, polynomial_part
 from ..signs.region import Region
 from ..signs.sets import NONPOSITIVE, POSITIVE, ZERO
-from ..special.bessel import bessel
-from ..special.elementary import floor, is_integer, log, power, reciprocal, right_log, sqrt
+from ..special.elementary import floor, is_integer, log, reciprocal, right_log, sqrt
+from ..special.gamma import Rising, gamma_quotient
 from ..special.smoothness import at
+from ..special.summation import hypergeometric
 from ..work.outcomes import Stuck, Undefined
 from .antidifferences import is_one
+from .generating import by_generating_function
 
 MAX_CORRECTED = 40
 _Z = Symbol("#z")
@@ -34,6 +36,8 @@ def closed_series(region: Region, f: Expr, k: Symbol, lower: Expr, upper: Expr) 
                 return None
             value = _fourier(region, f, fractions, k, lower)
             return known_real(_one_sided(region, fractions, lower) if value is None else value)
+        if infinite(upper) and (value := by_generating_function(region, f, k, lower)) is not None:
+            return value
         terms = shapes(f, k)
         return known_real(
             Add(*(c * _hypergeometric(region, m, s, lower, upper) for c, m, s in terms))
@@ -154,12 +158,12 @@ def _logarithmic(region: Region, rate: Expr, start: Expr) -> Expr:
 def _hypergeometric(region: Region, monomial: Expr, shape: Shape, lower: Expr, upper: Expr) -> Expr:
     """A power of k times a term whose ratio is z Π(k + a)/Π(k + b)."""
     k = shape.x
-    if not any(isinstance(atom, Gamma) for atom in shape.others):
+    if not any(isinstance(atom, Gamma | Rising) for atom in shape.others):
         raise Stuck("no factorial")
     degree = shape.powers.get(k, S.Zero)
     degree = int(degree) if degree.is_Integer and degree > 0 else 0
     core = monomial / k**degree
-    z, above, below = _ratio(normal(replaced(core, {k: k + 1}) / core), k)
+    z, above, below = linear_factors(region, _next_over_this(core, k), k)
     # Count from n = 0 in the standard series, where one lower parameter gives n!.
     skip = min(
         (b + lower - 1 for b in below if normal(b + lower).is_Integer and normal(b + lower) > 0),
@@ -167,12 +171,12 @@ def _hypergeometric(region: Region, monomial: Expr, shape: Shape, lower: Expr, u
         key=normal,
     )
     if skip is None or (skip := normal(skip)) > MAX_CORRECTED:
-        raise Stuck("no factorial in the denominator")
+        skip, above, below = S.Zero, [*above, 1 - lower], [*below, 1 - lower]
     above, below = ([normal(p + lower - skip) for p in side] for side in (above, below))
     below.remove(S.One)
     ends = not infinite(upper)
-    if ends and not (len(above) == 1 and not below and vanishes(above[0] + upper - lower + skip)):
-        raise Stuck("a finite sum that is not the binomial theorem")
+    if ends and not any(vanishes(a + upper - lower + skip) for a in above):
+        raise Stuck("a finite sum whose terms do not end by themselves")
 
     def term(n: int) -> Expr:
         rising = [Mul(*(p + j for p in side for j in range(n))) for side in (above, below)]
@@ -189,13 +193,33 @@ def _hypergeometric(region: Region, monomial: Expr, shape: Shape, lower: Expr, u
     return total * at(region, core, k, lower) * reciprocal(region, term(int(skip)))
 
 
-def _ratio(ratio: Expr, k: Symbol) -> tuple[Expr, list[Expr], list[Expr]]:
+def _next_over_this(term: Expr, k: Symbol) -> Expr:
+    products = [atom for atom in outer_atoms(term) if isinstance(atom, Rising) and depends(atom, k)]
+    steps = {}
+    for atom in products:
+        n, x = atom.args
+        if depends(x, k) or (step := derivative(n, k)) not in (1, 2, 3):
+            raise Stuck("the ratio of terms is not hypergeometric")
+        steps[atom] = atom * Mul(*(x + n + j for j in range(step)))
+    return normal(replaced(term, {**steps, k: k + 1}) / term)
+
+
+def rational_product(region: Region, f: Expr, k: Symbol, lower: Expr) -> Expr:
+    """The infinite product of a rational function with real roots, by Euler's limit for gamma."""
+    z, above, below = linear_factors(region, f, k)
+    if len(above) != len(below) or not (vanishes(z - 1) and vanishes(Add(*above) - Add(*below))):
+        raise Stuck("the factors of a product do not tend to 1 fast enough")
+    return gamma_quotient(region, [b + lower for b in below], [a + lower for a in above])
+
+
+def linear_factors(region: Region, ratio: Expr, k: Symbol) -> tuple[Expr, list[Expr], list[Expr]]:
+    """(z, each a, each b) of z Π(k + a)/Π(k + b)."""
     z, found = factors(ratio)
     above: list[Expr] = []
     below: list[Expr] = []
     for factor, times in found:
         line = linear(factor, k) if depends(factor, k) else (S.Zero, factor)
-        if line is None or (depends(factor, k) and not line[1].is_Rational):
+        if line is None or (depends(factor, k) and (is_complex(factor) or region.is_zero(line[1]))):
             raise Stuck("the ratio of terms is not hypergeometric")
         z *= line[1] ** times
         if depends(factor, k):
@@ -204,17 +228,10 @@ def _ratio(ratio: Expr, k: Symbol) -> tuple[Expr, list[Expr], list[Expr]]:
 
 
 def _standard(region: Region, z: Expr, above: list[Expr], below: list[Expr], ends: bool) -> Expr:
-    """The exponential, binomial and Bessel series."""
-    if not above and not below:
-        return Exp(z)
-    is_binomial = len(above) == 1 and not below and not is_complex(z)
-    if is_binomial and (ends or region.holds(1 - z**2, POSITIVE)):
-        return power(region, 1 - z, -above[0])
-    if not above and len(below) == 1 and not is_complex(z) and region.holds(below[0], POSITIVE):
-        side = region.sign(z)
-        if side == 0:
-            return S.One
-        root, order = sqrt(region, side * z), below[0] - 1
-        value = bessel(BesselI if side > 0 else BesselJ, region, order, 2 * root)
-        return Gamma(below[0]) * power(region, root, -order) * value
-    raise Stuck("a hypergeometric series that is not in the table")
+    """With a test of convergence. On the circle, Abel's theorem gives the value."""
+    if not ends and len(above) > len(below):
+        margin = Add(*below) - Add(*above) + (1 - z) / 2
+        side = region.sign(1 - z**2) if len(above) == len(below) + 1 and not is_complex(z) else -1
+        if side < 0 or (side == 0 and not region.holds(margin, POSITIVE)):
+            raise Stuck("a hypergeometric series may diverge")
+    return hypergeometric(region, above, below, z)

@@ -1,6 +1,7 @@
 """Changes of variable that may simplify an integral."""
 
 from collections.abc import Callable, Iterator
+from functools import partial
 from typing import NamedTuple
 
 from sympy import Expr, Mul, S, Symbol
@@ -11,6 +12,8 @@ from ..algebra.normal import factors, normal
 from ..algebra.values import atoms_of, depends, derivative, fresh, mapped, outer_atoms, replaced
 from ..analysis.roots import is_rational, zeros
 from ..signs.region import Region
+from ..signs.sets import NEGATIVE, POSITIVE
+from ..special.elementary import sqrt
 from ..special.smoothness import at
 from ..work.outcomes import Stuck
 
@@ -44,11 +47,13 @@ def common_argument(f: Expr, x: Symbol) -> Expr:
     return arguments.pop() if len(arguments) == 1 else x
 
 
-def candidates(f: Expr, x: Symbol, lower: Expr, upper: Expr) -> Iterator[ChangeOfVariable]:
+def candidates(
+    inside: Region, f: Expr, x: Symbol, lower: Expr, upper: Expr
+) -> Iterator[ChangeOfVariable]:
     atoms = [atom for atom in atoms_of(f) if depends(atom, x)]
     waves = [atom for atom in atoms if isinstance(atom, Sin | Cos)]
-    if waves and (angle := _base_angle(waves, x)) is not None:
-        yield from _half_angle(f, x, angle)
+    if waves and (angle := base_angle(waves, x)) is not None:
+        yield from _of_waves(inside, f, x, angle)
     for new in dict.fromkeys(_inner_functions(f, atoms, x)):
         if new != x and depends(new, x):
             yield by_inverse(f, x, new, lower, upper)
@@ -90,7 +95,7 @@ def _inner_functions(f: Expr, atoms: list[Expr], x: Symbol) -> Iterator[Expr]:
             yield atom.args[0]
 
 
-def _base_angle(waves: list[Expr], x: Symbol) -> Expr | None:
+def base_angle(waves: list[Expr], x: Symbol) -> Expr | None:
     """An angle, linear in x, of which all the others are small whole multiples."""
     for wave in waves:
         ratios = [normal(other.args[0] / wave.args[0]) for other in waves]
@@ -99,9 +104,8 @@ def _base_angle(waves: list[Expr], x: Symbol) -> Expr | None:
     return None
 
 
-def _half_angle(f: Expr, x: Symbol, angle: Expr) -> Iterator[ChangeOfVariable]:
-    """u = the tangent of the half angle, if x stands only in waves."""
-    c, s = fresh("c"), fresh("s")
+def in_waves(f: Expr, x: Symbol, angle: Expr, c: Symbol, s: Symbol) -> Expr:
+    """The value with c and s for the cosine and the sine of the angle."""
 
     def expanded(expr: Expr) -> Expr:
         if isinstance(expr, Sin | Cos) and depends(expr, x):
@@ -113,9 +117,25 @@ def _half_angle(f: Expr, x: Symbol, angle: Expr) -> Iterator[ChangeOfVariable]:
             return cos if isinstance(expr, Cos) else sin if times > 0 else -sin
         return mapped(expr, expanded)
 
-    form = expanded(f) / derivative(angle, x)
+    return expanded(f)
+
+
+def _of_waves(inside: Region, f: Expr, x: Symbol, angle: Expr) -> Iterator[ChangeOfVariable]:
+    """u = the cosine, the sine or the tangent of the half angle, if x stands only in waves."""
+    c, s = fresh("c"), fresh("s")
+    form = in_waves(f, x, angle, c, s) / derivative(angle, x)
     if depends(form, x):
         return
+
+    def by_wave(new: Symbol, other: Symbol, side: int, u: Expr, inside: Region) -> Expr:
+        root = side * sqrt(inside, 1 - u**2)
+        moved = at(inside, replaced(form, {new: u, other: root}), None, u)
+        return moved / (root if new == s else -root)
+
+    for new, wave, other, partner in ((s, Sin, c, Cos), (c, Cos, s, Sin)):
+        signs = inside.signs(partner(angle)) if form.has(Exp, Log) else ()
+        if signs in (POSITIVE, NEGATIVE):
+            yield ChangeOfVariable(wave(angle), partial(by_wave, new, other, min(signs)))
 
     def half_tangent(u: Expr, inside: Region) -> Expr:
         moved = replaced(form, {c: (1 - u**2) / (1 + u**2), s: 2 * u / (1 + u**2)})

@@ -24,7 +24,8 @@ from ..special.smoothness import at
 from ..work.budget import spend
 from ..work.outcomes import Diverges, Split, Stuck, Undefined
 from .antidifferences import antidifference
-from .series import closed_series, euler_products
+from .generating import falls_factorially
+from .series import closed_series, euler_products, rational_product
 
 Closer = Callable[[Region, Region, Expr, Symbol, Expr, Expr], Expr]
 Join = Callable[[Sequence[Callable[[], Expr]]], Expr]
@@ -37,7 +38,16 @@ def sum_of(region: Region, body: Body, k: Symbol, lower: Expr, upper: Expr) -> E
     if lower is S.NegativeInfinity:
         top = S.NegativeOne if infinite(upper) else upper
         mirrored = partial(sum_of, region, lambda j, r: body(-j, r), k, -top, S.Infinity)
-        return join([mirrored, partial(sum_of, region, body, k, top + 1, upper)])
+        value = join([mirrored, partial(sum_of, region, body, k, top + 1, upper)])
+        if infinite(upper) and value.has(Total):  # both halves converge, so they may be paired
+
+            def paired(j: Expr, inside: Region) -> Expr:
+                return body(j, inside) + body(-j, inside)
+
+            with suppress(Stuck):
+                folded = body(S.Zero, region) + sum_of(region, paired, k, S.One, upper)
+                return value if folded.has(Total) else folded
+        return value
     return _cut(region, body, k, lower, upper, _smooth_sum, join)
 
 
@@ -52,6 +62,13 @@ def product_of(region: Region, body: Body, k: Symbol, lower: Expr, upper: Expr) 
             _smooth_product,
             lambda parts: Mul(*(p() for p in parts)),
         )
+    try:
+        if whole(lower):
+            inside = region.binding(k).between(k, lower, upper, NONNEGATIVE)
+            return rational_product(region, normal(body(k, inside)), k, lower)
+    except (Split, Stuck, Undefined) as obstacle:
+        if isinstance(obstacle, Split) and not depends(obstacle.expr, k):
+            raise
     try:
         n = fresh("n", integer=True)
         return limit_of(region, lambda m, far: product_of(far, body, k, lower, m), n, upper, (-1,))
@@ -153,7 +170,7 @@ def _series(region: Region, inside: Region, f: Expr, k: Symbol, lower: Expr, upp
     found, rest = _antidifference(inside, f, k, rational=False)
     if rest == 0:
         return known_real(limit(region, found, k, upper, -1) - at(region, found, k, lower))
-    converges = is_integrable(region, f, k, upper, -1)
+    converges = falls_factorially(region, f, k) or is_integrable(region, f, k, upper, -1)
     try:
         # The parts may diverge where the whole does not, and that shows nothing.
         closed = closed_series(region, rest, k, lower, upper)
@@ -163,7 +180,10 @@ def _series(region: Region, inside: Region, f: Expr, k: Symbol, lower: Expr, upp
         boundary = limit(region, found, k, upper, -1) - at(region, found, k, lower)
         if closed is not None:
             return known_real(boundary + closed)
-        if all(is_integrable(region, m, k, upper, -1) for m in separated(rest, k, waves=True)):
+        terms = separated(rest, k, waves=True)
+        if falls_factorially(region, rest, k) or all(
+            is_integrable(region, m, k, upper, -1) for m in terms
+        ):
             return known_real(boundary) + _totals(rest, k, lower, upper)
     except (Diverges, Stuck):
         pass

@@ -1,11 +1,12 @@
 """Definite integrals that have no antiderivative, each with the conditions of its formula."""
 
 from collections.abc import Callable
+from contextlib import suppress
 
 from sympy import Add, Expr, I, Mul, S, Symbol, factorial, pi
 
-from ..algebra.atoms import ROOT_PI, Atan, Erf, Exp, Gamma, Log
-from ..algebra.collecting import linear
+from ..algebra.atoms import ROOT_PI, Atan, Erf, Exp, Gamma, Log, Zeta
+from ..algebra.collecting import linear, separated
 from ..algebra.normal import known_real, normal, real_and_imaginary, vanishes, whole
 from ..algebra.values import derivative, fresh, infinite, replaced
 from ..analysis.limits import limit
@@ -15,8 +16,10 @@ from ..signs.region import Region
 from ..signs.sets import NONNEGATIVE, POSITIVE
 from ..special.elementary import absolute, power, right_log, sin, sqrt
 from ..special.gamma import binomial, gamma
-from ..work.outcomes import Diverges
+from ..special.smoothness import at
+from ..work.outcomes import Diverges, Split, Undefined
 from .mellin.parseval import by_mellin
+from .orthogonal import of_polynomials
 from .periodic import over_periods
 from .sums import sum_of
 
@@ -26,7 +29,7 @@ oo = S.Infinity
 
 def tabulated(region: Region, f: Expr, x: Symbol, lower: Expr, upper: Expr) -> Expr | None:
     """The integral of a real value that is smooth between the limits."""
-    methods = (_by_residues, over_periods, _term_by_term, by_mellin)
+    methods = (_by_residues, over_periods, of_polynomials, _term_by_term, by_mellin, _by_logarithm)
     values = (method(region, f, x, lower, upper) for method in methods)
     return next((value for value in values if value is not None), None)
 
@@ -39,6 +42,18 @@ def _term_by_term(region: Region, f: Expr, x: Symbol, lower: Expr, upper: Expr) 
             return None
         total += coefficient * shape.constant * value
     return known_real(total)
+
+
+def _by_logarithm(region: Region, f: Expr, x: Symbol, lower: Expr, upper: Expr) -> Expr | None:
+    """An even value on the half line is half of one on the line, where u = exp(x) may serve."""
+    if upper is not oo or lower not in (0, -oo) or not f.has(Exp):
+        return None
+    with suppress(Split, Undefined):
+        g = at(region.binding(x).knowing(x, POSITIVE), f, x, Log(x)) / x
+        if lower != 0 or vanishes(f - replaced(f, {x: -x})):
+            value = by_mellin(region, g, x, S.Zero, oo)
+            return value if value is None or lower != 0 else value / 2
+    return None
 
 
 def _by_residues(region: Region, f: Expr, x: Symbol, lower: Expr, upper: Expr) -> Expr | None:
@@ -226,4 +241,30 @@ def _gaussian_wedge(region: Region, shape: Shape, lower: Expr, upper: Expr) -> E
     return Exp(rates[0]) * replaced(value, {root: sqrt(region, -rates[2])})
 
 
-_FORMULAS: tuple[TableEntry, ...] = (_euler, _beta, _gaussian_erf, _gaussian_wedge)
+def _planck(region: Region, shape: Shape, lower: Expr, upper: Expr) -> Expr | None:
+    """x**p exp(r x)/(u + v exp(c x)) on (0, oo) with u = v or u = -v, by the geometric series."""
+    x, rates = shape.x, shape.rates(1)
+    p = shape.powers.get(x, S.Zero)
+    if (lower, upper) != (0, oo) or not rates or set(shape.powers) - {x} or (p + rates[1]).has(I):
+        return None
+    divisor = separated(Mul(*(atom**-n for atom, n in shape.others.items())), x)
+    lines = [
+        linear(m.args[0], x) if isinstance(m, Exp) else m == 1 and (0, S.Zero) for m in divisor
+    ]
+    if len(lines) != 2 or not all(lines) or Add(*divisor).has(I):
+        return None
+    terms = [(b, share * Exp(a)) for (a, b), share in zip(lines, divisor.values(), strict=True)]
+    (fast, v), (slow, u) = terms[:: region.sign(terms[0][0] - terms[1][0]) or 1]
+    if not all(region.holds(need, POSITIVE) for need in (fast - slow, fast - rates[1], p)):
+        return None
+    start = normal((fast - rates[1]) / (fast - slow))
+    if vanishes(u + v):
+        series = Zeta(p + 1, start)
+    elif vanishes(u - v):
+        series = (Zeta(p + 1, start / 2) - Zeta(p + 1, (start + 1) / 2)) * Exp(-(p + 1) * Log(2))
+    else:
+        return None
+    return Exp(rates[0]) / v * Gamma(p + 1) * series * power(region, fast - slow, -p - 1)
+
+
+_FORMULAS: tuple[TableEntry, ...] = (_euler, _beta, _gaussian_erf, _gaussian_wedge, _planck)

@@ -6,7 +6,7 @@ from functools import partial
 
 from sympy import Add, Expr, Mul, S, Symbol
 
-from ..algebra.atoms import Atan, Erf, Exp, Log, Opaque, Zeta
+from ..algebra.atoms import Atan, Bessel, Erf, Exp, Log, Opaque, Special, Zeta
 from ..algebra.collecting import separated
 from ..algebra.normal import factors, normal
 from ..algebra.ring import ordered
@@ -19,6 +19,7 @@ from ..signs.region import Region, by_cases
 from ..signs.sets import NEGATIVE, NONNEGATIVE, NONZERO, POSITIVE, ZERO, Signs, of_product, raised
 from ..signs.solver import is_linear
 from ..special.elementary import log
+from ..special.relations import is_identity
 from ..special.smoothness import at
 from ..work.budget import attempt, spend
 from ..work.outcomes import Split, Stuck, Undefined
@@ -87,6 +88,8 @@ def _established(region: Region, expr: Expr, wanted: Signs, depth: int) -> Remar
         and (reasons := _of_opaque(region, expr, wanted, depth)) is not None
     ):
         return reasons
+    if wanted == ZERO and expr.has(Special, Bessel) and is_identity(region, expr):
+        return ()
     if wanted == ZERO:
         return _by_strategies(region, normal(expr), wanted, depth)
     known, hard = [], []

@@ -3,7 +3,8 @@
 Each axiom is an implication between signs. All are checked numerically in the tests.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from itertools import combinations, permutations
 from math import lcm
 
@@ -14,6 +15,7 @@ from ..algebra.atoms import (
     Arbitrary,
     Atan,
     BesselI,
+    BesselJ,
     BesselK,
     Cos,
     Erf,
@@ -29,7 +31,7 @@ from ..algebra.atoms import (
 from ..algebra.enclosures import bounds
 from ..algebra.normal import normal
 from ..algebra.ring import rational
-from ..algebra.values import symbols_of
+from ..algebra.values import is_whole, symbols_of
 from .facts import Fact, Implication
 from .sets import NEGATIVE, NONNEGATIVE, NONZERO, POSITIVE, ZERO
 
@@ -80,9 +82,29 @@ def _wave(angle: Expr) -> Axioms:
     yield from _same_sign(angle, angle - sin)
 
 
+def _enveloped(x: Expr, value: Expr, terms: Callable[[Expr, int], tuple[Expr, ...]]) -> Axioms:
+    """A series of Euler and Maclaurin's, in x or in x - 1, errs by less than its next term."""
+    for shift in (0, 1) if x.as_coeff_Add()[0] >= 1 else (0,):
+        main, first, second = terms(y := x - shift, shift)
+        yield _positive(main + first - value, Fact(y, POSITIVE))
+        yield _positive(value - main - first + second, Fact(y, POSITIVE))
+
+
+def _zeta_terms(m: Expr, x: Expr, shift: int) -> tuple[Expr, ...]:
+    main = (-Log(x) if m == 1 else x ** (1 - m) / (m - 1)) + (S.Half - shift) * x**-m
+    return main, m / (12 * x ** (m + 1)), m * (m + 1) * (m + 2) / (720 * x ** (m + 3))
+
+
+def _stirling_terms(x: Expr, shift: int) -> tuple[Expr, ...]:
+    main = (x - S.Half + shift) * Log(x) - x + (Log(2) + Log(pi)) / 2
+    return main, 1 / (12 * x), 1 / (360 * x**3)
+
+
 def _zeta(atom: Expr) -> Axioms:
     order, x = atom.args
     yield _positive(x)
+    if order.is_Integer and order > 0:
+        yield from _enveloped(x, atom, partial(_zeta_terms, order))
     if order.is_Integer and order > 1:
         # The summand is convex: compare with the trapezium and the midpoint rule.
         yield _positive(atom - x ** (1 - order) / (order - 1) - x**-order / 2)
@@ -107,6 +129,8 @@ def _single(atom: Expr) -> Axioms:
             yield from _exponential(x, atom)
     elif isinstance(atom, Log):
         yield from _exponential(atom, x)
+        if isinstance(x, Gamma):
+            yield from _enveloped(x.args[0], atom, _stirling_terms)
     elif isinstance(atom, Sin | Cos):
         yield from _wave(x)
     elif isinstance(atom, Erf | Atan):
@@ -116,12 +140,19 @@ def _single(atom: Expr) -> Axioms:
         yield from (_positive(x), _positive(atom))
     elif isinstance(atom, BesselI):
         yield _positive(atom, Fact(atom.args[0] + 1, POSITIVE))
+    elif isinstance(atom, BesselJ):
+        for side in (1, -1):
+            order = () if is_whole(atom.args[0]) else (Fact(atom.args[0], NONNEGATIVE),)
+            yield _positive(1 + side * atom, *order)
     elif isinstance(atom, Zeta):
         yield from _zeta(atom)
     elif isinstance(atom, Special) and (sign := atom.sign()):
         yield _positive(sign * atom)
     elif isinstance(atom, Floor):
         yield from (_nonnegative(x - atom), _positive(atom + 1 - x))
+        if not is_whole(x) and not any(name.is_integer for name in symbols_of(x)):
+            yield _zero(x - atom, Fact(normal(Sin(pi * x)), ZERO))
+            yield _zero(normal(Sin(pi * x)), Fact(x - atom, ZERO))
 
 
 def _graph(atom: Expr) -> tuple[Expr, Expr]:

@@ -50,7 +50,7 @@ class Region:
     convergent: tuple[Expr, ...] = ()  # integrals and series that a hypothesis says exist
     idle: Symbol | None = None  # the variable of an integral that need only be shown to exist
     trail: tuple[Fact, ...] = ()  # the cases that were taken
-    quotients: tuple[tuple[Symbol, Expr], ...] = ()  # new integers, and what each stands for
+    quotients: tuple[tuple[Symbol, Expr], ...] = ()  # new names, and what each stands for
     lemmas: list[Fact] = field(default_factory=list)  # consequences noticed on the way
     memo: dict[object, Expr] = field(default_factory=dict)  # values found here or in a superset
     _signs: dict[Expr, Signs] = field(default_factory=dict, init=False)

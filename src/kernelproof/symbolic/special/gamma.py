@@ -1,15 +1,40 @@
 """The gamma and zeta functions and their kin: where each exists, and its value there."""
 
+from collections.abc import Iterator
+from itertools import permutations
+from typing import Any
+
 from sympy import Expr, Mul, S, pi
 
-from ..algebra.atoms import ComplexGamma, Cos, Gamma, Sin, Zeta
+from ..algebra.atoms import ComplexGamma, Cos, Gamma, Sin, Special, Zeta
 from ..algebra.identities import leads_negative
 from ..algebra.normal import normal, real_and_imaginary, whole
-from ..algebra.values import derivative, fresh, is_complex, outer_atoms, replaced
+from ..algebra.values import derivative, fresh, is_complex, outer_atoms, replaced, symbols_of
 from ..signs.region import Region
 from ..signs.sets import NEGATIVE, NONNEGATIVE, NONZERO, POSITIVE
 from ..work.outcomes import Stuck, Undefined
 from .elementary import is_integer, power, real, reciprocal, sin
+
+MAX_SHIFT = 4
+
+
+class Rising(Special):
+    """(n, x), for x (x + 1) ... (x + n - 1) with n natural, where x may be at or near a pole."""
+
+    spelling = "rf"
+
+    @staticmethod
+    def enclosure(*balls: Any) -> Any:
+        return balls[1].rising(balls[0])
+
+    @classmethod
+    def smooth(cls, region: Region, *args: Expr) -> Expr:
+        n, x = map(normal, args)
+        if not (whole(n) and region.holds(n, NONNEGATIVE)):
+            raise Stuck("the length of a product is not known to be a natural number")
+        if n.is_Integer and n <= 200:
+            return Mul(*(x + k for k in range(n)))
+        return by_gammas(region, x, n) if whole(x) or region.surely(x, POSITIVE) else cls(n, x)
 
 
 def gamma(region: Region, x: Expr) -> Expr:
@@ -47,7 +72,7 @@ def reflected(region: Region, value: Expr) -> Expr:
 
 def _shifted_gamma(region: Region, x: Expr) -> Expr:
     """For an x that is no pole."""
-    for shift in range(5):
+    for shift in range(MAX_SHIFT + 1):
         if region.surely(x + shift, POSITIVE):
             return Gamma(x + shift) / Mul(*(x + k for k in range(shift)))
     return Gamma(x) if region.holds(x, POSITIVE) else pi / (Sin(pi * x) * Gamma(1 - x))
@@ -74,6 +99,8 @@ def binomial(region: Region, n: Expr, k: Expr) -> Expr:
         if region.holds(n + 1, POSITIVE):
             return S.Zero
         raise Stuck("conventions differ on a binomial coefficient of two negative numbers")
+    if whole(k) and not whole(n) and not region.surely(n - k + 1, POSITIVE):
+        return Cos(pi * k) * rising(region, -n, k) / Gamma(k + 1)
     if whole(k) and region.holds(n, NEGATIVE):
         return Cos(pi * k) * Gamma(k - n) / (Gamma(-n) * Gamma(k + 1))
     if not region.holds(n + 1, POSITIVE):
@@ -96,6 +123,15 @@ def rising(region: Region, x: Expr, n: Expr) -> Expr:
     if n.is_Integer and abs(n) <= 200:
         product = Mul(*(x + k for k in range(min(n, 0), max(n, 0))))
         return product if n >= 0 else reciprocal(region, product)
+    if whole(n) and not (is_complex(x) or whole(x)) and region.surely(n, NONNEGATIVE):
+        if symbols_of(normal(x + n)) < symbols_of(x):
+            return Cos(pi * n) * rising(region, 1 - x - n, n)
+        if not region.surely(x + MAX_SHIFT, POSITIVE) or not x.is_Rational:
+            return Rising.smooth(region, n, x)
+    return by_gammas(region, x, n)
+
+
+def by_gammas(region: Region, x: Expr, n: Expr) -> Expr:
     if whole(n) and not is_complex(x) and is_pole(region, x):
         return Cos(pi * n) * Gamma(1 - x) * inverse_gamma(region, 1 - x - n)
     return gamma(region, x + n) * inverse_gamma(region, x)
@@ -132,3 +168,15 @@ def zeta(region: Region, order: Expr) -> Expr:
     if region.is_zero(s):
         return -S.Half
     return 2 * power(region, 2 * pi, s - 1) * Sin(pi * s / 2) * Gamma(1 - s) * Zeta(1 - s, 1)
+
+
+def relations(region: Region, atoms: list[Expr]) -> Iterator[tuple[Expr, Expr]]:
+    """Products of nearly the same factors, by those that they share."""
+    products = [atom for atom in atoms if isinstance(atom, Rising)]
+    for atom, other in permutations(products, 2):
+        (n, x), (m, y) = atom.args, other.args
+        early, late = normal(y - x), normal(x + n - y - m)
+        is_near = early.is_Integer and late.is_Integer and abs(early) + abs(late) <= 3 * MAX_SHIFT
+        if is_near and max(early, late) > 0 and region.holds(n - 1, NONNEGATIVE):
+            yield atom, x * Rising(n - 1, x + 1) if early > 0 else (x + n - 1) * Rising(n - 1, x)
+            return

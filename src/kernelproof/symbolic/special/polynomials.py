@@ -16,7 +16,7 @@ from ..algebra.values import replaced
 from ..signs.region import Region
 from ..signs.sets import NEGATIVE, NONNEGATIVE, POSITIVE
 from ..work.outcomes import Stuck
-from .elementary import power, real
+from .elementary import asin, power, real, sqrt
 from .gamma import rising
 
 MAX_WRITTEN_OUT = 60
@@ -232,7 +232,9 @@ def relations(region: Region, atoms: list[Expr]) -> Iterator[tuple[Expr, Expr]]:
     members = [atom for atom in atoms if isinstance(atom, OfDegree)]
     for atom in members:
         n, *_, x = atom.args
-        if isinstance(atom, Chebyshev):
+        if isinstance(atom, Chebyshev) and len(members) == 1:
+            yield atom, _first_kind(region, n, x)
+        elif isinstance(atom, Chebyshev):
             yield atom, Gegenbauer(n, 1, x) - x * Gegenbauer(n - 1, 1, x)
         elif isinstance(atom, Gegenbauer) and atom.args[1] == 1 and isinstance(x, Cos):
             if region.holds(n + 1, NONNEGATIVE):
@@ -251,6 +253,13 @@ def relations(region: Region, atoms: list[Expr]) -> Iterator[tuple[Expr, Expr]]:
             a, b, c, d = atom.recurrence(n - 1, *parameters)
             if not region.is_zero(S(a)):
                 yield atom, ((b * x + c) * atom.shifted(-1) - d * atom.shifted(-2)) / a
+
+
+def _first_kind(region: Region, n: Expr, x: Expr) -> Expr:
+    if region.holds(1 - x**2, NONNEGATIVE):
+        return Cos(n * (pi / 2 - asin(region, x)))
+    root = sqrt(region, x**2 - 1)
+    return (power(region, normal(x + root), n) + power(region, normal(x - root), n)) / 2
 
 
 def _second_kind(region: Region, n: Expr, angle: Expr) -> Expr:

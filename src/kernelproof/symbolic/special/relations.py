@@ -3,21 +3,20 @@
 from collections.abc import Callable, Iterator
 from itertools import combinations, permutations
 
-from sympy import Expr, Mul, S, pi
+from sympy import Add, Expr, Mul, S, pi
 
-from ..algebra.atoms import Bessel, BesselI, BesselK, Exp, Gamma, Log, Sin
+from ..algebra.atoms import Bessel, BesselI, BesselK, Exp, Gamma, Log, Sin, Zeta
 from ..algebra.constants import vanishes_by_constants
 from ..algebra.identities import leads_negative
 from ..algebra.normal import cancelled, normal, vanishes
 from ..algebra.ring import ordered
-from ..algebra.values import atoms_of, outer_atoms, replaced
+from ..algebra.values import atoms_of, outer_atoms, replaced, symbols_of
 from ..signs.region import Region
 from ..signs.sets import NONZERO
 from ..work.budget import spend
-from . import hypergeometric, incomplete, polynomials
+from . import gamma, hypergeometric, incomplete, polynomials
 from .angles import unwound
 from .elementary import log, power
-from .gamma import reflected
 from .smoothness import at
 
 MAX_ROUNDS = 60
@@ -27,7 +26,7 @@ Relations = Callable[[Region, list[Expr]], Iterator[tuple[Expr, Expr]]]
 
 def is_identity(region: Region, gap: Expr) -> bool:
     """True only if the value is zero throughout the region. It may split."""
-    gap = normal(reflected(region, unwound(region, normal(gap))))
+    gap = normal(gamma.reflected(region, unwound(region, normal(gap))))
     for relations in _RELATIONS:
         for _ in range(MAX_ROUNDS):
             spend()
@@ -77,6 +76,26 @@ def _gammas(region: Region, atoms: list[Expr]) -> Iterator[tuple[Expr, Expr]]:
             return
 
 
+def _products(region: Region, atoms: list[Expr]) -> Iterator[tuple[Expr, Expr]]:
+    """Beside gamma functions of the same names, a rising factorial is written in them too."""
+    for atom in (atom for atom in atoms if isinstance(atom, gamma.Rising)):
+        n, x = atom.args
+        if any(isinstance(a, Gamma) and symbols_of(a) >= symbols_of(x) for a in atoms):
+            yield atom, gamma.by_gammas(region, x, n)
+
+
+def _zetas(region: Region, atoms: list[Expr]) -> Iterator[tuple[Expr, Expr]]:
+    """The multiplication formula."""
+    zetas = [atom for atom in atoms if isinstance(atom, Zeta) and not atom.args[1].is_Rational]
+    for first, second in permutations(zetas, 2):
+        (order, x), (other, y) = first.args, second.args
+        m = cancelled(x.as_coeff_Add()[1] / y.as_coeff_Add()[1])
+        if order == other and m.is_Integer and 1 < m <= MAX_SHIFT:
+            parts = Add(*(Zeta(order, (x + k) / m) for k in range(m)))
+            yield first, power(region, m, -order) * parts - (Log(m) if order == 1 else 0)
+            return
+
+
 def _wronskians(region: Region, atoms: list[Expr]) -> Iterator[tuple[Expr, Expr]]:
     """K by I of both signs of the order; then one of four functions by the other three."""
     bessels = [atom for atom in atoms if isinstance(atom, Bessel)]
@@ -103,10 +122,13 @@ def _wronskians(region: Region, atoms: list[Expr]) -> Iterator[tuple[Expr, Expr]
 
 
 _RELATIONS: tuple[Relations, ...] = (
+    gamma.relations,
     polynomials.relations,
     hypergeometric.relations,
     incomplete.relations,
     _wronskians,
+    _products,
     _gammas,
+    _zetas,
     _conjugate_logarithms,
 )

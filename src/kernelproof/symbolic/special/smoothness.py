@@ -1,8 +1,11 @@
 """Put a point into a value, checking that the value stays smooth there."""
 
-from sympy import Expr, Symbol
+from contextlib import suppress
+
+from sympy import Add, Expr, Symbol
 
 from ..algebra.atoms import Area, Bessel, ComplexGamma, Floor, Gamma, Log, Opaque, Special, Zeta
+from ..algebra.collecting import separated
 from ..algebra.normal import real_and_imaginary
 from ..algebra.values import body_at, depends, deputy, infinite, unevaluated
 from ..signs.region import Region
@@ -54,6 +57,17 @@ def divides_safely(region: Region, expr: Expr) -> bool:
     return all(divides_safely(region, arg) for arg in expr.args)
 
 
+def areas(f: Expr, x: Symbol, lower: Expr, upper: Expr) -> Expr:
+    """The integral, unevaluated, of a value whose terms each have one."""
+    terms = separated(f, x, waves=True).items()
+    return Add(
+        *(
+            c * (upper - lower if m == 1 else unevaluated(Area, m, x, lower, upper))
+            for m, c in terms
+        )
+    )
+
+
 def _opaque_at(region: Region, expr: Opaque, x: Symbol | None, point: Expr) -> Expr:
     """An integral or a sum is smooth in all else if its body is so on the closed range."""
     body, slot, *ends = expr.args
@@ -61,10 +75,14 @@ def _opaque_at(region: Region, expr: Opaque, x: Symbol | None, point: Expr) -> E
     unbounded = infinite(lower) or infinite(upper)
     if unbounded and (x is None or depends(body, x)):
         raise Stuck("a limit may not pass into an infinite range without a bound on the tail")
+    z = deputy((expr, x, point, region.moving), "z", integer=bool(slot.is_integer))
+    if isinstance(expr, Area) and not unbounded:
+        with suppress(Split, Stuck, Undefined):  # a body that is smooth everywhere needs no range
+            line = region.binding(z)
+            return areas(at(line, at(line, body_at(expr, z), x, point), z, z), z, lower, upper)
     forwards = unbounded or region.holds(upper - lower, NONNEGATIVE)
     if not forwards and not isinstance(expr, Area):
         raise Stuck("a sum is taken outside the range that it was formed on")
-    z = deputy((expr, x, point, region.moving), "z", integer=bool(slot.is_integer))
     inside = region.binding(z).between(
         z, *((lower, upper) if forwards else (upper, lower)), NONNEGATIVE
     )

@@ -19,7 +19,7 @@ from .bessel import bessel
 from .elementary import cosh, power, sqrt
 from .gamma import gamma, inverse_gamma, is_pole, rising
 from .hypergeometric import Gauss, Kummer, partial_sum
-from .incomplete import lower_gamma, upper_gamma
+from .incomplete import lower_gamma, si, upper_gamma
 from .smoothness import at
 
 MAX_TERMS = 200
@@ -122,6 +122,8 @@ def _bessels(region: Region, above: list[Expr], below: list[Expr], z: Expr, side
         value = bessel(BesselI if side > 0 else BesselJ, region, b - 1, 2 * half)
         return gamma(region, b) * power(region, half, 1 - b) * value
 
+    if above == [HALF] and below == [3 * HALF] * 2 and side < 0:
+        return si(region, 2 * root) / (2 * root)
     if not above and len(below) == 1:
         return scaled(below[0], root)
     for b, c in (*permutations(below, 2), *((b, b - k) for b in below for k in (0, 1))):

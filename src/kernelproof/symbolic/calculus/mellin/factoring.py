@@ -18,7 +18,7 @@ from ...special.hypergeometric import Gauss, Kummer
 from ...special.incomplete import CosineIntegral, SineIntegral, UpperGamma
 from ...work.outcomes import Stuck
 from . import transforms
-from .transforms import HALF, PRODUCTS, Multiplicand, Transform
+from .transforms import HALF, PRODUCTS, Tabulated, Transform
 
 _ODD = {Erf: transforms.error_function, Atan: transforms.arctangent}
 _OF_POSITIVE: dict[type, Callable[..., Transform]] = {
@@ -36,7 +36,7 @@ class Summand(NamedTuple):
 
     coefficient: Expr
     power: Expr = S.Zero
-    factors: tuple[Multiplicand, ...] = ()
+    factors: tuple[Tabulated, ...] = ()
     logs: int = 0
 
 
@@ -56,7 +56,7 @@ def summands(region: Region, f: Expr, x: Symbol, lower: Expr, upper: Expr) -> li
             if end is not None and not any(map(is_step, factors)):
                 k = region.sign(factors[0].power) * factors[0].power if factors else S.One
                 kind = transforms.outside if infinite(upper) else transforms.inside
-                factors.append(Multiplicand(kind, (S.Zero,), power(region, end, -k), k))
+                factors.append(Tabulated(kind, (S.Zero,), power(region, end, -k), k))
             if len(factors) > 2 or any(region.is_zero(factor.power) for factor in factors):
                 raise _unfit()
             share = Mul(coefficient, shape.constant, *(part.coefficient for part in parts))
@@ -65,17 +65,17 @@ def summands(region: Region, f: Expr, x: Symbol, lower: Expr, upper: Expr) -> li
     return [summand for summand in found if not vanishes(summand.coefficient)]
 
 
-def is_step(factor: Multiplicand) -> bool:
+def is_step(factor: Tabulated) -> bool:
     return factor.kind in (transforms.inside, transforms.outside)
 
 
-def _merged(region: Region, factors: list[Multiplicand]) -> list[Multiplicand]:
+def _merged(region: Region, factors: list[Tabulated]) -> list[Tabulated]:
     for (i, first), (j, second) in permutations(enumerate(factors), 2):
         kind = PRODUCTS.get((first.kind, first.turned, second.kind, second.turned))
         if kind and vanishes(first.power - second.power):
             gap = first.size - second.size
             if region.is_zero(gap) if second.kind is first.kind else vanishes(gap):
-                both = Multiplicand(
+                both = Tabulated(
                     kind, first.parameters + second.parameters, first.size, first.power
                 )
                 return _merged(
@@ -118,7 +118,7 @@ def _sums(region: Region, shape: Shape, end: Expr | None, beyond: bool) -> Itera
         elif not region.is_zero(share):
             _, v, k = _line(term, x)
             side = region.sign(share * v)
-            yield _one(S.One, Multiplicand(transforms.decay, (), side * share * v, k, side > 0))
+            yield _one(S.One, Tabulated(transforms.decay, (), side * share * v, k, side > 0))
     for atom, times in shape.others.items():
         if atom.is_Add:
             bases[atom] = bases.get(atom, S.Zero) + times
@@ -149,7 +149,7 @@ def _grouped(bases: dict[Expr, Expr], x: Symbol) -> Iterator[tuple[Expr, Expr]]:
         bases = {base: q for base, q in bases.items() if base not in gaps}
 
 
-def _one(coefficient: Expr, factor: Multiplicand, degree: Expr = S.Zero) -> list[Summand]:
+def _one(coefficient: Expr, factor: Tabulated, degree: Expr = S.Zero) -> list[Summand]:
     return [Summand(coefficient, degree, (factor._replace(size=normal(factor.size)),))]
 
 
@@ -162,17 +162,17 @@ def _of_binomial(
     if region.is_zero(u):
         return [Summand(power(region, v, q), k * q)]
     if region.holds(u * v, POSITIVE):
-        return _one(power(region, u, q), Multiplicand(transforms.binomial, (q,), v / u, k))
+        return _one(power(region, u, q), Tabulated(transforms.binomial, (q,), v / u, k))
     if end is None or not region.holds(k, POSITIVE):
         raise _unfit()
     if region.is_zero(u + v * power(region, end, k)):
         kind, constant = (transforms.outside, -u) if beyond else (transforms.inside, u)
-        return _one(power(region, constant, q), Multiplicand(kind, (q,), -v / u, k))
+        return _one(power(region, constant, q), Tabulated(kind, (q,), -v / u, k))
     if beyond:
         return _one(
-            power(region, v, q), Multiplicand(transforms.binomial, (q,), -u / v, -k, True), k * q
+            power(region, v, q), Tabulated(transforms.binomial, (q,), -u / v, -k, True), k * q
         )
-    return _one(power(region, u, q), Multiplicand(transforms.binomial, (q,), -v / u, k, True))
+    return _one(power(region, u, q), Tabulated(transforms.binomial, (q,), -v / u, k, True))
 
 
 def _of_atom(region: Region, atom: Expr, x: Symbol) -> list[Summand]:
@@ -189,20 +189,20 @@ def _of_atom(region: Region, atom: Expr, x: Symbol) -> list[Summand]:
             raise _unfit()
         return [
             Summand(log(region, u)),
-            *_one(S.One, Multiplicand(transforms.logarithm, (), v / u, k)),
+            *_one(S.One, Tabulated(transforms.logarithm, (), v / u, k)),
         ]
     if isinstance(atom, Sin | Cos):
         shares = (Sin(u), side * Cos(u)) if isinstance(atom, Sin) else (Cos(u), -side * Sin(u))
         root = ROOT_PI * power(region, side * v / 2, HALF)  # a wave is a Bessel function
-        waves = (Multiplicand(transforms.bessel_j, (n,), side * v, k) for n in (-HALF, HALF))
+        waves = (Tabulated(transforms.bessel_j, (n,), side * v, k) for n in (-HALF, HALF))
         pairs = zip(map(normal, shares), waves, strict=True)
         return [_one(root * share, wave, k / 2)[0] for share, wave in pairs if share != 0]
     if u != 0:
         raise _unfit()
     if atom.func in _ODD:
-        return _one(S(side), Multiplicand(_ODD[atom.func], (), side * v, k))
+        return _one(S(side), Tabulated(_ODD[atom.func], (), side * v, k))
     if isinstance(atom, Kummer | Gauss):
         kind, turned = transforms.hypergeometric, side > 0
-        return _one(S.One, Multiplicand(kind, tuple(parameters), side * v, k, turned))
+        return _one(S.One, Tabulated(kind, tuple(parameters), side * v, k, turned))
     turned = isinstance(atom, BesselI)
-    return _one(S.One, Multiplicand(_OF_POSITIVE[atom.func], tuple(parameters), v, k, turned))
+    return _one(S.One, Tabulated(_OF_POSITIVE[atom.func], tuple(parameters), v, k, turned))

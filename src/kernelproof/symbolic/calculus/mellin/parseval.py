@@ -7,6 +7,7 @@ sum is known to converge.
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from itertools import product
 from math import gcd, lcm
 
@@ -17,21 +18,33 @@ from ...algebra.normal import normal
 from ...algebra.values import derivative, fresh, infinite, is_complex
 from ...analysis.germs import limit_of
 from ...analysis.limits import is_integrable
-from ...signs.region import Region
-from ...signs.sets import POSITIVE
+from ...signs.region import Region, by_cases
+from ...signs.sets import POSITIVE, ZERO
 from ...special.elementary import log
 from ...special.gamma import gamma_quotient
 from ...special.smoothness import at
-from ...work.outcomes import Stuck, Undefined
+from ...work.outcomes import Split, Stuck, Undefined
 from .barnes import Barnes, total
 from .factoring import Summand, is_step, summands
-from .transforms import Multiplicand
+from .transforms import Tabulated
 
 MAX_GAMMAS = 10
 
 
 def by_mellin(region: Region, f: Expr, x: Symbol, lower: Expr, upper: Expr) -> Expr | None:
     """The integral of a real value that is smooth between the limits."""
+    work = partial(_from_an_origin, f=f, x=x, lower=lower, upper=upper)
+    try:
+        return work(region)
+    except Split:
+        # A case that leads nowhere would only hinder what follows, a derivative above all.
+        cases = ((case.trail[len(region.trail) :], value) for case, value in by_cases(region, work))
+        if all(value is None or ZERO in dict(trail).values() for trail, value in cases):
+            return None
+        raise
+
+
+def _from_an_origin(region: Region, f: Expr, x: Symbol, lower: Expr, upper: Expr) -> Expr | None:
     for origin in _origins(region, lower, upper) if not is_complex(f) else ():
         with suppress(Stuck, Undefined):
             is_folded = region.is_below(lower, origin)  # the two halves are laid on each other
@@ -120,9 +133,7 @@ def _value(region: Region, parts: list[Summand], shift: Expr) -> Expr:
 Gammas = list[tuple[Expr, Expr, int]]  # (a, A, n) for Gamma(a + A s)**n
 
 
-def _along(
-    region: Region, factor: Multiplicand, start: Expr, step: Expr
-) -> tuple[Expr, Expr, Gammas]:
+def _along(region: Region, factor: Tabulated, start: Expr, step: Expr) -> tuple[Expr, Expr, Gammas]:
     """The factor's transform at start + step s, as (scale, rate, gamma functions)."""
     transform, k = factor.kind(*factor.parameters), factor.power
     rate = (transform.rate - log(region, factor.size)) / k
@@ -139,16 +150,14 @@ def _constant(region: Region, gammas: Gammas) -> Expr:
     return gamma_quotient(region, above, below)
 
 
-def _single(region: Region, factor: Multiplicand, s: Expr) -> Expr:
+def _single(region: Region, factor: Tabulated, s: Expr) -> Expr:
     if factor.turned:
         raise Stuck("a factor grows")
     scale, _, gammas = _along(region, factor, s, S.Zero)
     return scale * _constant(region, gammas)
 
 
-def _pair(
-    region: Region, first: Multiplicand, second: Multiplicand, p: Expr
-) -> tuple[Expr, Barnes]:
+def _pair(region: Region, first: Tabulated, second: Tabulated, p: Expr) -> tuple[Expr, Barnes]:
     """Gauss's multiplication formula brings every slope to 1 or -1."""
     slopes = [slope for _, slope, _ in _gammas_of(region, first, second, p, first.power)[2]]
     if not all(slope.is_Rational for slope in slopes):
@@ -177,7 +186,7 @@ def _pair(
 
 
 def _gammas_of(
-    region: Region, first: Multiplicand, second: Multiplicand, p: Expr, step: Expr
+    region: Region, first: Tabulated, second: Tabulated, p: Expr, step: Expr
 ) -> tuple[Expr, Expr, Gammas]:
     """The first transform at step t, times the second at p - step t."""
     a, b = _along(region, first, S.Zero, step), _along(region, second, p, -step)

@@ -29,7 +29,7 @@ class Transform:
     oscillates: bool = False  # about zero and at a steady frequency, which widens the strip by 1
 
 
-class Multiplicand(NamedTuple):
+class Tabulated(NamedTuple):
     """g(size x**power), for a positive size.
 
     If it is `turned`, every other term of g's power series has its sign changed, as from
