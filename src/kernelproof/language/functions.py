@@ -6,7 +6,7 @@ from itertools import combinations
 from typing import Literal
 
 from .builders import cases, compare, difference
-from .tree import ONE, ZERO, Call, Constant, Node, Piecewise, call
+from .tree import ONE, ZERO, Call, Constant, Node, Number, Piecewise, call
 
 Switches = Callable[..., Iterable[Node]]
 
@@ -149,3 +149,19 @@ def is_rough(node: Node) -> bool:
     """Whether the node itself, whatever its arguments, has a kink or a jump."""
     function = FUNCTIONS.get(node.name) if isinstance(node, Call) else None
     return isinstance(node, Piecewise) or (function is not None and function.course != "smooth")
+
+
+def gamma_divisors(node: Call) -> tuple[list[Node], list[Node]]:
+    """(the x of each gamma(x) in a quotient's divisor, its other factors). 1/gamma is entire."""
+    factors = _factors(node.args[1]) if node.name == "/" else []
+    gammas = [factor for factor in factors if isinstance(factor, Call) and factor.name == "gamma"]
+    return [each.args[0] for each in gammas], [each for each in factors if each not in gammas]
+
+
+def _factors(node: Node) -> list[Node]:
+    match node:
+        case Call("*", args):
+            return [factor for arg in args for factor in _factors(arg)]
+        case Call("^", (base, Number(n))) if n > 0 and n.denominator == 1:
+            return _factors(base)
+    return [node]

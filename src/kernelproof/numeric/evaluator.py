@@ -8,9 +8,10 @@ from operator import neg
 from typing import Any, TypeVar
 
 from ..language import tree
+from ..language.functions import gamma_divisors
 from ..language.tree import Node
 from . import calculus, landmarks, matrices, slopes
-from .balls import Ball, Value, ball, divide, index, is_exact, tidy
+from .balls import Ball, Value, ball, divide, index, is_exact, tidy, whole
 from .functions import STANDARD, Operation, power
 from .matrices import Dense
 from .precision import NoLimit, Nonexistent, NoValue, Precision, Singular, TooLong, Unsure
@@ -72,6 +73,8 @@ class Evaluator:
             return tidy(node.value, precision)
         precision.spend(3)
         match node:
+            case tree.Call("/") if self._is_over_a_pole(node, values):
+                return 0
             case tree.Call(name, args):
                 operands = [self.value(arg, values) for arg in args]
                 if name in ("+", "*"):
@@ -94,6 +97,14 @@ class Evaluator:
             case tree.Indexed():
                 return self._matrix(node, values)
         raise Unsure("an arbitrary function or sequence was given no formula")
+
+    def _is_over_a_pole(self, node: tree.Call, values: Values) -> bool:
+        arguments, others = gamma_divisors(node)
+        integers = [whole(self.value(x, values)) for x in arguments]
+        if not any(n is not None and n <= 0 for n in integers):
+            return False
+        reduce(_over, (self.value(part, values) for part in (node.args[0], *others)))
+        return True
 
     def _operation(self, name: str) -> Callable[..., Value]:
         return OPERATORS.get(name) or partial(OPERATIONS[name], self.precision)
@@ -185,14 +196,14 @@ class Evaluator:
                 return lambda x: constant
             if type(node) is tree.Symbol:
                 return lambda x: x
-            if type(node) is tree.Call:
-                return _composed(
-                    node.name, self._operation(node.name), list(map(compiled, node.args))
-                )
 
             def interpreted(x: Value) -> Value:
                 return self.value(node, {**values, variable: x})
 
+            if type(node) is tree.Call:
+                args = list(map(compiled, node.args))
+                quick = _composed(node.name, self._operation(node.name), args)
+                return _with_fallback(quick, interpreted) if gamma_divisors(node)[0] else quick
             if type(node) is tree.Piecewise:
                 with suppress(NoValue):  # a branch that is never chosen may not exist
                     branches = list(map(compiled, node.values))

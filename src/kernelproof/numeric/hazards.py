@@ -8,7 +8,7 @@ from itertools import pairwise
 
 from ..language import tree
 from ..language.builders import compare, conjuncts, difference, is_infinite
-from ..language.functions import FUNCTIONS, is_rough
+from ..language.functions import FUNCTIONS, gamma_divisors, is_rough
 from ..language.tree import Call, Node, call
 from .balls import MARGIN, Ball, Value, ball, sign
 from .calculus import WAVES
@@ -42,7 +42,8 @@ def _divisors(claim: Node) -> Iterator[Node]:
         yield claim.left if claim.right == tree.ZERO else difference(claim.left, claim.right)
     for part in _required(claim):
         if isinstance(part, Call) and part.name == "/":
-            yield part.args[1]
+            arguments, others = gamma_divisors(part)
+            yield from others if arguments else part.args[1:]
         elif isinstance(part, Call) and part.name in ("tan", "cot", "sec", "csc"):
             yield from FUNCTIONS[part.name].switches(*part.args)
 

@@ -9,6 +9,7 @@ from typing import TypeGuard
 from sympy import Expr, I, Rational, S, Symbol, pi
 
 from ..language import tree
+from ..language.functions import gamma_divisors
 from ..language.tree import Node
 from .algebra.atoms import arbitrary, item
 from .algebra.normal import normal, real_and_imaginary, whole
@@ -20,7 +21,8 @@ from .calculus.integrals import integral, refreshed
 from .calculus.sums import product_of, sum_of
 from .signs.region import Region
 from .signs.sets import NONZERO, OF_RELATION, ZERO
-from .special.elementary import power, real
+from .special.elementary import power, real, reciprocal
+from .special.gamma import is_pole
 from .special.table import OPERATIONS, PRINCIPAL, squared_modulus
 from .work.outcomes import Diverges, Stuck, Undefined
 
@@ -65,6 +67,15 @@ def _value(node: Node, region: Region, names: Names) -> Expr:
         case tree.Call("^", (tree.Call("Abs", (inner,)), tree.Number(n))) if n > 0 and n % 2 == 0:
             square = squared_modulus(region, value(inner, region, names))  # it has no kink
             return power(region, square, S(int(n) // 2))
+        case tree.Call("/") if any(
+            is_pole(region, value(x, region, names)) for x in gamma_divisors(node)[0]
+        ):
+            value(node.args[0], region, names)
+            for other in gamma_divisors(node)[1]:
+                reciprocal(region, value(other, region, names))
+            for x in gamma_divisors(node)[0]:
+                value(x, region, names)
+            return S.Zero
         case tree.Call(name, args) if name in PRINCIPAL and _is_written_complex(args[0]):
             return PRINCIPAL[name](region, *(value(arg, region, names) for arg in args))
         case tree.Call(name, args) if name in OPERATIONS:

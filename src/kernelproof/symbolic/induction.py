@@ -82,6 +82,7 @@ def inductions(
     for name in sorted(counters) if 0 < order <= MAX_ORDER else ():
         for start in _starts(regions, names, name):
             m = tree.Symbol(fresh(name, integer=True).name)
+            bases: list[tuple[Node, list[Node], int]]
             bases = [(added(start, number(k)), [], UNROLLED) for k in range(order)]
             earlier = [_at(statement, name, added(m, number(k))) for k in range(order)]
             step = added(m, number(order)), [compare(m, ">=", start), *earlier], 1

@@ -107,7 +107,9 @@ def _integral(expr: Expr, point: Assignment, outer: bool) -> Enclosure:
 
     ends = [enclose(end, point, outer) for end in (lower, upper)]
     integrand(acb(ends[0]), False)  # an exception cannot pass through Arb, so let it show here
-    total = acb.integral(integrand, *map(acb, ends), eval_limit=20 * ctx.prec)
+    goal = arb(2) ** -(ctx.prec if ctx.prec > PRECISIONS[0] else 24)  # a first look is a rough one
+    limits = {"rel_tol": goal, "abs_tol": goal, "eval_limit": 2000 + 10 * ctx.prec}
+    total = acb.integral(integrand, *map(acb, ends), **limits)
     complex_input = any(isinstance(value, acb) for value in point.values())
     return total if complex_input or expr.has(S.ImaginaryUnit) else total.real
 

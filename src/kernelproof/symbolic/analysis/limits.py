@@ -10,7 +10,7 @@ from sympy import Add, Expr, I, Mul, S, Symbol
 from ..algebra.atoms import Arbitrary, Cos, Exp, Item, Log, Opaque, Sin
 from ..algebra.collecting import coefficients, linear, separated
 from ..algebra.normal import cancelled, factors, known_real, normal, real_and_imaginary, vanishes
-from ..algebra.values import atoms_of, depends, deputy, infinite, is_complex, replaced
+from ..algebra.values import atoms_of, depends, deputy, derivative, infinite, is_complex, replaced
 from ..signs.region import Region
 from ..signs.sets import POSITIVE
 from ..special.smoothness import at, divides_safely
@@ -18,6 +18,7 @@ from ..work.outcomes import Diverges, Stuck, Undefined
 from .expansions import Asymptotics, Expansion, Scaled, TooShort
 from .ledger import Entry, note
 from .monomials import shapes
+from .oscillation import near_antiderivative
 
 T = TypeVar("T")
 LENGTHS = (2, 4, 8)
@@ -198,7 +199,9 @@ def is_integrable(region: Region, expr: Expr, x: Symbol, point: Expr, side: int)
         first, second, third, *_ = expander.logs()
         if not infinite(point):
             expr /= expander.x**2
-        expansion = expander.trimmed(expander.expand(expr))
+        expansion = expander.expand(expr)
+        if (size := expansion.size()) is not None and expander.compare(size + first, S.Zero) >= 0:
+            expansion = expander.trimmed(expansion)
         if (size := expansion.size()) is None:
             return True
         # Bertrand's scale: the integral of 1/(X log X) is the last to diverge.
@@ -211,8 +214,9 @@ def is_integrable(region: Region, expr: Expr, x: Symbol, point: Expr, side: int)
             return False
         if not depends(lead.coefficient, expander.x):
             raise Diverges("it diverges", direction=expander.sign(lead))
-        if x.is_integer and expander.compare(size, S.Zero) >= 0:
-            _steady_part(expander, lead.coefficient)  # the terms of a series must tend to zero
+        if expander.compare(size, S.Zero) >= 0:
+            with suppress(Stuck):
+                _steady_part(expander, lead.coefficient)  # a wave that does not fade has no sum
         return False
 
     if not infinite(point):
@@ -224,9 +228,22 @@ def is_integrable(region: Region, expr: Expr, x: Symbol, point: Expr, side: int)
     try:
         if infinite(point) and any(isinstance(a, Sin | Cos) for a in atoms_of(expr)):
             expr = _without_dying_waves(region, expr, x, point)
-        return _asymptotically(region, expr, x, point, side, compared)
+        if _asymptotically(region, expr, x, point, side, compared):
+            return True
+        found = calming(region, expr, x, point) if infinite(point) and not x.is_integer else 0
+        rest = expr - derivative(S(found), x)
+        return found != 0 and _asymptotically(region, normal(rest), x, point, side, compared)
     except Stuck:
         return False
+
+
+def calming(region: Region, f: Expr, x: Symbol, point: Expr, rounds: int = 2) -> Expr:
+    """An F that tends to 0 at the infinite point, for which f - F' may fall faster. Or else 0."""
+    found = near_antiderivative(f, x, rounds)
+    with suppress(Diverges, Stuck):
+        if limit(region, found, x, point, side_of(point)) == 0:
+            return found
+    return S.Zero
 
 
 def _without_dying_waves(region: Region, expr: Expr, x: Symbol, point: Expr) -> Expr:

@@ -5,7 +5,23 @@ from contextlib import suppress
 from flint import arb, ctx
 from sympy import Expr, Mul, Rational, S, Symbol
 
-from ..algebra.atoms import Arbitrary, Area, Cos, Item, Opaque, Sin, Total
+from ..algebra.atoms import (
+    Arbitrary,
+    Area,
+    Atan,
+    Bessel,
+    BesselJ,
+    BesselK,
+    Cos,
+    Erf,
+    Exp,
+    Gamma,
+    Item,
+    Opaque,
+    Sin,
+    Special,
+    Total,
+)
 from ..algebra.collecting import separated
 from ..algebra.enclosures import NoEnclosure, enclose, sign_of
 from ..algebra.normal import normal
@@ -19,11 +35,16 @@ from ..algebra.values import (
     replaced,
 )
 from ..signs.region import Region
-from ..signs.sets import NONNEGATIVE, NONPOSITIVE
+from ..signs.sets import NONNEGATIVE, NONPOSITIVE, POSITIVE
+from ..special.elementary import power
+from ..special.incomplete import UpperGamma
 from ..special.smoothness import at
+from ..work.budget import spend
 from ..work.outcomes import Split, Stuck, Undefined
+from .limits import calming
 
-_CUTS = ((8, 64), (32, 200), (256, 200), (4096, 64))
+_CUTS = ((8, 64), (32, 64), (32, 200), (256, 64), (256, 200), (4096, 64))
+_BOUNDS = {Sin: S.One, Cos: S.One, Erf: S.One, Atan: S(2)}
 _POWERS = (Rational(9, 8), Rational(3, 2), 2, 3, 4, 8)
 
 
@@ -31,6 +52,7 @@ def sign_with_tails(expr: Expr) -> int | None:
     expr = normal(expr)
     opaque = [atom for atom in atoms_of(expr) if isinstance(atom, Area | Total)]
     for cut, precision in _CUTS if opaque and not expr.has(Item, Arbitrary) else ():
+        spend(precision * len(opaque) * (20 if expr.has(Bessel, Special) else 1))
         with suppress(Split, Stuck, Undefined, NoEnclosure), ctx.workprec(precision):
             if sign := sign_of(enclose(expr, {atom: _enclosed(atom, S(cut)) for atom in opaque})):
                 return sign
@@ -41,12 +63,20 @@ def _enclosed(atom: Opaque, cut: Expr) -> arb:
     """Each end at which the body is singular is moved to infinity, where a tail is bounded."""
     _, slot, *ends = atom.args
     x = fresh("x")
-    inner, slack = [], S.Zero
+    inner, slack, offset = [], S.Zero, S.Zero
     for end, side in zip(ends, (1, -1), strict=True):
         if infinite(end):
             far = cut + sum(abs(other).ceiling() for other in ends if other.is_Rational)
+            tail = body_at(atom, -side * x)
+            if isinstance(atom, Area) and not tail.has(Sin, Cos, Bessel, Special):
+                far **= 3  # with no waves to follow, quadrature goes far at little cost
+            elif isinstance(atom, Area):
+                known = calming(Region(), tail, x, S.Infinity, rounds=4)
+                beyond = Region().knowing(x - far, NONNEGATIVE)
+                offset -= at(Region(), at(beyond, known, x, x), x, far)
+                tail = normal(tail - derivative(known, x))
             inner.append(-side * far)
-            slack += _tail(body_at(atom, -side * x), x, far)
+            slack += _tail(tail, x, far)
         elif _is_singular(atom, end):
             inner.append(end + side / cut**8)
             slack += _tail(body_at(atom, end + side / x) / x**2, x, cut**8)
@@ -59,7 +89,7 @@ def _enclosed(atom: Opaque, cut: Expr) -> arb:
         head = sum(enclose(body_at(atom, S(k)), {}) for k in range(inner[0], inner[1] + 1))
     else:
         raise NoEnclosure("sum")
-    return head + arb(0, 1) * enclose(slack, {})
+    return head + enclose(offset, {}) + arb(0, 1) * enclose(slack, {})
 
 
 def _is_singular(atom: Opaque, end: Expr) -> bool:
@@ -75,14 +105,8 @@ def _tail(f: Expr, x: Symbol, start: Expr) -> Expr:
     region = Region().knowing(x - start, NONNEGATIVE)
     bound = S.Zero
     for monomial, coefficient in separated(at(region, f, x, x), x, waves=True).items():
-        factors = Mul.make_args(monomial)
-        envelope = Mul(
-            *(
-                g
-                for g in factors
-                if not (isinstance(base_and_power(g)[0], Sin | Cos) and base_and_power(g)[1] > 0)
-            )
-        )
+        envelope = Mul(*(_majorant(region, factor, start, x) for factor in Mul.make_args(monomial)))
+        envelope = normal(envelope)
         size = region.sign(coefficient * envelope) * coefficient * envelope
         decay = normal(derivative(envelope, x) / envelope)
         # If it falls at least like exp(-c x), or like x**-p, so much is the most that remains.
@@ -96,3 +120,44 @@ def _tail(f: Expr, x: Symbol, start: Expr) -> Expr:
             raise Stuck("no bound on a tail")
         bound += replaced(size, {x: start}) * min(lengths)
     return bound
+
+
+def _majorant(region: Region, factor: Expr, start: Expr, x: Symbol) -> Expr:
+    """A simpler value that is no smaller in size beyond the start."""
+    atom, times = base_and_power(factor)
+    if times < 0 or not isinstance(atom, Sin | Cos | Erf | Atan | Bessel | UpperGamma):
+        return factor
+    if not isinstance(atom, Bessel | UpperGamma):
+        y = atom.args[0]
+        is_small = not isinstance(atom, Cos) and region.surely(1 - y**2, POSITIVE)
+        return (y if is_small and isinstance(atom, Sin | Atan) else _BOUNDS[atom.func]) ** times
+    n, y = atom.args
+    if not n.is_Rational:
+        raise Stuck("no bound on a tail")
+    far = region.surely(y - 2 * abs(n) - 1, NONNEGATIVE)
+    most = max(n if isinstance(atom, UpperGamma) else abs(n), Rational(1, 16))
+    if isinstance(atom, UpperGamma):
+        bound = (
+            2 * power(region, y, n - 1) * Exp(-y)
+            if far
+            else Gamma(most) * power(region, y, n - most)
+        )
+    elif isinstance(atom, BesselK):
+        first = replaced(y, {x: start})  # exp(y) besselk(n, y) falls, as does y**n besselk(n, y)
+        is_past = far and region.surely(y - first, NONNEGATIVE)
+        bound = (
+            BesselK(n, first) * Exp(first - y)
+            if is_past
+            else Gamma(most) * power(region, 2 / y, most)
+        )
+    elif isinstance(atom, BesselJ) and far:
+        bound = power(region, y, -S.Half)
+    elif n >= 0 and not region.surely(1 - y, POSITIVE):
+        bound = S.One if isinstance(atom, BesselJ) else Exp(y)
+    elif n >= -S.Half:
+        bound = (
+            power(region, y / 2, n) / Gamma(n + 1) * (1 if isinstance(atom, BesselJ) else Exp(y))
+        )
+    else:
+        raise Stuck("no bound on a tail")
+    return bound**times

@@ -2,13 +2,14 @@
 
 from collections.abc import Callable
 from contextlib import suppress
+from itertools import chain
 
 from sympy import Add, Expr, I, Mul, S, Symbol, factorial, pi
 
 from ..algebra.atoms import ROOT_PI, Atan, Erf, Exp, Gamma, Log, Zeta
-from ..algebra.collecting import linear, separated
+from ..algebra.collecting import coefficients, linear, separated
 from ..algebra.normal import known_real, normal, real_and_imaginary, vanishes, whole
-from ..algebra.values import derivative, fresh, infinite, replaced
+from ..algebra.values import depends, derivative, fresh, infinite, replaced
 from ..analysis.limits import limit
 from ..analysis.monomials import Shape, rational_waves, shapes
 from ..analysis.roots import partial_fractions, polynomial_part
@@ -248,12 +249,15 @@ def _planck(region: Region, shape: Shape, lower: Expr, upper: Expr) -> Expr | No
     if (lower, upper) != (0, oo) or not rates or set(shape.powers) - {x} or (p + rates[1]).has(I):
         return None
     divisor = separated(Mul(*(atom**-n for atom, n in shape.others.items())), x)
-    lines = [
-        linear(m.args[0], x) if isinstance(m, Exp) else m == 1 and (0, S.Zero) for m in divisor
-    ]
-    if len(lines) != 2 or not all(lines) or Add(*divisor).has(I):
+    lines = [coefficients(m.args[0], x) if isinstance(m, Exp) else (m - 1, m - 1) for m in divisor]
+    pairs = zip(lines, divisor.values(), strict=True)
+    terms = [(line[1], c * Exp(line[0])) for line, c in pairs if line and len(line) == 2]
+    if (
+        not len(terms) == len(divisor) == 2
+        or depends(Add(*chain(*terms)), x)
+        or Add(*divisor).has(I)
+    ):
         return None
-    terms = [(b, share * Exp(a)) for (a, b), share in zip(lines, divisor.values(), strict=True)]
     (fast, v), (slow, u) = terms[:: region.sign(terms[0][0] - terms[1][0]) or 1]
     if not all(region.holds(need, POSITIVE) for need in (fast - slow, fast - rates[1], p)):
         return None

@@ -205,6 +205,9 @@ class Bernoulli(Special):
         if 1 <= x.as_coeff_Add()[0] <= MAX_SHIFT:
             step = S.Zero if region.is_zero(n) else n * power(region, x - 1, n - 1)
             return cls.smooth(region, n, x - 1) + step
+        if -MAX_SHIFT <= x.as_coeff_Add()[0] < 0:
+            step = S.Zero if region.is_zero(n) else n * power(region, x, n - 1)
+            return cls.smooth(region, n, x + 1) - step
         return cls(n, x)
 
     def slope(self, position: int) -> Expr:

@@ -12,7 +12,6 @@ from ..algebra.normal import cancelled, normal, vanishes
 from ..algebra.ring import ordered
 from ..algebra.values import atoms_of, outer_atoms, replaced, symbols_of
 from ..signs.region import Region
-from ..signs.sets import NONZERO
 from ..work.budget import spend
 from . import gamma, hypergeometric, incomplete, polynomials
 from .angles import unwound
@@ -70,7 +69,7 @@ def _gammas(region: Region, atoms: list[Expr]) -> Iterator[tuple[Expr, Expr]]:
             return
         total = normal(x + y)
         is_mirrored = total.is_Integer and leads_negative(x.as_coeff_Add()[1])
-        if is_mirrored and total <= MAX_SHIFT and region.surely(Sin(pi * y), NONZERO):
+        if is_mirrored and total <= MAX_SHIFT and not region.is_zero(Sin(pi * y)):
             rising = Mul(*(k - y for k in range(1, total)))
             yield first, pi * rising / (Sin(pi * y) * second)
             return

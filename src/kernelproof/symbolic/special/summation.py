@@ -126,7 +126,16 @@ def _bessels(region: Region, above: list[Expr], below: list[Expr], z: Expr, side
         return si(region, 2 * root) / (2 * root)
     if not above and len(below) == 1:
         return scaled(below[0], root)
-    for b, c in (*permutations(below, 2), *((b, b - k) for b in below for k in (0, 1))):
+    for b, c in permutations(below) if len(above) == 1 and len(below) == 2 else ():
+        a = above[0]  # lower the parameters of a square, one at a time
+        gaps = normal(a + HALF - b), normal(2 * a - c)
+        if _differ_by_integers(*gaps) and min(gaps) >= 0 and not is_pole(region, 2 * a):
+            near = region.knowing(side * _Z, POSITIVE)
+            value = hypergeometric(near, [], [a + HALF], _Z / 4) ** 2
+            for p in (*(b + k for k in range(gaps[0])), *(c + k for k in range(gaps[1]))):
+                value = cancelled(value + _Z * derivative(value, _Z) / p)
+            return at(region, value, _Z, z)
+    for b, c in permutations(below, 2):
         ours = [*above, b, c, b + c - 1]
         theirs = [*below, (b + c - 1) / 2, (b + c) / 2]
         matches = Counter(map(normal, ours)) == Counter(map(normal, theirs))

@@ -1,6 +1,6 @@
 """Mellin-Barnes integrals, which are Meijer's G functions, in the functions that we have."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import permutations, product
@@ -37,10 +37,18 @@ class Barnes:
     right: Shifts
     under_left: Shifts
     under_right: Shifts
+    divisors: Shifts  # it is divided by the gamma function of each
     turn: tuple[Expr, int] | None = None
 
     def mirrored(self) -> "Barnes":
-        return Barnes(normal(1 / self.z), self.right, self.left, self.under_right, self.under_left)
+        return Barnes(
+            normal(1 / self.z),
+            self.right,
+            self.left,
+            self.under_right,
+            self.under_left,
+            self.divisors,
+        )
 
     def counts(self) -> tuple[int, ...]:
         return tuple(map(len, (self.left, self.right, self.under_left, self.under_right)))
@@ -120,7 +128,7 @@ def _in_closed_form(region: Region, g: Barnes) -> Expr | None:
     z = g.z
     for b, other in permutations(g.left):
         lead, sums = power(region, z, b), [b + a for a in g.right]
-        size = gamma_quotient(region, [*sums, *(other + a for a in g.right)], [])
+        size = _cancelling(region, [*sums, *(other + a for a in g.right)], [*g.divisors])
         value = None
         match g.counts()[1:3]:
             case 0, 0:
@@ -134,13 +142,13 @@ def _in_closed_form(region: Region, g: Barnes) -> Expr | None:
                 value = tricomi(region, sums[0], 1 + b - other, z)
             case 0, 1:
                 value = tricomi(region, g.under_left[0] - other, 1 + b - other, z)
-                size = Exp(-z)
+                size *= Exp(-z)
             case 2, 0:
                 c = Add(*g.left, *g.right)
                 value = gamma_quotient(region, [], [c]) * hypergeometric(region, sums, [c], 1 - z)
             case 0, 2 if region.holds(1 - z, POSITIVE):
                 c = Add(*g.under_left) - Add(*g.left)
-                size = gamma_quotient(region, [], [c]) * power(region, 1 - z, c - 1)
+                size *= gamma_quotient(region, [], [c]) * power(region, 1 - z, c - 1)
                 value = hypergeometric(region, [a - other for a in g.under_left], [c], 1 - z)
         if value is not None:
             return lead * size * value
@@ -173,14 +181,21 @@ def _residues(region: Region, g: Barnes) -> Iterator[tuple[Expr, Series]]:
         z = S.NegativeOne ** (len(g.left) + len(g.under_left)) * g.z
         if g.turn:
             sign, z = sign * Cos(pi * g.turn[1] * (b - g.turn[0])), (-1) ** g.turn[1] * z
-        size = gamma_quotient(
+        size = _cancelling(
             region,
             [*(a - b for a in others), *(a + b for a in g.right)],
-            [*(a - b for a in g.under_left), *(a + b for a in under)],
+            [*(a - b for a in g.under_left), *(a + b for a in under), *g.divisors],
         )
         above = (*(a + b for a in g.right), *(1 + b - a for a in g.under_left))
         below = (*(1 + b - a for a in others), *(a + b for a in under))
         yield sign * size * power(region, g.z, b), (_sorted(above), _sorted(below), normal(z))
+
+
+def _cancelling(region: Region, above: list[Expr], below: list[Expr]) -> Expr:
+    """A gamma function that stands on both sides is gone, even at a pole, by continuity."""
+    top, bottom = (Counter(map(normal, side)) for side in (above, below))
+    shared = Counter({x: n for x, n in (top & bottom).items() if not x.is_Rational})
+    return gamma_quotient(region, [*(top - shared).elements()], [*(bottom - shared).elements()])
 
 
 def _sorted(shifts: Shifts) -> Shifts:

@@ -172,17 +172,18 @@ def _pair(region: Region, first: Tabulated, second: Tabulated, p: Expr) -> tuple
         scale *= Exp(normal(n * ((1 - m) * (Log(2) + Log(pi)) / 2 + (a - S.Half) * Log(m))))
         rate += n * slope * Log(m)
         rows[bool(slope > 0), n] += [normal((a + j) / m) for j in range(m)]
-    g = Barnes(
-        normal(Exp(normal(-rate))),
-        *(tuple(rows[rising, n]) for n in (1, -1) for rising in (True, False)),
+    left, right, under_left, under_right = (
+        tuple(rows[rising, n]) for n in (1, -1) for rising in (True, False)
     )
+    divisors = tuple(a for a, slope, n in gammas if slope == 0 and n < 0)
+    g = Barnes(normal(Exp(normal(-rate))), left, right, under_left, under_right, divisors)
     if first.turned:  # term by term, so the other factor needs all its moments
         (a, m, _), other = gammas[0], second.kind(*second.parameters)
         tail = other.high if region.holds(first.power * second.power, POSITIVE) else other.low
         if second.turned or tail:
             raise Stuck("a factor grows")
         g = replace(g, turn=(a / m, int(m)))
-    return scale * region.sign(step) * step * _constant(region, gammas), g
+    return scale * region.sign(step) * step * _constant(region, [x for x in gammas if x[2] > 0]), g
 
 
 def _gammas_of(
