@@ -4,7 +4,7 @@ BIN := .venv/bin
 READY := .venv/ready
 FLOORS := build/floors
 
-.PHONY: reproduce test lint floors bench pins
+.PHONY: reproduce test lint peers floors bench pins
 
 reproduce: $(READY)
 	$(BIN)/kernelproof reproduce
@@ -16,6 +16,12 @@ lint: $(READY)
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
+
+# Other libraries' kernels against their formulas, at the releases whose faults the tests name.
+peers: $(READY)
+	$(BIN)/pip install --quiet --constraint requirements.txt \
+		torch==2.13.0 gpytorch==1.15.2 tinygp==0.3.1 george==0.4.4 celerite2==0.3.3
+	PYTHONHASHSEED=0 $(BIN)/pytest -q tests/product/test_other_libraries.py
 
 # The lowest version of each dependency that pyproject.toml admits, on tests that reach them all.
 floors: $(READY)

@@ -1,6 +1,7 @@
 """check_implementation passes sound code, and finds and explains the faults that libraries ship."""
 
 import math
+import threading
 
 import numpy as np
 import pytest
@@ -139,6 +140,98 @@ def test_scikit_learn_differences_the_general_matern_kernel_for_its_gradient():
     assert [part.verdict for part in result.parts] == ["supported", "supported", "refuted"]
 
 
+def expanded(X, Y, l):
+    X, Y = (np.float32(each - X.mean(0)) for each in (X, Y))
+    return np.exp(-((X**2).sum(1)[:, None] + (Y**2).sum(1) - 2 * X @ Y.T) / np.float32(2 * l**2))
+
+
+class WrongDiagonal(kernels.RBF):
+    def diag(self, X):
+        return np.full(len(X), 2.0)
+
+
+RADIAL = "exp(-r^2/(2*l^2))"
+MATERN = "(1 + sqrt(3)*r/l)*exp(-sqrt(3)*r/l)"
+BY_COORDINATE = "exp(-Sum((t[i] - s[i])^2/l[i]^2, (i, 1, 3))/2)"
+
+
+@pytest.mark.parametrize(
+    ("code", "formula", "options", "words"),
+    [
+        (lambda r, l: np.sin(r / l) * l / r if r else 0.0, "sin(r/l)*l/r", {}, "coincide"),
+        (lambda tau, l: np.sin(tau / l) / tau, "sin(tau/l)/tau", {}, "coincide"),
+        (lambda x, y, l: rbf(x.sum(), y.sum(), l), "exp(-(x - y)^2/(2*l^2))", {"dimension": 3}, ""),
+        (lambda X, Y, l: rows_rbf(X, Y, l) + 0 * np.eye(len(X)), RADIAL, {}, "not square"),
+        (lambda X, Y, l: rows_rbf(X, Y, l) * (np.arange(len(Y)) < 512), RADIAL, {}, "large batch"),
+        (expanded, RADIAL, {"tolerance": 1e-4}, "widely spread"),
+        (WrongDiagonal(), RADIAL, {}, "diagonal alone"),
+        (lambda r, l: np.exp(-r / (2 * l**2)), RADIAL, {}, "has r where the formula has r**2"),
+        (lambda r, l: (1 + 3**0.5 * r) * np.exp(-(3**0.5) * r / l), MATERN, {}, "sqrt(3)*r where"),
+        (lambda r, l: l + 2.5 * r**2 / l, "l + 7/3*r^2/l", {}, "has 5*r**2/(2*l)"),
+    ],
+)
+def test_faults_of_real_calls_are_found_and_named(code, formula, options, words):
+    result = check_implementation(code, formula, assuming="l > 0", **options)
+    assert result.verdict == "refuted"
+    assert words in result.detail
+
+
+@pytest.mark.parametrize(
+    ("code", "formula", "options"),
+    [
+        (lambda r, l: np.exp(-r / l), "exp(-r/l)", {"dimension": 3}),
+        (lambda X, l: rows_rbf(X, X, l), RADIAL, {"dimension": 2}),
+        (lambda t, s, l: rbf(*np.float32([t, s, l])), RBF, {"tolerance": 1e-6}),
+        (lambda x, y, l: (x @ y + l) ** 2, r"(\mathbf{x}^\top \mathbf{y} + l)^2", {"latex": True}),
+        # It is for one pair, and gives a matrix only by accident.
+        (lambda x, y, l: x @ y.T / (l + np.linalg.norm(x)), "dot(x, y)/(l + norm(x))", {}),
+        # At the origin it has no limit.
+        (lambda t, s, l: l * t * s / np.abs(t * s + t * t), "l*t*s/Abs(t*s + t^2)", {}),
+        (
+            lambda w, l: 2 * l / (1 + (l * w) ** 2),
+            "Integral(exp(-|u|/l)*cos(w*u), (u, -oo, oo))",
+            {},
+        ),
+        (kernels.WhiteKernel(), "l*KroneckerDelta(r, 0)", {}),
+    ],
+)
+def test_sound_code_is_supported_however_it_is_called(code, formula, options):
+    assert check_implementation(code, formula, assuming="l > 0", **options).verdict == "supported"
+
+
+def test_each_coordinate_may_have_a_length_scale():
+    assert check_implementation(kernels.RBF([1, 2, 3]), BY_COORDINATE).verdict == "supported"
+    result = check_implementation(
+        lambda t, s, l: rbf(t, s, l[0]).prod(), BY_COORDINATE, assuming="l[i] > 0 for all i"
+    )
+    assert "has l[1] where the formula has l[i]" in result.detail
+
+
+def test_a_gradient_with_a_wrong_exponent_is_refuted():
+    def code(t, s, l, a):
+        return (1 + (t - s) ** 2 / (2 * a * l**2)) ** -a
+
+    result = check_implementation(
+        code,
+        "(1 + (t - s)^2/(2*a*l^2))^(-a)",
+        assuming="a > 0, l > 0",
+        gradient={"l": lambda t, s, l, a: code(t, s, l, a) * (t - s) ** 2 / l**3},
+    )
+    assert [part.verdict for part in result.parts] == ["supported", "refuted"]
+
+
+def test_code_that_hangs_is_stopped():
+    def code(t, s):
+        while True:
+            pass
+
+    known = set(threading.enumerate())
+    assert check_implementation(code, "t*s", timeout=0.5).detail == "the time limit was reached"
+    for thread in set(threading.enumerate()) - known:
+        thread.join(60)
+        assert not thread.is_alive()
+
+
 def test_the_time_limit_ends_a_check():
     assert check_implementation(rbf, RBF, timeout=1e-9).verdict == "undecided"
 
@@ -162,8 +255,11 @@ def test_another_convention_for_the_length_scale_is_named():
         (rbf, RBF, {"assuming": "l < q, q < l"}, "no point"),
         (rbf, "t < s", {}, "condition"),
         (lambda t, s, l: None, RBF, {}, "no number"),
+        (rbf, "t[1]*s[4]*l", {"dimension": 3}, "from 1 to the dimension"),
+        (rbf, "sin(t - s)*l", {"dimension": 3}, "is a vector"),
+        (kernels.RBF([1, 2]), BY_COORDINATE, {}, "has 3 entries"),
         (3, RBF, {}, "function"),
-        (kernels.ExpSineSquared(), "exp(-2*sin(pi*r/p)^2/l^2)", {}, "which hyperparameter"),
+        (kernels.ExpSineSquared(), "exp(-2*sin(pi*r/p)^2/w^2)", {}, "which hyperparameter"),
     ],
 )
 def test_bad_input_is_refused(code, formula, options, cause):

@@ -1,19 +1,24 @@
-"""Call a user's function or scikit-learn kernel at a point that is given by the formula's names."""
+"""Call a user's function at points and parameters that are given by the formula's names."""
 
-import copy
 import inspect
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from ...errors import InputError
+from ...theorems.vectors.coordinates import place_of
 from .points import Inputs, Signature
 
-Code = Callable[[Inputs], Any]
-DISTANCE = "r"
-_PAIRING = 'Give the code\'s name for it, as in names={"l": "length_scale"}'
+Code = Callable[..., Any]  # of the parameters, and of arrays with a row for each point
+PAIRING = 'Give the code\'s name for it, as in names={"l": "length_scale"}'
+
+
+class Refusal(Exception):
+    """The code's own constraints do not admit these parameters."""
 
 
 @dataclass(frozen=True)
@@ -21,111 +26,132 @@ class Routine:
     """Code that should compute the formula, or its derivative in the name `varied`."""
 
     what: str
-    code: Code
+    cross: Code | None = None  # k(X, Y)
+    gram: Code | None = None  # k(X)
+    diagonal: Code | None = None
+    takes_batches: bool = True
     varied: str = ""
     logarithmic: bool = False  # the derivative is in the logarithm of that name
 
-
-def is_scikit_learn(function: object) -> bool:
-    return hasattr(function, "hyperparameters") and hasattr(function, "set_params")
-
-
-def plain_code(
-    function: Callable[..., Any], domain: Signature, names: Mapping[str, str], trial: Inputs
-) -> Code:
-    """Parameters go by name. The function's first other arguments are the two points."""
-    signature = _signature(function)
-    keywords = {name: names.get(name, name) for name in domain.parameters}
-    is_open = any(each.kind is each.VAR_KEYWORD for each in signature.parameters.values())
-    free = [name for name in signature.parameters if name not in keywords.values()]
-    if not is_open and (missing := set(keywords.values()) - set(signature.parameters)):
-        raise InputError(f"the code has no argument `{min(missing)}`, only {signature}. {_PAIRING}")
-    own = [names.get(name, name) for name in domain.first + domain.second]
-    slots = own if set(own) <= set(free) else free[:2]  # `def k(s, t)` is taken at its word
-    size, distance = len(domain.first), names.get(DISTANCE, DISTANCE)
-    takes_distance = size == 1 and DISTANCE not in keywords and distance in signature.parameters
-
-    def shaped(shape: tuple[int, ...]) -> Code:
-        def code(point: Inputs) -> Any:
-            x, y = (np.reshape(each, shape)[()] for each in _points(domain, point))
-            given: dict[str, Any] = dict(zip(slots, (x, y), strict=False))
-            if takes_distance:
-                given = {distance: np.abs(x - y)}
-            given |= {keyword: point[name] for name, keyword in keywords.items()}
-            alone = (p.name for p in signature.parameters.values() if p.kind is p.POSITIONAL_ONLY)
-            leading = [given.pop(name) for name in alone if name in given]
-            return np.asarray(function(*leading, **given)).item()
-
-        return code
-
-    # Code takes numbers, or vectors, or a row for each point.
-    failures = []
-    for shape in [()] * (size == 1) + [(size,), (1, size)]:
-        try:
-            complex(shaped(shape)(trial))
-        except Exception as error:
-            failures.append(f"{type(error).__name__}: {error}")
-        else:
-            return shaped(shape)
-    raise InputError(f"the code gives no number at {trial}: {failures[0]}")
+    def at(self, point: Inputs, domain: Signature) -> Any:
+        x, y = domain.rows(point)
+        if self.cross:
+            return np.asarray(self.cross(point, x, y))[0, 0]
+        assert self.gram
+        return np.asarray(self.gram(point, np.vstack((x, y))))[0, 1]
 
 
-def scikit_learn_routines(
-    kernel: Any, domain: Signature, names: Mapping[str, str]
-) -> list[Routine]:
-    """A kernel computes k(X) and k(X, Y) by different paths, and gradients in log-parameters."""
-    keywords = _hyperparameters(kernel, domain, names)
-    free = [each for each in kernel.hyperparameters if not each.fixed]
-    if any(each.n_elements > 1 for each in kernel.hyperparameters):
-        raise InputError("a kernel with one length scale for each dimension cannot be checked")
-    columns = {each.name: column for column, each in enumerate(free)}
-    kernel = copy.deepcopy(kernel)
-
-    def at(point: Inputs) -> Any:
-        return kernel.set_params(**{keyword: point[name] for name, keyword in keywords.items()})
-
-    def slope(column: int) -> Code:
-        return lambda p: at(p)(_points(domain, p), eval_gradient=True)[1][0, 1, column]
-
-    return [
-        Routine("k(X)", lambda p: at(p)(_points(domain, p))[0, 1]),
-        Routine("k(X, Y)", lambda p: at(p)(*_points(domain, p)[:, None])[0, 0]),
-        *(
-            Routine(f"the gradient in log({name})", slope(columns[keyword]), name, True)
-            for name, keyword in keywords.items()
-            if keyword in columns
-        ),
-    ]
+def gathered(point: Inputs, names: tuple[str, ...]) -> dict[str, Any]:
+    """The parameters by their stems: l[1], l[2], ... make the array l."""
+    places: dict[str, dict[tuple[int, ...], float]] = {}
+    for name in names:
+        stem, place = place_of(name)
+        places.setdefault(stem, {})[place] = point[name]
+    found: dict[str, Any] = {}
+    for stem, entries in places.items():
+        found[stem] = entries[()] if () in entries else np.ones(np.max(list(entries), axis=0))
+        for place in filter(None, entries):
+            found[stem][tuple(k - 1 for k in place)] = entries[place]
+    return found
 
 
-def _hyperparameters(kernel: Any, domain: Signature, names: Mapping[str, str]) -> dict[str, str]:
-    """The kernel's name for each parameter: as given, or the same, or the only one left."""
-    known = list(kernel.get_params())
-    keywords = {}
-    for name in domain.parameters:
-        wanted = names.get(name, name)
-        matches = [each for each in known if each == wanted or each.endswith(f"__{wanted}")]
-        if len(matches) == 1:
-            keywords[name] = matches[0]
-    unpaired = [name for name in domain.parameters if name not in keywords]
-    spare = [each.name for each in kernel.hyperparameters if each.name not in keywords.values()]
-    if len(unpaired) == len(spare) == 1 and unpaired[0] not in names:
-        keywords[unpaired[0]] = spare[0]
-    elif unpaired:
-        raise InputError(
-            f"which hyperparameter is `{unpaired[0]}`? Those left are {spare}. {_PAIRING}"
-        )
-    return keywords
-
-
-def _points(domain: Signature, point: Inputs) -> Any:
-    return np.array([[point[name] for name in each] for each in (domain.first, domain.second)])
-
-
-def _signature(function: Callable[..., Any]) -> inspect.Signature:
+def signature_of(function: Callable[..., Any]) -> inspect.Signature:
     try:
         return inspect.signature(function)
     except (TypeError, ValueError):
         raise InputError(
             f"cannot tell the arguments of {function!r}: give a Python function or a lambda"
         ) from None
+
+
+def _by_position(
+    function: Callable[..., Any], domain: Signature, names: Mapping[str, str]
+) -> tuple[Code, list[inspect.Parameter]]:
+    """Parameters go by name. The function's first other arguments are the points."""
+    signature = signature_of(function)
+    arguments = signature.parameters
+    keywords = {x: names.get(x, x) for x, _ in map(place_of, domain.parameters)}
+    is_open = any(each.kind is each.VAR_KEYWORD for each in arguments.values())
+    free = [name for name in arguments if name not in keywords.values()]
+    if not is_open and (missing := set(keywords.values()) - set(arguments)):
+        raise InputError(f"the code has no argument `{min(missing)}`, only {signature}. {PAIRING}")
+    stems = (place_of(name)[0] for name in domain.first[:1] + domain.second[:1])
+    own = [names.get(stem, stem) for stem in stems]
+    slots = own if set(own) <= set(free) else free[:2]  # `def k(s, t)` is taken at its word
+
+    def code(point: Inputs, *places: Any) -> Any:
+        given = dict(zip(slots, (np.copy(x)[()] for x in places), strict=False))
+        given |= {keywords[x]: value for x, value in gathered(point, domain.parameters).items()}
+        alone = (p.name for p in arguments.values() if p.kind is p.POSITIONAL_ONLY)
+        leading = [given.pop(name) for name in alone if name in given]
+        found = function(*leading, **given)
+        return np.asarray(found.detach() if hasattr(found, "detach") else found)
+
+    return code, [arguments[slot] for slot in slots]
+
+
+def _pairwise(code: Code, shape: tuple[int, ...], point: Inputs, *rows: Any) -> Any:
+    found = code(point, *(np.reshape(x, shape) for x in rows if x.size))
+    complex(found.item())
+    return found.reshape(1, 1)
+
+
+def _batch_forms(code: Code, size: int) -> Iterator[Code]:
+    yield code
+    if size == 1:
+        yield lambda point, *rows: code(point, *(x[:, 0] for x in rows))
+        yield lambda point, x, y: code(point, x, y.T)
+    else:
+        yield lambda point, x, y: code(point, x[:, None], y[None])
+
+
+def plain_routine(
+    what: str,
+    function: Callable[..., Any],
+    domain: Signature,
+    names: Mapping[str, str],
+    trials: list[Inputs],
+    varied: str = "",
+) -> Routine:
+    """Code takes numbers, or vectors, or a row for each point; or broadcasts."""
+    code, slots = _by_position(function, domain, names)
+    point, size = trials[0], len(domain.first)
+    count = 5 if size == 4 else 4  # so that no array of points is square
+    x, y = (
+        np.vstack(side) for side in zip(*map(domain.rows, (trials * count)[:count]), strict=True)
+    )
+
+    def answer(form: Code, *rows: Any) -> Any:
+        with suppress(Exception):
+            if (found := form(point, *rows)).shape == (count, count):
+                return found
+        return None
+
+    if domain.second and len(slots) == 1:
+        for form in _batch_forms(code, size):
+            if answer(form, x) is not None:
+                return Routine(what, gram=form, varied=varied)
+    failures = []
+    for shape in [()] * (size <= 1) + [(size,), (1, size)]:
+        single = partial(_pairwise, code, shape)
+        try:
+            single(point, x[:1], y[:1])
+        except Exception as error:
+            failures.append(f"{type(error).__name__}: {error}")
+            continue
+        for form in _batch_forms(code, size) if domain.second else ():
+            # Code for one pair may return a matrix by accident. It is not held to that.
+            if (matrix := answer(form, x, y)) is not None and (
+                (len(shape) == 2 and form is code) or _is_entrywise(matrix, single, point, x, y)
+            ):
+                is_optional = slots[-1].default is None and answer(form, x) is not None
+                return Routine(what, form, form if is_optional else None, varied=varied)
+        return Routine(what, single, takes_batches=False, varied=varied)
+    raise InputError(f"the code gives no number at {point}: {failures[0]}")
+
+
+def _is_entrywise(matrix: Any, single: Code, point: Inputs, x: Any, y: Any) -> bool:
+    with suppress(Exception):
+        entries = np.block([[single(point, a[None], b[None]) for b in y] for a in x])
+        return bool(np.abs(matrix - entries).max() <= 1e-3 * np.abs(entries).max())
+    return False

@@ -3,7 +3,8 @@
 import math
 import time
 import warnings
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import replace
 from numbers import Real
 from typing import Any
@@ -12,19 +13,25 @@ import numpy as np
 
 from ...errors import InputError
 from ...language import tree
-from ...language.builders import difference, unknowns
 from ...language.reader import read_together
 from ...language.scope import Scope
 from ...language.sorts import require
-from ...language.tree import Node, Relation, Symbol, call, number
-from ...runtime.requests import Texts, widened
-from ...runtime.workers import checked_timeout
-from ...verdict.derivation import Sentence
-from ...verdict.result import Result, weakest
-from . import calls
-from .calls import DISTANCE, Routine
+from ...language.tree import ZERO, Relation, Statement, Symbol
+from ...runtime.requests import DEFAULT_TIMEOUT, GRACE_SECONDS, Texts, widened
+from ...runtime.worker import Stopped
+from ...runtime.workers import checked_timeout, run
+from ...theorems.vectors.coordinates import as_typed, place_of, respelt, with_vectors
+from ...verdict.derivation import Sentence, as_read
+from ...verdict.result import Result, Step, weakest
+from .accuracy import Accuracy
+from .batches import indefiniteness
+from .calls import Routine, plain_routine, signature_of
 from .comparison import Comparison
-from .points import ORDINARY, Signature, trial_points
+from .libraries import Library, library_of
+from .pairing import Pairing
+from .patience import before
+from .points import ORDINARY, Inputs, trial_points
+from .reading import Reference, distance_name, reference
 
 
 def check_implementation(
@@ -38,75 +45,117 @@ def check_implementation(
     names: Mapping[str, str] | None = None,
     gradient: Mapping[str, Callable[..., Any]] | None = None,
     dimension: int | None = None,
-    tolerance: float = 1e-9,
+    tolerance: float | None = None,
     timeout: float = 60,
 ) -> Result:
-    """Compare a NumPy function, or a scikit-learn kernel, with a formula at high precision.
+    """Compare a function, or a library's kernel, with a formula at high precision.
 
-    The formula is in the points `t` and `s` (or `x` and `y`), or in the distance `r` between two
-    points of the given `dimension`. Its other names are parameters, passed by name; `names` gives
-    the code's name where that differs. `gradient` holds the code of each derivative, by the
-    formula's name. Agreement is `supported`; a mismatch is `refuted`, with its likely cause.
+    The libraries are scikit-learn, GPyTorch, tinygp, george and celerite2. The formula is in the
+    points `t` and `s` (or `x` and `y`) of the given `dimension`, or in their distance `r`. Its
+    other names are parameters, passed by name; `names` gives the code's name where that differs.
+    `gradient` holds the code of each derivative, by the formula's name. Agreement is `supported`;
+    a mismatch is `refuted`, with its likely cause.
     """
-    if not isinstance(tolerance, Real) or not 0 < tolerance < 1:
+    if tolerance is not None and not (isinstance(tolerance, Real) and 0 < tolerance < 1):
         raise InputError(f"the tolerance is relative, and lies between 0 and 1: got {tolerance!r}")
     if dimension is not None and dimension not in range(1, 101):
         raise InputError(f"the dimension is a whole number from 1 to 100: got {dimension!r}")
     if not isinstance(gradient or {}, Mapping):
         raise InputError('give each derivative by name, as in gradient={"l": function}')
-    scope = widened(Scope(latex=latex), assuming, integers, define)
-    reading, names = read_together([formula], scope)[0], names or {}
+    seconds, names = checked_timeout(timeout), names or {}
+    scope = with_vectors(widened(Scope(latex=latex), assuming, integers, define))
+    reading = read_together([respelt(formula)], scope)[0]
     require("scalar", reading.claim)
-    is_kernel = calls.is_scikit_learn(function)
-    expanded, domain = _domain(reading, dimension or (3 if is_kernel else 1), is_kernel)
-    points = trial_points(domain)
-    defined = [point for point in points[ORDINARY] if math.isfinite(domain.value(expanded, point))]
-    if not defined:
-        raise InputError("found no point that the assumptions admit and the formula is defined at")
+    claim = Sentence(
+        ("the code computes ", as_typed(reading.claim)), reading.assumptions, reading.integers
+    )
+    deadline, reading = time.monotonic() + seconds, _worked_out(reading, seconds)
+    pairing = None
+    if library := library_of(function):
+        expected, pairing = _for_library(library, reading, dimension, names)
+    else:
+        distance = distance_name(reading.claim)
+        takes_distance = names.get(distance, distance) in signature_of(function).parameters
+        expected = reference(reading, dimension, None, takes_distance)
+    domain, trials = expected.signature, _ordinary_points(expected)
+    if stray := sorted(set(gradient or {}) - set(trials[0])):
+        raise InputError(f"a gradient is given in `{stray[0]}`, which the formula lacks")
 
-    domain = replace(domain, deadline=time.monotonic() + checked_timeout(timeout))
-    with np.errstate(all="ignore"), warnings.catch_warnings(action="ignore"):
-        if is_kernel:
-            routines = calls.scikit_learn_routines(function, domain, names)
+    def routines() -> Iterator[Routine]:
+        if pairing:
+            yield from pairing.routines(domain.integers)
         else:
-            routines = [Routine("the code", calls.plain_code(function, domain, names, defined[0]))]
+            yield plain_routine("the code", function, domain, names, trials)
         for name, slope in (gradient or {}).items():
-            if name not in defined[0]:
-                raise InputError(f"a gradient is given in `{name}`, which the formula lacks")
-            code = calls.plain_code(slope, domain, names, defined[0])
-            routines.append(Routine(f"the gradient in {name}", code, name))
-        claim = Sentence(
-            ("the code computes ", reading.claim), reading.assumptions, domain.integers
-        )
-        comparisons = (Comparison(claim, each, expanded, domain, tolerance) for each in routines)
-        parts = tuple(
-            each.verdict(points).annotated(title=each.routine.what) for each in comparisons
-        )
+            yield plain_routine(f"the gradient in {name}", slope, domain, names, trials, name)
+
+    def comparisons() -> list[Comparison]:
+        listed, is_single, warning = list(routines()), False, ""
+        with suppress(Exception):  # the comparison reports it
+            is_single = listed[0].at(trials[0], domain).dtype == np.float32
+            warning = indefiniteness(listed[0], domain, trials) if library else ""
+        accuracy = Accuracy.of(tolerance, is_single, library)
+        points = trial_points(domain, accuracy.is_single)
+        return [Comparison(claim, each, expected, accuracy, points, warning) for each in listed]
+
+    with warnings.catch_warnings(action="ignore"):
+        try:
+            listed = before(deadline, comparisons)
+        except Stopped as stop:
+            return as_read(claim, str(stop))
+        parts = tuple(_verdict(deadline, each) for each in listed)
     if len(parts) == 1:
         return parts[0].annotated(title="")
-    return weakest(parts).annotated(title="", parts=parts, steps=())
+    steps = (Step(pairing.words()),) if pairing and pairing.keys else ()
+    return weakest(parts).annotated(title="", parts=parts, steps=steps)
 
 
-def _domain(reading: tree.Statement, dimension: int, is_kernel: bool) -> tuple[Node, Signature]:
-    """The formula in the coordinates of its points, and the values that it may take."""
-    formula, assumptions = reading.claim, list(reading.assumptions)
-    if unknowns(formula, *assumptions):
-        raise InputError(
-            "the formula or an assumption holds an arbitrary function or sequence: define it"
-        )
-    used = tree.free_names(formula)
-    first: tuple[str, ...] = ()
-    second: tuple[str, ...] = ()
-    if pair := next((pair for pair in ("ts", "xy", "ij") if used >= set(pair)), None):
-        first, second = (pair[0],), (pair[1],)
-    elif DISTANCE in used or is_kernel:
-        first, second = (tuple(f"{x}[{k}]" for k in range(dimension)) for x in "XY")
-        gaps = map(difference, map(Symbol, first), map(Symbol, second))
-        squares = call("+", number(0), *(call("^", gap, number(2)) for gap in gaps))
-        distance = {DISTANCE: call("sqrt", squares)}
-        formula, *assumptions = (tree.substitute(x, distance) for x in (formula, *assumptions))
-    parameters = tuple(sorted(tree.free_names(formula) - {*first, *second}))
-    if is_kernel:  # scikit-learn's hyperparameters are positive
-        assumptions += [Relation(">", Symbol(name), number(0)) for name in parameters]
-    whole = reading.integers & tree.free_names(formula, *assumptions)
-    return formula, Signature(first, second, parameters, whole, tuple(assumptions))
+def _verdict(deadline: float, comparison: Comparison) -> Result:
+    try:
+        result = before(deadline, comparison.verdict)
+    except Stopped as stop:
+        result = as_read(comparison.claim, str(stop))
+    return result.annotated(title=comparison.routine.what)
+
+
+def _worked_out(reading: Statement, seconds: float) -> Statement:
+    """Quadrature to 30 digits is slow, so an integral or a series is put in closed form."""
+    ranged = (x for x in tree.walk(reading.claim) if isinstance(x, tree.Ranged))
+    if any(x.kind == "Integral" or x.upper == tree.INFINITY for x in ranged):
+        seconds = min(seconds / 4, DEFAULT_TIMEOUT)
+        with suppress(Stopped, InputError):
+            job = f"{__package__}.jobs:worked_out"
+            short = run(job, reading, seconds, timeout=seconds + GRACE_SECONDS)
+            if tree.free_names(short) == tree.free_names(reading.claim):
+                return replace(reading, claim=short)
+    return reading
+
+
+def _for_library(
+    library: Library, reading: Statement, dimension: int | None, names: Mapping[str, str]
+) -> tuple[Reference, Pairing]:
+    """A hyperparameter is positive, unless it may be negative and an assumption speaks of it."""
+    if library.has_fixed_dimension:
+        if dimension not in (None, library.dimension):
+            raise InputError(f"the kernel's dimension is {library.dimension}, not {dimension}")
+        dimension = library.dimension
+    expected = reference(reading, dimension, library.dimension, False)
+    domain = expected.signature
+    pairing, assumed = (
+        Pairing.of(library, domain.parameters, names),
+        tree.free_names(*domain.assumptions),
+    )
+    positive = (
+        Relation(">", Symbol(name), ZERO)
+        for name in domain.parameters
+        if pairing.hyperparameter(place_of(name)[0]).is_positive or name not in assumed
+    )
+    return replace(expected, assumptions=(*expected.assumptions, *positive)), pairing
+
+
+def _ordinary_points(expected: Reference) -> list[Inputs]:
+    domain = expected.signature
+    points = trial_points(domain)[ORDINARY]
+    if not (defined := [x for x in points if math.isfinite(domain.value(expected.formula, x))]):
+        raise InputError("found no point that the assumptions admit and the formula is defined at")
+    return defined

@@ -1,24 +1,27 @@
 """Compare one routine with its formula at each trial point, and give the verdict."""
 
 import math
-import sys
-from contextlib import suppress
-from dataclasses import dataclass, replace
-from fractions import Fraction
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from statistics import median
 
-from ...language.tree import Derivative, Node, Symbol, call, number
+import numpy as np
+
+from ...language.tree import Derivative, Symbol, call, number
 from ...runtime.requests import DEFAULT_TIMEOUT, GRACE_SECONDS
 from ...runtime.worker import Stopped
 from ...runtime.workers import run
 from ...verdict.derivation import Sentence, as_read
 from ...verdict.result import Result, Step
-from .calls import Routine
-from .causes import cause
-from .points import ORDINARY, Inputs, Signature
+from .accuracy import Accuracy, Expectation
+from .batches import Batch, batches
+from .calls import Refusal, Routine
+from .points import ORDINARY, Inputs
+from .reading import Reference
 
-_ROUNDING = 16 * sys.float_info.epsilon  # sound code may move each input by this share
 _NEGLIGIBLE = 1e-30  # of an ordinary value; an error below it is harmless underflow
+_NOTABLE = 1e-2  # a loss of digits that is allowed, but that the user should hear of
 
 
 @dataclass(frozen=True)
@@ -27,7 +30,7 @@ class _Trial:
     found: float  # NaN if the code raised
     expected: float
     allowed: float
-    raised: str
+    raised: str = ""
 
     @property
     def passed(self) -> bool:
@@ -38,104 +41,135 @@ class _Trial:
 class Comparison:
     claim: Sentence
     routine: Routine
-    formula: Node
-    domain: Signature
-    tolerance: float
+    reference: Reference
+    accuracy: Accuracy
+    points: dict[str, list[Inputs]]
+    warning: str
+    notes: dict[str, str] = field(default_factory=dict)
 
-    def verdict(self, points: dict[str, list[Inputs]]) -> Result:
-        try:
-            return self._first_fault(points)
-        except Stopped as stop:
-            return as_read(self.claim, str(stop))
+    @cached_property
+    def expectation(self) -> Expectation:
+        routine = self.routine
+        return Expectation(self.reference, routine.varied, routine.logarithmic, self.accuracy)
 
-    def _first_fault(self, points: dict[str, list[Inputs]]) -> Result:
-        what = self.routine.what
-        sizes = [abs(x) for x in map(self._expected, points[ORDINARY]) if math.isfinite(x)]
-        if not sizes:
-            return as_read(self.claim, f"the formula for {what} cannot be evaluated")
-        steps: list[Step] = []
-        for kind, some in points.items():
-            trials = [t for point in some if (t := self._trial(point, _NEGLIGIBLE * median(sizes)))]
+    @cached_property
+    def _sizes(self) -> list[float]:
+        values = map(self.expectation.value, self.points[ORDINARY])
+        return [abs(x) for x in values if math.isfinite(x)]
+
+    def verdict(self) -> Result:
+        if not self._sizes:
+            return as_read(self.claim, f"the formula for {self.routine.what} cannot be evaluated")
+        steps: dict[str, Step] = {}
+        for kind, where, trials in self._rounds():
             if failed := [trial for trial in trials if not trial.passed]:
                 plainest = min(failed, key=lambda trial: math.isfinite(trial.found))
                 why = self._cause(trials) if kind == ORDINARY else ""
-                return self._mismatch(plainest, kind, why).annotated(steps=tuple(steps))
+                return self._mismatch(plainest, where, why).annotated(steps=tuple(steps.values()))
             if trials:
-                steps.append(Step(f"It agrees {kind} ({len(trials)} tried)."))
-        detail = f"agreement is to a relative tolerance of {self.tolerance:g}, and is no proof"
-        return replace(as_read(self.claim, detail), verdict="supported", steps=tuple(steps))
+                tried = f" ({len(trials)} tried)" if kind == where else ""
+                steps[kind] = Step(f"It agrees {kind}{tried}.")
+        if ORDINARY not in steps:
+            return as_read(self.claim, "the kernel's own constraints admit none of the points")
+        tolerance = self.accuracy.tolerance
+        detail = f"agreement is to a relative tolerance of {tolerance:g}, and is no proof"
+        supported = as_read(
+            self.claim, ". ".join(filter(None, (detail, self.warning, *self.notes.values())))
+        )
+        return replace(supported, verdict="supported", steps=tuple(steps.values()))
 
-    def _expected(self, point: Inputs) -> float:
-        if not (name := self.routine.varied):
-            return float(self.domain.value(self.formula, point))
-        slope = float(self.domain.slope(self.formula, point, name))
-        return point[name] * slope if self.routine.logarithmic else slope
+    def _rounds(self) -> Iterator[tuple[str, str, list[_Trial]]]:
+        for kind, some in self.points.items():
+            yield kind, kind, [trial for point in some for trial in self._alone(point)]
+        for batch in batches(self.routine, self.reference.signature, self.points[ORDINARY]):
+            yield batch.kind, batch.words(), list(self._together(batch))
 
-    def _trial(self, point: Inputs, negligible: float) -> _Trial | None:
-        expected = self._expected(point)
-        is_limit = math.isnan(expected)
-        if is_limit:
-            expected = self._limit(point)
-        if not abs(expected) < 1e300:
-            return None
+    def _alone(self, point: Inputs) -> Iterator[_Trial]:
+        if not abs(self.expectation.filled(point)) < self.accuracy.largest:
+            return
         try:
-            found, raised = complex(self.routine.code(point)), ""
+            found, raised = complex(self.routine.at(point, self.reference.signature)), ""
+        except Refusal:
+            return
         except Exception as error:
-            found, raised = complex(math.nan), f"{type(error).__name__}: {error}"
-        if is_limit and math.isfinite(found.real):
-            return None  # the formula does not say what the value is, only that it is a number
-        allowed = self.tolerance * abs(expected) + negligible
+            found, raised = complex(math.nan), f"It raises {type(error).__name__}: {error}"
+        yield self._judged(point, found, raised, self.routine.takes_batches, 0)
+
+    def _together(self, batch: Batch) -> Iterator[_Trial]:
+        """For each pair of points, the entry that is furthest off."""
+        first, second = batch.pairs()
+        try:
+            found, raised = batch.found().astype(complex), ""
+        except Refusal:
+            return
+        except Exception as error:
+            found, raised = np.array(math.nan), f"It raises {type(error).__name__}: {error}"
+        if found.shape != first.shape:
+            raised = raised or f"It returns the shape {found.shape} in place of {first.shape}."
+            found = np.full(first.shape, math.nan)
+        is_own = np.full(first.shape, batch.is_diagonal)
+        if batch.columns is None and not batch.is_diagonal:
+            np.fill_diagonal(is_own, True)
+        labels = (first * len(batch.points) + second) * 2 + is_own
+        for label in np.flatnonzero(np.bincount(labels.ravel())):
+            x, y = batch.points[list(divmod(label // 2, len(batch.points)))]
+            point = self.reference.signature.placed(batch.parameters, x, y)
+            if abs(expected := self.expectation.filled(point)) < self.accuracy.largest:
+                entries = found[labels == label]
+                worst = complex(entries[np.argmax(np.abs(entries - expected))])
+                yield self._judged(point, worst, raised, label % 2 == 0, abs(batch.points).max())
+
+    def _judged(
+        self, point: Inputs, found: complex, raised: str, apart: bool, reach: float
+    ) -> _Trial:
+        """`apart`: the points are two rows, which share no white noise even if they are equal."""
+        expectation, expected = self.expectation, self.expectation.filled(point)
+        allowed = self.accuracy.tolerance * abs(expected) + _NEGLIGIBLE * median(self._sizes)
         value = math.nan if abs(found.imag) > allowed else found.real
         trial = _Trial(point, value, expected, allowed, raised)
-        return trial if trial.passed else replace(trial, allowed=allowed + self._leeway(trial))
-
-    def _leeway(self, trial: _Trial) -> float:
-        """The error that sound code may have: from rounding its inputs, and beside the diagonal."""
-        point, domain = trial.point, self.domain
-        real = (name for name in point if name not in domain.integers)
-        nudged = (point | {name: point[name] * (1 + _ROUNDING)} for name in real)
-        errors = [abs(self._expected(each) - trial.expected) for each in nudged]
-        # The diagonal bounds a kernel, and entries far below it do not matter.
-        ends = (abs(domain.value(self.formula, each)) ** 0.5 for each in domain.diagonals(point))
-        scale = float(math.prod(ends))
-        if self.routine.varied in domain.parameters and not self.routine.logarithmic:
-            scale /= abs(point[self.routine.varied]) or 1
-        return sum(filter(math.isfinite, [*errors, self.tolerance * scale]))
-
-    def _limit(self, point: Inputs) -> float:
-        """Where the formula is 0/0 on the diagonal, as sin(r)/r is, code must give a number."""
-        domain = self.domain
-        if not domain.first or self.routine.varied or point != domain.diagonals(point)[0]:
-            return math.nan
-        name = domain.first[0]
-        near = (Fraction(point[name]) + Fraction(1, 10**digits) for digits in (12, 16))
-        outer, inner = (float(domain.value(self.formula, {**point, name: x})) for x in near)
-        return inner if math.isclose(outer, inner, rel_tol=1e-4, abs_tol=1e-8) else math.nan
+        if trial.passed or not math.isfinite(value):
+            return trial
+        trial = replace(trial, allowed=allowed + expectation.leeway(point))
+        if not trial.passed and apart and (self.accuracy.is_library or self.routine.gram):
+            beside = replace(trial, expected=expectation.limit(point))
+            trial = beside if beside.passed else trial
+        if trial.passed or not self.accuracy.is_lenient:
+            return trial
+        error, notable = abs(value - expected), _NOTABLE * max(self._sizes)
+        lost = expectation.cancellation(point, reach, error)
+        is_noise = self.routine.varied and lost > 30 * notable  # a gradient then has no digit
+        trial = replace(trial, allowed=math.inf if is_noise else trial.allowed + lost)
+        if trial.passed and error > notable:
+            self.notes["digits"] = (
+                f"Close points far from the others lose their digits: {self.routine.what} gives "
+                f"{value:.3g} for {expected:.3g}. State a tolerance to count that as a fault"
+            )
+        return trial
 
     def _cause(self, trials: list[_Trial]) -> str:
-        samples = [(trial.point, trial.found) for trial in trials]
-        varied = "" if self.routine.logarithmic else self.routine.varied
-        names = [name for name in self.domain.parameters if name not in self.domain.integers]
-        with suppress(Stopped):
-            return cause(samples, self._expected, names, varied)
-        return ""
+        from .causes import cause  # slow to import
 
-    def _mismatch(self, trial: _Trial, kind: str, why: str) -> Result:
+        return cause([(trial.point, trial.found) for trial in trials], self.expectation)
+
+    def _mismatch(self, trial: _Trial, where: str, why: str) -> Result:
         is_number = math.isfinite(trial.found)
         symptom = "departs from the formula" if is_number else f"gives {trial.found}"
-        raised = f"It raises {trial.raised}" if trial.raised else ""
-        detail = f"{self.routine.what} {symptom} {kind}. {raised or why}".strip()
-        target = self.formula
+        symptom = "fails" if trial.raised else symptom
+        detail = f"{self.routine.what} {symptom} {where}. {trial.raised or why}".strip()
+        detail += f" {self.warning}." if self.warning else ""
+        target, inputs = self.expectation.certifiable(trial.point)
         if name := self.routine.varied:
             factor = Symbol(name) if self.routine.logarithmic else number(1)
             target = call("*", factor, Derivative(target, name, Symbol(name)))
         values = {"code": repr(trial.found), "formula": repr(trial.expected)}
-        evidence = self.claim, target, trial.point, trial.found, trial.allowed, detail, values
-        with suppress(Stopped):
+        evidence = self.claim, target, inputs, trial.found, trial.allowed, detail, values
+        doubt = "The formula's value there could not be certified"
+        try:
             job, seconds = "kernelproof.runtime.jobs:departure", DEFAULT_TIMEOUT + GRACE_SECONDS
             result: Result = run(job, *evidence, timeout=seconds)
             if result.verdict == "refuted":
                 return result
-        doubt = f"{detail} The formula's value there could not be certified."
+        except Stopped as stop:
+            doubt += f": {stop}"
         witness = {name: repr(value) for name, value in trial.point.items()}
-        return replace(as_read(self.claim, doubt), witness=witness, values=values)
+        return replace(as_read(self.claim, f"{detail} {doubt}."), witness=witness, values=values)

@@ -1,0 +1,1 @@
+"""Kernels of vectors: their coordinates, and when they are valid."""
