@@ -93,6 +93,7 @@ KINDS: dict[str, Callable[[Random], Simulated]] = {
     "the manual's example": manual,
     "first order, white noise": lambda r: driven(r, first_order(r)),
     "first order, AR(0.97) noise": lambda r: driven(r, first_order(r), noise_pole=0.97),
+    "two lags and a delay, white noise": lambda r: driven(r, process(r)),
     "random systems, white noise": lambda r: driven(r, random_response(r)),
     "random systems, AR(0.97) noise": lambda r: driven(r, random_response(r), noise_pole=0.97),
     "low-pass input, delay of 10": lambda r: driven(

@@ -14,7 +14,7 @@ import numpy as np
 from scipy.linalg import blas, lapack
 
 from ..arrays import Array
-from .families import Belief, Chain, Family
+from .families import Belief, Chain, Family, StableSpline
 from .formula_family import FormulaFamily
 from .regression import Moments
 
@@ -75,6 +75,7 @@ class Evidence(ABC):
         cost, slope, curvature = self.family.belief(x[1:])
         return Belief(cost - math.log(shown), [-hidden, *slope], [hidden * shown, *curvature])
 
+    @cached_property
     def derivatives(self) -> tuple[Array, Array]:
         """The cost's gradient, and the average information in place of its Hessian."""
         gradient, hessian = self._derivatives()
@@ -146,18 +147,19 @@ class _Markov(Evidence):
             self.spans.append(slice(first, first + lags))
             recursions.append(self.family.recursion(x, lags))
         if len(self.spans) == 1:
-            (span,), ((self.a, self.q),) = self.spans, recursions
+            (span,), ((self.a, log_q),) = self.spans, recursions
             precision, cross = np.array(gram[span, span].T, order="F"), self.moments.cross[span]
         else:
-            self.a, self.q = map(np.concatenate, zip(*recursions, strict=True))
+            self.a, log_q = map(np.concatenate, zip(*recursions, strict=True))
             precision = np.block([[gram[i, j] for j in self.spans] for i in self.spans]).T
             precision = np.asfortranarray(precision)
             cross = np.concatenate([self.moments.cross[span] for span in self.spans])
+        self.q = np.exp(log_q)
         n, entries, link = len(cross), precision.ravel("F"), self.a[1:] / self.q[1:]
         entries[:: n + 1] += 1 / self.q
         entries[: -1 : n + 1] += self.a[1:] * link
         entries[n :: n + 1] -= link
-        return precision, cross, float(np.log(self.q).sum())
+        return precision, cross, float(log_q.sum())
 
     def _derivatives(self) -> tuple[Array, Array]:
         """Through the innovations B g, where B is bidiagonal and the precision is B' B/q."""
@@ -170,12 +172,14 @@ class _Markov(Evidence):
                 slice(done, done := done + span.stop - span.start),
             )
             of_a[place], of_q[place] = self.family.slopes(x, span.stop - span.start)
-        innovations, spread = g.copy(), np.array(root, order="C")
+        innovations = g.copy()
         innovations[1:] -= a[1:] * g[:-1]
-        before = spread[:-1].copy()
-        spread[1:] -= a[1:, None] * before
-        square = _row_squares(spread) + innovations * innovations
-        product = np.einsum("ij,ij->i", spread[1:], before) + innovations[1:] * g[:-1]
+        # The posterior means of each innovation's square, and of its product with the lag before.
+        variances, neighbours = _row_squares(root), np.einsum("ij,ij->i", root[1:], root[:-1])
+        product = neighbours - a[1:] * variances[:-1]
+        square = variances + innovations * innovations
+        square[1:] -= a[1:] * (neighbours + product)
+        product += innovations[1:] * g[:-1]
         gradient = of_q @ (1 - square / q) - of_a[:, 1:] @ (2 * product / q[1:])
         # How each coordinate moves the prior's pull on g.
         pull = innovations / q
@@ -205,44 +209,63 @@ class _Markov(Evidence):
 class _Dense(Evidence):
     """g = L w, where w is white, and L L' is the prior's covariance to its numerical rank."""
 
-    family: FormulaFamily
+    family: FormulaFamily | StableSpline
 
-    def _block(self, index: int, x: Array) -> Array | None:
-        matrix = self.family.matrix(x[1:], self.moments.order - self.parts[index].delay)
+    def _block(self, index: int, x: Array, count: int) -> Array | None:
+        matrix = self.family.matrix(x[1:], self.moments.order - self.parts[index].delay, count)
         return None if matrix is None else math.exp(x[0]) * matrix
 
     def _system(self) -> tuple[Array, Array, float] | None:
-        gram, self.blocks = self.moments.gram, []
-        prior = np.zeros(gram.shape, order="F")
-        for index, (first, x) in enumerate(zip(self.firsts, self.x, strict=True)):
-            if (block := self._block(index, x)) is None:
+        size, counts = len(self.moments.cross), []
+        least = self.negligible / size / self.moments.gram.trace()
+        self.remainder, is_used = np.zeros(size), np.zeros(size, bool)
+        for first, part, x in zip(self.firsts, self.parts, self.x, strict=True):
+            variances = math.exp(x[0]) * self.family.variances(
+                x[1:], self.moments.order - part.delay
+            )
+            if np.isnan(variances[0]):
                 return None
-            span = slice(first, first + len(block))
-            self.blocks.append((span, block))
+            counts.append(1 + np.flatnonzero(variances >= min(least, variances.max()))[-1])
+            self.remainder[first : first + len(variances)] += variances
+            is_used[first : first + counts[-1]] = True
+        self.used, self.blocks = np.flatnonzero(is_used), []
+        prior = np.zeros((len(self.used),) * 2)
+        for index, (start, count) in enumerate(
+            zip(self.used.searchsorted(self.firsts), counts, strict=True)
+        ):
+            if (block := self._block(index, self.x[index], count)) is None:
+                return None
+            self.blocks.append((span := slice(start, start + count), block))
             prior[span, span] += block
-        variances = prior.diagonal().copy()
-        least = max(self.negligible / len(gram) / gram.trace(), 1e-15 * variances.max())
-        upper, pivots, rank, _ = lapack.dpstrf(prior, tol=least, overwrite_a=True)
-        self.basis = np.empty((len(gram), max(rank, 1)))
+        largest = self.remainder.max()
+        upper, pivots, rank, _ = lapack.dpstrf(
+            prior.T, max(least, 1e-15 * largest), overwrite_a=True
+        )
+        self.basis = np.empty((len(prior), max(rank, 1)))
         self.basis[pivots - 1] = np.triu(upper[: max(rank, 1)]).T * bool(rank)
-        self.remainder = variances - _row_squares(self.basis)
-        if self.remainder.min() < -1e-6 * variances.max():  # it is no covariance
+        self.remainder[self.used] -= _row_squares(self.basis)
+        if self.remainder.min() < -1e-6 * largest:  # it is no covariance
             return None
-        self.projected = self.basis.T @ gram
+        self.gram = self.moments.gram[self.used].take(self.used, axis=1)
+        self.projected = self.basis.T @ self.gram
         precision = self.projected @ self.basis
         precision.ravel()[:: len(precision) + 1] += 1
-        return precision.T, self.moments.cross @ self.basis, 0.0
+        return precision.T, self.moments.cross[self.used] @ self.basis, 0.0
 
     def _derivatives(self) -> tuple[Array, Array]:
-        gram, explained = self.moments.gram, self.root.T @ self.projected
-        information = gram - explained.T @ explained
-        pull = (self.moments.cross - self.weights @ self.projected) / math.sqrt(self.noise)
-        gradient, moves = np.zeros(self.x.size), np.zeros((self.x.size, len(gram)))
+        explained = blas.dtrsm(1.0, self.factor, self.projected, trans_a=True)
+        information = self.gram - explained.T @ explained
+        pull = (self.moments.cross[self.used] - self.weights @ self.projected) / math.sqrt(
+            self.noise
+        )
+        gradient, moves = np.zeros(self.x.size), np.zeros((self.x.size, len(pull)))
         for row, (index, coordinate) in enumerate(np.ndindex(self.x.shape)):
             span, slope = self.blocks[index]
             if coordinate:
                 step = _STEP * np.eye(self.x.shape[1])[coordinate]
-                ends = [self._block(index, self.x[index] + way * step) for way in (1, -1)]
+                ends = [
+                    self._block(index, self.x[index] + way * step, len(slope)) for way in (1, -1)
+                ]
                 up, down = (slope if end is None else end for end in ends)
                 slope = (up - down) / (2 * _STEP)
             moves[row, span] = slope @ pull[span]
@@ -250,7 +273,9 @@ class _Dense(Evidence):
         return gradient, moves @ information @ moves.T
 
     def _in_lags(self, weights: Array) -> Array:
-        return np.asarray(self.basis @ weights)
+        total = np.zeros((len(self.moments.cross), *weights.shape[1:]))
+        total[self.used] = self.basis @ weights
+        return total
 
     def _left_out(self) -> Array:
         return np.asarray(np.maximum(self.remainder, 0))

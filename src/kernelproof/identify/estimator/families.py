@@ -9,10 +9,12 @@ from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
 import numpy as np
+from scipy.linalg import toeplitz
 
-from ...kernels import catalogue
 from ..arrays import Array
-from ..process import compiled
+
+_RATE, _RATE_SPREAD = math.log(0.1), 2.5  # a time constant of 10 samples, within a factor of 12
+_TAIL = 0.6  # of the hyperprior on atanh rho. It is heavy, as a first-order system has rho = 1
 
 
 class Belief(NamedTuple):
@@ -43,6 +45,24 @@ class Family(Protocol):
         """Relative to the largest."""
 
 
+def _rate_belief(log_rate: float) -> Belief:
+    z = (log_rate - _RATE) / _RATE_SPREAD
+    return Belief(z * z, [2 * z / _RATE_SPREAD], [2 / _RATE_SPREAD**2])
+
+
+def _rates(lags: int) -> Array:
+    return np.linspace(math.log(2 / lags), math.log(0.4), 3)
+
+
+def _log_scale(steady: Array, differences: int, variance: float) -> float:
+    """At which a kernel whose differences have this variance is as rough as `steady`."""
+    return math.log(np.mean(np.diff(steady, differences, append=0) ** 2) / variance)
+
+
+def _decay(log_rate: float, lags: int) -> Array:
+    return np.exp(np.arange(lags, dtype=float) * (-2 * math.exp(log_rate)))
+
+
 @dataclass(frozen=True)
 class Chain:
     """DC and TC, which are Markov. The shape is log alpha and, for DC, atanh rho.
@@ -60,47 +80,50 @@ class Chain:
         return [-11, -8 if self.lowest_correlation < 0 else 0.01], [2, 8]
 
     def shapes(self, lags: int) -> list[Array]:
-        rates = np.linspace(math.log(2 / lags), math.log(0.4), 3)
         if self.name == "tc":
-            return list(rates[:, None])
+            return list(_rates(lags)[:, None])
         correlations = (0.7, 2.2, -1) if self.lowest_correlation < 0 else (0.7, 2.2)
-        return [np.array([rate, each]) for rate in rates for each in correlations]
+        return [np.array([rate, each]) for rate in _rates(lags) for each in correlations]
+
+    def point_like(self, rate: float, steady: Array) -> list[float]:
+        """For a response that is `steady` once its decay at this rate is taken out."""
+        if self.name == "tc":
+            return [_log_scale(steady, 1, -2 * math.expm1(-rate)), math.log(rate)]
+        rho = max(
+            0.99 * float(steady[1:] @ steady[:-1] / (steady @ steady)), self.lowest_correlation
+        )
+        return [math.log(np.mean(steady**2)), math.log(rate), math.atanh(rho)]
 
     def belief(self, shape: Array) -> Belief:
-        """A time constant of 10 samples, within a factor of 12; the arcsine law for rho."""
-        z = (shape[0] - math.log(0.1)) / 2.5
         if self.name == "tc":
-            return Belief(z * z, [2 * z / 2.5], [2 / 2.5**2])
-        cost, rho = z * z + 2 * math.log(math.cosh(shape[1])), math.tanh(shape[1])
-        return Belief(cost, [2 * z / 2.5, 2 * rho], [2 / 2.5**2, 2 - 2 * rho * rho])
+            return _rate_belief(shape[0])
+        (cost, slope, curvature), rho = _rate_belief(shape[0]), math.tanh(shape[1])
+        cost += _TAIL * math.log(math.cosh(shape[1]))
+        return Belief(cost, [*slope, _TAIL * rho], [*curvature, _TAIL * (1 - rho * rho)])
 
-    def _values(self, shape: Array) -> tuple[float, dict[str, float]]:
+    def _values(self, shape: Array) -> tuple[float, float]:
+        """alpha and rho."""
         alpha = math.exp(shape[0])
-        rho = math.tanh(shape[1]) if self.name == "dc" else math.exp(-alpha)
-        return alpha, {"lambda": math.exp(-2 * alpha), "rho": rho}
+        return alpha, math.tanh(shape[1]) if self.name == "dc" else math.exp(-alpha)
 
     def parameters(self, shape: Array, lags: int) -> tuple[float, dict[str, float]]:
-        values = self._values(shape)[1]
-        return 1.0, values if self.name == "dc" else {"lambda": values["lambda"]}
+        alpha, rho = self._values(shape)
+        return 1.0, {"lambda": math.exp(-2 * alpha)} | ({"rho": rho} if self.name == "dc" else {})
 
     def variances(self, shape: Array, lags: int) -> Array:
-        kernel = compiled(catalogue.DISCRETE_DC_MARKOV)
-        return np.asarray(kernel.variance({**self._values(shape)[1], "t": np.arange(0.0, lags)}))
+        return _decay(shape[0], lags)
 
     def recursion(self, x: Array, lags: int) -> tuple[Array, Array]:
-        """g[k] = a[k]*g[k - 1] + an innovation of variance q[k]: a and q."""
-        kernel = compiled(catalogue.DISCRETE_DC_MARKOV)
-        step = {**self._values(x[1:])[1], "s": 0.0, "t": 1.0}
-        a, q = np.full(lags, kernel.transition(step)), self.variances(x[1:], lags) * math.exp(x[0])
-        # On a regular grid the innovation is a fixed share of the variance.
-        a[0] = 0
-        q[1:] *= kernel.innovation(step) / kernel.variance(step)
-        return a, q
+        """g[k] = a[k]*g[k - 1] + an innovation of variance q[k]: a and log q."""
+        alpha, rho = self._values(x[1:])
+        a, log_q = np.empty(lags), np.arange(lags) * (-2 * alpha) + (x[0] + math.log1p(-rho * rho))
+        a[0], a[1:], log_q[0] = 0, rho * math.exp(-alpha), x[0]
+        return a, log_q
 
     def slopes(self, x: Array, lags: int) -> tuple[Array, Array]:
         """The derivatives of a and of log q, a row for each coordinate."""
-        alpha, values = self._values(x[1:])
-        rho, fall = values["rho"], math.exp(-alpha)
+        alpha, rho = self._values(x[1:])
+        fall = math.exp(-alpha)
         of_a, of_q = np.zeros((2, len(x), lags))
         of_q[0], of_q[1], of_a[1, 1:] = 1, np.arange(lags) * (-2 * alpha), -alpha * fall * rho
         if self.name == "dc":
@@ -109,3 +132,37 @@ class Chain:
             of_a[1] *= 2
             of_q[1, 1:] += 2 * alpha / math.expm1(2 * alpha)
         return of_a, of_q
+
+
+class StableSpline:
+    """SS, as a decaying amplitude times a stationary kernel. The shape is the log of its rate."""
+
+    name = "ss"
+
+    @property
+    def bounds(self) -> tuple[list[float], list[float]]:
+        return [-11], [2]
+
+    def shapes(self, lags: int) -> list[Array]:
+        return list(_rates(lags)[:, None])
+
+    def point_like(self, rate: float, steady: Array) -> list[float]:
+        _, near, far = self._correlations(np.exp(-rate * np.arange(3)))
+        return [_log_scale(steady, 2, 6 - 8 * near + 2 * far), math.log(rate)]
+
+    @staticmethod
+    def _correlations(amplitude: Array) -> Array:
+        return np.asarray((3 * np.cbrt(amplitude) - amplitude) / 2)
+
+    def belief(self, shape: Array) -> Belief:
+        return _rate_belief(shape[0])
+
+    def parameters(self, shape: Array, lags: int) -> tuple[float, dict[str, float]]:
+        return 1 / 3, {"lambda": math.exp(-2 * math.exp(shape[0]) / 3)}
+
+    def variances(self, shape: Array, lags: int) -> Array:
+        return _decay(shape[0], lags)
+
+    def matrix(self, shape: Array, lags: int, count: int) -> Array | None:
+        amplitude = np.sqrt(_decay(shape[0], count))
+        return np.asarray(amplitude[:, None] * toeplitz(self._correlations(amplitude)) * amplitude)

@@ -89,7 +89,7 @@ class FormulaFamily:
         points = [*random.permuted(grid, axis=1).T, *random.uniform(-6, 6, (300 * size, size))]
         admitted = []
         for point in points:
-            if self.matrix(point, lags) is not None:
+            if not np.isnan(self.variances(point, lags)[0]):
                 admitted.append(point)
             if len(admitted) == count:
                 break
@@ -127,28 +127,31 @@ class FormulaFamily:
             low + steps + (not 0 < self.kernel({**values, "t": low, "s": low}) < np.inf)
         )
 
-    def _evaluated(self, shape: Array, lags: int, is_diagonal: bool) -> Array:
-        values = self._values(shape)
+    def _evaluated(self, values: dict[str, float], lags: int, count: int | None = None) -> Array:
+        """On the diagonal, or between the first `count` lags."""
         with np.errstate(all="ignore"):
-            s = self._points(values, lags)
-            t = s if is_diagonal else s[:, None]
-            kernel = self.kernel({**values, "t": t, "s": s})
-            return np.broadcast_to(kernel, (lags,) * t.ndim)
-
-    def matrix(self, shape: Array, lags: int) -> Array | None:
-        """Relative to the largest variance; None where the parameters are not admitted."""
-        values = self._values(shape)
-        with np.errstate(all="ignore"):
-            if not all(holds(values) for _, holds in self.conditions):
-                return None
-        matrix = self._evaluated(shape, lags, is_diagonal=False)
-        largest = matrix.diagonal().max()
-        return matrix / largest if largest > 1e-290 and np.isfinite(matrix).all() else None
+            s = self._points(values, lags)[:count]
+            t = s if count is None else s[:, None]
+            return np.broadcast_to(self.kernel({**values, "t": t, "s": s}), (len(s),) * t.ndim)
 
     def parameters(self, shape: Array, lags: int) -> tuple[float, dict[str, float]]:
-        values = {name: float(value) for name, value in sorted(self._values(shape).items())}
-        return float(self._evaluated(shape, lags, is_diagonal=True).max()), values
+        values = self._values(shape)
+        return float(self._evaluated(values, lags).max()), {
+            n: float(values[n]) for n in sorted(values)
+        }
 
     def variances(self, shape: Array, lags: int) -> Array:
-        variances = self._evaluated(shape, lags, is_diagonal=True)
-        return np.asarray(variances / variances.max())
+        """NaN where the parameters are not admitted."""
+        values = self._values(shape)
+        variances = self._evaluated(values, lags)
+        with np.errstate(all="ignore"):
+            is_admitted = all(holds(values) for _, holds in self.conditions)
+        if is_admitted and variances.min() >= 0 and 1e-290 < variances.max() < np.inf:
+            return np.asarray(variances / variances.max())
+        return np.full(lags, np.nan)
+
+    def matrix(self, shape: Array, lags: int, count: int) -> Array | None:
+        """Between the first `count` lags, which hold the largest variance, and relative to that."""
+        matrix = self._evaluated(self._values(shape), lags, count)
+        largest = matrix.diagonal().max()
+        return matrix / largest if largest > 1e-290 and np.isfinite(matrix).all() else None

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from ...errors import InputError
 from ...kernels import catalogue
 from ...language.scope import Scope
-from .families import Chain, Family
+from .families import Chain, Family, StableSpline
 from .formula_family import FormulaFamily
 
 if TYPE_CHECKING:
@@ -32,7 +32,9 @@ def family_of(kernel: "str | Theory", fixed: Mapping[str, float] | None = None) 
     held = {name.removesuffix("_"): value for name, value in (fixed or {}).items()}
     if isinstance(kernel, str) or not hasattr(kernel, "subject"):
         name = kernel_name(kernel, ", or a theory from derive")
-        return _named(name, tuple(held.items())) if held or name == "ss" else Chain(name)
+        if held:
+            return _named(name, tuple(held.items()))
+        return StableSpline() if name == "ss" else Chain(name)
     if kernel.subject.dimension != 1:
         raise InputError("the kernel must be one of single numbers, as lags are")
     formula = kernel.subject.kernel

@@ -56,7 +56,8 @@ class Noise:
     @cached_property
     def memory(self) -> int:
         """The number of samples for which the whitening filter remembers one."""
-        radius = np.abs(np.roots(self.c)).max(initial=0.1) if self.ma else 0
+        roots = np.roots(self.c) if len(self.ma) > 1 else self.c[1:]
+        radius = np.abs(roots).max(initial=0.1) if self.ma else 0
         return self.size + (math.ceil(math.log(_FORGOTTEN) / math.log(radius)) if radius else 0)
 
     def whiten(self, signals: Array) -> Array:
@@ -80,8 +81,8 @@ class Noise:
         a, c, transition = np.zeros(n), np.zeros(n), np.eye(n, k=1)
         a[: len(self.ar)], c[: len(self.ma)] = self.a[1:], self.c[1:]
         transition[:, 0] -= a
-        lyapunov = np.eye(n * n) - np.kron(transition, transition)
-        lyapunov.ravel()[:: n * n + 1] += 1e-12  # several roots near 1 make it singular
+        lyapunov = -(transition[:, None, :, None] * transition[:, None]).reshape(n * n, -1)
+        lyapunov.ravel()[:: n * n + 1] += 1 + 1e-12  # several roots near 1 make it singular
         stationary = np.linalg.solve(lyapunov, np.outer(c - a, c - a).ravel()).reshape(n, n)
         variances, directions = np.linalg.eigh(stationary)
         columns = np.zeros((max(rows, n), n))

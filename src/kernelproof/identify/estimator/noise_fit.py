@@ -37,7 +37,8 @@ def fit_noise(trials: tuple[Trial, ...], disturbances: list[Array], current: Noi
     plain = series.autoregression()
     seeds = [Noise(plain.ar[:1]), *[_DRIFT] * has_average, *[current] * bool(current.size)]
     best = min(map(series.tuned, seeds), key=_cost)
-    while best.noise.size < _MOST_TUNED:
+    is_coloured = best.cost < series.scored(Noise()).cost
+    while is_coloured and best.noise.size < _MOST_TUNED:
         ar, ma = best.noise.ar, best.noise.ma
         larger = [Noise((*ar, 0.0), ma)]
         if has_average:

@@ -22,7 +22,7 @@ from .families import Family
 from .noise import Noise
 from .noise_fit import fit_noise, noise_penalty
 from .regression import Conditions, Regression, Residual, Trial
-from .tuning import descend, tune_afresh
+from .tuning import descend, guess, onset, tune_afresh
 
 # Costs, like the likelihood's, are -2 log of a probability.
 PLAUSIBLE = 10  # a variant that costs this much more than the best has no weight
@@ -195,10 +195,11 @@ class ModelSearch:
             self.pool = {key: each for key, each in self.pool.items() if each.cost < most}
         return variant
 
-    def _afresh(self, conditions: Conditions) -> Variant:
-        regression = Regression(self.trials, conditions)
+    def _afresh(self, conditions: Conditions, may_guess: bool) -> Variant:
+        regression, family = Regression(self.trials, conditions), self.brief.family
         parts = tuple(Component(*pair) for pair in enumerate(self.first_lags))
-        return Variant(regression, tune_afresh(regression.moments, self.brief.family, parts))
+        fit = guess(regression.moments, family, parts, not self.brief.delays) if may_guess else None
+        return Variant(regression, fit or tune_afresh(regression.moments, family, parts))
 
     def _tuned(self, regression: Regression, parts: tuple[Component, ...], x: Array) -> Variant:
         rough = Variant(regression, evidence(regression.moments, self.brief.family, parts, x))
@@ -241,15 +242,16 @@ class ModelSearch:
         trials, order = self.trials, self.brief.first_order
         self.brief.report("a first estimate")
 
-        def pilot(start: starts.Start) -> Variant:
+        def pilot(start: starts.Start, may_guess: bool = False) -> Variant:
             trend = bool(self.brief.trend)
-            return self._afresh(Conditions(order, *start, trend=trend, **conditions))
+            return self._afresh(Conditions(order, *start, trend=trend, **conditions), may_guess)
 
         if self.brief.levels is not None:
             self._offer(self._changed(pilot(starts.stated(trials, self.brief.levels))))
             return
-        late = pilot(starts.ignored(trials, order, 1 / 4))
-        if self.is_broadband and self.count >= 4 * order * len(trials):
+        may_be_rich = self.is_broadband and self.count >= 4 * order * len(trials)
+        late = pilot(starts.ignored(trials, order, 1 / 4), may_guess=may_be_rich)
+        if may_be_rich:
             moving = self._offer(self._changed(late))
             share = order * len(trials) / self.count  # of the outputs, which the pilot ignored
             self.is_rich = moving.fit.noise * (1 - share) < late.fit.noise * (1 + share)
@@ -348,8 +350,8 @@ class ModelSearch:
             if index < len(self.first_lags):
                 if self.brief.delays:
                     continue
-                if (onset := _onset(self.best.fit, part)) > part.delay:
-                    self._offer(self._delayed(self.best, index, onset, is_tuned=True))
+                if (lag := onset(self.best.fit, part.input)) > part.delay:
+                    self._offer(self._delayed(self.best, index, lag, is_tuned=True))
             for _ in range(8):
                 base = self.best
                 if index >= len(base.fit.parts):
@@ -461,12 +463,3 @@ class ModelSearch:
                 variant = replace(self._changed(base, noise=slower), label=way * step)
                 if self._offer(variant).cost > self.best.cost + PLAUSIBLE / 2:
                     break
-
-
-def _onset(fit: Evidence, part: Component) -> int:
-    """The lag at which the response begins its first clear rise from zero."""
-    score = fit.g[part.input] / np.sqrt(fit.variance[part.input] + 1e-300)
-    onset = int(np.argmax(np.abs(score) > 4))
-    while onset and score[onset - 1] * np.sign(score[onset]) > 2:
-        onset -= 1
-    return onset

@@ -12,7 +12,8 @@ from .search import ModelSearch, Variant
 from .tuning import average
 
 _LEAST_WEIGHT = 0.003
-_HIDDEN = 0.005  # of the variance that the record could resolve
+# Of the variance that the record could resolve: before the delay, and where the prior has a say.
+_HIDDEN_EARLY, _HIDDEN_LATE = 0.01, 1e-6
 
 
 def _weights(search: ModelSearch) -> dict[Variant, float]:
@@ -43,13 +44,12 @@ def pooled(search: ModelSearch) -> Gaussian:
 
 def _hidden(search: ModelSearch) -> Array:
     """No kernel knows of a part too small to show. Its variance keeps any lag from being 0 ± 0."""
-    fit = search.best.fit
+    fit, lags = search.best.fit, np.arange(search.best.conditions.order)
     gram = fit.moments.gram
     resolution = fit.noise * gram.diagonal() / np.einsum("ij,ij->i", gram, gram)
-    variances = _HIDDEN * resolution.reshape(fit.g.shape).min(axis=1, keepdims=True)
-    return np.asarray(
-        variances * (np.arange(fit.moments.order) >= np.c_[search.brief.delays or (0,)])
-    )
+    delays = [[part.delay] for part in fit.parts[: len(fit.g)]]
+    shares = np.where(lags < delays, 0 if search.brief.delays else _HIDDEN_EARLY, _HIDDEN_LATE)
+    return np.asarray(shares * resolution.reshape(fit.g.shape).min(axis=1, keepdims=True))
 
 
 def residual_check(search: ModelSearch) -> ResidualCheck:

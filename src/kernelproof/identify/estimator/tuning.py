@@ -7,12 +7,13 @@ import numpy as np
 from ...errors import InputError
 from ..arrays import Array
 from .evidence import NEGLIGIBLE, Component, Evidence, Gaussian, evidence
-from .families import Chain, Family
+from .families import Chain, Family, StableSpline
 from .regression import Moments
 
 _CLOSE = 0.1  # a fall in cost that is not worth a step
 _LONGEST_STEP = 2.5
 _LEAST_CURVATURE = 0.2  # so no coordinate is taken to be more uncertain than about 3
+_CLEAR = 100  # a sum of squared scores
 EXACT = 1e-14  # `negligible`, for a posterior that is reported
 
 
@@ -44,7 +45,7 @@ def descend(fit: Evidence, rival: float = math.inf) -> Evidence:
         return fit
     lower, upper = _limits(fit)
     for _ in range(40):
-        gradient, hessian = fit.derivatives()
+        gradient, hessian = fit.derivatives
         free = np.where(gradient > 0, (fit.x > lower).ravel(), (fit.x < upper).ravel())
         curvatures, axes = _axes(hessian * np.outer(free, free))
         along = np.clip((gradient * free) @ axes / curvatures, -_LONGEST_STEP, _LONGEST_STEP)
@@ -64,21 +65,54 @@ def descend(fit: Evidence, rival: float = math.inf) -> Evidence:
     return fit
 
 
-def _energies(moments: Moments, parts: tuple[Component, ...]) -> Array:
-    """Each input's sum of g^2 over the noise variance, by an estimate under a bland prior."""
+def _bland(moments: Moments, parts: tuple[Component, ...]) -> tuple[Evidence, Array]:
+    """An estimate under a prior that says little; by it, each part's sum of g^2 over the noise."""
     least = 1 / moments.gram.diagonal().reshape(-1, moments.order).max(axis=1)
     energies, inputs = 1e3 * least, [part.input for part in parts]
     shape = math.log(1.5 / moments.order), 0.5
-    # Clean data need a few rounds to show how clean they are. With more lags than samples, any
-    # data would look clean.
-    for _ in range(4 if moments.freedom > len(moments.cross) else 0):
+    for _ in range(4):  # clean data need a few rounds to show how clean they are
         x = np.array([[math.log(energies[i]), *shape] for i in inputs])
-        if math.isinf((rough := evidence(moments, Chain("dc"), parts, x)).cost):
+        rough = evidence(moments, Chain("dc"), parts, x)
+        # With more lags than samples, any data would look clean.
+        if math.isinf(rough.cost) or moments.freedom <= len(moments.cross):
             break
         before, energies = energies, np.maximum((rough.g**2).sum(axis=1) / rough.noise, least)
         if (energies < 30 * before).all():
             break
-    return np.asarray(energies[inputs])
+    return rough, energies[inputs]
+
+
+def onset(fit: Evidence, index: int) -> int:
+    """The lag at which an input's response begins its first clear rise from zero."""
+    score = fit.g[index] / np.sqrt(fit.variance[index] + 1e-300)
+    lag = int(np.argmax(np.abs(score) > 4))
+    while lag and score[lag - 1] * np.sign(score[lag]) > 2:
+        lag -= 1
+    return lag
+
+
+def guess(
+    moments: Moments, family: Family, parts: tuple[Component, ...], delays_vary: bool
+) -> Evidence | None:
+    """A start that is read off the bland estimate, where that shows each response clearly."""
+    if not isinstance(family, Chain | StableSpline):
+        return None
+    if math.isinf((rough := _bland(moments, parts)[0]).cost):
+        return None
+    found, rows = [], []
+    for index, first in parts:
+        first = max(first, onset(rough, index) * delays_vary)
+        g, variance = rough.g[index, first:], rough.variance[index, first:] + 1e-300
+        clarity = np.cumsum(g * g / variance - 3)
+        if clarity.max() < _CLEAR or len(g) < 3:
+            return None
+        g = g[: max(clarity.argmax() + 1, 3)]  # it falls from its peak to the noise in these lags
+        rate = min(max(math.log((g * g).max() / variance[len(g) - 1]), 1) / 2 / len(g), 2)
+        steady = g * np.exp(rate * np.arange(len(g))) / math.sqrt(rough.noise)
+        found.append(Component(index, first))
+        rows.append(family.point_like(rate, steady))
+    fit = evidence(moments, family, tuple(found), np.array(rows))
+    return fit if fit.cost < rough.cost + _CLEAR else None
 
 
 def tune_afresh(
@@ -86,7 +120,7 @@ def tune_afresh(
 ) -> Evidence:
     """From a coarse grid. `kept` gives a start for the first parts; the others share a shape."""
     lags, grid = moments.order - parts[-1].delay, []
-    scales = np.log(_energies(moments, parts))[0 if kept is None else len(kept) :]
+    scales = np.log(_bland(moments, parts)[1])[0 if kept is None else len(kept) :]
     for shape in family.shapes(max(lags, 2)):
         spread = math.log(family.variances(shape, lags).sum())
         # A smooth prior needs a larger scale to let a rough response through.
@@ -114,7 +148,7 @@ def average(fit: Evidence) -> tuple[Gaussian, Array]:
     (lower, upper), centre = _limits(fit), _moved(fit, fit.x, EXACT)
     if math.isinf(centre.cost):
         centre = fit
-    curvatures, axes = _axes(fit.derivatives()[1])
+    curvatures, axes = _axes(fit.derivatives[1])
     middle, within = centre.posterior()
     mean, outer, total, deviations = middle.copy(), np.zeros_like(within), 0.0, []
     for axis in (axes * np.sqrt(6 / curvatures)).T:
