@@ -27,7 +27,8 @@ from kernelproof.theorems.forms import form
 
 PLACES = [Fraction(x) for x in "-3 -5/2 -1 -1/3 0 1/2 1 7/5 2 4".split()]
 NAMES = "xyzw"
-each_function = pytest.mark.parametrize("function", FUNCTIONS.values(), ids=FUNCTIONS)
+VALUED = {name: function for name, function in FUNCTIONS.items() if name != "DiracDelta"}
+each_function = pytest.mark.parametrize("function", VALUED.values(), ids=VALUED)
 
 
 def applied(function):

@@ -129,6 +129,8 @@ _TABLE = (
         is_total=True,
         pieces=(("x == y", "1"), ("x != y", "0")),
     ),
+    # The reader sifts it out. What is left is DiracDelta(0), where conventions differ.
+    StandardFunction("DiracDelta", "jumping", _at_zero, latex=r"\delta"),
     # (x)_+^y, of which y = 0 is the step
     StandardFunction(
         "positive_power", "jumping", _at_zero, 2, pieces=(("x > 0", "x^y"), ("x <= 0", "0"))

@@ -42,7 +42,7 @@ UNSUPPORTED = frozenset(
     lerchphi dirichlet_eta LambertW hyper meijerg elliptic_k elliptic_e elliptic_f legendre
     assoc_legendre hermite laguerre assoc_laguerre chebyshevt chebyshevu gegenbauer jacobi
     bernoulli euler harmonic fibonacci catalan factorial2 rf ff RisingFactorial FallingFactorial
-    DiracDelta sup inf argmin argmax limsup liminf norm rank Var Cov""".split()
+    sup inf argmin argmax limsup liminf norm rank Var Cov""".split()
 )
 
 

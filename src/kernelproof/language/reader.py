@@ -12,6 +12,7 @@ from . import consistency, parsing, reach
 from .builders import both, conjuncts
 from .clauses import IMPLIED, check_naturals, hypotheses
 from .definitions import RESERVED, Definition, Key, definition
+from .impulses import as_cases
 from .integers import check_integers, needed_integers
 from .limits import check_shape, rational
 from .matrix_notation import check_matrix_notation
@@ -187,7 +188,7 @@ def _readings(
     resolve = Resolver(words)
     try:
         written = [resolve(part) for part in (*heads, *stated) if not isinstance(part, Whole)]
-        trees = [resolve.expander.expand(part) for part in written]
+        trees = [as_cases(resolve.expander.expand(part)) for part in written]
         wholes = resolve.expander.expand(resolve(counted))
     except RecursionError:
         raise InputError("the definitions are nested too deeply") from None

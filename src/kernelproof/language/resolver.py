@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from ..errors import InputError
 from . import syntax, tree
+from .asymptotics import remainder, where_it_vanishes
 from .binders import resolve_binder
 from .builders import both
 from .calls import resolve_call
@@ -66,6 +67,8 @@ class Resolver:
                 return self.operation(node)
             case tree.Binder():
                 return resolve_binder(node, self)
+            case Relation() if (found := remainder(node)) and self.is_order(found.order):
+                return self(where_it_vanishes(node, found))
             case Relation():
                 return _finiteness(replace(node, left=self(node.left), right=self(node.right)))
             case tree.Logic("Chain", args):
@@ -89,6 +92,15 @@ class Resolver:
             case syntax.Placed():
                 node.place.refuse("syntax error: a list or an option cannot stand here")
         return tree.rebuild(node, self)
+
+    def is_order(self, node: Apply) -> bool:
+        """Whether the `O` or `o` before a bracket has no other meaning here."""
+        name, words = syntax.plain_name(node.head), self.words
+        return name not in {
+            *words.functions,
+            *words.scalars,
+            *(key[0] for key in words.definitions),
+        }
 
     def is_matrix(self, node: Node) -> bool:
         return sort_of(self.expander.expand(node)) == "matrix"

@@ -111,6 +111,7 @@ def _normal_density(x: Node, mean: Node | None = None, variance: Node | None = N
 # Letters that manuscripts use without a definition: the step `H`, and the normal law.
 CUSTOMS: dict[str, Callable[..., Node]] = {
     **dict.fromkeys(("H", "Theta", "theta"), lambda x: call("Heaviside", x)),
+    "delta": lambda x: call("DiracDelta", x),
     "Phi": _normal_distribution,
     **dict.fromkeys(("phi", "varphi", "N_cal"), _normal_density),
 }
@@ -129,6 +130,8 @@ def _is_customary(name: str, node: Apply, words: Vocabulary) -> bool:
     match name:
         case "H" | "Theta":
             return difference or switches
+        case "delta":
+            return switches
         case "theta":
             return difference and switches
         case "Phi":

@@ -22,7 +22,7 @@ def sort_of(node: Node) -> Sort:
             require("matrix" if matrices else "scalar", left, right)
             return "condition"
         case tree.Predicate(name, args):
-            require("scalar" if name == "converges" else "matrix", args[0])
+            require("scalar" if name in ("converges", "bounded") else "matrix", args[0])
             require("scalar", *args[1:])
             return "condition"
         case tree.Piecewise(values, conditions):

@@ -148,7 +148,7 @@ class Logic(Node):
 class Predicate(Node):
     """`converges(x)`, `banded(M, bandwidth)` or `positive_definite(M)`."""
 
-    name: Literal["converges", "banded", "positive_definite"]
+    name: Literal["converges", "bounded", "banded", "positive_definite"]
     args: tuple[Node, ...]
 
 

@@ -206,6 +206,10 @@ def _condition(node: Node) -> Printed:
             return f"{latex(left)} {_RELATIONS[operator]} {latex(right)}", Tightness.RELATION
         case Logic("Not", [Predicate("converges", [value])]):
             return latex(value) + r" \text{ diverges}", Tightness.RELATION
+        case Predicate("bounded", [tree.Limit(Call("/", [gap, gauge]), x, point, side)]):
+            place = latex(point) + ("" if side == "both" else f"^{side}")
+            approach = rf"\text{{ as }} {latex(tree.Symbol(x))} \to {place}"
+            return f"{latex(gap)} = O({latex(gauge)}) {approach}", Tightness.RELATION
         case Predicate(name, [value, *rest]):
             words = {"converges": "converges", "banded": "has bandwidth at most "}
             said = words.get(name, "is positive definite")

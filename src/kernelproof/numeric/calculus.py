@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 
 SCAN = (1e-14, 1e-7, 0.02, 0.08, 0.17, 0.27, 0.38, 0.49, 0.6, 0.71, 0.82, 0.91, 0.98, 1 - 1e-14)
 FAR = (1e-9, 0.3, 1.1, 2.3, 4.7, 9.1, 19, 41, 97, 263, 1009, 10007, 1e6)
+_SIDES = {"+": (1,), "-": (-1,), "both": (1, -1)}
 MOST_TERMS = 2**14
 WAVES = ("sin", "cos", "besselj", "floor", "ceiling")
 
@@ -233,9 +234,30 @@ def limit(evaluator: Evaluator, node: tree.Limit, values: Values) -> Value:
             scales = (Fraction(1009, 997), Fraction(787, 991))[: 1 if curve.elementary else 2]
             approaches = [[x * scale for x in places] for scale in scales]
     else:
-        sides = {"+": (1,), "-": (-1,), "both": (1, -1)}[node.side]
-        approaches = [curve.approach(point, side) for side in sides]
+        approaches = [curve.approach(point, side) for side in _SIDES[node.side]]
     return _common_limit(curve, curve.at, approaches)
+
+
+def seems_bounded(evaluator: Evaluator, node: tree.Limit, values: Values) -> bool:
+    """By the largest of a few values, at distances of which each is the square of the last."""
+    curve, point = Curve(evaluator, node, values), evaluator.value(node.point, values)
+
+    def height(side: int, scale: int) -> Raw:
+        steps = (scale * k + k % 2 for k in (2, 3, 5, 7, 11, 13))
+        terms = [
+            curve.term(side * n if _infinite(point) else point + Fraction(side, n)) for n in steps
+        ]
+        if any(term.error > max(abs(term.value), 1) / 100 for term in terms):
+            raise Unsure("cancellation has taken over")
+        return max(abs(term.value) + term.error for term in terms)
+
+    for side in [_infinite(point)] if _infinite(point) else _SIDES[node.side]:
+        near, nearer, nearest = (height(side, scale) for scale in (30, 30**2, 30**4))
+        if nearest > 1.4 * nearer > 1.4**2 * near and nearest > 1:
+            return False
+        if nearest > 1.1 * max(near, nearer) + 1e-3:
+            raise Unsure("it may still be growing")
+    return True
 
 
 def derivative(evaluator: Evaluator, node: tree.Derivative, values: Values) -> Value:

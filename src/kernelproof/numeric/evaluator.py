@@ -167,6 +167,8 @@ class Evaluator:
 
     def _predicate(self, name: str, args: tuple[Node, ...], values: Values) -> Truth:
         equal = partial(compare, self.precision, "==")
+        if name == "bounded" and isinstance(args[0], tree.Limit):
+            return Truth(calculus.seems_bounded(self, args[0], values), ENOUGH_DIGITS)
         if name == "converges":  # numerical evidence of this is never more than credible
             try:
                 self.value(args[0], values)

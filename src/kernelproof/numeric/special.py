@@ -145,7 +145,12 @@ def _hypergeometric(name: str, precision: Precision, *args: Value) -> Value:
     return real(probed(name, precision, *args))
 
 
+def _unsettled(precision: Precision, x: Value) -> Value:
+    raise Unsure("conventions differ on Dirac's delta there")
+
+
 SPECIAL: dict[str, Operation] = {
+    "DiracDelta": _unsettled,
     "beta": _beta,
     "rf": _rising,
     "ff": lambda p, x, n: _rising(p, x - n + 1, n),

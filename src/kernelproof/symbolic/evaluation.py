@@ -14,7 +14,7 @@ from ..language.tree import Node
 from .algebra.atoms import arbitrary, item
 from .algebra.normal import normal, real_and_imaginary, whole
 from .algebra.values import deputy, infinite, is_complex
-from .analysis.germs import Body, derivative_of, limit_of
+from .analysis.germs import Body, derivative_of, limit_of, stays_bounded
 from .analysis.ledger import Entry, note
 from .analysis.limits import side_of
 from .calculus.integrals import integral, refreshed
@@ -192,6 +192,9 @@ def holds(node: Node, region: Region, names: Names) -> bool:
             return not holds(condition, region, names) or holds(conclusion, region, names)
         case tree.Logic("Iff", (first, second)):
             return holds(first, region, names) == holds(second, region, names)
+        case tree.Predicate("bounded", (tree.Limit() as limit,)):
+            point, x = endpoint(limit.point, region, names), _variable(limit)
+            return stays_bounded(region, body_of(limit, names), x, point, sides(limit, point))
         case tree.Predicate("converges", (inner,)):
             try:
                 idle = _variable(inner) if isinstance(inner, tree.Ranged) else None

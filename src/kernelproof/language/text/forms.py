@@ -5,7 +5,17 @@ from typing import Any
 from .. import tree
 from ..limits import MAX_ORDER
 from ..matrices import diagonal_matrix, explicit_matrix, identity, indexed_matrix
-from ..syntax import Bracketed, Keyword, Span, Substitution, Word, plain_name, ranged, ungrouped
+from ..syntax import (
+    Bracketed,
+    Group,
+    Keyword,
+    Span,
+    Substitution,
+    Word,
+    plain_name,
+    ranged,
+    ungrouped,
+)
 from ..tree import Logic, Node, Number, Predicate, Symbol, call
 
 _COMPARISONS: Any = {"Eq": "==", "Ne": "!=", "Lt": "<", "Le": "<=", "Gt": ">", "Ge": ">="}
@@ -23,6 +33,7 @@ FORMS = {
     **dict.fromkeys((*_COMPARISONS, "Rational", "Pow"), "a, b"),
     **dict.fromkeys(("And", "Or", "Implies", "Equivalent"), "A, B"),
     **dict.fromkeys(("Not", "converges", "diverges", "positive_definite"), "X"),
+    "bounded": "Limit(f/g, x, x0)",
     "Subs": "f, x, x0",
     "Piecewise": "(a, x < 0), (b, True)",
     "Matrix": "entry, (i, 1, n), (j, 1, m)",
@@ -78,6 +89,8 @@ def _form(name: Any, args: tuple[Node, ...]) -> Node:
             return Logic(name, args)
         case ("converges" | "positive_definite", [_]) | ("banded", [_, _]):
             return Predicate(name, args)
+        case "bounded", [Group(tree.Limit(tree.Call("/")) as limit)]:
+            return Predicate(name, (limit,))
         case "diverges", [_]:
             return Logic("Not", (Predicate("converges", args),))
         case _, [left, right] if name in _COMPARISONS:

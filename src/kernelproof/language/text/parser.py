@@ -10,10 +10,11 @@ from lark import Lark, Token, Tree, UnexpectedCharacters, UnexpectedToken
 from lark.visitors import Transformer_NonRecursive
 
 from .. import syntax
+from ..asymptotics import near
 from ..limits import decimal
 from ..names import INFINITIES, SPELLINGS, ascii_name
 from ..syntax import Place, Subscript, Word
-from ..tree import IMAGINARY, Call, Comparator, Logic, Node, call
+from ..tree import IMAGINARY, Call, Comparator, Limit, Logic, Node, call
 from .forms import FORMS, build
 
 _GRAMMAR = r"""
@@ -23,7 +24,7 @@ clauses: iff (("," | FOR_ALL | "," FOR_ALL | WITH) iff)*
 ?implies: or | or ("implies" | "==>" | "⇒" | "⟹") implies
 ?or: and ("or" and)*
 ?and: negation (("and" | "&") negation)*
-?negation: relation | "not" negation -> not
+?negation: relation | "not" negation -> not | relation AS NAME _ARROW sum [SIDE] -> tending
 ?relation: sum (RELATION sum)* | sum IN sum -> member
 ?sum: product | sum "+" product -> plus | sum _MINUS product -> minus
 ?product: signed | product _TIMES signed -> times | product "@" signed -> at
@@ -45,6 +46,9 @@ items: iff (("," | ";") iff)*
 
 FOR_ALL.2: /for\s+(all|every|each|any)\b|forall\b|∀/
 WITH: "with"
+AS.2: /(,\s*)?as\b(?=\s*\w+\s*(->|→))/
+_ARROW.2: "->" | "→"
+SIDE.2: /\^?[-+](?=\s*($|,|with\b|for\b))/
 INFINITY: "∞"
 IN: "in" | "∈"
 RELATION: /<=(?!>)|>=|==(?!>)|!=(?!=)|[=<>≤≥≠⩽⩾]|:=/
@@ -164,6 +168,10 @@ class _Builder(Transformer_NonRecursive[Token, Any]):
 
     def relation(self, *parts: Any) -> Node:
         return syntax.chain(parts[::2], [OPERATORS[token] for token in parts[1::2]])
+
+    def tending(self, claim: Node, word: Token, name: Token, point: Node, side: Any) -> Node:
+        approach = Limit(claim, ascii_name(str(name)), point, side[-1] if side else "both")
+        return near(claim, approach, self.place(word))
 
     def member(self, subject: Node, token: Token, domain: Node) -> Node:
         return syntax.Member(self.place(token), subject, domain)

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 
-from sympy import Expr, S, Symbol
+from sympy import Expr, Mul, S, Symbol
 
 from ...memory import remembered
 from .atoms import Atom
@@ -40,6 +40,15 @@ def separated(expr: Expr, x: Symbol, *, waves: bool = False) -> dict[Expr, Expr]
         else:
             found[tidy(monomial) / varying] += coefficient
     return {monomial: coefficient for monomial, coefficient in found.items() if coefficient != 0}
+
+
+def in_lowest_terms(expr: Expr, x: Symbol) -> list[tuple[Expr, Expr]]:
+    """(monomial, coefficient) pairs, where no term has a denominator only for another's sake."""
+    groups: dict[Expr, Expr] = defaultdict(lambda: S.Zero)
+    for monomial, coefficient in separated(expr, x, waves=True).items():
+        atoms = (f for f in Mul.make_args(monomial) if isinstance(base_and_power(f)[0], Atom))
+        groups[Mul(*atoms)] += coefficient * monomial
+    return [pair for part in groups.values() for pair in separated(part, x, waves=True).items()]
 
 
 def _spun_in(expr: Expr, x: Symbol) -> Expr:

@@ -34,6 +34,7 @@ from ..algebra.normal import normal, real_and_imaginary, vanishes
 from ..algebra.values import atoms_of, depends, derivative, is_complex, replaced
 from ..signs.region import Region
 from ..special import bessel, elementary
+from ..special.hypergeometric import Gauss
 from ..special.polynomials import Bernoulli, OfDegree
 from ..special.smoothness import at
 from ..work.budget import spend
@@ -240,6 +241,8 @@ class Asymptotics:
                 raise Stuck("an argument oscillates")
             if not isinstance(atom, OfDegree | Bernoulli) and self.region.is_zero(centre):
                 return self._at_zero(atom)
+            if isinstance(atom, Gauss) and self.region.is_zero(centre - 1):
+                return self._up_to(*atom.near_one(self.region))
             try:
                 at(self.region, atom.func(*fixed, _SHARE), _SHARE, centre)
             except Undefined as error:

@@ -11,9 +11,10 @@ from ..special.smoothness import at
 from ..work.budget import spend
 from ..work.outcomes import Diverges, Split, Stuck, Undefined
 from .ledger import Entry, note
-from .limits import eventual_sign, limit
+from .limits import eventual_sign, is_bounded, limit
 
 Body = Callable[[Expr, Region], Expr]
+_ONE_SIDED = "the expression exists on one side only: mark the limit as one-sided"
 
 
 def germ(region: Region, body: Body, x: Symbol, point: Expr, side: int) -> Expr:
@@ -34,28 +35,48 @@ def germ(region: Region, body: Body, x: Symbol, point: Expr, side: int) -> Expr:
             near = near.knowing(split.expr, frozenset({sign}))
 
 
-def limit_of(region: Region, body: Body, x: Symbol, point: Expr, sides: tuple[int, ...]) -> Expr:
-    values, missing, directions = [], [], []
+def _germs(
+    region: Region, body: Body, x: Symbol, point: Expr, sides: tuple[int, ...]
+) -> dict[int, Expr]:
+    """On each side where the body exists. It must on one."""
+    formulas, missing = {}, []
     for side in sides:
         try:
-            formula = germ(region, body, x, point, side)
+            formulas[side] = germ(region, body, x, point, side)
         except Undefined as error:
             missing.append(error)
-            continue
+    if not formulas:
+        raise missing[0]
+    return formulas
+
+
+def limit_of(region: Region, body: Body, x: Symbol, point: Expr, sides: tuple[int, ...]) -> Expr:
+    values, directions = [], []
+    formulas = _germs(region, body, x, point, sides)
+    for side, formula in formulas.items():
         try:
             values.append(limit(region, formula, x, point, side))
         except Diverges as divergence:
             directions.append(divergence.direction)
-    if len(missing) == len(sides):
-        raise missing[0]
     if directions:
         agreed = directions == directions[:1] * len(sides)
         raise Diverges("it has no finite limit", direction=directions[0] if agreed else 0)
-    if missing:
-        raise Stuck("the expression exists on one side only: mark the limit as one-sided")
+    if len(formulas) < len(sides):
+        raise Stuck(_ONE_SIDED)
     if not region.is_zero(values[0] - values[-1]):
         raise Diverges("the limits from the left and from the right differ")
     return values[0]
+
+
+def stays_bounded(
+    region: Region, body: Body, x: Symbol, point: Expr, sides: tuple[int, ...]
+) -> bool:
+    formulas = _germs(region, body, x, point, sides)
+    if not all(is_bounded(region, formula, x, point, side) for side, formula in formulas.items()):
+        return False
+    if len(formulas) < len(sides):
+        raise Stuck(_ONE_SIDED)
+    return True
 
 
 def derivative_of(region: Region, body: Body, x: Symbol, point: Expr) -> Expr:

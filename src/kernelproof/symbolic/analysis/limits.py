@@ -31,18 +31,19 @@ def _asymptotically(
     point: Expr,
     side: int,
     work: Callable[[Asymptotics, Expr], T],
+    lengths: tuple[int, ...] = LENGTHS,
 ) -> T:
     """Move the point to infinity, and lengthen the expansions until the work succeeds."""
     large = deputy(x, "∞", integer=bool(x.is_integer))
     place = -side * large if infinite(point) else point + side / large
     expr = replaced(region.resolved(expr), {x: region.resolved(place)})
-    for length in LENGTHS[:-1]:
+    for length in lengths[:-1]:
         try:
             return work(Asymptotics(large, region, length), expr)
         except TooShort:
             if vanishes(expr):
                 expr = S.Zero
-    return work(Asymptotics(large, region, LENGTHS[-1]), expr)
+    return work(Asymptotics(large, region, lengths[-1]), expr)
 
 
 def side_of(point: Expr) -> int:
@@ -70,6 +71,24 @@ def limit(region: Region, expr: Expr, x: Symbol, point: Expr, side: int) -> Expr
             pass
     value = _asymptotically(region, expr, x, point, side, _limit)
     return assumed + note(Entry(region, "Limit", expr, x, (point, S(side)), value))
+
+
+def is_bounded(region: Region, expr: Expr, x: Symbol, point: Expr, side: int) -> bool:
+    """Whether the value is bounded close to the point, on that side."""
+
+    def compared(expander: Asymptotics, expr: Expr) -> bool:
+        terms, error = expander.expand(expr)
+        growing = tuple(term for term in terms if expander.compare(term.scale, S.Zero) > 0)
+        if (lead := expander.leading(Expansion(growing))) is None:
+            if error is not None and expander.compare(error, S.Zero) > 0:
+                raise TooShort("a remainder is not known closely enough")
+            return True
+        with suppress(Diverges):  # a wave returns to any height that it once had
+            if region.is_zero(_steady_part(expander, lead.coefficient)):
+                raise Stuck("a growing term has a coefficient that only seems to oscillate")
+        return False
+
+    return _asymptotically(region, expr, x, point, side, compared, (*LENGTHS, 16, 24))
 
 
 def extended_limit(region: Region, expr: Expr, x: Symbol, point: Expr, side: int) -> Expr:

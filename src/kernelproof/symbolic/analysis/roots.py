@@ -20,6 +20,7 @@ from ..algebra.values import (
 from ..signs.region import Region
 from ..signs.sets import NONNEGATIVE, POSITIVE
 from ..special.elementary import asin, floor, log, power, sqrt
+from ..work.budget import spend
 from ..work.outcomes import Endless, Stuck
 
 MAX_PERIODS = 64
@@ -172,6 +173,7 @@ def partial_fractions(region: Region, expr: Expr, x: Symbol) -> list[PartialFrac
     for pole, order in poles.items():
         rest = top / Mul(*((x - other) ** n for other, n in poles.items() if other != pole))
         for k in range(order):
+            spend(k * k)
             coefficient = normal(replaced(rest, {x: pole}) / factorial(k))
             fractions.append(PartialFraction(coefficient, pole, order - k))
             rest = derivative(rest, x)

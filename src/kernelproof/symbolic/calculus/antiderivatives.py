@@ -21,7 +21,7 @@ from ..algebra.atoms import (
     Sin,
     arbitrary,
 )
-from ..algebra.collecting import coefficients, linear, separated
+from ..algebra.collecting import coefficients, in_lowest_terms, linear, separated
 from ..algebra.normal import cancelled, factors, known_real, normal, real_and_imaginary
 from ..algebra.ring import ordered
 from ..algebra.values import (
@@ -38,6 +38,7 @@ from ..analysis.monomials import shapes
 from ..analysis.roots import is_rational, partial_fractions, polynomial_part
 from ..signs.region import Region
 from ..special.elementary import absolute, log, sqrt
+from ..special.hypergeometric import Gauss, first_order
 from ..special.incomplete import CosineIntegral, ExpIntegral, SineIntegral, UpperGamma
 from ..special.polynomials import Bernoulli
 from ..special.smoothness import at, divides_safely
@@ -62,7 +63,7 @@ def antiderivative(region: Region, f: Expr, x: Symbol, depth: int = 0) -> Primit
             if candidate != 0 and divides_safely(region, candidate):
                 # A method only proposes: what it leaves is computed, and its answer is checked.
                 candidate = at(region, candidate, x, x)
-                left = known_real(hard - derivative(candidate, x))
+                left = known_real(first_order(region, hard - derivative(candidate, x)))
                 more, rest = antiderivative(region, left, x, depth + 1)
                 return found + candidate + more, rest
         except (Stuck, Undefined):
@@ -135,7 +136,7 @@ def _higher_poles(region: Region, f: Expr, x: Symbol, depth: int) -> Expr:
         if (rational := shape.rational()) is not None and min(shape.others.values(), default=1) > 0:
             cofactors[cancelled(monomial / rational)] += coefficient * rational
     total = S.Zero
-    for factor, rational in cofactors.items():
+    for factor, rational in (pair for pair in cofactors.items() if not pair[0].has(Bessel)):
         if any(n < -1 and depends(base, x) for base, n in factors(rational)[1]):
             poles = (pole for pole in partial_fractions(region, rational, x) if pole.order > 1)
             total += factor * Add(*(c * (x - pole) ** (1 - m) / (1 - m) for c, pole, m in poles))
@@ -272,12 +273,22 @@ def _of_a_wave(region: Region, f: Expr, x: Symbol, depth: int) -> Expr:
 def _bessel(region: Region, f: Expr, x: Symbol, depth: int) -> Expr:
     """y**p C(n, y) y', by parts, where p - n or p + n is odd and positive."""
     total = S.Zero
-    for monomial, coefficient in separated(f, x, waves=True).items():
+    for monomial, coefficient in in_lowest_terms(f, x) if f.has(Bessel) else ():
         atom = next((a for a in Mul.make_args(monomial) if isinstance(a, Bessel)), None)
         if atom is None or depends(atom.args[0], x):
             continue
         n, y = atom.args
         share = cancelled(monomial / (atom * derivative(y, x)))
+        if share.has(Gauss):  # an incomplete beta function, if the rest of it makes it one
+            slope = derivative(share * Exp(-(n + 1) * log(region, y)), x)
+            if not cancelled(first_order(region, slope)).has(Gauss):
+                total += (
+                    (-1 if isinstance(atom, BesselK) else 1)
+                    * coefficient
+                    * share
+                    * atom.func(n + 1, y)
+                )
+            continue
         p = cancelled(y * derivative(share, x) / (share * derivative(y, x)))
         for step in (1, -1):
             if (count := normal((p - 1 - step * n) / 2)).is_Integer and count >= 0:

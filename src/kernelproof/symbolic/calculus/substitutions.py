@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from sympy import Expr, Mul, S, Symbol
 
-from ..algebra.atoms import Arbitrary, Cos, Erf, Exp, Log, Sin
+from ..algebra.atoms import Arbitrary, Bessel, Cos, Erf, Exp, Log, Sin
 from ..algebra.collecting import coefficients, linear, separated
 from ..algebra.normal import factors, normal
 from ..algebra.values import atoms_of, depends, derivative, fresh, mapped, outer_atoms, replaced
@@ -51,6 +51,8 @@ def candidates(
     inside: Region, f: Expr, x: Symbol, lower: Expr, upper: Expr
 ) -> Iterator[ChangeOfVariable]:
     atoms = [atom for atom in atoms_of(f) if depends(atom, x)]
+    if any(isinstance(atom, Bessel) and linear(atom.args[1], x) for atom in atoms):
+        return  # no other variable is better than its own argument
     waves = [atom for atom in atoms if isinstance(atom, Sin | Cos)]
     if waves and (angle := base_angle(waves, x)) is not None:
         yield from _of_waves(inside, f, x, angle)

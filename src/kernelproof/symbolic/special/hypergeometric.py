@@ -1,17 +1,19 @@
 """Kummer's and Gauss's functions, and the relations between those of neighbouring parameters."""
 
 from collections.abc import Iterator
+from itertools import permutations
 from typing import Any
 
 from sympy import Add, Expr, Mul, S, factorial
 
-from ..algebra.atoms import Exp, Special
+from ..algebra.atoms import Exp, Log, Special
 from ..algebra.normal import cancelled, normal
+from ..algebra.values import outer_atoms, replaced
 from ..signs.region import Region
 from ..signs.sets import POSITIVE
-from ..work.outcomes import Undefined
+from ..work.outcomes import Stuck, Undefined
 from .elementary import power
-from .gamma import is_pole
+from .gamma import gamma_quotient, is_pole
 
 MAX_SHIFT = 8
 Shift = tuple[int, ...]
@@ -87,6 +89,14 @@ class Gauss(Hypergeometric):
     def is_analytic(ball: Any) -> bool:
         return bool(ball.real < 1)
 
+    def near_one(self, region: Region) -> tuple[Expr, Expr]:
+        """Gauss's sum, and the order of its error."""
+        a, b, c, z = self.args
+        if not region.holds(gap := c - a - b, POSITIVE):
+            raise Stuck("a hypergeometric function grows at its branch point")
+        value = gamma_quotient(region, [c, gap], [c - a, c - b])
+        return value, Exp(normal(gap / (1 + gap) * Log(1 - z)))
+
     @staticmethod
     def moves(shift: Shift) -> list[int]:
         a, b, c = shift
@@ -145,6 +155,22 @@ def relations(region: Region, atoms: list[Expr]) -> Iterator[tuple[Expr, Expr]]:
                 factor * _descended(head, [m - n for m, n in zip(most, counts[atom], strict=True)]),
             )
         return
+
+
+def first_order(region: Region, value: Expr) -> Expr:
+    """An incomplete beta function obeys an equation of first order, which gives its derivative."""
+    atoms = [atom for atom in outer_atoms(value) if isinstance(atom, Gauss)]
+    changes = {}
+    for low, high in permutations(dict.fromkeys(atoms), 2):
+        *above, c, z = low.args
+        is_beta = any(1 in (a, normal(c - a)) for a in above)
+        if is_beta and _offset(high, low) == (1, 1, 1) and not region.is_zero(Mul(*above, z)):
+            for a, b in permutations(above):
+                if a == 1:
+                    changes[high] = c * ((c - 1) * (1 - low) + b * z * low) / (b * z * (1 - z))
+                elif normal(c - a) == 1:
+                    changes[high] = c * (power(region, 1 - z, -b) - low) / (b * z)
+    return replaced(value, changes)
 
 
 def _is_settled(first: Expr, family: dict[Expr, tuple[Expr, Shift]]) -> bool:

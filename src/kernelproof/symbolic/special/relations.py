@@ -34,6 +34,7 @@ def is_identity(region: Region, gap: Expr) -> bool:
             if (changed := normal(replaced(gap, changes))) == gap:
                 break
             gap = changed
+    gap = hypergeometric.first_order(region, gap)
     return vanishes(gap) or vanishes_by_constants(gap)
 
 

@@ -67,6 +67,10 @@ def _circular(top: int | None, bottom: int | None) -> Callable[..., Expr]:
     return value
 
 
+def _unsettled(region: Region, x: Expr) -> Expr:
+    raise Stuck("conventions differ on Dirac's delta at a jump, or at an end of its range")
+
+
 def _of_series(region: Region, *args: Expr) -> Expr:
     *above, below, z = map(real, args)
     return hypergeometric(region, above, [below], z)
@@ -88,6 +92,7 @@ OPERATIONS: dict[str, Callable[..., Expr]] = {
     "Heaviside": lambda region, x: S(region.sign(x) + 1) / 2,
     "positive_power": lambda r, x, p: power(r, x, p) if r.holds(x, POSITIVE) else S.Zero,
     "KroneckerDelta": lambda region, i, j: S(int(region.is_zero(i - j))),
+    "DiracDelta": _unsettled,
     "floor": floor,
     "ceiling": lambda region, x: -floor(region, -x),
     "sin": _circular(1, None),

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from sympy import Add, Expr, Mul, S, Symbol
 
 from ...algebra.atoms import ROOT_PI, Atan, BesselI, BesselJ, BesselK, Cos, Erf, Exp, Log, Sin
-from ...algebra.collecting import separated
+from ...algebra.collecting import in_lowest_terms, separated
 from ...algebra.normal import normal, vanishes
 from ...algebra.values import depends, infinite
 from ...analysis.monomials import Shape
@@ -48,7 +48,7 @@ def summands(region: Region, f: Expr, x: Symbol, lower: Expr, upper: Expr) -> li
     """For (0, oo), (0, c) or (c, oo). The value is taken to be zero outside the range."""
     end = (lower if lower != 0 else None) if infinite(upper) else upper
     found = []
-    for monomial, coefficient in separated(normal(f), x, waves=True).items():
+    for monomial, coefficient in in_lowest_terms(normal(f), x):
         shape = Shape.of(monomial, x)
         sums = list(_sums(region, shape, end, infinite(upper)))
         for parts in product(*sums):
