@@ -14,6 +14,9 @@ def add_arguments(parser: ArgumentParser) -> None:
     add_reading_options(parser, ("--function", "NAME", "any smooth function, besides f, g and h"))
     parser.add_argument("--imaginary", metavar="NAME", help="the name of the imaginary unit")
     parser.add_argument(
+        "--where-defined", action="store_true", help="claim it only where both sides exist"
+    )
+    parser.add_argument(
         "--no-repair", action="store_true", help="do not look for a repair of a refuted statement"
     )
 
@@ -26,6 +29,7 @@ def run(args: Namespace) -> Reply:
         args.statement,
         functions=args.function,
         imaginary=args.imaginary,
+        where_defined=args.where_defined,
         repair=not args.no_repair,
         **reading_options(args),
     )

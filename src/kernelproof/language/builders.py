@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Any, TypeGuard
 
 from . import tree
+from .linear.operations import is_mark
 from .tree import ONE, ZERO, Node, call
 
 
@@ -51,7 +52,8 @@ def negative(node: Node) -> Node:
 
 
 def has_matrices(*nodes: Node) -> bool:
-    return any(isinstance(part, tree.Indexed) for node in nodes for part in tree.walk(node))
+    parts = (part for node in nodes for part in tree.walk(node))
+    return any(isinstance(part, tree.Indexed) or is_mark(part) for part in parts)
 
 
 def is_scalar(statement: tree.Statement) -> bool:

@@ -10,7 +10,8 @@ from .builders import both, is_infinite
 from .integers import needed_integers
 from .names import RUNNING, SPELLINGS
 from .syntax import Bracketed, Keyword, Member, Place, Real, Whole, Word, plain_name, words_in
-from .tree import ZERO, ForAll, Logic, Node, Number, Relation, Term, walk
+from .text.forms import space_of
+from .tree import ZERO, ForAll, Logic, Node, Number, Predicate, Relation, Term, walk
 
 IMPLIED = "for each"  # the keyword that a range of indices implies
 _PAIRS = ({"t", "s"}, {"x", "y", "z", "x_prime"}, {"u", "v"}, {"i", "j"})
@@ -61,6 +62,10 @@ def membership(member: Member) -> list[Node]:
             return [syntax.Natural(place, subject)]
         case syntax.Subscript(label="N_0"):
             return [Whole(place, subject), Relation(">=", subject, ZERO)]
+        case _ if shape := space_of(domain):
+            return [Predicate("shape", (subject, *shape))]
+        case _ if plain_name(domain):
+            return [Predicate("member", (subject, domain))]
         case Bracketed(brackets="range", items=limits):
             names = sorted(needed_integers(Term("", limits)))
             wholes = [Whole(place, x) for x in (subject, *(Word(place, name) for name in names))]
@@ -78,7 +83,7 @@ def membership(member: Member) -> list[Node]:
             finite = [end for end in ends if not _infinite(end.left) and not _infinite(end.right)]
             is_real = not finite or (plain_name(subject) or "i") not in set("ijklmnMN")
             return [*finite, *[Real(place, subject)] * is_real]
-    place.refuse("after `in` write an interval such as [0, 1), Z or R")
+    place.refuse("after `in` write an interval such as [0, 1), Z, R or R^n")
 
 
 def check_naturals(stated: Sequence[Node]) -> None:
@@ -162,6 +167,8 @@ def _distributed(clauses: list[Node], place: Place) -> list[Node]:
             case _, Member():
                 for subject in (*waiting, clause.subject):
                     done += membership(replace(clause, subject=subject))
+            case _, Predicate(args=[subject, *rest]) if _is_listed(subject):
+                done += [replace(clause, args=(each, *rest)) for each in (*waiting, subject)]
             case _, Relation() if _is_listed(clause.left):
                 done += [replace(clause, left=subject) for subject in (*waiting, clause.left)]
             case _, Logic("Chain", [Relation() as link, *_]) if _is_subject(link.left):

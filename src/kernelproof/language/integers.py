@@ -57,7 +57,9 @@ def _customary(node: Node) -> Iterator[str]:
 
 
 def binds_real(binder: Binder) -> bool:
-    return isinstance(binder, tree.Derivative) or getattr(binder, "kind", "") == "Integral"
+    return (
+        isinstance(binder, tree.Derivative | tree.Over) or getattr(binder, "kind", "") == "Integral"
+    )
 
 
 def outside(binder: Binder) -> Iterator[Node]:

@@ -1,14 +1,30 @@
 """Refuse the notation of matrices on names that have no definition, and so would be numbers."""
 
 import re
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence, Set
-from itertools import combinations, pairwise
+from fractions import Fraction
+from itertools import combinations, pairwise, product
+from math import prod
 from typing import NoReturn
 
 from ..errors import InputError
-from .builders import negative
+from .builders import difference, is_equation, negative
 from .printer import text
-from .tree import ONE, Call, Node, Ranged, Symbol, Term, call, free_names, walk
+from .tree import (
+    ONE,
+    Call,
+    Node,
+    Number,
+    Ranged,
+    Statement,
+    Symbol,
+    Term,
+    call,
+    free_names,
+    number,
+    walk,
+)
 
 _ALGEBRA = ("+", "-", "*", "^", "/", "log", "Abs", "exp")  # what matrices stand in too
 
@@ -93,3 +109,53 @@ def check_norm(inside: Node, reals: Set[str]) -> None:
             f"the norm of `{text(inside)[:70]}` is not read: write it as a sum or an integral, or "
             "put a number between single bars"
         )
+
+
+def check_norms(factors: Sequence[Node]) -> None:
+    bases = (x.args[0] if isinstance(x, Call) and x.name == "^" else x for x in factors)
+    if (
+        sum(type(x) is Call and x.name == "Abs" == getattr(x.args[0], "name", "") for x in bases)
+        > 1
+    ):
+        raise InputError(
+            "in a product of norms, declare the vectors, or put numbers between single bars"
+        )
+
+
+def check_commuting(statement: Statement, numbers: Set[str]) -> None:
+    """An identity in capitals alone, which holds for numbers and would fail for matrices."""
+    claim = statement.claim
+    names = free_names(claim)
+    if not is_equation(claim) or len(names) < 2 or names != _capitals(claim) - numbers:
+        return
+    if (words := _multiplied_out(difference(claim.left, claim.right))) and any(words.values()):
+        commuted = Counter[tuple[str, ...]]()
+        for word, count in words.items():
+            commuted[tuple(sorted(word))] += count  # type: ignore[assignment]
+        if not any(commuted.values()):
+            raise InputError(
+                f"this holds for numbers, but not for matrices: assume `{min(names)} in R`, or "
+                f"`{min(names)} in R^(n, n)`"
+            )
+
+
+def _multiplied_out(node: Node) -> dict[tuple[str, ...], Fraction] | None:
+    """A small polynomial, in letters that do not commute."""
+    match node:
+        case Number(value):
+            return {(): value}
+        case Symbol(name):
+            return {(name,): Fraction(1)}
+        case Call("-", [inner]):
+            return _multiplied_out(call("*", number(-1), inner))
+        case Call("^", [base, Number(count)]) if count in (2, 3, 4):
+            return _multiplied_out(call("*", *[base] * int(count)))
+        case Call("+" | "*" as name, args):
+            parts = [list(part.items()) for part in map(_multiplied_out, args) if part is not None]
+            if len(parts) < len(args) or (name == "*" and prod(map(len, parts)) > 1000):
+                return None
+            total = defaultdict[tuple[str, ...], Fraction](Fraction)
+            for terms in product(*parts) if name == "*" else ([x] for part in parts for x in part):
+                total[sum((word for word, _ in terms), ())] += prod(count for _, count in terms)
+            return total
+    return None

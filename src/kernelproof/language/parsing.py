@@ -7,6 +7,8 @@ from functools import lru_cache
 from ..errors import InputError
 from .definitions import RESERVED
 from .limits import MAX_LENGTH, check_shape
+from .linear.marks import BINDERS, PREDICATES
+from .linear.operations import OPERATIONS
 from .names import GREEK, ascii_name
 from .scope import Scope
 from .syntax import Place, Word, plain_name
@@ -19,7 +21,8 @@ Preamble = tuple[str, ...] | None  # the sources that define macros; None if LaT
 _MACRO = re.compile(r"\\((re)?newcommand|providecommand|def\b|DeclareMathOperator)")
 _LATEX_MARK = re.compile(r"[\\$]|\^\{")
 _TEXT_MARK = re.compile(r"[=<>]=|(?<![\w)])!=|(?<!\^)\*|\w\[|\^[(-]|\de-\d|^ *[a-z]\d+ *[<>]")
-_TEXT_WORDS = GREEK | RESERVED | {*"lam ell for in and or not iff implies".split()}
+_TEXT_WORDS = GREEK | RESERVED | {*"lam ell for in and or not iff implies given defined".split()}
+_TEXT_WORDS |= {*PREDICATES, *BINDERS, *OPERATIONS} - {"KL", "GP"}
 # What Python makes of `\frac`, `\theta` or `\nu` in a string that is not raw.
 _LOST_BACKSLASH = re.compile(
     r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f]|\r(?=[A-Za-z])"

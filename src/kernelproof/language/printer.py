@@ -108,6 +108,10 @@ def _printed(node: Node) -> Printed:
             return _printed(spelt_out(node))
         case Call("+" | "-" | "*" | "/" | "^"):
             return _arithmetic(node)
+        case tree.Defined(left=value):
+            return f"defined({_listed(value)})", Tightness.ATOM
+        case Call() | tree.Predicate() if linear := _linear(node.name, node.args):
+            return linear
         case Relation(operator, left, right):
             sides = _at(Tightness.SUM, left), _at(Tightness.SUM, right)
             return f" {operator} ".join(sides), Tightness.RELATION
@@ -141,6 +145,37 @@ def _arithmetic(node: Call) -> Printed:
     return node.name.join(factors), Tightness.PRODUCT
 
 
+def _linear(name: str, args: tuple[Node, ...]) -> Printed | None:
+    match name, args:
+        case "shape", [subject, rows, columns]:
+            return f"{_listed(subject)} in {_space(rows, columns)}", Tightness.RELATION
+        case "member" | "law", _:
+            return (" in " if name == "member" else " ~ ").join(
+                map(_listed, args)
+            ), Tightness.RELATION
+        case "given", [subject, *observed]:
+            return (
+                f"{_listed(subject)} given {' == '.join(map(_listed, observed))}",
+                Tightness.RELATION,
+            )
+        case "blocks", rows:
+            listed = ", ".join(f"[{_listed(*tree.children(row))}]" for row in rows)
+            return f"Matrix([{listed}])", Tightness.ATOM
+        case "eye", [tree.Number(size)] if not size:
+            return "I", Tightness.ATOM
+        case "transpose", [inner]:
+            is_ours = not any(isinstance(x, tree.Indexed | Named) for x in tree.walk(inner))
+            is_doubled = (shown := _at(Tightness.ATOM, inner)).endswith("'")
+            return (f"{shown}'", Tightness.ATOM) if is_ours and not is_doubled else None
+    return None
+
+
+def _space(rows: Node, columns: Node) -> str:
+    if columns != tree.ONE:
+        return f"R^({_listed(rows, columns)})"
+    return "R" if rows == tree.ONE else f"R^{_at(Tightness.ATOM, rows)}"
+
+
 def _logic(node: Logic) -> Printed:
     if not node.args:
         return str(node.name != "Or"), Tightness.ATOM
@@ -169,6 +204,8 @@ def _atom(node: Node) -> str:
             return f"{name}[{_listed(*args)}]"
         case Call("entry", [matrix, *indices]):
             return f"{_at(Tightness.ATOM, matrix)}[{_listed(*indices)}]"
+        case tree.Section(name, args):
+            return f"{name}(., {_listed(*args)})"
         case Call() | Unknown() | Named() | tree.Predicate():
             return f"{node.name}({_listed(*node.args)})"
         case tree.Piecewise(values, conditions):
@@ -181,6 +218,16 @@ def _binder(node: Node) -> str:
     match node:
         case tree.Ranged(body, variable, kind, lower, upper):
             return f"{kind}({_listed(body)}, ({variable}, {_listed(lower, upper)}))"
+        case tree.Over(body, variable, "Gradient" | "Jacobian" as kind, args=[at]):
+            shown = f"{kind}({_listed(body)}, {variable})"
+            return shown if at == Symbol(variable) else f"Subs({shown}, {variable}, {_listed(at)})"
+        case tree.Over(body, variable, kind, rows, columns, args):
+            where = _listed(*args) or _space(rows, columns).replace(
+                "R", "R^1", rows == columns == tree.ONE
+            )
+            return f"{kind}({_listed(body)}, " + (
+                f"({variable}, {where}))" if rows != tree.ZERO or args else f"{variable})"
+            )
         case Derivative(body, variable, at):
             shown = f"Derivative({_listed(body)}, {variable})"
             if at == Symbol(variable):

@@ -73,7 +73,7 @@ def _check_ties(claims: Sequence[Node], equations: list[tree.Relation]) -> None:
     """`u == x^2` holds at one x, and u would stay fixed where the claim varies x."""
     for binder in (x for claim in claims for x in walk(claim) if isinstance(x, tree.Binder)):
         tied = {binder.variable}
-        is_local = isinstance(binder, tree.Derivative)
+        is_local = isinstance(binder, tree.Derivative | tree.Over)
         ties = [free_names(x) for x in equations if not is_local or _names_a_value(x, tied)]
         for _ in ties:
             tied = tied.union(*(names for names in ties if names & tied))

@@ -1,11 +1,13 @@
 """Read a statement, an expression or the assumptions of a scope. Bad input raises InputError."""
 
+from __future__ import annotations
+
 import re
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
 from itertools import repeat
-from typing import Any
+from typing import Any, NamedTuple, Self
 
 from ..errors import InputError
 from . import consistency, parsing, reach
@@ -15,7 +17,9 @@ from .definitions import RESERVED, Definition, Key, definition
 from .impulses import as_cases
 from .integers import check_integers, needed_integers
 from .limits import check_shape, rational
-from .matrix_notation import check_matrix_notation
+from .linear import marks
+from .linear.reading import instead_of, read_linear, where_defined
+from .matrix_notation import check_commuting, check_matrix_notation
 from .names import GREEK, SPELLINGS, UNSUPPORTED
 from .parsing import CACHED, Preamble, parsed, preamble_of
 from .resolver import Resolver
@@ -38,8 +42,23 @@ def read(statement: Any, scope: Scope) -> Statement:
 
         head, stated = claim_from_sympy(statement)
         ranges, scope = [], scope.extended(assuming=stated)
-    (reading,) = _readings(scope, [head], ranges, is_claim=True)
-    require("condition", reading.claim)
+    reading = _claim(_Context.of(scope, [head], ranges, is_claim=True))
+    return where_defined(reading) if scope.where_defined else reading
+
+
+def _claim(context: _Context) -> Statement:
+    """About numbers if it can be; else about matrices, if its notation says so."""
+    (head,), stated, words = context.heads, context.stated, context.words
+    if marks.is_certain([head, *stated], words):
+        return read_linear(head, stated, words)
+    try:
+        (reading,) = _readings(context)
+        require("condition", reading.claim)
+    except InputError as refusal:
+        if not marks.is_possible([head, *stated], words):
+            raise
+        return instead_of(refusal, head, stated, words)
+    check_commuting(reading, words.bounded)
     return reading
 
 
@@ -59,7 +78,10 @@ def read_together(formulas: Sequence[Any], scope: Scope) -> list[Statement]:
         head, stated = _one_formula(formula, scope)
         heads.append(head)
         scope = scope.extended(assuming=stated) if stated else scope
-    return _readings(scope, heads, [])
+    context = _Context.of(scope, heads, [])
+    if marks.is_certain([*heads, *context.stated], context.words):
+        raise InputError("matrices of any size, and random vectors, are read only in a plain claim")
+    return _readings(context)
 
 
 def _one_formula(formula: Any, scope: Scope) -> tuple[Node, list[str]]:
@@ -170,19 +192,34 @@ def _vocabulary(
     return words, trailing
 
 
-def _readings(
-    scope: Scope, heads: Sequence[Node], ranges: list[Node], is_claim: bool = False
-) -> list[Statement]:
-    preamble = preamble_of(scope)
-    listed = [_assumption(source, preamble) for source in scope.assuming]
-    stated = [part for parts, _, _ in listed for part in parts] + ranges
+class _Context(NamedTuple):
+    """All the input, parsed, and how it uses each name."""
+
+    scope: Scope
+    heads: Sequence[Node]
+    ranges: list[Node]  # the conditions that trail the claim
+    stated: list[Node]
+    words: Vocabulary
+
+    @classmethod
+    def of(
+        cls, scope: Scope, heads: Sequence[Node], ranges: list[Node], is_claim: bool = False
+    ) -> Self:
+        listed = [_assumption(source, preamble_of(scope)) for source in scope.assuming]
+        stated = [part for parts, _, _ in listed for part in parts] + ranges
+        usages = [used for _, usages, _ in listed for used in usages] + list(map(usage, ranges))
+        words, trailing = _vocabulary(scope, heads, usages, is_claim)
+        check_naturals(stated := stated + trailing)
+        for part in stated:
+            if isinstance(part, Whole) and not plain_name(part.subject):
+                part.place.refuse("only a plain name can be declared an integer")
+        return cls(scope, heads, ranges, stated, words)
+
+
+def _readings(context: _Context) -> list[Statement]:
+    scope, heads, ranges, stated, words = context
+    listed = [_assumption(source, preamble_of(scope)) for source in scope.assuming]
     usages = [used for _, usages, _ in listed for used in usages] + list(map(usage, ranges))
-    words, trailing = _vocabulary(scope, heads, usages, is_claim)
-    stated += trailing
-    check_naturals(stated)
-    for part in stated:
-        if isinstance(part, Whole) and not plain_name(part.subject):
-            part.place.refuse("only a plain name can be declared an integer")
     # Where a name that is declared an integer has a definition, it must pass as an index would.
     counted = Term("#", tuple(map(Symbol, words.declared & {key[0] for key in words.definitions})))
     resolve = Resolver(words)
@@ -215,14 +252,14 @@ def _readings(
     consistency.check_meanings(trees, claimed | assumed, words.declared)
     consistency.check_partials(trees, {x.name: x.arguments or free_words(x.body) for x in defined})
     consistency.check_partials([*map(Symbol, claimed - assumed)], consistency.dependents(stated))
-    reach.check_quantified(claims, stated, strict=is_claim)
+    reach.check_quantified(claims, stated, strict=words.is_claim)
     reach.check_sides(claims, stated)
     meant = [free_words(part) for part in ranges if not isinstance(part, Real)]
     meant += (free_names(part) for part in stated if getattr(part, "operator", "") == "!=")
     reach.check_bound(claims, set().union(*meant) - claimed)
     check_matrix_notation(trees, words.reals, scope.latex)
     for name, how in (pair for _, _, ranged in listed for pair in ranged.items()):
-        if how == "," or (how == IMPLIED and is_claim and name not in assumed):
+        if how == "," or (how == IMPLIED and words.is_claim and name not in assumed):
             reach.check_ranges({name} & claimed)
     counts = [frozenset(integers & (assumed | free_names(claim))) for claim in claims]
     return list(map(Statement, claims, repeat(tuple(stated)), counts, written))

@@ -14,7 +14,7 @@ from .definitions import RESERVED, Definition
 from .expansion import Expander
 from .limits import MAX_ORDER, check_shape, rational
 from .matrices import identity
-from .matrix_notation import check_norm
+from .matrix_notation import check_norm, check_norms
 from .names import USUAL_VARIABLES
 from .roles import ARBITRARY, core, role
 from .sorts import is_one_by_one, require, sort_of
@@ -39,6 +39,14 @@ class Resolver:
             case syntax.Tabular(inner):
                 require("matrix", self.expander.expand(value := self(inner)))
                 return value
+            case syntax.Limitless():
+                node.place.refuse("an integral needs its limits")
+            case tree.Predicate("member", [_, syntax.Placed(place)]) if not self.words.is_linear:
+                place.refuse("after `in` write an interval such as [0, 1), Z, R or R^n")
+            case Apply(head=Word(name="defined"), args=[value]) if (
+                "defined" not in self.words.functions
+            ):
+                return tree.Defined("==", *[self(value)] * 2)
             case Group(inner):
                 return self(inner)
             case syntax.Operand(inner):
@@ -214,6 +222,7 @@ class Resolver:
                 inside = self(inside)
                 return call("det" if self.is_table(inside) else "Abs", inside)
             case Call("*", args):
+                check_norms(args)
                 return call("*", *map(self.factor, args))
         return Call(node.name, tuple(map(self, node.args)))
 

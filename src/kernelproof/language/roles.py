@@ -46,7 +46,7 @@ def role(node: Apply, words: Vocabulary, bound: Collection[str]) -> Role:
         return "defined"  # `d(i)` for `d[i]`
     scalar = spelling in words.scalars or spelling in bound or spelling in ("pi", words.imaginary)
     scalar |= (bool(defined) or stem in words.subscripted) and not primed
-    if getattr(getattr(head, "base", head), "bold", False) and not defined:
+    if getattr(getattr(head, "base", head), "bold", False) and not (defined or words.is_linear):
         node.place.refuse(BOLD)
     is_free = not scalar and name not in words.functions
     if name == "sinc" and latex and is_free:

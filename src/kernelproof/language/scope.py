@@ -19,6 +19,7 @@ class Scope:
     functions: tuple[str, ...] = ()
     imaginary: str | None = None
     latex: bool = False
+    where_defined: bool = False  # a claim is made only where its sides exist
 
     def __post_init__(self) -> None:
         for field in _LISTS:
@@ -28,7 +29,7 @@ class Scope:
             object.__setattr__(self, "imaginary", _as_text(self.imaginary, "imaginary"))
 
     def extended(self, **more: Any) -> Self:
-        """This scope with more entries. `imaginary` and `latex`, if set, replace ours."""
+        """This scope with more entries. The other options, if set, replace ours."""
         for field in more.keys() & _LISTS:
             more[field] = getattr(self, field) + _entries(more[field])
         return replace(self, **{field: value for field, value in more.items() if value})

@@ -66,7 +66,7 @@ def _other_meaning(word: Word, words: Vocabulary) -> str:
 
 def check_font(word: Word, name: str, words: Vocabulary, bound: Collection[str]) -> None:
     """What the way it is set says of a word. `name` is the word with any subscript."""
-    if word.bold:
+    if word.bold and not words.is_linear:
         word.place.refuse(BOLD)
     coefficient = name == "d" and "c" in words.scalars  # as in c + dx
     if word.acts and name not in words.bounded and not coefficient:
@@ -92,7 +92,8 @@ def check_subscripted(node: Subscript, words: Vocabulary) -> None:
     function = stem[0].isupper() and stem.lower() in _FUNCTIONS
     if not label and not getattr(node.base, "latex", False) and (random or function):
         node.place.refuse(f"`{stem}[...]` would be a term of a sequence: a function takes ( and )")
-    if re.fullmatch("I_[dmnpDMN]|[A-Z][a-z]*_[MNXZ]{2}", label) and label not in words.reals:
+    is_number = label not in words.reals and not words.is_linear
+    if re.fullmatch("I_[dmnpDMN]|[A-Z][a-z]*_[MNXZ]{2}", label) and is_number:
         node.place.refuse(f"`{label}` looks like a matrix: define it by its entries, or rename")
 
 

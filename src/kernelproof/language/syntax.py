@@ -45,6 +45,10 @@ class Blank(Placed):
     """The place of the operand in a differential operator, such as `(d/dt + a)`."""
 
 
+class Slot(Placed):
+    """The open argument of `k(., x)`."""
+
+
 @dataclass(frozen=True)
 class Subscript(Placed):
     """`base[indices]`. With a `label` it may instead be the plain name `label`, as `t_1` is."""
@@ -80,6 +84,13 @@ class Group(Node):
 
 class Tabular(Group):
     """What follows `@`, and so is a matrix."""
+
+
+@dataclass(frozen=True)
+class Limitless(Group):
+    """An integral without limits, which only over a vector or a density is over all space."""
+
+    place: Place = field(compare=False, repr=False)
 
 
 @dataclass(frozen=True)

@@ -67,6 +67,10 @@ class Unknown(Node):
     args: tuple[Node, ...]
 
 
+class Section(Unknown):
+    """`k(., x)`: a kernel with one argument fixed, as a member of its Hilbert space."""
+
+
 @dataclass(frozen=True)
 class Term(Node):
     """A term of an arbitrary real sequence, at integer indices."""
@@ -122,6 +126,21 @@ class Indexed(Binder):
 
 
 @dataclass(frozen=True)
+class Over(Binder):
+    """An operation over a vector or a matrix of this shape.
+
+    `args` holds the point of a gradient, or the mean and the covariance of an expectation.
+    """
+
+    kind: Literal[
+        "Gradient", "Jacobian", "Integral", "Expectation", "argmin", "argmax", "minimum", "maximum"
+    ]
+    rows: Node
+    columns: Node
+    args: tuple[Node, ...] = ()
+
+
+@dataclass(frozen=True)
 class Piecewise(Node):
     """The first value whose condition holds; undefined if none does."""
 
@@ -136,6 +155,10 @@ class Relation(Node):
     right: Node
 
 
+class Defined(Relation):
+    """That a value exists, which is to say that it equals itself."""
+
+
 @dataclass(frozen=True)
 class Logic(Node):
     """A connective. `Chain` is an `And` of relations in which neighbours share a side."""
@@ -146,9 +169,9 @@ class Logic(Node):
 
 @dataclass(frozen=True)
 class Predicate(Node):
-    """`converges(x)`, `banded(M, bandwidth)` or `positive_definite(M)`."""
+    """`converges(x)`, `bounded(x)`, `banded(M, bandwidth)`, or one of those in linear/operations.py."""
 
-    name: Literal["converges", "bounded", "banded", "positive_definite"]
+    name: str
     args: tuple[Node, ...]
 
 
@@ -240,6 +263,7 @@ class Formula:
     body: Node
     parameters: tuple[str, ...] = ()
     is_sequence: bool = False
+    is_section: bool = False  # it gives k(., x) of a kernel k
 
     def __call__(self, *args: Node) -> Node:
         return substitute(self.body, dict(zip(self.parameters, args, strict=True)))

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from . import printer, tree
 from .functions import FUNCTIONS
+from .linear.operations import is_mark
 from .names import ACCENTS, GREEK
 from .printer import Printed, Tightness, without_sign
 from .syntax import NamedTerm
@@ -53,8 +54,8 @@ def _name(name: str, indices: tuple[Node, ...] = ()) -> str:
     """`g_hat`, `t1`, `k_TC`, `x_prime`. Only letters and digits of a name reach the page."""
     stem, *parts = re.findall("[A-Za-z]+|[0-9]+", name) or ["x"]
     shown = _letters(stem)
-    while parts and parts[0] in ACCENTS:
-        shown = rf"\{parts.pop(0)}{{{shown}}}"
+    while parts and parts[0] in (*ACCENTS, "cal"):
+        shown = rf"\{parts.pop(0).replace('cal', 'mathcal')}{{{shown}}}"
     marks = parts.count("prime")
     labels = [_letters(part) for part in parts if part != "prime"]
     above = [label for label in labels if re.fullmatch(r"\\mathrm\{[A-Z]+\}", label) and not marks]
@@ -85,6 +86,14 @@ def _typeset(node: Node) -> Printed:
         case NamedTerm(name, args, count):
             tail = _fenced(_listed(*args[count:])) if args[count:] else ""
             return _named(_name(name, args[:count]) + tail)
+        case tree.Section(name, args):
+            return _name(name) + _fenced(rf"\cdot, {_listed(*args)}"), Tightness.ATOM
+        case tree.Defined(left=value):
+            return latex(value) + r" \text{ exists}", Tightness.RELATION
+        case Call() | Predicate() | tree.Over() if is_mark(node):
+            from .linear.typeset import typeset_linear
+
+            return typeset_linear(node)
         case tree.Unknown(name, args) | Named(name, args):
             return _name(name) + _fenced(_listed(*args)), Tightness.ATOM
         case Call("+" | "-" | "*" | "/" | "^"):

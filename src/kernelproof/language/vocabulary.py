@@ -131,6 +131,8 @@ class Vocabulary(Usage):
     stated: set[str] = field(default_factory=set)  # the scalars that are assumed or declared
     subscripted: set[str] = field(default_factory=set)  # the stems of scalars such as `t_i`
     sequences: set[str] = field(default_factory=set)
+    is_linear: bool = False  # its letters may be matrices
+    members: set[str] = field(default_factory=set)  # of a Hilbert space
 
     def gather(self, shown: list[Usage], assumed: list[Usage]) -> None:
         for name in (each.name for each in fields(Usage)):

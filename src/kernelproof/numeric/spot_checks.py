@@ -36,6 +36,7 @@ class Opinion:
     points: int = 0
     digits: int = 0
     detail: str = ""
+    by: str = "mpmath"
 
 
 @dataclass

@@ -104,6 +104,7 @@ class Paper:
         integers: Texts = (),
         define: Texts = (),
         functions: Texts = (),
+        where_defined: bool = False,
         expect: Verdict = "proved",
         reason: Reason | None = None,
         about: str = "",
@@ -116,10 +117,11 @@ class Paper:
         `origin` says whose claim it is, if not the source's. `special_case` says what it is
         confined to, if the source claims more.
         """
+        scope = widened(self.scope, assuming, integers, define, functions)
         claim = Claim(
             self._place(ref),
             statement,
-            widened(self.scope, assuming, integers, define, functions),
+            scope.extended(where_defined=where_defined),
             expect,
             reason,
             visible(about),

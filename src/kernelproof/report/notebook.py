@@ -50,6 +50,7 @@ def proof(claim: object, scope: Scope, seconds: float, result: Result) -> Cell:
         integers=list(scope.integers),
         functions=list(scope.functions),
         imaginary=scope.imaginary,
+        where_defined=scope.where_defined,
         latex=scope.latex,
         timeout=seconds,
     )

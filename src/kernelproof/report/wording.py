@@ -73,7 +73,7 @@ def cross_check(check: CrossCheck) -> str:
     points = f" at {counted(check.points, 'point')}" if check.points else ""
     digits = f" to {check.digits} digits" if check.digits else ""
     outcome = "is inconclusive" if check.outcome == "inconclusive" else check.outcome
-    return f"mpmath {outcome}{points}{digits}" + (f": {check.detail}" if check.detail else "")
+    return f"{check.by} {outcome}{points}{digits}" + (f": {check.detail}" if check.detail else "")
 
 
 def added_assumptions(part: Result, whole: Result) -> list[str]:

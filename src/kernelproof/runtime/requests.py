@@ -28,6 +28,7 @@ def prove(
     functions: Texts = (),
     imaginary: str | None = None,
     latex: bool = False,
+    where_defined: bool = False,
     timeout: float = DEFAULT_TIMEOUT,
     repair: bool = False,
 ) -> Result:
@@ -35,11 +36,13 @@ def prove(
 
     The claim is made for all real values that `assuming` admits. `define` gives it functions,
     as in "k(t, s) = min(t, s)"; `functions` names arbitrary ones; `imaginary` names the
-    imaginary unit. With `repair`, a refutation also looks for a nearby statement that holds.
+    imaginary unit. With `where_defined`, it is made only where its sides exist.
+    With `repair`, a refutation also looks for a nearby statement that holds.
 
     Raises InputError if the statement cannot be read, or if nothing satisfies the assumptions.
     """
-    scope = widened(Scope(imaginary=imaginary, latex=latex), assuming, integers, define, functions)
+    scope = Scope(imaginary=imaginary, latex=latex, where_defined=where_defined)
+    scope = widened(scope, assuming, integers, define, functions)
     return decide(statement, scope, timeout, repair)
 
 

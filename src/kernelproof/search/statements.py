@@ -4,12 +4,14 @@ from contextlib import suppress
 
 from ..language import tree
 from ..language.builders import is_scalar
+from ..language.linear.operations import is_linear
 from ..language.tree import Statement
 from ..numeric.survey import survey
 from ..symbolic import STEPS_A_SECOND, Allowance, Exhausted, budget
 from ..theorems.matrices.reduction import at_witness
 from ..verdict.derivation import Derivation, Goal, Objection, Unsettled
 from ..verdict.result import CrossCheck
+from .linear.campaign import search_linear
 from .matrices import search_matrices
 
 SURVEY_SECONDS = 1.2
@@ -20,6 +22,8 @@ def search_statement(statement: Goal, allowance: Allowance) -> Derivation | Unse
     assert isinstance(statement, Statement)
     if is_scalar(statement):
         return _surveyed(statement, "", allowance)
+    if is_linear(statement.claim, *statement.assumptions):
+        return search_linear(statement, allowance)
     try:
         with allowance.budget():
             found = search_matrices(statement)

@@ -10,8 +10,10 @@ from dataclasses import replace
 from ..errors import Contradiction
 from ..language import tree
 from ..language.builders import has_matrices
+from ..language.linear.operations import is_linear
 from ..language.tree import Node, Statement
 from ..numeric.audit import audit_proof, spot_check
+from ..numeric.linear import audit as linear
 from ..numeric.spot_checks import Opinion
 from ..numeric.witnesses import audit_witness
 from ..symbolic import Allowance, Exhausted, Open, Proof, Refutation, decide, record_of
@@ -26,7 +28,7 @@ from .derivation import (
     sentence_of,
 )
 from .evidence import pooled, proof_steps, refutation_fields
-from .result import CrossCheck, Result, Verdict, weakest
+from .result import CrossCheck, Result, Shown, Verdict, weakest
 
 Search = Callable[[Goal, Allowance], Derivation | Unsettled]
 
@@ -114,8 +116,13 @@ def _followed(derivation: Derivation, search: Search, allowance: Allowance) -> R
         return replace(result, verdict="supported" if is_supported else "undecided", detail=detail)
     if isinstance(derivation, Objection):
         return _sustained(result, derivation)
-    is_reduction = isinstance(goal, Statement) and not _links(goal)
-    return _sealed("proved", result, spot_check(goal) if is_reduction else None)
+    if not isinstance(goal, Statement) or _links(goal):
+        return _sealed("proved", result)
+    return _sealed("proved", result, (linear.spot_check if _is_linear(goal) else spot_check)(goal))
+
+
+def _is_linear(statement: Statement) -> bool:
+    return is_linear(statement.claim, *statement.assumptions)
 
 
 def _met(goal: Goal, given: tuple[Node, ...], search: Search, allowance: Allowance) -> Result:
@@ -166,12 +173,12 @@ def _sustained(result: Result, objection: Objection) -> Result:
         {**result.witness, **objection.exhibits},
         {**result.values, **objection.values},
     )
-    instance = objection.instance
-    opinion = (
-        audit_witness(instance, found.witness, found.reason, record_of(instance, found))
-        if instance
-        else None
-    )
+    opinion = None
+    if (instance := objection.instance) and _is_linear(instance):
+        sides = [value.tree for value in objection.values.values() if isinstance(value, Shown)]
+        opinion = linear.audit_witness(instance, found.witness, found.reason, sides)
+    elif instance:
+        opinion = audit_witness(instance, found.witness, found.reason, record_of(instance, found))
     return _sealed("refuted", replace(result, witness=witness, values=values), opinion)
 
 

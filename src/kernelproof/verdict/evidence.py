@@ -115,7 +115,9 @@ def witness_text(witness: Witness) -> dict[str, str]:
 
 
 def _head(name: str, formula: Formula) -> str:
-    kind = tree.Term if formula.is_sequence else tree.Unknown
+    kind = (
+        tree.Term if formula.is_sequence else tree.Section if formula.is_section else tree.Unknown
+    )
     given = kind(name.removesuffix("[]"), tuple(map(tree.Symbol, formula.parameters)))
     return shown(given if formula.parameters else tree.Symbol(name))
 
@@ -157,4 +159,10 @@ def pooled(parts: Sequence[Result]) -> CrossCheck | None:
     if len(agreeing) < len(checks):
         return CrossCheck("inconclusive", detail=f"it agrees {detail}")
     points, digits = sum(c.points for c in agreeing), min(c.digits for c in agreeing)
-    return CrossCheck("agrees", points, digits, detail)
+    return CrossCheck(
+        "agrees",
+        points,
+        digits,
+        detail,
+        " and ".join(sorted({c.by for c in checks}, key=str.lower)),
+    )

@@ -42,12 +42,13 @@ def step(words: str, formula: Node | None = None) -> Step:
 
 @dataclass(frozen=True)
 class CrossCheck:
-    """What the audit found, in mpmath."""
+    """What the audit found."""
 
     outcome: Literal["agrees", "disagrees", "inconclusive"]
     points: int = 0
     digits: int = 0
     detail: str = ""
+    by: str = "mpmath"  # or NumPy, for matrices of any size
 
 
 @dataclass(frozen=True)

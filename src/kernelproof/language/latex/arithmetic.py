@@ -68,6 +68,8 @@ def term(cursor: Cursor) -> Node:
     found = factors(cursor)
     if cursor.ahead().startswith("|_") and cursor.bar != "|" and not cursor.peek().side:
         return derivatives.evaluated_term(found, cursor)
+    if cursor.skip(r"\otimes"):  # as in AC \otimes BD, it binds more loosely than a product
+        return call("kron", product(found), term(cursor))
     if not cursor.at(*_LATTICE):
         return product(found)
     symbol = cursor.peek()
@@ -95,8 +97,6 @@ def factors(cursor: Cursor) -> list[Multiplicand]:
         negative = bool(joint) and cursor.skip("-")
         node = calculus.enclosed_factor(cursor) if joint == "/" else factor(cursor)
         found.append(Multiplicand(call("-", node) if negative else node, joint, first))
-    for each in [x for x in found if x.first.text == r"\|" and x.joint != "/"][1:]:
-        each.first.place.refuse("a product of norms is not read: put numbers between single bars")
     found = derivatives.with_operator_applied(found)
     for position, each in enumerate(found):
         integrals.check_after_integral(each.node, [later.node for later in found[position + 1 :]])

@@ -9,7 +9,17 @@ from ..limits import decimal
 from ..names import GREEK
 from ..syntax import Bars, Group, Member, Operand, Prime, Subscript, Word, ungrouped
 from ..tree import INFINITY, Logic, Node, Number, Relation, call, number
-from . import arithmetic, calculus, derivatives, functions, integrals, matrices, relations, symbols
+from . import (
+    arithmetic,
+    calculus,
+    derivatives,
+    functions,
+    integrals,
+    linear,
+    matrices,
+    relations,
+    symbols,
+)
 from .cursor import Cursor
 from .layout import CASES, EVALUATED
 from .tokens import BRACKETS, END, is_digit, spelling, top_level
@@ -20,6 +30,7 @@ _TABLES = (r"\begin{array}", r"\begin{matrix}")
 _MATRICES = (r"\begin{pmatrix}", r"\begin{bmatrix}", r"\begin{vmatrix}")
 _COMMANDS = (r"\frac", r"\sqrt", r"\binom", r"\infty", EVALUATED, *_ROUNDING)
 OPENERS = frozenset((*_COMMANDS, *BRACKETS, *CASES, *_MATRICES, "{"))
+OPENERS |= {r"\langle", r"\nabla", r"\arg", r"\argmin", r"\argmax"}
 
 
 def starts_number(cursor: Cursor) -> bool:
@@ -29,6 +40,8 @@ def starts_number(cursor: Cursor) -> bool:
 
 def atom(cursor: Cursor) -> Node:
     token = cursor.peek()
+    if whole := linear.whole_atom(cursor):
+        return whole
     if functions.at_indicator(cursor):
         return functions.indicator(cursor)
     if starts_number(cursor):
@@ -120,6 +133,8 @@ def _bars(cursor: Cursor) -> Node:
     opening = cursor.take()
     inner = cursor.enclosed(arithmetic.total, bar="" if opening.side else opening.text)
     cursor.expect(opening.text)
+    if opening.text != "|" and (labelled := linear.norm(inner, cursor)):
+        return labelled
     return Bars("Abs", (inner,)) if opening.text == "|" else call("Abs", call("Abs", inner))
 
 

@@ -82,7 +82,7 @@ def differentiation(token: Token, cursor: Cursor) -> Node:
     if body is None and cursor.at("+", "-", *BRACKETS.values()):
         body = Blank(token.place)
     elif body is None:
-        body, left = _differentiated(names, start, cursor)
+        body, left = differentiated(names, start, cursor)
     elif isinstance(body, syntax.Word | syntax.Subscript) and cursor.at("("):
         args = cursor.bracketed(symbols.listed)
         if len(args) == len(set(names)) == 1:
@@ -100,7 +100,7 @@ def differentiation(token: Token, cursor: Cursor) -> Node:
     return arithmetic.product([arithmetic.Multiplicand(body, "", token), *left])
 
 
-def _differentiated(
+def differentiated(
     names: list[str], start: int, cursor: Cursor
 ) -> tuple[Node, list[arithmetic.Multiplicand]]:
     """What d/dt acts on, and the factors of its term that are left."""

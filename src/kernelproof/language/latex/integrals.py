@@ -1,13 +1,14 @@
 """Integrals: their limits, their differentials, and how far they reach."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from ..syntax import Bracketed, Group, Place
-from ..tree import ONE, Node, Ranged, call
+from ..linear.operations import UNSIZED
+from ..syntax import Bracketed, Group, Limitless, Place
+from ..tree import ONE, Node, Over, Ranged, call
 from . import arithmetic, sets, symbols
 from .cursor import Cursor, OpenIntegral
-from .tokens import DIFFERENTIAL, Token, top_level
+from .tokens import DIFFERENTIAL, Token, spelling, top_level
 
 _MEASURES = ("mu", "nu", "lambda", "pi", "P", "F", "G", "W", "B", "f", "g")
 _AXES = ("x y z", "u v w", "r theta phi", "r theta varphi")
@@ -116,8 +117,19 @@ class Closed(Group):
     place: Place
 
 
+def _whole_space(token: Token, cursor: Cursor) -> Node | None:
+    r"""The size of `\int_{\mathbb{R}^n}`. An integral without limits leaves it to be inferred."""
+    if not cursor.at("_", "^", "'"):
+        return UNSIZED if token.text == r"\int" else None
+    below = symbols.scripts(replace(cursor)).below
+    if not re.fullmatch(r"\\mathbbR\^\{?[A-Za-z].*", spelling(below)):
+        return None
+    return cursor.within(symbols.scripts(cursor).below, sets.space).items[0]
+
+
 def integral(token: Token, cursor: Cursor) -> Node:
-    signs = _integral_signs(token, cursor)
+    size = _whole_space(token, cursor)
+    signs = [OpenIntegral(size, size, None)] if size else _integral_signs(token, cursor)
     cursor.integrals += signs
     cursor.sign_end = cursor.position
     if at_differential(cursor):
@@ -141,6 +153,9 @@ def integral(token: Token, cursor: Cursor) -> Node:
         cursor.refuse(r"one differential too many; if `d` is a number, write d \cdot x")
     if cursor.at("^", "_", "!", "'"):
         cursor.unexpected()
+    if size and isinstance(body, Ranged):
+        body = Over(body.body, body.variable, "Integral", size, ONE)
+        return Limitless(body, token.place) if size == UNSIZED else Group(body)
     return Closed(body, token.place) if closed else body
 
 

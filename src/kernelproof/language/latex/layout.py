@@ -25,6 +25,7 @@ _PUNCTUATION, _GAPS = (",", ".", ";"), ("&", r"\quad", BREAK)
 # A gap beside one of these separates nothing: the formula runs on.
 _JOINERS = {*RELATIONS, *_PUNCTUATION, *_GAPS, WITH, OTHERWISE, *":+-/"}
 _JOINERS |= set(r"\cdot \in \forall \iff \implies \land \lor \dots".split())
+_JOINERS |= set(r"\sim \succ \succeq \prec \preceq \otimes".split())
 
 
 def without_layout(tokens: list[Token]) -> list[Token]:

@@ -3,19 +3,21 @@
 from typing import Any
 
 from .. import tree
-from ..builders import both
+from ..builders import both, difference
 from ..clauses import conditions, links
 from ..matrices import ROW
 from ..syntax import Keyword, Member, Subscript, Word, chain
 from ..text.parser import OPERATORS
 from ..trailing import substance
 from ..tree import ONE, TRUE, ZERO, Logic, Node, Number, Predicate, Relation, call, number
-from . import arithmetic, sets
+from . import arithmetic, linear, sets
 from .cursor import Cursor
 from .tokens import BREAK, END, RELATIONS
 from .words import OTHERWISE, WITH
 
 _KEYWORDS = {r"\forall": "for all", WITH: "with"}
+_ORDERS = dict.fromkeys((r"\succ", r"\prec"), "positive_definite")
+_ORDERS |= dict.fromkeys((r"\succeq", r"\preceq"), "positive_semidefinite")
 _CONNECTIVES: Any = (("Iff", r"\iff"), ("Implies", r"\implies"), ("Or", r"\lor"), ("And", r"\land"))
 
 
@@ -74,6 +76,8 @@ def _connected(cursor: Cursor, level: int = 0) -> Node:
 def _relation(cursor: Cursor) -> Node:
     if cursor.skip(r"\neg"):
         return Logic("Not", (arithmetic.factor(cursor),))
+    if law := linear.law(cursor):
+        return law
     sides = [arithmetic.total(cursor)]
     signs: list[tree.Comparator] = []
     if cursor.at(r"\in"):
@@ -81,10 +85,11 @@ def _relation(cursor: Cursor) -> Node:
     if cursor.at(r"\text{integer}"):
         place = cursor.take().place
         return Member(place, sides[0], Word(place, "Z"))
-    if cursor.skip(r"\succ"):
-        cursor.skip(r"\mathbf")
-        cursor.expect("0")
-        return Predicate("positive_definite", (sides[0],))
+    if cursor.at(*_ORDERS):
+        return _in_order(sides[0], cursor)
+    if cursor.skip(r"\perp"):
+        cursor.expect(r"\perp")  # a single one may say that two vectors are orthogonal
+        return Predicate("independent", (sides[0], arithmetic.total(cursor)))
     if cursor.skip(r"\text{converges}"):
         return Predicate("converges", (sides[0],))
     if cursor.skip(r"\text{diverges}"):
@@ -100,6 +105,20 @@ def _relation(cursor: Cursor) -> Node:
             return _ordered_terms(sides, signs, cursor)
         sides.append(arithmetic.total(cursor))
     return chain(sides, signs) if signs else sides[0]
+
+
+def _in_order(left: Node, cursor: Cursor) -> Node:
+    r"""`A \succeq B \succ 0`."""
+    links: list[Node] = []
+    while cursor.at(*_ORDERS):
+        sign = cursor.take().text
+        is_zero = cursor.ahead().startswith(r"\mathbf0") and cursor.skip(r"\mathbf")
+        right = arithmetic.factor(cursor) if is_zero else arithmetic.total(cursor)
+        high, low = (left, right) if sign.startswith(r"\succ") else (right, left)
+        gap = high if low == ZERO else call("-", low) if high == ZERO else difference(high, low)
+        links.append(Predicate(_ORDERS[sign], (gap,)))
+        left = right
+    return both(*links)
 
 
 def _ordered_terms(sides: list[Node], signs: list[tree.Comparator], cursor: Cursor) -> Node:

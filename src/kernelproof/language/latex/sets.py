@@ -8,7 +8,7 @@ from .. import syntax, tree
 from ..limits import rational
 from ..syntax import Apply, Bracketed, Group, Member, Place, Subscript, Word, plain_name, spelt
 from ..tree import INFINITY, MINUS_INFINITY, Call, Node, Number, Relation, call, number
-from . import arithmetic, matrices, relations
+from . import arithmetic, matrices, relations, symbols
 from .cursor import Cursor
 from .tokens import END, RELATIONS, spelling
 
@@ -89,8 +89,39 @@ def _typical(node: Node, place: Place) -> Fraction:
     place.refuse(_STEADY)
 
 
+def at_space(cursor: Cursor) -> bool:
+    return bool(re.match(r"\\math(bb|bf)R\^(?![-+*]|\{?[-+*><])", cursor.ahead()))
+
+
+def space(cursor: Cursor) -> Bracketed:
+    r"""`\mathbb{R}^{n \times m}`, or `\mathbb{R}` itself."""
+    place = cursor.expect(r"\mathbb", r"\mathbf").place
+    cursor.expect("R")
+    items = cursor.within(cursor.argument(), sizes) if cursor.skip("^") else [tree.ONE]
+    return Bracketed(place, "space", tuple(items))
+
+
+def sizes(cursor: Cursor) -> list[Node]:
+    r"""`n`, or `n \times m`."""
+    tokens = cursor.tokens[:-1]
+    cuts = [
+        k
+        for k, x in enumerate(tokens)
+        if x.place.source.startswith(("\\times", "×", ","), x.place.offset)
+    ]
+    if len(cuts) > 1:
+        cursor.refuse("an array has one size or two")
+    cursor.position = len(tokens)
+    pieces = [tokens[: cuts[0]], tokens[cuts[0] + 1 :]] if cuts else [tokens]
+    return [Group(cursor.within(piece, arithmetic.total)) for piece in pieces]
+
+
 def members(cursor: Cursor) -> Node:
     r"""A set, perhaps with points taken out: `\mathbb{R} \setminus \{0\}`."""
+    if at_space(cursor):
+        return space(cursor)
+    if cursor.at(r"\mathcal", r"\mathscr", "H"):
+        return symbols.variable(cursor)
     place, larger = cursor.peek().place, domain(cursor)
     if not cursor.at(r"\setminus", r"\cup"):
         return larger

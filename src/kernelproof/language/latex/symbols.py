@@ -8,7 +8,7 @@ from ..builders import both
 from ..names import ACCENTS, GREEK
 from ..syntax import Subscript, Word, plain_name
 from ..tree import Call, Logic, Node, Relation, call
-from . import arithmetic, matrices, relations
+from . import arithmetic, linear, matrices, relations
 from .cursor import Cursor
 from .tokens import BRACKETS, Token, closing, is_digit, is_letter, spelling, top_level
 
@@ -86,6 +86,8 @@ def indices(tokens: list[Token], cursor: Cursor) -> tuple[Node, ...]:
 def raised(base: Node, above: list[Token], cursor: Cursor) -> Node:
     if spelling(above) == r"\top" or (spelling(above) == "T" and above[0].upright):
         return call("transpose", base)
+    if spelling(above) == r"\dagger":
+        return call("pinv", base)
     if spelling(above) == r"-\top":
         return call("transpose", call("inv", base))
     return call("^", base, cursor.within(above, arithmetic.group))
@@ -101,6 +103,8 @@ def _word(cursor: Cursor) -> Word:
     inside = cursor.argument()
     if len(inside) > 8:
         token.place.refuse("an accent or a font goes on one letter")
+    if token.text in _SCRIPT_FONTS and spelling(inside) == "GP":
+        return Word(token.place, "GP", latex=True)
     # The subscript of `\hat{g_i}` belongs to the accented letter.
     cut = next((n for n, each in enumerate(inside) if each.text == "_"), len(inside))
     word = cursor.within(inside[:cut], _word)
@@ -212,6 +216,8 @@ def symbol(cursor: Cursor) -> Node:
     head = raised(head, found.above, cursor) if found.above else head
     exponential = word.name == "e" and bool(found.above)
     transposed = isinstance(head, Call) and head.name == "transpose"
+    if plain_name(head) in ("E", "Var", "Cov") and cursor.at(*BRACKETS):
+        return syntax.Apply(word.place, head, linear.bracketed_values(cursor))
     return head if exponential or transposed else _applied(head, word.place, cursor)
 
 

@@ -1,6 +1,7 @@
 """LaTeX source as tokens, with one spelling for each meaning."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -52,6 +53,13 @@ _SPELLINGS = {
     r"\tilde": r"\widetilde",
     r"\bar": r"\overline",
     r"\top": r"\intercal",
+    r"\succeq": r"\succcurlyeq ⪰",
+    r"\preceq": r"\preccurlyeq ⪯",
+    r"\succ": "≻",
+    r"\otimes": "⊗",
+    r"\nabla": "∇",
+    r"\langle": "⟨",
+    r"\rangle": "⟩",
     r"\neg": r"\lnot",
     r"\quad": r"\qquad",
     r"\\": r"\cr \newline",
@@ -110,7 +118,7 @@ def is_digit(token: Token) -> bool:
     return len(token.text) == 1 and "0" <= token.text <= "9"
 
 
-def closing(tokens: list[Token], start: int, pair: str = "{}") -> int:
+def closing(tokens: list[Token], start: int, pair: Sequence[str] = "{}") -> int:
     """Where the bracket that opens at `start` closes."""
     depth = 0
     for position in range(start, len(tokens)):

@@ -9,6 +9,7 @@ from ..syntax import (
     Bracketed,
     Group,
     Keyword,
+    Operand,
     Span,
     Substitution,
     Word,
@@ -56,6 +57,9 @@ def build(head: Word, args: tuple[Node, ...]) -> Node:
 
 def _form(name: Any, args: tuple[Node, ...]) -> Node:
     match name, args:
+        case "Integral", [body, Bracketed(items=[x, space]), *others] if shape := space_of(space):
+            whole = tree.Over(body, _variable(x), "Integral", *shape)
+            return _form(name, (whole, *others)) if others else whole
         case "Integral" | "Sum" | "Product", [body, *ranges] if 0 < len(ranges) < MAX_ORDER:
             return ranged(name, body, map(_span, ranges))
         case "Derivative", [body, *rest] if 0 < len(rest) < MAX_ORDER:
@@ -96,6 +100,18 @@ def _form(name: Any, args: tuple[Node, ...]) -> Node:
         case _, [left, right] if name in _COMPARISONS:
             return tree.Relation(_COMPARISONS[name], left, right)
     raise _Misused
+
+
+def space_of(node: Node) -> tuple[Node, Node] | None:
+    """The rows and the columns of a member of `R^n` or `R^(n, m)`."""
+    match node:
+        case tree.Call("^", [Word(name="R"), Operand(Bracketed(items=[rows, columns]))]):
+            return rows, columns
+        case tree.Call("^", [Word(name="R"), Operand(rows)]):
+            return rows, tree.ONE
+        case Bracketed(brackets="space", items=[rows, *columns]):
+            return rows, columns[0] if columns else tree.ONE
+    return None
 
 
 def _variable(node: Node) -> str:

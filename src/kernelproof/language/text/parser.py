@@ -14,7 +14,7 @@ from ..asymptotics import near
 from ..limits import decimal
 from ..names import INFINITIES, SPELLINGS, ascii_name
 from ..syntax import Place, Subscript, Word
-from ..tree import IMAGINARY, Call, Comparator, Limit, Logic, Node, call
+from ..tree import IMAGINARY, Call, Comparator, Limit, Logic, Node, Predicate, call
 from .forms import FORMS, build
 
 _GRAMMAR = r"""
@@ -25,7 +25,8 @@ clauses: iff (("," | FOR_ALL | "," FOR_ALL | WITH) iff)*
 ?or: and ("or" and)*
 ?and: negation (("and" | "&") negation)*
 ?negation: relation | "not" negation -> not | relation AS NAME _ARROW sum [SIDE] -> tending
-?relation: sum (RELATION sum)* | sum IN sum -> member
+?relation: given (RELATION sum)* | given IN sum -> member | given "~" sum -> law
+?given: sum | sum "given" sum
 ?sum: product | sum "+" product -> plus | sum _MINUS product -> minus
 ?product: signed | product _TIMES signed -> times | product "@" signed -> at
     | product "/" signed -> over
@@ -39,7 +40,7 @@ clauses: iff (("," | FOR_ALL | "," FOR_ALL | WITH) iff)*
     | postfix SQUARE items CLOSE -> index
     | postfix BRACE items "}" -> subscript
 ?atom: NUMBER -> literal | (NAME | INFINITY) -> word | STRING -> option
-    | "1j" -> imaginary
+    | "1j" -> imaginary | SLOT -> slot
     | "|" sum "|" -> bars
     | (ROUND | SQUARE) clauses CLOSE -> brackets
 items: iff (("," | ";") iff)*
@@ -55,6 +56,7 @@ RELATION: /<=(?!>)|>=|==(?!>)|!=(?!=)|[=<>≤≥≠⩽⩾]|:=/
 BANG: /!(?!=(?!=))/
 PRIMES: /['′’]+/
 RAISED: /[⁰¹²³⁴-⁹]+/
+SLOT: /[.·⋅](?=\s*[,)])/
 ROUND: "("
 SQUARE: "["
 CLOSE: /[)\]]/
@@ -136,6 +138,8 @@ _RULES: dict[str, Callable[..., Node]] = {
     "negative": lambda value: call("-", value),
     "positive_part": lambda value: call("positive_power", value),
     "bars": lambda value: call("Abs", value),
+    "given": lambda *pair: Call("given", pair),
+    "law": lambda *pair: Predicate("law", pair),
     "imaginary": lambda: IMAGINARY,
 }
 
@@ -211,6 +215,9 @@ class _Builder(Transformer_NonRecursive[Token, Any]):
         if single and isinstance(base, Word) and ascii_name(single[1]).isascii():
             return name_node(f"{base.name}_{ascii_name(single[1])}", base.place)
         return Subscript(self.place(opening), base, indices)
+
+    def slot(self, token: Token) -> Node:
+        return syntax.Slot(self.place(token))
 
     def literal(self, token: Token) -> Node:
         return decimal(token, self.place(token))

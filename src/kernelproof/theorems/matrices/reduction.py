@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from ...language import tree
 from ...language.builders import compare, has_matrices, is_real, is_scalar
+from ...language.linear.operations import is_linear
 from ...language.tree import ONE, ZERO, Formula, Node, Statement, Witness, call
 from ...symbolic import Stuck, is_true
 from ...symbolic import refuted_at as scalars_refuted_at
@@ -28,6 +29,8 @@ def size_names(statement: Statement) -> list[str]:
 
 def with_sizes(statement: Statement) -> Statement:
     """A name in a size is at least 1, unless the assumptions keep it from being negative."""
+    if is_linear(statement.claim, *statement.assumptions):
+        return statement  # its reader has said so
     plain = working_on(statement).about(set(statement.integers))
     unsaid = []
     for name in map(tree.Symbol, size_names(statement)):

@@ -1,0 +1,136 @@
+"""Read a claim whose letters may be matrices, random vectors or members of a Hilbert space."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from ...errors import InputError
+from .. import consistency, reach, syntax, tree
+from ..builders import conjuncts
+from ..syntax import Apply, Group, Whole, Word, plain_name
+from ..tree import Node, Predicate, Statement
+from ..vocabulary import Vocabulary
+from . import marks
+from .elaboration import elaborated
+from .operations import (
+    DECLARATIONS,
+    arguments,
+    declared_shapes,
+    is_call,
+    name_of,
+    names_in,
+    random_names,
+    unquantified,
+)
+from .resolver import LinearResolver
+from .shapes import Misfit
+
+
+def read_linear(head: Node, stated: Sequence[Node], words: Vocabulary) -> Statement:
+    nodes = [head, *(part for part in stated if not isinstance(part, Whole))]
+    numbers = words.bounded - words.integers | words.declared
+    bold = marks.bold_names(nodes, words)
+    words = _with_declarations(nodes, words)
+    resolve = LinearResolver(words, primed=marks.primed_names(nodes, words))
+    written, *said = map(resolve, nodes)
+    claim, *said = map(resolve.expander.expand, (written, *said))
+    same = consistency.other_shapes(names_in(claim), names_in(*said), latex=True)
+    renamed = {name: tree.Symbol(shape) for name, shape in same.items()}
+    said = [tree.substitute(each, renamed) for each in conjuncts(*said)]
+    numbers = {same.get(name, name) for name in numbers}
+    found = elaborated(Statement(claim, tuple(said), frozenset(words.declared)), numbers, bold)
+    _check_reach(found)
+    is_renamed = written != claim or any(
+        isinstance(x, tree.Section) for x in tree.walk(found.claim)
+    )
+    return replace(found, written=written if is_renamed else found.claim)
+
+
+def instead_of(
+    refusal: InputError, head: Node, stated: Sequence[Node], words: Vocabulary
+) -> Statement:
+    """For a claim that was refused as one about numbers. That stands, unless it has a matrix."""
+    try:
+        found = read_linear(head, stated, words)
+    except InputError as error:
+        bodies = (part for each in words.definitions.values() for part in tree.walk(each.body))
+        has_entries = any(isinstance(x, tree.Indexed) for x in (*bodies, *tree.walk(head)))
+        is_telling = isinstance(error, Misfit) or "random(" in str(error)
+        raise error if is_telling and not has_entries else refusal from None
+    is_wide = any(x != (tree.ONE, tree.ONE) for x in declared_shapes(found.assumptions).values())
+    if not is_wide and not random_names(found.assumptions):
+        raise refusal
+    return found
+
+
+def _with_declarations(nodes: Sequence[Node], words: Vocabulary) -> Vocabulary:
+    """What is declared needs no doubts about its spelling, and a kernel is a function."""
+    parts = [part for node in nodes for part in tree.walk(node)]
+    declared, functions, members = set[str](), set(words.functions), set[str]()
+    valued = {
+        plain_name(part.head.base if isinstance(part.head, syntax.Prime) else part.head)
+        for part in parts
+        if isinstance(part, Apply)
+        and all(plain_name(x) or syntax.is_constant(x) for x in part.args)
+    }
+    for part in parts:
+        match part:
+            case tree.Call("transpose", [Word(name="e")]) | tree.Call(
+                "^", [Word(name="e"), Group(Word(name="T"))]
+            ):
+                declared.update({"e"} if "T" not in words.bounded else ())
+        name = part.name if isinstance(part, Predicate) else marks.form_of(part, words)
+        args = part.args if isinstance(part, Apply | Predicate) else ()
+        labels = [plain_name(x.head if isinstance(x, Apply) else x) or "" for x in args]
+        if name in ("shape", "member", "law"):
+            declared.add(labels[0])
+            is_process = name == "law" and marks.form_of(args[1], words) == "GP"
+            functions.update({labels[0]} & (words.applied if is_process else valued))
+            members.update(labels[:1] if name == "member" else ())
+        elif name in ("random", "constant", "independent"):
+            declared.update(labels)
+        elif name in ("rkhs", "GP"):
+            functions.update(labels[1:], {labels[0]} & (words.applied if name == "GP" else set()))
+        elif any(isinstance(arg, syntax.Slot) for arg in args) and isinstance(part, Apply):
+            functions.add(plain_name(part.head) or "")
+            members.update({"f", "g", "h"} & words.scalars & words.applied)
+    functions |= members & words.applied
+    functions -= {"", *(name for name, _ in words.definitions)}
+    return replace(
+        words,
+        functions=frozenset(functions),
+        bounded=words.bounded | declared,
+        stated=words.stated - {"T"} | declared | words.bounded & {"T"},
+        members=members,
+        is_linear=True,
+    )
+
+
+def _check_reach(statement: Statement) -> None:
+    """The hypotheses on a function must reach every argument, and none may follow a variable."""
+    claim = statement.claim
+    said = [each for each in statement.assumptions if not is_call(each, *DECLARATIONS)]
+    reach.check_quantified([claim], said, strict=True)
+    laws = [arguments(each) for each in map(unquantified, said) if is_call(each, "law")]
+    for binder in (part for part in tree.walk(claim) if isinstance(part, tree.Binder)):
+        for subject, law in laws:
+            is_tied = binder.variable in names_in(law) and name_of(subject) != binder.variable
+            if is_tied and names_in(subject) & names_in(binder.body):
+                raise InputError(
+                    f"the law of `{min(names_in(subject))}` holds `{binder.variable}`, which the "
+                    "claim varies: write Expectation(f, (x, m, S))"
+                )
+
+
+def where_defined(statement: Statement) -> Statement:
+    """With the existence of each side among the assumptions."""
+
+    def sides(node: Node) -> list[Node]:
+        if isinstance(node, tree.Logic):
+            return [side for part in node.args for side in sides(part)]
+        if is_call(node, "law"):
+            return [*arguments(node)[:1], *arguments(arguments(node)[1])]
+        return [] if is_call(node, "converges") else arguments(node)
+
+    doubted = [x for x in sides(statement.claim) if arguments(x) and not is_call(x, "given")]
+    exist = (tree.Defined("==", side, side) for side in doubted)
+    return replace(statement, assumptions=tuple(dict.fromkeys((*statement.assumptions, *exist))))

@@ -1,0 +1,211 @@
+"""Give names their meaning where a letter may be a matrix. Shapes are settled afterwards."""
+
+import re
+from collections.abc import Set
+from dataclasses import dataclass, replace
+from typing import Any
+
+from .. import syntax, tree
+from ..definitions import RESERVED
+from ..names import SPELLINGS
+from ..resolver import Resolver
+from ..roles import ARBITRARY
+from ..subscripts import resolve_indices
+from ..syntax import Apply, Bracketed, Group, Operand, Prime, Subscript, Word, plain_name
+from ..text.forms import space_of
+from ..tree import ONE, Call, Node, Over, Predicate, Relation, Symbol, call
+from .marks import BINDERS, PREDICATES, form_of, is_capital
+from .operations import MOMENTS, OPERATIONS, UNSIZED, arguments, is_call
+
+_EXAMPLES = {"Expectation": "f, (x, m, S)", "rkhs": "H, k", "independent": "x, w"}
+
+
+@dataclass(frozen=True)
+class LinearResolver(Resolver):
+    primed: Set[str] = frozenset()
+
+    def __call__(self, node: Node) -> Node:
+        match node:
+            case syntax.Tabular(inner):
+                return self(inner)
+            case syntax.Limitless(inner):
+                whole = self(inner)
+                if not any(is_call(x, "Normal", "transpose", "norm") for x in tree.walk(whole)):
+                    node.place.refuse("an integral needs its limits")
+                return whole
+            case Apply() if form := form_of(node, self.words):
+                return self.form(form, node)
+            case Apply(head=head, args=[syntax.Slot(), point] | [point, syntax.Slot()]):
+                return tree.Section(self.name(head), (self(point),))
+            case Apply(head=Call("^", [base, exponent])) if _is_mark(exponent, self.words.stated):
+                is_value = len(node.args) > 1 or self.is_function(base)
+                if is_value:  # F^T(t)
+                    return self(call("^", Group(replace(node, head=base)), exponent))
+            case Subscript(base=Word(name="I"), indices=[size]) if self.is_identity(node):
+                return call("eye", self(size))
+            case Subscript(base=Word(name="E"), label=None) if "E" not in self.words.scalars:
+                return self(Apply(node.place, node.base, node.indices))
+            case Subscript() if not plain_name(node.base):
+                return call("entry", self(node.base), *resolve_indices(node, self, 2))
+            case Predicate("shape" | "member" | "rkhs", args):
+                return replace(node, args=tuple(map(self.subject, args)))
+            case Predicate("law", [subject, law]):
+                return Predicate("law", (self.subject(subject), self(law)))
+            case Over():
+                within = replace(self, bound={**self.bound, node.variable: False})
+                shell: Any = tree.rebuild(replace(node, body=tree.TRUE), self)
+                body = within(node.body)
+                if self.expander.holders(
+                    body, [node.variable]
+                ):  # to vary it is all that can be meant
+                    body = self.expander.expand(body)
+                return replace(shell, body=body)  # type: ignore[no-any-return]
+        return super().__call__(node)
+
+    def name(self, node: Node) -> str:
+        if not (name := plain_name(node)) or name in RESERVED:
+            places = (part.place for part in tree.walk(node) if isinstance(part, syntax.Placed))
+            next(places, syntax.Place("", 0)).refuse("expected a name here")
+        if any(key[0] == name for key in self.words.definitions) and isinstance(node, Word):
+            node.place.refuse(f"`{name}` has a definition, and cannot stand here")
+        return name
+
+    def subject(self, node: Node) -> Node:
+        """What is declared may be a function, without its arguments."""
+        return Symbol(self.name(node)) if plain_name(node) in self.words.functions else self(node)
+
+    def is_function(self, head: Node) -> bool:
+        name = plain_name(head.base if isinstance(head, Prime) else head) or ""
+        known = self.words.definitions
+        defined = known.get((name, False)) or known.get((name.rpartition("_")[0], True))
+        if defined:
+            return bool(defined.arguments)
+        is_usual = name in ARBITRARY and name not in self.words.scalars
+        return is_usual or name in self.words.functions or (name in SPELLINGS and name in RESERVED)
+
+    def is_identity(self, node: Node) -> bool:
+        names = {"I", plain_name(node)}
+        return not names & {
+            *self.words.bounded,
+            *self.bound,
+            *(x for x, _ in self.words.definitions),
+        }
+
+    def is_matrix(self, node: Node) -> bool:
+        return isinstance(self.expander.expand(node), tree.Indexed)
+
+    def is_table(self, node: Node) -> bool:
+        return False
+
+    def word(self, word: Word) -> Node:
+        if word.name in ("I", "Id") and self.is_identity(word):
+            return call("eye", UNSIZED)
+        if word.name in self.words.members:
+            return Symbol(word.name)
+        return super().word(replace(word, bold=False))
+
+    def prime(self, node: Prime) -> Node:
+        name = plain_name(node) or ""
+        if name in self.primed or name in self.bound or (name, False) in self.words.definitions:
+            return self.word(Word(node.place, name))
+        return call("transpose", self(node.base)) if node.order % 2 else self(node.base)
+
+    def factors(self, node: Node) -> tuple[Node, Node] | None:
+        """Here a letter before a bracket is a factor, unless it is known to be a function."""
+        match node:
+            case Apply() if form_of(node, self.words):
+                return None
+            case Apply(head=head, args=[inside]):
+                base = arguments(head)[0] if isinstance(head, Call) else head
+                is_lone = bool(plain_name(inside)) or isinstance(inside, tree.Number)
+                is_known = is_capital(plain_name(base) or "") or isinstance(base, Subscript)
+                words = [x for x in tree.walk(inside) if isinstance(x, Word)]
+                is_wide = any(
+                    x.bold or (is_capital(x.name) and x.name not in RESERVED) for x in words
+                )
+                is_wide |= base is not head or plain_name(base) in self.words.bounded
+                if not self.is_function(base) and not is_lone and is_known and is_wide:
+                    return head, Group(inside)
+            case Prime(base=base) | Call("transpose" | "inv" | "pinv", [base]):
+                if two := self.factors(base):
+                    return two[0], tree.rebuild(node, lambda _: two[1])
+        return super().factors(node)
+
+    def operation(self, node: Call) -> Node:
+        match node:
+            case Call("^", [Word(name="e") as e, exponent]) if "e" in self.words.stated:
+                if _is_mark(exponent, self.words.stated):
+                    return self.power(self(e), exponent)
+            case Call("Abs", [Call("Abs", [inside]) as bars]) if not isinstance(node, syntax.Bars):
+                if not isinstance(bars, syntax.Bars):
+                    return call("norm", self(inside), tree.number(2))
+            case Call("*", factors):
+                return call("*", *map(self, factors))
+            case syntax.Bars(args=[inside]):
+                return syntax.Bars("Abs", (self(inside),))
+            case Call("norm" | "dot", [*args, Word(name="F")]) if (
+                len(args) == len(node.name) % 2 + 1
+            ):
+                return Call(node.name, tuple(map(self, args)))
+        return super().operation(node)
+
+    def power(self, base: Node, raw: Node) -> Node:
+        if not _is_mark(raw, self.words.stated | self.bound.keys()):
+            return call("^", base, self(raw))
+        return call("transpose", call("inv", base) if "-" in syntax.spelt(raw) else base)
+
+    def form(self, name: Any, node: Apply) -> Node:
+        if name in BINDERS:
+            return self(_binder(name, node))
+        if name == "GP":
+            return Call(name, tuple(self.on_points(x, k) for k, x in enumerate(node.args, 1)))
+        resolve = self.subject if name == "rkhs" else self
+        args = tuple(resolve(_observed(arg) if name in MOMENTS else arg) for arg in node.args)
+        counts = {"rkhs": (2,), "independent": range(2, 99), **OPERATIONS}.get(name, (1,))
+        if len(args) not in counts and name not in ("random", "constant"):
+            example = _EXAMPLES.get(name, ", ".join("ABC"[: max(counts)]))
+            node.place.refuse(f"write {name}({example})")
+        if name in ("zeros", "ones") and len(args) == 1:
+            node.place.refuse(f"give both sizes, as in {name}(n, 1)")
+        return Predicate(name, args) if name in PREDICATES else Call(name, args)
+
+    def on_points(self, node: Node, count: int) -> Node:
+        """The mean or the kernel of a process, at the points #1 and #2."""
+        head = node.head if isinstance(node, Apply) and self.is_function(node.head) else node
+        if not isinstance(head, Word | Subscript) or not self.is_function(head):
+            return self(node)
+        points = tuple(Symbol(f"#{k + 1}") for k in range(count))
+        return replace(self, bound={"#1": False, "#2": False})(Apply(head.place, head, points))
+
+
+def _is_mark(exponent: Node, numbers: Set[str]) -> bool:
+    """`T` or `-T`, unless T is known to be a number."""
+    while isinstance(exponent, Group | Operand) or is_call(exponent, "-"):
+        (exponent,) = arguments(exponent)
+    return isinstance(exponent, Word) and exponent.name == "T" and "T" not in numbers
+
+
+def _observed(node: Node) -> Node:
+    """`x given y == y0`, which is parsed as an equation."""
+    match node:
+        case Relation("==", Call("given", [subject, observation]), value):
+            return call("given", subject, observation, value)
+    return node
+
+
+def _binder(name: Any, node: Apply) -> Node:
+    body, *rest = node.args
+    variable, *more = rest[0].items if rest and isinstance(rest[0], Bracketed) else rest or [ONE]
+    label = plain_name(variable)
+    if label and len(rest) == 1 and not re.fullmatch("pi|oo", label):
+        if name in ("Gradient", "Jacobian") and not more:
+            return Over(body, label, name, UNSIZED, UNSIZED, (variable,))
+        if name == "Hessian" and not more:
+            slope = Over(body, label, "Gradient", UNSIZED, UNSIZED, (variable,))
+            return replace(slope, body=slope, kind="Jacobian")
+        if name == "Expectation" and len(more) == 2:
+            return Over(body, label, name, UNSIZED, UNSIZED, tuple(more))
+        shape = space_of(more[0]) if len(more) == 1 else None if more else (UNSIZED, UNSIZED)
+        if name[0].islower() and shape:
+            return Over(body, label, name, *shape)
+    node.place.refuse(f"write {name}({_EXAMPLES.get(name, 'f, x')})")

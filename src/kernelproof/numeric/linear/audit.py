@@ -1,0 +1,54 @@
+"""The audit of a verdict on whole matrices: NumPy evaluates the statement as it was read."""
+
+from collections.abc import Sequence
+from typing import Literal
+
+from ...language import tree
+from ...language.builders import both, compare
+from ...language.linear.operations import arguments
+from ...language.printer import text
+from ...language.tree import Node, Statement, Witness
+from ..spot_checks import Opinion
+from .arrays import Evaluation
+from .judgements import Judgement, judged
+from .sampling import Points
+
+SEED, DIGITS = 7, 6  # not the seed of the search for counterexamples
+# Unequal sizes both ways round, and a point of low rank.
+PLAN = (((2, 3, 1), False), ((3, 2, 2), False), ((2, 2), True), ((1, 2), False), ((1,), False))
+ENOUGH = 3
+
+
+def spot_check(statement: Statement) -> Opinion:
+    points, agreeing = Points(statement, SEED), 0
+    for sizes, is_special in PLAN:
+        if agreeing < ENOUGH and (witness := points.draw(sizes, is_special)) is not None:
+            found = judged(statement.claim, Evaluation(witness))
+            if found in (Judgement.FAILS, Judgement.MISSING):
+                where = ", ".join(f"{name} = {text(x.body)}" for name, x in sorted(witness.items()))
+                return Opinion("disagrees", 1, 0, f"the claim fails at {where}"[:600], "NumPy")
+            agreeing += found == Judgement.HOLDS
+    if not agreeing:
+        return Opinion("inconclusive", detail="no point could be evaluated", by="NumPy")
+    return Opinion("agrees", agreeing, DIGITS, by="NumPy")
+
+
+def audit_witness(
+    statement: Statement,
+    witness: Witness,
+    reason: Literal["false", "undefined"],
+    sides: Sequence[Node],
+) -> Opinion:
+    """`sides` are the values that the verdict shows."""
+    at = Evaluation(witness)
+    admitted = judged(both(tree.TRUE, *statement.assumptions), at)
+    pairs = zip(arguments(statement.claim), sides, strict=False)
+    values = judged(both(tree.TRUE, *(compare(a, "==", b) for a, b in pairs)), at)
+    found = judged(statement.claim, at)
+    wanted = (Judgement.MISSING,) if reason == "undefined" else (Judgement.FAILS, Judgement.TIED)
+    if min(admitted, values) <= Judgement.FAILS or found not in (*wanted, Judgement.UNSURE):
+        return Opinion("disagrees", 1, 0, "the witness is not as it is said to be", "NumPy")
+    if admitted == values == Judgement.HOLDS and found in wanted:
+        detail = "it finds the same values" if sides else "the claim fails there"
+        return Opinion("agrees", 1, DIGITS * bool(sides), detail, "NumPy")
+    return Opinion("inconclusive", detail="the values could not be confirmed", by="NumPy")

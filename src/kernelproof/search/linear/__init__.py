@@ -1,0 +1,1 @@
+"""The search for proofs and counterexamples about matrices of any size."""

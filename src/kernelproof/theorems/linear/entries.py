@@ -1,0 +1,92 @@
+"""Entries, as products with unit vectors; and matrices that are given by their entries."""
+
+from __future__ import annotations
+
+from ...language import tree
+from ...language.builders import compare
+from ...language.linear import sizes
+from ...language.linear.sizes import UNIT, Size, size_of
+from ...language.tree import ONE, Node, call
+from . import blocks, definiteness, ideal, letters, lowering, operators, scalars, traces
+from .algebra import Algebra, Letter, Positivity
+from .ratios import UNITY
+from .words import WordSum, identity
+
+
+def unit_vector(algebra: Algebra, index: Node, size: Size, culprit: Node) -> WordSum:
+    place, why = lowering.number(algebra, index), "an index is outside its matrix"
+    scalars.require(algebra, place - UNITY, ">=", culprit, why)
+    scalars.require(algebra, algebra.size(size) - place, ">=", culprit, why)
+    if parts := place.value and blocks.singly(size):
+        return blocks.placings(algebra, parts)[int(place.value or 1) - 1]
+    if size == UNIT:
+        return identity(UNIT)
+
+    def make() -> str:
+        row = algebra.fresh("row")
+        body = call("KroneckerDelta", row, algebra.written_number(place))
+        node = tree.Indexed(tree.Indexed(body, "column", ONE), row.name, sizes.size_tree(size))
+        mirror = Letter(call("transpose", node), UNIT, size, "unit transposed", place)
+        return algebra.add_letter(Letter(node, size, UNIT, "unit", place), mirror)
+
+    return algebra.untidied(algebra.once(("unit", place, size), make))
+
+
+def entry(algebra: Algebra, matrix: Node, row: Node, column: Node) -> WordSum:
+    whole, node = lowering.lowered(algebra, matrix), call("entry", matrix, row, column)
+    left, right = (
+        unit_vector(algebra, *pair, node) for pair in zip((row, column), whole.shape, strict=True)
+    )
+    if isinstance(matrix, tree.Indexed):
+        return lowering.lowered(algebra, _at(matrix, row, column))
+    return algebra.product(algebra.transposed(left), whole, right)
+
+
+def ones(algebra: Algebra, size: Size) -> WordSum:
+    if parts := blocks.singly(size):
+        return blocks.assembled(algebra, [[identity(UNIT)] for _ in parts])
+    found = algebra.untidied(algebra.given(call("ones", sizes.size_tree(size), ONE), size, UNIT))
+    traces.assume_zero(
+        algebra, algebra.product(algebra.transposed(found), found).number - algebra.size(size)
+    )
+    return found
+
+
+def _at(matrix: tree.Indexed, row: Node, column: Node) -> Node:
+    inner = tree.substitute(matrix.body, {matrix.variable: row})
+    assert isinstance(inner, tree.Indexed)
+    return tree.substitute(inner.body, {inner.variable: column})
+
+
+def by_entries(algebra: Algebra, matrix: tree.Indexed) -> WordSum:
+    assert isinstance(matrix.body, tree.Indexed)
+    ends = matrix.size, matrix.body.size
+    rows, columns = map(size_of, ends)
+    if (down := blocks.singly(rows)) and (across := blocks.singly(columns)):
+        i, j = ([tree.number(k + 1) for k in range(len(parts))] for parts in (down, across))
+        return blocks.assembled(
+            algebra, [[lowering.lowered(algebra, _at(matrix, a, b)) for b in j] for a in i]
+        )
+    with (
+        operators.running(algebra, "Sum", ONE, ends[0]) as row,
+        operators.running(algebra, "Sum", ONE, ends[1]) as column,
+    ):
+        general = lowering.lowered(algebra, _at(matrix, row, column))
+        is_symmetric = rows == columns and ideal.vanishes(
+            algebra, general - lowering.lowered(algebra, _at(matrix, column, row)), effort=0
+        )
+        off = _at(matrix, row, column), compare(row, "!=", column)
+    found = letters.given(algebra, matrix, (rows, columns), is_symmetric)
+    if is_symmetric and algebra.has_plain_entries(matrix):
+        is_zero = tree.Logic("Implies", (off[1], compare(off[0], "==", tree.ZERO)))
+        if _is_shown(algebra, is_zero):
+            letters.assume_diagonal(algebra, found)
+        if not algebra.letters[found.lead].positivity and _is_shown(
+            algebra, tree.Predicate("positive_definite", (matrix,))
+        ):
+            definiteness.assume(algebra, found, Positivity.STRICT)
+    return found
+
+
+def _is_shown(algebra: Algebra, claim: Node) -> bool:
+    return scalars.shown(algebra, scalars.with_ranges(algebra, claim, [], tree.free_names(claim)))

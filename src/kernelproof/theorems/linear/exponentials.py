@@ -1,0 +1,218 @@
+"""The exponential, the root and the pseudoinverse of a matrix, each a letter of its own."""
+
+from __future__ import annotations
+
+from itertools import combinations_with_replacement
+
+from ...language import tree
+from ...language.builders import both, compare
+from ...language.tree import ONE, ZERO, Node, call
+from ...symbolic import Stuck
+from . import blocks, definiteness, ideal, inverses, lowering, scalars
+from .algebra import Algebra, Letter, Positivity
+from .ratios import NOUGHT, UNITY
+from .words import WordSum, identity, scalar
+
+
+def _letter(algebra: Algebra, name: str, kind: str, matrix: WordSum) -> WordSum:
+    """For a function that commutes with transposition, and with its argument."""
+    turned = algebra.transposed(matrix)
+    if (kind, matrix.key) not in algebra.made:
+        letter, mirror = (
+            Letter(call(name, algebra.written(x)), *x.shape, kind, x) for x in (matrix, turned)
+        )
+        is_symmetric = turned.key == matrix.key or kind == "root"
+        found = algebra.untidied(algebra.add_letter(letter, None if is_symmetric else mirror))
+        algebra.made[kind, matrix.key], algebra.made[kind, turned.key] = (
+            found,
+            algebra.transposed(found),
+        )
+        _commute(algebra, found, _direction(matrix), f"{name} commutes with its argument")
+    return algebra.made[kind, matrix.key]  # type: ignore[no-any-return]
+
+
+def _direction(matrix: WordSum) -> WordSum:
+    """F, for F t: what commutes with it does so for every t."""
+    direction = matrix.scaled(UNITY / matrix.terms[matrix.lead])
+    return direction if all(c.bottom.is_one() for c in direction.terms.values()) else matrix
+
+
+def _commutator(algebra: Algebra, a: WordSum, b: WordSum) -> WordSum:
+    return algebra.concatenated(a, b) - algebra.concatenated(b, a)
+
+
+def _commute(algebra: Algebra, a: WordSum, b: WordSum, why: str) -> None:
+    algebra.assume(_commutator(algebra, a, b), why)
+
+
+def commutes(algebra: Algebra, a: WordSum, b: WordSum) -> bool:
+    if not a.terms or not b.terms:
+        return True
+    left = _commutator(algebra, _direction(a), _direction(b))
+    return not left.terms or not ideal.reduced(algebra, left).terms
+
+
+def exponential(algebra: Algebra, matrix: WordSum) -> WordSum:
+    shift = matrix.terms.get("", NOUGHT)
+    matrix -= identity(matrix.rows).scaled(shift)
+    if not matrix.terms:
+        return identity(matrix.rows).scaled(scalars.exp(algebra, shift))
+    if blocks.is_explicit(algebra, matrix):
+        return _of_numbers(algebra, matrix).scaled(scalars.exp(algebra, shift))
+    algebra.cite("Rules for the exponential of a matrix")
+    found, opposite = (
+        _letter(algebra, "expm", "exponential", x) for x in (matrix, matrix.scaled(-UNITY))
+    )
+    for a, b in ((found, opposite), (opposite, found)):
+        if not algebra.letters[a.lead].inverse:
+            inverses.record_inverse(algebra, a, b, "expm(-X) is the inverse of expm(X)")
+    return found.scaled(scalars.exp(algebra, shift))
+
+
+def _of_numbers(algebra: Algebra, matrix: WordSum) -> WordSum:
+    """expm(F) is the value at 1 of the one solution of E' = F E with E(0) = I."""
+    scale = matrix.terms[matrix.lead] if _direction(matrix) is not matrix else UNITY
+    rows = blocks.entries(algebra, _direction(matrix)) or []
+    table = [[scalars.for_prover(algebra, each.number) for each in row] for row in rows]
+    if any(
+        algebra.atoms[k].kind != "plain" and algebra.atoms[k].kind != "function"
+        for row in rows
+        for x in row
+        for k in scalars.deep_atoms(algebra, x.number)
+    ):
+        raise Stuck("the entries of an exponential hold matrices")
+
+    def solved() -> tuple[str, list[list[Node]]]:
+        time = algebra.fresh("time")
+        if not (found := algebra.finder.exponential(table, time)):
+            raise Stuck("no closed form was found for the exponential of a matrix")
+        equations = []
+        for i, row in enumerate(found):
+            for j, entry in enumerate(row):
+                terms = (call("*", table[i][k], other[j]) for k, other in enumerate(found))
+                equations.append(
+                    compare(tree.Derivative(entry, time.name, time), "==", call("+", *terms))
+                )
+                equations.append(
+                    compare(
+                        tree.substitute(entry, {time.name: ZERO}), "==", ONE if i == j else ZERO
+                    )
+                )
+        claim = both(*equations)
+        if not scalars.shown(
+            algebra, scalars.with_ranges(algebra, claim, [], tree.free_names(claim))
+        ):
+            raise Stuck("a closed form for the exponential of a matrix could not be confirmed")
+        return time.name, found
+
+    time, found = algebra.once(("solution", _direction(matrix).key), solved)
+    algebra.cite("A linear differential equation has one solution")
+    at = {time: algebra.written_number(scale)}
+    return blocks.assembled(
+        algebra, [[lowering.lowered(algebra, tree.substitute(x, at)) for x in row] for row in found]
+    )
+
+
+def relate_exponentials(algebra: Algebra) -> None:
+    """State what follows for the functions of matrices that commute."""
+    letters = {
+        x: each for x, each in algebra.letters.items() if each.kind in ("exponential", "root")
+    }
+    state = len(algebra.letters), len(algebra.facts)
+    if not letters or algebra.made.get("functions related") == state:
+        return
+    algebra.made["functions related"] = state
+    next(algebra.finder.rounds())
+    for x, letter in letters.items():
+        for y, other in list(algebra.letters.items()):
+            inner = other.of if y in letters else algebra.untidied(y)
+            if inner.shape == letter.of.shape and x != y and commutes(algebra, letter.of, inner):
+                _commute(
+                    algebra,
+                    algebra.untidied(x),
+                    algebra.untidied(y),
+                    "functions of matrices that commute",
+                )
+    powers = {x: letter.of for x, letter in letters.items() if letter.kind == "exponential"}
+    for (x, a), (y, b) in combinations_with_replacement(powers.items(), 2):
+        whole = algebra.made.get(("exponential", (a + b).key)) if a.shape == b.shape else None
+        if whole and commutes(algebra, a, b):
+            algebra.assume(
+                algebra.untidied(x + y) - whole, "expm(X) expm(Y) = expm(X + Y), as they commute"
+            )
+    for (x, a), (y, b) in ((p, q) for p in powers.items() for q in powers.items() if p[0] != q[0]):
+        _intertwine(algebra, (x, a), (y, b))
+
+
+def _intertwine(algebra: Algebra, first: tuple[str, WordSum], second: tuple[str, WordSum]) -> None:
+    """If A T = T B, then expm(A) T = T expm(B)."""
+    (x, a), (y, b) = first, second
+    for name in {letter for word in a.terms for letter in word[:1]}:
+        link = algebra.untidied(name)
+        if link.shape == (a.rows, b.rows):
+            gap = algebra.concatenated(a, link) - algebra.concatenated(link, b)
+            if not ideal.reduced(algebra, gap).terms:
+                algebra.assume(
+                    algebra.untidied(x + name) - algebra.untidied(name + y), "similar exponents"
+                )
+
+
+def root(algebra: Algebra, matrix: WordSum, culprit: Node) -> WordSum:
+    """The one semidefinite matrix whose square this is."""
+    if matrix.is_number:
+        return scalar(scalars.checked(algebra, scalars.slots("sqrt"), [matrix.number], culprit))
+    definiteness.require(algebra, matrix, Positivity.WEAK, culprit)
+    if not any(matrix.terms):
+        return matrix.with_terms(
+            (w, root(algebra, scalar(c), culprit).number) for w, c in matrix.terms.items()
+        )
+    if blocks.is_explicit(algebra, matrix):
+        return _root_of_numbers(algebra, matrix, culprit)
+    found = _letter(algebra, "sqrtm", "root", matrix)
+    algebra.assume(algebra.concatenated(found, found) - matrix, "a square root")
+    return found
+
+
+def _root_of_numbers(algebra: Algebra, matrix: WordSum, culprit: Node) -> WordSum:
+    """Of size 2 it is (M + s I)/t, with s^2 = det M and t^2 = trace M + 2 s."""
+    if algebra.size(matrix.rows).value != 2:
+        raise Stuck("the root of a matrix of numbers is known only at size 2")
+    whole = lowering.lowered(algebra, call("det", algebra.written(matrix)))
+    s = root(algebra, whole, culprit).number
+    t = root(algebra, scalar(algebra.trace(matrix) + s + s), culprit).number
+    return (matrix + identity(matrix.rows).scaled(s)).scaled(
+        scalars.reciprocal(algebra, t, culprit)
+    )
+
+
+def pseudoinverse(algebra: Algebra, matrix: WordSum) -> WordSum:
+    """By a full rank, or else as the letter that meets Penrose's four equations."""
+    turned = algebra.transposed(matrix)
+    if not matrix.terms:
+        return turned
+    if found := inverses.if_invertible(algebra, algebra.product(turned, matrix)):
+        return algebra.product(found, turned)
+    if found := inverses.if_invertible(algebra, algebra.product(matrix, turned)):
+        return algebra.product(turned, found)
+    if matrix.is_number or blocks.is_explicit(algebra, matrix):
+        gram = algebra.product(turned, matrix)
+        size = algebra.trace(gram)
+        if (algebra.product(gram, gram) - gram.scaled(size)).terms or not scalars.holds(
+            algebra, size, "!="
+        ):
+            raise Stuck("the pseudoinverse of a matrix of numbers needs a known rank")
+        return turned.scaled(UNITY / size)  # its rank is 1
+    algebra.cite("Penrose's equations")
+    if ("pseudoinverse", matrix.key) not in algebra.made:
+        node = call("pinv", algebra.written(matrix))
+        found = algebra.untidied(
+            algebra.given(node, *turned.shape, is_symmetric=turned.key == matrix.key)
+        )
+        algebra.made["pseudoinverse", matrix.key] = found
+        algebra.made["pseudoinverse", turned.key] = algebra.transposed(found)
+        algebra.made["pseudoinverse", found.key] = matrix
+        for a, b in ((matrix, found), (found, matrix)):
+            projection = algebra.concatenated(a, b)
+            algebra.assume(algebra.concatenated(projection, a) - a, "a pseudoinverse")
+            algebra.assume(algebra.transposed(projection) - projection, "a pseudoinverse")
+    return algebra.made["pseudoinverse", matrix.key]  # type: ignore[no-any-return]

@@ -1,0 +1,203 @@
+"""Gaussian densities, and integrals of a polynomial times the exponential of a quadratic."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Callable
+from dataclasses import replace
+
+from ...language import tree
+from ...language.linear.operations import arguments
+from ...language.linear.sizes import UNIT, size_of, size_tree
+from ...language.tree import Node, Over, Symbol, call
+from ...symbolic import Stuck
+from . import (
+    definiteness,
+    determinants,
+    inverses,
+    lowering,
+    moments,
+    operators,
+    ratios,
+    scalars,
+    variations,
+)
+from .algebra import Algebra, Positivity
+from .ratios import HALF, NOUGHT, UNITY, Ratio
+from .words import WordSum, total, zeros
+
+_TURN = call("*", tree.number(2), tree.Constant("pi"))
+
+
+def _log_volume(algebra: Algebra, covariance: WordSum) -> Ratio:
+    """log det(2 pi S), of a definite S."""
+    scalars.learn(algebra, whole := determinants.determinant(algebra, covariance), ">")
+    logarithm = (
+        scalars.function(algebra, scalars.slots("log"), [whole]) if whole != UNITY else NOUGHT
+    )
+    return algebra.size(covariance.rows) * lowering.number(algebra, call("log", _TURN)) + logarithm
+
+
+def _form(algebra: Algebra, vector: WordSum, matrix: WordSum) -> Ratio:
+    return algebra.product(algebra.transposed(vector), matrix, vector).number
+
+
+def density(algebra: Algebra, offset: WordSum, covariance: WordSum, node: Node) -> Ratio:
+    definiteness.require(algebra, covariance, Positivity.STRICT, node)
+    distance = _form(algebra, offset, inverses.inverse(algebra, covariance, node))
+    return scalars.exp(algebra, -HALF * (distance + _log_volume(algebra, covariance)))
+
+
+def divergence(algebra: Algebra, first: Node, second: Node) -> WordSum:
+    """Kullback and Leibler's, of two laws."""
+    size = lowering.lowered(algebra, arguments(first)[0]).rows
+    x = algebra.fresh("x", size)
+    a, b = (call("log", call("Normal", x, *arguments(law))) for law in (first, second))
+    body = call("+", a, call("-", b))
+    return integral(
+        algebra,
+        Over(body, x.name, "Expectation", size_tree(size), tree.ONE, tuple(arguments(first))),
+    )
+
+
+def integral(algebra: Algebra, node: Over) -> WordSum:
+    """Over all space, or against a law."""
+    x = algebra.fresh(node.variable, size_of(node.rows))
+    law = [lowering.lowered(algebra, arg) for arg in node.args]
+    if law:
+        definiteness.require(algebra, law[1], Positivity.WEAK, node)
+    body = operators.inside(algebra, node, x)
+
+    def wrap(inner: Node) -> Node:
+        return replace(node, body=inner, variable=x.name, args=tuple(map(algebra.written, law)))
+
+    def otherwise(rest: WordSum) -> WordSum:
+        if not law:
+            raise Stuck("an integral over all space needs the exponential of a definite quadratic")
+        return moments.as_letters(algebra, rest, {x.name}, wrap)
+
+    return integrated(algebra, body, x, law, otherwise)
+
+
+def integrated(
+    algebra: Algebra,
+    matrix: WordSum,
+    x: Symbol,
+    law: list[WordSum],
+    otherwise: Callable[[WordSum], WordSum],
+) -> WordSum:
+    """`law` is a mean and a covariance, or nothing. Other terms go to `otherwise`."""
+    by_exponent: dict[Ratio, list[tuple[str, Ratio]]] = defaultdict(list)
+    for term in operators.monomials(algebra, matrix, {x.name}):
+        powers = [
+            (factor, scalars.exponent_of(algebra, factor), k)
+            for factor, k in term.varying.factors()[1]
+        ]
+        count, exponent = term.number(algebra), NOUGHT
+        for factor, inner, power in (each for each in powers if each[1]):
+            count, exponent = count / factor**power, exponent + inner * ratios.constant(power)
+        by_exponent[exponent].append((term.word, count))
+    parts = []
+    for exponent, terms in by_exponent.items():
+        pieces = [matrix.with_terms([term]) for term in terms]
+        plain = [each for each in pieces if variations.is_polynomial(algebra, each, x)]
+        tilted = _tilted(algebra, exponent, x, law)
+        if tilted:
+            factor, mean, covariance = tilted
+            parts.append(
+                _moments(algebra, total(plain, *matrix.shape), x, mean, covariance).scaled(factor)
+            )
+        for rest in (each for each in pieces if not tilted or each not in plain):
+            rest = rest.scaled(scalars.exp(algebra, exponent))
+            parts.append(_in_one_variable(algebra, rest, x, law) or otherwise(rest))
+    return total(parts, *matrix.shape)
+
+
+def _tilted(
+    algebra: Algebra, exponent: Ratio, x: Symbol, law: list[WordSum]
+) -> tuple[Ratio, WordSum, WordSum] | None:
+    """The measure times exp(exponent), as a number times a Gaussian law."""
+    if law and not exponent:
+        return UNITY, law[0], law[1]
+    shape = lowering.lowered(algebra, x).shape
+    if not (found := variations.quadratic(algebra, exponent, x, shape)):
+        return None
+    algebra.cite("Completing the square")
+    constant, slope, curvature = found
+    if law and not curvature.terms:
+        mean, covariance = law
+        gain = lowering.inner_product(algebra, slope, mean) + HALF * _form(
+            algebra, slope, covariance
+        )
+        return (
+            scalars.exp(algebra, constant + gain),
+            mean + algebra.product(covariance, slope),
+            covariance,
+        )
+    precision = curvature.scaled(-UNITY)
+    if law:
+        if not definiteness.shows(algebra, law[1], Positivity.STRICT):
+            return None
+        prior = inverses.inverse(algebra, law[1], x)
+        constant -= HALF * (_form(algebra, law[0], prior) + _log_volume(algebra, law[1]))
+        precision, slope = precision + prior, slope + algebra.product(prior, law[0])
+    if not definiteness.shows(algebra, precision, Positivity.STRICT):
+        return None
+    covariance = inverses.inverse(algebra, precision, x)
+    turns = algebra.size(precision.rows) * lowering.number(algebra, call("log", _TURN))
+    volume = turns + turns - _log_volume(algebra, precision)
+    factor = scalars.exp(algebra, constant + HALF * (_form(algebra, slope, covariance) + volume))
+    return factor, algebra.product(covariance, slope), covariance
+
+
+def _moments(
+    algebra: Algebra, matrix: WordSum, x: Symbol, mean: WordSum, covariance: WordSum
+) -> WordSum:
+    """Isserlis's theorem: the sum of all the ways to replace pairs of x by their covariance."""
+    if not algebra.depends(matrix, {x.name}):
+        return matrix
+    algebra.cite("The moments of a Gaussian")
+    h, step = variations.step_for(algebra, x)
+    moved, found, order = lowering.lowered(algebra, x) + step, zeros(*matrix.shape), 0
+    while matrix.terms:
+        found += variations.at(algebra, matrix, x, mean)
+        pairs = variations.by_degree(algebra, variations.at(algebra, matrix, x, moved), h)[2]
+        order += 1
+        matrix = operators.linear_image(
+            algebra, pairs, {h.name}, lambda weight, word: _paired(algebra, word, covariance)
+        )
+        matrix = matrix.scaled(UNITY / ratios.constant(order))
+    return found
+
+
+def _paired(algebra: Algebra, word: str, covariance: WordSum) -> WordSum:
+    if len(word) != 2 or algebra.letters[word[0]].columns != UNIT:
+        raise Stuck("two factors could not be paired")
+    return covariance
+
+
+def _in_one_variable(
+    algebra: Algebra, matrix: WordSum, x: Symbol, law: list[WordSum]
+) -> WordSum | None:
+    """As an integral for the scalar prover."""
+    ((word, count),) = matrix.terms.items()
+    if x.name in algebra.shapes or algebra.depends(word, {x.name}):
+        return None
+    if law and not definiteness.shows(algebra, law[1], Positivity.STRICT):
+        return None
+    body = algebra.written_number(count)
+    if law:
+        mean, variance = map(algebra.written, law)
+        twice = call("*", tree.number(2), variance)
+        bell = call(
+            "exp",
+            call("-", call("/", call("^", call("+", x, call("-", mean)), tree.number(2)), twice)),
+        )
+        body = call("/", call("*", body, bell), call("sqrt", call("*", _TURN, variance)))
+    node = tree.Ranged(body, x.name, "Integral", tree.MINUS_INFINITY, tree.INFINITY)
+    if not algebra.is_plain(node) or any(
+        isinstance(part, tree.Unknown) for part in tree.walk(body)
+    ):
+        return None
+    with algebra.assuming(False):
+        return matrix.with_terms([(word, lowering.for_the_prover(algebra, node))])

@@ -1,0 +1,209 @@
+"""Expectations and covariances. Nothing is independent, or jointly Gaussian, unless it is said."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from functools import partial
+
+from ...language import tree
+from ...language.linear.operations import unconditioned
+from ...language.linear.sizes import UNIT
+from ...language.tree import Call, Node, Symbol, call
+from ...symbolic import Stuck
+from . import gaussians, inverses, lowering, operators, variations
+from .algebra import Algebra, Positivity
+from .ratios import UNITY, Ratio
+from .words import WordSum, identity, total
+
+_BOUNDED = ("sin", "cos", "tanh", "atan", "erf", "sign", "Abs", "Min", "Max", "KroneckerDelta")
+
+
+def random_in(algebra: Algebra, *values: WordSum) -> set[str]:
+    return {name for name in algebra.random if any(algebra.depends(x, {name}) for x in values)}
+
+
+def is_apart(algebra: Algebra, name: str, others: set[str]) -> bool:
+    """Whether it is independent of all the others together."""
+    return not others or any(
+        any(name in group for group in groups)
+        and others <= set().union(*(x for x in groups if name not in x))
+        for groups in algebra.independent
+    )
+
+
+def moment(algebra: Algebra, node: Call) -> WordSum:
+    last, condition = unconditioned(node.args[-1])
+    with algebra.assuming(False):  # an expectation may exist though its argument fails at a point
+        values = [lowering.lowered(algebra, arg) for arg in (*node.args[:-1], last)]
+    names = None
+    if condition:
+        values, names = conditioned(algebra, values, condition)
+    if node.name == "E":
+        return expectation(algebra, values[0], names)
+    return covariance(algebra, values[0], values[-1], names)
+
+
+def covariance(algebra: Algebra, a: WordSum, b: WordSum, names: set[str] | None = None) -> WordSum:
+    left, right = (x - expectation(algebra, x, names) for x in (a, b))
+    found = expectation(algebra, algebra.product(left, algebra.transposed(right)), names)
+    if a.key == b.key:
+        algebra.definites.append((found, lambda: Positivity.WEAK))
+    return found
+
+
+def expectation(algebra: Algebra, matrix: WordSum, over: set[str] | None = None) -> WordSum:
+    """`over` are Gaussians that are independent of all else; by default it is over everything."""
+    algebra.cite("Linearity of expectation")
+    for name in sorted(random_in(algebra, matrix) & algebra.laws.keys() if over is None else over):
+        parts: dict[bool, list[WordSum]] = {False: [], True: []}
+        for piece in _pieces(algebra, matrix):
+            others = random_in(algebra, piece) - {name}
+            parts[over is not None or is_apart(algebra, name, others)].append(piece)
+        rest, free = (total(each, *matrix.shape) for each in parts.values())
+        otherwise = _refuse if over is not None else lambda kept: kept
+        matrix = rest + gaussians.integrated(
+            algebra, free, Symbol(name), algebra.laws[name], otherwise
+        )
+    if over is not None:
+        return matrix
+    return total((_of_piece(algebra, x) for x in _pieces(algebra, matrix)), *matrix.shape)
+
+
+def _refuse(matrix: WordSum) -> WordSum:
+    raise Stuck("no rule gives this conditional expectation")
+
+
+def _pieces(algebra: Algebra, matrix: WordSum) -> Iterable[WordSum]:
+    terms = operators.monomials(algebra, matrix, algebra.random)
+    return [matrix.with_terms([(term.word, term.number(algebra))]) for term in terms]
+
+
+def _of_piece(algebra: Algebra, piece: WordSum) -> WordSum:
+    if not (names := random_in(algebra, piece)):
+        return piece
+    for name in sorted(names) if len(names) > 1 else ():
+        if is_apart(algebra, name, names - {name}):
+            try:
+                return expectation(algebra, as_letters(algebra, piece, {name}, partial(call, "E")))
+            except _Entangled:
+                continue
+    return as_letters(algebra, piece, names, partial(call, "E"))
+
+
+class _Entangled(Stuck):
+    """Another random name stands between two places of this one."""
+
+
+def as_letters(
+    algebra: Algebra, matrix: WordSum, names: set[str], wrap: Callable[[Node], Node]
+) -> WordSum:
+    """Moments, and means of arbitrary functions, are taken to exist. Nothing else is."""
+
+    def image(weight: Ratio, word: str) -> WordSum:
+        if not word and weight == UNITY:
+            return identity(UNIT)
+        others = algebra.random - names
+        if algebra.depends(weight, others) or algebra.depends(word, others):
+            raise _Entangled("an expectation holds random names of two kinds")
+        if not _is_tame(
+            algebra, call("*", algebra.written_number(weight), algebra.written_word(word)), names
+        ):
+            raise Stuck("an expectation is not known to exist")
+        algebra.remark("Each moment that is written is taken to be finite.")
+        return operators.letter_for(algebra, weight, word, wrap)
+
+    return operators.linear_image(algebra, matrix, names, image)
+
+
+def _is_tame(algebra: Algebra, node: Node, names: set[str]) -> bool:
+    if names.isdisjoint(algebra.names(node)) or isinstance(node, Symbol | tree.Term | tree.Unknown):
+        return True
+    match node:
+        case Call("/" | "^", [first, second]):
+            is_plain = node.name == "/" or (isinstance(second, tree.Number) and second.value > 0)
+            return (
+                is_plain
+                and names.isdisjoint(algebra.names(second))
+                and _is_tame(algebra, first, names)
+            )
+        case Call(name, args) if name in (
+            "+",
+            "-",
+            "*",
+            "transpose",
+            "trace",
+            "det",
+            "sqrt",
+            "blocks",
+            "row",
+            *_BOUNDED,
+        ):
+            return all(_is_tame(algebra, arg, names) for arg in args)
+        case tree.Ranged(body=body) | tree.Derivative(body=body):
+            return _is_tame(algebra, body, names)
+    return False
+
+
+def gaussian_sources(algebra: Algebra, *values: WordSum) -> list[Symbol]:
+    """The independent Gaussians of which the values are affine functions."""
+    names = random_in(algebra, *values)
+    for name in sorted(names):
+        if name not in algebra.laws:
+            raise Stuck(f"`{name}` is not known to be Gaussian")
+        if not is_apart(algebra, name, {other for other in names if other != name}):
+            raise Stuck(
+                f"`{name}` is not known to be independent of the others, nor their joint law"
+            )
+    sources = [Symbol(name) for name in sorted(names)]
+    for value in values:
+        for x in sources:
+            h, step = variations.step_for(algebra, x)
+            if not variations.is_polynomial(algebra, value, x):
+                raise Stuck("it is no affine function of Gaussians")
+            parts = variations.by_degree(algebra, variations.at(algebra, value, x, step), h)
+            if max(parts, default=0) > 1 or random_in(algebra, parts[1]):
+                raise Stuck("it is no affine function of Gaussians")
+    return sources
+
+
+def conditioned(
+    algebra: Algebra, values: list[WordSum], condition: list[Node]
+) -> tuple[list[WordSum], set[str]]:
+    """The values in new Gaussians, whose law for each observation is the conditional one.
+
+    With x~ a copy of x, x~ + Cov(x, y) inv(Var(y)) (y - y~) has the law of x given y.
+    """
+    observed, *stated = (lowering.lowered(algebra, each) for each in condition)
+    if random_in(algebra, *stated):
+        raise Stuck("the value of an observation is itself random")
+    own = [lowering.lowered(algebra, Symbol(name)) for name in sorted(random_in(algebra, *values))]
+    sources = gaussian_sources(algebra, observed, *own)
+    with algebra.assuming(algebra.is_assuming and bool(stated)):
+        precision = inverses.inverse(
+            algebra, covariance(algebra, observed, observed), call("Var", condition[0])
+        )
+    algebra.cite("Conditioning a Gaussian on a linear observation")
+    copies, seen = {}, observed
+    for x in sources:
+        copy = algebra.fresh(x.name, *algebra.laws[x.name][0].shape)
+        algebra.laws[copy.name], copies[x] = algebra.laws[x.name], copy
+        seen = variations.at(algebra, seen, x, lowering.lowered(algebra, copy))
+    algebra.random |= (names := {copy.name for copy in copies.values()})
+    algebra.independent.append([{name} for name in sorted(names)])
+    surprise = algebra.product(precision, (stated[0] if stated else observed) - seen)
+    images = {}
+    for x, copy in copies.items():
+        gain = covariance(algebra, lowering.lowered(algebra, x), observed)
+        images[x.name] = algebra.written(
+            lowering.lowered(algebra, copy) + algebra.product(gain, surprise)
+        )
+    with algebra.assuming(False):
+        return [
+            lowering.lowered(algebra, _pointwise(algebra.written(x), images)) for x in values
+        ], names
+
+
+def _pointwise(node: Node, images: dict[str, Node]) -> Node:
+    if any(getattr(part, "name", "") == "E" and isinstance(part, Call) for part in tree.walk(node)):
+        raise Stuck("a conditional expectation holds an unknown moment")
+    return tree.substitute(node, images)
