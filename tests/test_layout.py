@@ -13,7 +13,7 @@ from kernelproof import InputError, Markov, Result, prove
 
 ROOT = Path(kernelproof.__file__).parent
 LAYERS = """errors memory display language symbolic numeric verdict theorems search runtime papers
-kernels identify report cli pytest_plugin __main__ __init__""".split()
+manuscript kernels identify report cli pytest_plugin __main__ __init__""".split()
 TREES = {
     path.relative_to(ROOT).with_suffix("").parts: ast.parse(path.read_text(encoding="utf-8"))
     for path in ROOT.rglob("*.py")

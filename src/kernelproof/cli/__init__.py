@@ -17,7 +17,7 @@ from ..display import visible
 from ..errors import InputError
 from .reply import Reply, Status
 
-COMMANDS = ("prove", "check", "reproduce", "derive", "fit")
+COMMANDS = ("review", "prove", "check", "reproduce", "derive", "fit")
 
 _STATUSES = """exit status: 0 proved, as expected or done; 1 refuted or not as expected;
 2 bad input; 3 only supported or undecided; 4 internal error"""

@@ -1,0 +1,1 @@
+"""Referee a whole manuscript: its document, its formulas, their context, and the verdicts."""

@@ -1,0 +1,1 @@
+"""What a reader knows at each display, and so what each of its steps claims."""

@@ -1,0 +1,177 @@
+"""What a reader knows at one step, and what the whole manuscript shows of each symbol."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cached_property
+
+from ...language.tree import Call, Node, Number, walk
+from ..formulas.letters import is_density
+from ..formulas.nodes import BINDERS, Glyph, calls, is_call, mentioned, replaced, symbols
+from .premises import Link, Premise
+from .reading import Manuscript
+
+Kin = tuple[str, bool]
+_AHEAD = 6  # displays, within which a symbol may be defined after its use
+_RUNNING = frozenset("ijklmnt")
+
+
+class Customs:
+    """How each symbol is used, and where: in which sections, and in which sides."""
+
+    def __init__(self, manuscript: Manuscript) -> None:
+        self.manuscript = manuscript
+        self.sections: dict[tuple[str, Kin], set[int]] = defaultdict(set)
+        self.transposed: dict[Glyph, set[Node]] = defaultdict(set)
+        self.about: dict[object, list[Premise]] = defaultdict(list)
+        for setting, side in manuscript.sides:
+            for use, node in _uses(side):
+                if isinstance(node, Glyph):
+                    self.sections[use, node.family].add(setting.section)
+                    self.transposed[node] |= {side} if use == "transposed" else set()
+        for premise in manuscript.premises:
+            self.about[_key(premise.head)].append(premise)
+        self.laws = [each for each in manuscript.premises if each.kind == "law"]
+        self.displays = [each.number for each in manuscript.displays]
+
+
+def _key(node: Node) -> object:
+    return node.family if isinstance(node, Glyph) else node
+
+
+def _uses(side: Node) -> Iterator[tuple[str, Node]]:
+    for node in walk(side):
+        match node:
+            case Call("transpose", [inner]):
+                yield "transposed", inner
+                terms = inner.args if isinstance(inner, Call) and inner.name == "+" else ()
+                yield from (("array", x.args[0] if is_call(x, "-") else x) for x in terms)  # type: ignore[attr-defined]
+            case Call("trace" | "det" | "norm", [inner, *_]):
+                yield "array", inner
+            case Call("Normal", [*_, covariance]):
+                yield "covariance", covariance
+            case Call("E" | "Var" | "Cov", [*averaged, _]):
+                yield from (("averaged", x) for x in averaged)
+            case Call("/", [_, below]):
+                yield from (("number", x) for x in (below, *getattr(below, "args", ())))
+            case Call("^", [base, exponent]):
+                yield from (("number", x) for x in symbols(exponent))
+                if not isinstance(exponent, Number) or (exponent.value > 0 and _is_small(base)):
+                    yield "number", base
+            case Call(name, [_, _, *limits]) if name in BINDERS:
+                yield from (("number", x) for x in symbols(*limits))
+
+
+def _is_small(node: Node) -> bool:
+    return isinstance(node, Glyph) and node.letter.islower() and not node.is_bold
+
+
+class Knowledge:
+    def __init__(self, customs: Customs, link: Link) -> None:
+        self.customs, self.link = customs, link
+        ahead = [number for number in customs.displays if number > link.at.formula][:_AHEAD]
+        self._horizon = max(ahead, default=link.at.formula) + 4
+        self._values: dict[Node, list[tuple[Premise, Node]]] = {}
+
+    def _rank(self, premise: Premise) -> tuple[int, ...] | None:
+        """Lower is nearer to the reader's mind. None is out of sight."""
+        link, at = self.link, premise.at
+        if link.at.formula > premise.last or at == link.at:
+            return None
+        if at < link.at:
+            is_same = premise.setting.theorem == link.setting.theorem != 0
+            is_to_prove = is_same and link.setting.is_proof and not premise.setting.is_proof
+            if is_to_prove and not premise.is_given:
+                return None
+            is_cited = bool(set(premise.labels) & set(link.cited))
+            return 1, at.formula != link.at.formula, not is_cited, -at.formula, -at.run, -at.link
+        if at[:2] == link.at[:2] or (
+            link.role == "naming"
+            and premise.head == link.left.node
+            and premise.kind in ("value", "law")
+        ):
+            return None
+        if premise.kind in ("equation", "converse", "law") and not premise.is_given:
+            return None
+        if premise.serves <= link.at.formula:
+            return 0 if premise.is_given else 2, *at
+        is_near = link.at.formula < at.formula <= self._horizon
+        is_near &= premise.setting.subsection == link.setting.subsection
+        return (3, *at) if is_near and not premise.is_concluded else None
+
+    def _in_sight(self, premises: list[Premise]) -> list[Premise]:
+        ranked = [(rank, each) for each in premises if (rank := self._rank(each))]
+        return [each for _, each in sorted(ranked, key=lambda pair: pair[0])]
+
+    def about(self, node: Node, *kinds: str) -> list[Premise]:
+        """What is said of this node or of its family, the nearest first."""
+        said = self.customs.about.get(_key(node), [])
+        return self._in_sight([each for each in said if each.kind in kinds])
+
+    def is_near(self, premise: Premise) -> bool:
+        is_cited = bool(set(premise.labels) & set(self.link.cited))
+        return (
+            is_cited
+            or not premise.spot.file
+            or premise.setting.section == self.link.setting.section
+        )
+
+    def all_near(self, *kinds: str) -> list[Premise]:
+        return [each for each in self._near if each.kind in kinds]
+
+    @cached_property
+    def _near(self) -> list[Premise]:
+        return self._in_sight(list(filter(self.is_near, self.customs.manuscript.premises)))
+
+    @cached_property
+    def laws(self) -> list[Premise]:
+        said = [
+            each for each in self.customs.laws if each.setting.chapter == self.link.setting.chapter
+        ]
+        return self._in_sight([each for each in said if each.at[:2] != self.link.at[:2]])
+
+    def values(self, node: Node) -> list[tuple[Premise, Node]]:
+        """What a symbol or a term has been said to equal."""
+        if node not in self._values:
+            said = self.about(node, "value", "equation") or self.about(node, "converse")
+            found = [(each, value) for each in said if (value := _instance(each, node))]
+            exact = [pair for pair in found if pair[0].head == node and self.is_near(pair[0])]
+            self._values[node] = [*exact, *(pair for pair in found if pair not in exact)]
+        return self._values[node]
+
+    def is_used(self, glyph: Glyph, *uses: str, here: bool = True) -> bool:
+        sections = set().union(
+            *(self.customs.sections.get((use, glyph.family), ()) for use in uses)
+        )
+        return self.link.setting.section in sections if here else bool(sections)
+
+    def is_transposed_elsewhere(self, glyph: Glyph) -> bool:
+        sides = self.customs.transposed.get(glyph, set())
+        return bool(sides - {self.link.left.node, self.link.right.node})
+
+
+def _instance(premise: Premise, node: Node) -> Node | None:
+    """The premise's body, with its parameters and its indices as they are in this use."""
+    head, body = premise.head, premise.body
+    if head == node:
+        return None if isinstance(node, Number) else body
+    if not isinstance(head, Glyph) or not isinstance(node, Glyph) or is_density(head):
+        return None
+    args = node.args or head.args * (head.indices == node.indices)
+    if len(head.indices) != len(node.indices) or len(head.args) != len(args):
+        return None
+    used, values = mentioned(body), dict[Node, Node]()
+    for count, (old, new) in enumerate(
+        zip((*head.indices, *head.args), (*node.indices, *args), strict=True)
+    ):
+        is_index = count < len(head.indices)
+        is_free = isinstance(old, Glyph) and old in used and not old.args
+        is_free = is_free and (not is_index or getattr(old, "stem", "") in _RUNNING)
+        if (old != new and not is_free) or values.setdefault(old, new) != new:
+            return None
+    if any(glyph.family == head.family for glyph in used):
+        return None  # a recursion
+    brought = mentioned(*values.values())
+    for binder in calls(body, *BINDERS):
+        if isinstance(bound := binder.args[1], Glyph) and bound in brought:
+            values.setdefault(bound, Glyph(f"{bound.stem}_inner", printed=f"{bound.printed}''"))
+    return replaced(body, values)

@@ -1,0 +1,77 @@
+"""The probability model behind a step: which names are random, with what laws."""
+
+from dataclasses import dataclass
+
+from ...language.tree import Node, children
+from ..formulas.nodes import Blot, Glyph, calls, is_call, mentioned, symbols
+from .knowledge import Knowledge
+from .premises import Premise
+
+MOMENTS = ("E", "Var", "Cov")
+
+
+@dataclass(frozen=True)
+class Laws:
+    laws: tuple[Premise, ...]
+    random: frozenset[Glyph]
+    observed: frozenset[Glyph]  # random, but every law here is already conditional on them
+
+
+def subjects(law: Node) -> list[Node]:
+    """Of `given(x, list(...))`, with a column of blocks taken apart."""
+    subject = next(children(law))
+    cells = [x for row in children(subject) for x in children(row)]
+    return cells if is_call(subject, "blocks") else [subject]
+
+
+def conditions(law: Node, knowledge: Knowledge) -> list[Node]:
+    """What it is conditional on. A name for data, as in `D = (X, y)`, stands for their parts."""
+    found: list[Node] = []
+    for each in children(list(children(law))[1]):
+        values = [value for _, value in knowledge.values(each)[:1] if isinstance(value, Blot)]
+        found += sorted(values[0].letters, key=repr) if values else [each]
+    return found
+
+
+def is_random(glyph: Glyph, knowledge: Knowledge) -> bool:
+    said = knowledge.about(glyph, "random", "centred", "independent")
+    return any(map(knowledge.is_near, said)) or any(
+        glyph in subjects(x.head) for x in knowledge.laws
+    )
+
+
+def model_of(claim: Node, knowledge: Knowledge) -> Laws:
+    """Of the laws that one name has had, the one whose parameters the claim speaks of."""
+    named = mentioned(claim)
+    is_law = is_call(claim, "law")
+    sought = next(children(claim))
+    known = set(conditions(sought, knowledge)) if is_law else set()
+    asked = symbols(*subjects(sought)) if is_law else set()
+    pending = sorted(symbols(*calls(claim, *MOMENTS)) | asked | symbols(*known), key=repr)
+    random = {x for x in pending if is_random(x, knowledge)}
+    laws: list[Premise] = []
+    observed: set[Glyph] = set()
+
+    def fit(law: Premise) -> tuple[bool, float, int]:
+        given, parameters = set(conditions(law.head, knowledge)), mentioned(law.body)
+        idle = {x for x in symbols(*given - known) - parameters if is_random(x, knowledge)}
+        share = len(parameters & named) / max(len(parameters), 1)
+        return not idle, round(share * 2), len(set(subjects(law.head)) & named)
+
+    while pending:
+        glyph = pending.pop(0)
+        if glyph in observed or any(glyph in subjects(law.head) for law in laws):
+            continue
+        taken = {x for law in laws for x in subjects(law.head)}
+        offered = [
+            x for x in knowledge.laws if glyph in (own := subjects(x.head)) and not taken & {*own}
+        ]
+        if offered and fit(law := max(offered, key=fit))[0]:
+            laws.append(law)
+            parents = {x for x in symbols(law.body) if is_random(x, knowledge)} - observed
+            given = symbols(*conditions(law.head, knowledge))
+            if asked - symbols(*subjects(law.head)) or given >= symbols(*known):
+                observed |= given & known
+            random |= symbols(*subjects(law.head)) | parents
+            pending += sorted(parents, key=repr)
+    return Laws(tuple(laws), frozenset(random - observed), frozenset(observed))

@@ -1,0 +1,74 @@
+"""What a manuscript states, how far each statement reaches, and the steps that it claims."""
+
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+from ...language.tree import Node
+from ..document.paragraphs import Setting
+from ..formulas.nodes import NOTHING
+from ..formulas.relations import Expression
+
+Purpose = Literal["claim", "naming", "definition"]
+
+
+class Spot(NamedTuple):
+    file: str
+    line: int
+
+    def __str__(self) -> str:
+        return f"{self.file}:{self.line}" if self.file else "--assume"
+
+
+class Moment(NamedTuple):
+    """A place in the order of reading."""
+
+    formula: int
+    run: int = 0
+    link: int = 0
+
+
+@dataclass(frozen=True, eq=False)
+class Premise:
+    """
+    - `value`: `head`, a symbol, stands for `body`.
+    - `equation`, or an order such as `>`: the relation holds between `head` and `body`.
+    - `law`: `head` has the distribution `body`.
+    - `independent`: `head` is independent of `body`, or of all else.
+    - `shape`: `body` lists the sizes of `head`.
+    - `unread`: something that we cannot use is said of `head`.
+    - Any other kind is a property of `head`, such as `symmetric` or `vector`.
+    """
+
+    kind: str
+    head: Node
+    body: Node = NOTHING
+    printed: str = ""
+    spot: Spot = Spot("", 0)  # noqa: RUF009
+    at: Moment = Moment(-1)  # noqa: RUF009
+    last: int = 1 << 30  # the last formula that it reaches
+    serves: int = 1 << 30  # the first, if it comes after its use, as a `where` does
+    setting: Setting = field(default_factory=Setting)
+    is_given: bool = False  # it is a definition or a hypothesis in so many words
+    labels: tuple[str, ...] = ()
+    is_concluded: bool = False  # it is said to follow from what went before
+    is_displayed: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Link:
+    """One relation between neighbouring sides.
+
+    A `naming` gives a symbol a value. That may follow from what went before, or be a new meaning.
+    """
+
+    left: Expression
+    sign: str
+    right: Expression
+    role: Purpose
+    spot: Spot
+    at: Moment
+    setting: Setting
+    words: str  # those of its sentence that lead up to it
+    is_in_chain: bool  # it is one of several steps that the author prints in a row
+    cited: tuple[str, ...] = ()
+    is_given: bool = False  # the words before it define or suppose

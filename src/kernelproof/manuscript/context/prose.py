@@ -1,0 +1,96 @@
+"""Declarations in words: `K is a symmetric matrix`, `the N-vector y`, `independent of w`."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from ...language.tree import ZERO, Call, Node, call
+from ..document.paragraphs import MARK
+from ..formulas.nodes import NOTHING, Glyph, is_call
+from ..formulas.relations import Run
+
+Declared = tuple[str, Node, Node, int]  # a kind, a head, a body, and the formula that names it
+
+_TRAITS = {
+    "positive_definite": r"positive[- ]definite|\b(SPD|p\.?d\.?)\b",
+    "positive_semidefinite": r"semi-? ?definite|non-?negative[- ]definite|\bPSD\b",
+    "covariance": r"(co)?variance(?! function)|precision|(Gram|kernel) matri",
+    "symmetric": r"(?<![\w-])symmetric",
+    "diagonal": r"(?<![\w-])(?<!block )diagonal",
+    "orthogonal": r"\b(orthogonal|unitary|rotation) matri|^(is |are |be )?(orthogonal|unitary)$",
+    "invertible": r"\binvertible|non-?singular",
+    "positive": r"\bpositive(?![- ](semi|def))",
+    "matrix": r"\bmatri(x|ces)|tensor",
+    "vector": r"\bvectors?\b",
+    "number": r"\b(scalars?|numbers?|integers?)\b",
+    "random": r"\brandom\b|\bnoise\b(?! (co)?var| level| prec)",
+    "centred": r"zero[- ]mean|mean zero|cent(e?red)",
+}
+_DENIAL = re.compile(r"\b(not|no|nor|never|whether|unless)\b|n't")
+_LIST = r"⟦\d+⟧(?:(?:,? and|,) (?:the \w+ )?⟦\d+⟧)*"
+_PHRASE_END = (
+    r"(?=[,.;:(]|$| (?:and|with|of|for|in|that|which|whose|where|such|so|if|to|at|from|on|by)\b)"
+)
+_PREDICATE = re.compile(
+    rf"({_LIST}),? (?:(?:which|that) )?(?:is|are|be|denotes?|has|have) "
+    rf"((?:\w+(?:,| and) (?=(?:\w+ )?(?:pos|sym|inv|non|zero)))?.{{1,90}}?){_PHRASE_END}"
+)
+_APPOSITION = re.compile(rf"((?:(?:⟦\d+⟧-)?[A-Za-z][\w-]* |⟦\d+⟧ (?=[a-z]+ )){{1,5}})({_LIST})")
+_BOUNDARY = re.compile(r".*\b(?:an?|the|and|of|to|by|with|for|in|is|are|on|from|where|that|if) ")
+_NOUN = re.compile(
+    r"(matri\w+|vectors?|scalars?|tensor|variances?|precision|noise|variables?|\w+ive"
+    r"|definite|symmetric|invertible) $"
+)
+_ZEROED = re.compile(rf"\b[Ss]et(?:ting)? [\w ]*?({_LIST})(?: for [\w ]+⟦\d+⟧)? (?:equal )?to zero")
+_INDEPENDENT = re.compile(r"\b(independent|uncorrelated|i\.?i\.?d)\b")
+
+
+def declarations(sentence: str, formulas: Sequence[list[Run]]) -> Iterator[Declared]:
+    for match in _PREDICATE.finditer(sentence):
+        is_owned = re.search(r"\b(of|on|in|to) $", sentence[: match.start()])
+        if not is_owned:
+            yield from _described(match[1], match[2], formulas)
+    for match in _APPOSITION.finditer(sentence):
+        phrase = _BOUNDARY.sub("", match[1])
+        if _NOUN.search(phrase):
+            yield from _described(match[2], phrase, formulas)
+    for match in _ZEROED.finditer(sentence):
+        yield from (("value", head, ZERO, number) for head, number in _named(match[1], formulas))
+    if (found := _INDEPENDENT.search(sentence)) and not _DENIAL.search(sentence):
+        named = list(_named(sentence, formulas))
+        before = len(list(_named(sentence[: found.start()], formulas)))
+        if re.match(r"\w+ (of|from|with)\b", sentence[found.start() :]):
+            named = named[max(before - 1, 0) :]
+        if named:
+            others = call("list", *(head for head, _ in named[1:]))
+            yield "independent", named[0][0], others, named[0][1]
+
+
+def _named(marks: str, formulas: Sequence[list[Run]]) -> Iterator[tuple[Glyph, int]]:
+    """The symbols that these formulas are, or open with."""
+    for number in map(int, MARK.findall(marks)):
+        for run in formulas[number]:
+            heads = (*run.subjects, run.sides[0].node)
+            yield from ((head, number) for head in heads if isinstance(head, Glyph))
+
+
+def _described(marks: str, phrase: str, formulas: Sequence[list[Run]]) -> Iterator[Declared]:
+    if _DENIAL.search(phrase):
+        return
+    kinds = [kind for kind, pattern in _TRAITS.items() if re.search(pattern, phrase)]
+    if "matrix" in kinds and "vector" in kinds:
+        return
+    if "positive_semidefinite" in kinds and "positive_definite" in kinds:
+        kinds.remove("positive_definite")
+    sized = [formulas[int(number)] for number in MARK.findall(phrase)]
+    size = sized[0][0].sides[0].node if len(sized) == 1 and sized[0] else NOTHING
+    for head, number in _named(marks, formulas):
+        yield from ((kind, head, NOTHING, number) for kind in kinds)
+        if (
+            "matrix" in kinds
+            and isinstance(size, Call)
+            and len(size.args) == 2
+            and is_call(size, "*")
+        ):
+            yield "shape", head, call("list", *size.args), number
+        elif "vector" in kinds and isinstance(size, Glyph):
+            yield "shape", head, call("list", size), number

@@ -1,0 +1,232 @@
+"""Go through a manuscript sentence by sentence, and note its premises and its steps."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from functools import partial
+
+from ...errors import InputError
+from ...language.names import GREEK
+from ...language.tree import Node
+from ..document.lexemes import Lexeme, Stream, lexemes, spelt
+from ..document.paragraphs import MARK, Document, Maths, Paragraph, Setting
+from ..formulas.relations import Run, read_formulas
+from .premises import Link, Moment, Premise, Spot
+from .prose import declarations
+from .statements import PROPERTIES, predicates, role_of, stated
+
+_FULL_STOP = re.compile(
+    r"(?<=[.?!])(?<!\b[a-zA-Z]\.)(?<![Ee]q\.)(?<![Ee]q[ns]\.)(?<!cf\.) (?=[^a-z⟨(])"
+)
+_DEFINING = re.compile(
+    r"\b(where|with|let(ting)?|defin(e|es|ed|ing)|denot\w+|introduc\w+|set(ting)?|assum\w+"
+    r"|suppos\w+|consider|choos\w+|here|such that|satisf\w+|subject to|if)\b",
+    re.I,
+)
+_CONCLUDING = re.compile(
+    r"\b(then|thus|hence|therefore|so|gives?|yields?|get|obtain\w*|becomes?|ha(ve|s)|find|follows"
+    r"|leads?|simplif\w+|re-?writ\w+|reduces?|implies|see|shows?|used?|arrive)\b",
+    re.I,
+)
+_SPECIAL = re.compile(
+    r"\b(if|when(ever)?|for|case|at|setting|substituting|example|e\.g|unless|until|limit)\b", re.I
+)
+_LASTING = re.compile(r"\b(let|defin\w+|where|assum\w+|suppos\w+|throughout|denot\w+)\b", re.I)
+_FOLLOWING = re.compile(r"\W*(where|with|in which|here|and|for|if|when|provided|whenever)\b", re.I)
+_WAIVER = re.compile(r"(ignore|waive|ok)\b[\s:,-]*(.*)", re.I)
+_EVERYWHERE = 1 << 30
+
+
+@dataclass
+class Display:
+    maths: Maths
+    number: int  # among the formulas
+    spot: Spot
+    links: list[Link] = field(default_factory=list)
+    waiver: str | None = None  # the reason that a comment gives
+
+    @property
+    def source(self) -> str:
+        return spelt(self.maths.tokens)
+
+
+@dataclass
+class Manuscript:
+    displays: list[Display] = field(default_factory=list)
+    premises: list[Premise] = field(default_factory=list)
+    sides: list[tuple[Setting, Node]] = field(default_factory=list)  # of every formula
+    notes: list[str] = field(default_factory=list)
+
+
+def read_context(document: Document) -> Manuscript:
+    return _Reader(document).manuscript
+
+
+def _numbers(words: str) -> list[int]:
+    return list(map(int, MARK.findall(words)))
+
+
+def _labels(maths: Maths) -> tuple[str, ...]:
+    stream = Stream(maths.tokens)
+    return tuple(stream.name() for _ in maths.tokens if stream.take().text == r"\label")
+
+
+def _is_given(words: str) -> bool:
+    """Whether the last cue before a formula is one of defining, rather than of concluding."""
+    defining, concluding = (
+        max((match.end() for match in cue.finditer(words)), default=0)
+        for cue in (_DEFINING, _CONCLUDING)
+    )
+    return defining > concluding and not re.search(r"\bby defin", words[-defining - 40 :], re.I)
+
+
+def _typed(comment: Maths) -> Maths:
+    """A comment may be in our text syntax: `beta > 0`, `symmetric(K)`, `A in R^(n, m)`."""
+    said = spelt(comment.tokens)
+    words = "|".join(sorted([*PROPERTIES, "independent"], key=len, reverse=True))
+    said = re.sub(
+        rf"(?<![\\\w{{])({words})\b", lambda m: rf"\mathrm{{{m[0].replace('_', '')}}}", said
+    )
+    said = re.sub(rf"(?<![\\\w])({'|'.join(GREEK)}|ell|in)(?![A-Za-z])", r"\\\1", said)
+    for text, latex in (("==", "="), (">=", r"\ge "), ("<=", r"\le "), ("!=", r"\ne "), ("*", " ")):
+        said = re.sub(rf"(?<![\^_{{]){re.escape(text)}", lambda _, x=latex: x, said)  # type: ignore[misc]
+    said = re.sub(r"(?<=R\^)\((.*?)\)", r"{\1}", re.sub(r"~(?= *\\?(N|mathcal))", r"\\sim ", said))
+    return replace(comment, tokens=[comment.opening.respelt(x.text) for x in lexemes(said)])
+
+
+class _Reader:
+    def __init__(self, document: Document) -> None:
+        self.document, self.manuscript = document, Manuscript(notes=document.notes)
+        comments = [each for paragraph in document.paragraphs for each in paragraph.comments]
+        self.runs = read_formulas([*document.formulas, *map(_typed, comments)])
+        self.comments = iter(self.runs[len(document.formulas) :])
+        self.ends: dict[tuple[str, int], int] = {}  # the last formula of each part
+        for paragraph in document.paragraphs:
+            for number in _numbers(paragraph.words)[-1:]:
+                self.ends |= dict.fromkeys(vars(paragraph.setting).items(), number)
+        self.read = -1  # the latest formula
+        self.shown = -1  # the latest display
+        self.served = _EVERYWHERE  # the display that the present sentence explains
+        self.waivers: list[tuple[Lexeme, str]] = []
+        for paragraph in document.paragraphs:
+            self._paragraph(paragraph)
+        self._waive()
+
+    def _sentences(self, words: str) -> Iterator[str]:
+        """A full stop may stand inside a display."""
+        for part in _FULL_STOP.split(words):
+            start = 0
+            for mark in re.finditer(r"⟦(\d+)⟧ (?=[A-Z])", part):
+                if self.document.formulas[int(mark[1])].is_display:
+                    yield part[start : mark.end()]
+                    start = mark.end()
+            yield part[start:]
+
+    def _paragraph(self, paragraph: Paragraph) -> None:
+        for comment in paragraph.comments:
+            self._comment(comment, next(self.comments), paragraph.setting)
+        before = ""
+        for sentence in self._sentences(paragraph.words):
+            if self.read != self.shown or not (_FOLLOWING.match(sentence) or sentence[:1] == "⟦"):
+                self.served = _EVERYWHERE
+            self._sentence(sentence, before, paragraph)
+            before = sentence
+
+    def _comment(self, comment: Maths, runs: list[Run], setting: Setting) -> None:
+        said, spot = spelt(comment.tokens), Spot(*comment.opening[1:])
+        if waiver := _WAIVER.fullmatch(said):
+            self.waivers.append((comment.opening, waiver[2]))
+            return
+        at = Moment(self.read, _EVERYWHERE) if spot.file else Moment(-1)
+        found = [each for run in runs for each in (*stated(run), *predicates(run.sides[0].node))]
+        found = [each for each in found if each[0] != "unread"]
+        if not found:
+            raise InputError(
+                f"{spot}: cannot use `{said[:60]}`: write a relation such as `K \\succ 0`, "
+                "a property such as `symmetric(K)`, or `ignore`"
+            )
+        self.manuscript.premises += (
+            Premise(kind, head, body, said, spot, at, setting=setting, is_given=True)
+            for kind, head, body, _ in found
+        )
+
+    def _waive(self) -> None:
+        """A waiver stands in its display, or before it."""
+        for token, reason in self.waivers:
+            for display in self.manuscript.displays:
+                last = max((each.line for each in display.maths.tokens), default=0)
+                if display.spot.file == token.file and last >= token.line:
+                    display.waiver = reason
+                    break
+
+    def _sentence(self, sentence: str, before: str, paragraph: Paragraph) -> None:
+        numbers, setting = _numbers(sentence), paragraph.setting
+        if not numbers:
+            return
+        in_theorem = self.ends["theorem", setting.theorem] if setting.theorem else _EVERYWHERE
+        is_special = False  # the sentence speaks of a special case
+        for mark in MARK.finditer(sentence):
+            number, words = int(mark[1]), sentence[: mark.start()]
+            maths = self.document.formulas[number]
+            lead = words[max(words.rfind(","), 0) :] if not maths.is_display else ""
+            is_case = bool(_SPECIAL.search(lead)) and not _LASTING.search(lead)
+            is_special |= is_case and any(run.signs[:1] == ("=",) for run in self.runs[number])
+            last = in_theorem if _is_given(words) else _EVERYWHERE
+            if is_case or is_special:
+                is_used = any(self.document.formulas[n].is_display for n in numbers)
+                last = (_numbers(paragraph.words) if is_used else numbers)[-1]
+            cited = tuple(re.findall("⟨(.*?)⟩", before + sentence))
+            self._formula(number, words if words.strip() else before, last, setting, cited)
+        is_case = bool(
+            re.match(r"\W*(if|when|for example|in the (special )?case)\b", sentence, re.I)
+        )
+        last = _numbers(paragraph.words)[-1] if is_case else in_theorem
+        for kind, head, body, number in declarations(sentence, self.runs):
+            spot = Spot(*self.document.formulas[number].opening[1:])
+            serves = min(self.served, numbers[0])
+            reach = _numbers(paragraph.words)[-1] if kind == "value" else last
+            self.manuscript.premises.append(
+                Premise(kind, head, body, "", spot, Moment(number), reach, serves, setting, True)
+            )
+
+    def _formula(
+        self, number: int, words: str, last: int, setting: Setting, cited: tuple[str, ...]
+    ) -> None:
+        maths, runs = self.document.formulas[number], self.runs[number]
+        display = Display(maths, number, Spot(*maths.opening[1:]))
+        since = words[words.rfind(f"⟦{self.shown}⟧") + 1 :]
+        explains = not _CONCLUDING.search(re.sub(r"\b(ha(ve|s)|used?)\b", "", since))
+        labels = _labels(maths) if maths.is_display else ()
+        premise = partial(Premise, setting=setting, labels=labels, is_concluded=not explains)
+        for count, run in enumerate(runs):
+            self.manuscript.sides += ((setting, side.node) for side in run.sides)
+            said = f"{words} {run.words}"
+            is_given, is_proviso = (
+                _is_given(said) or run.is_condition,
+                run.is_condition and count > 0,
+            )
+            is_aside = count > 0 and (is_given or runs[count - 1].row == run.row)
+            serves = min(
+                number if is_aside else _EVERYWHERE, self.served if explains else _EVERYWHERE
+            )
+            spots = [Spot(display.spot.file, x.line or display.spot.line) for x in run.sides[1:]]
+            for kind, head, body, n in stated(run):
+                placed = run.printed(n), spots[n], Moment(number, count, n)
+                self.manuscript.premises.append(
+                    premise(
+                        kind, head, body, *placed, number if is_proviso else last, serves,
+                        is_given=is_given or run.signs[n] in (":=", "=:"),
+                        is_displayed=maths.is_display,
+                    )
+                )  # fmt: skip
+            for n, sign in enumerate(run.signs if not is_proviso else ()):
+                step = run.sides[n], sign, run.sides[n + 1], role_of(run, n, count > 0)
+                placed_at = spots[n], Moment(number, count, n), setting
+                display.links.append(
+                    Link(*step, *placed_at, said, len(run.signs) > 1, cited, is_given)
+                )
+        self.read = number
+        if maths.is_display:
+            self.manuscript.displays.append(display)
+            self.shown = number
+            self.served = min(self.served, number) if explains else number

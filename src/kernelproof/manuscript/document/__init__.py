@@ -1,0 +1,1 @@
+"""From files to paragraphs of words and formulas, with every macro expanded."""

@@ -1,0 +1,158 @@
+"""Cut a formula into chains of relations, each with the words and the conditions beside it."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import pairwise
+
+from ..document.lexemes import Lexeme
+from .tidying import ASIDE, GAP, ROW
+
+EQUALS = ("=", ":=", "=:")
+ORDERS = ("<", "<=", ">", ">=", "!=", r"\succ", r"\succeq", r"\prec", r"\preceq")
+OTHERS = r"\in \sim \approx \propto \to \leftarrow \mapsto \subset \subseteq \ll \gg \lesssim \perp"
+RELATIONS = (*EQUALS, *ORDERS, *OTHERS.split(), r"\gtrsim", r"\asymp", r"\notin")
+OPENING = ("(", "[", "{", r"\{", r"\langle", r"\lfloor", r"\lceil", r"\lVert")
+CLOSING = (")", "]", "}", r"\}", r"\rangle", r"\rfloor", r"\rceil", r"\rVert")
+_SIGNS = ("+", "-", r"\pm", r"\mp", r"\cdot", r"\times", "/", r"\otimes")
+_STOPS = (",", ";", ".", r"\forall", r"\implies", r"\iff", ASIDE)
+_CONDITIONAL = re.compile(r'\\forall|".*\b(for|if|when|whenever|provided)\b', re.I)
+
+
+@dataclass
+class Strand:
+    sides: list[list[Lexeme]]
+    signs: list[Lexeme] = field(default_factory=list)
+    words: str = ""  # what leads up to it within the formula, such as `where`
+    row: int = 0
+    is_condition: bool = False
+    subjects: list[list[Lexeme]] = field(default_factory=list)  # the `a` of `a, b > 0`
+
+
+def depth_change(text: str) -> int:
+    opens = text in OPENING or text.startswith(r"\begin")
+    return opens - (text in CLOSING or text.startswith(r"\end"))
+
+
+def chains(tokens: list[Lexeme]) -> list[Strand]:
+    found: list[Strand] = []
+    row = 0
+    for gaps, piece in _pieces(_unwrapped(tokens)):
+        row += ROW in gaps
+        new = _chain(piece, gaps, row)
+        if found and _runs_on(found[-1], gaps, new):
+            found[-1].sides[-1] += new.sides[0]
+            found[-1].sides += new.sides[1:]
+            found[-1].signs += new.signs
+        elif not new.sides[0] and (host := _host(found)):
+            host.sides += new.sides[1:]
+            host.signs += new.signs
+        else:
+            is_beside = bool(found) and found[-1].row == row and not found[-1].signs
+            if is_beside and gaps == [","] and len(new.signs) == 1 and _is_brief(found[-1]):
+                listed = found.pop()
+                new.subjects, new.words = [*listed.subjects, listed.sides[0]], listed.words
+                new.is_condition = listed.is_condition
+            elif is_beside and gaps == [","] and _is_brief(found[-1]) and _is_brief(new):
+                listed = found.pop()
+                new.subjects, new.words = [*listed.subjects, listed.sides[0]], listed.words
+            new.is_condition |= bool(found) and found[-1].is_condition and found[-1].row == row
+            found.append(new)
+    return [chain for chain in found if any(chain.sides)]
+
+
+def _is_brief(chain: Strand) -> bool:
+    return not chain.signs and not {"+", "-"}.intersection(x.text for x in chain.sides[0][:3])
+
+
+def _host(found: list[Strand]) -> Strand | None:
+    """The chain that a row opening with a relation goes on with: not a remark beside it."""
+    firsts = [c for n, c in enumerate(found) if c.signs and (not n or found[n - 1].row != c.row)]
+    return (firsts or found or [None])[-1]  # type: ignore[list-item]
+
+
+def _unwrapped(tokens: list[Lexeme]) -> list[Lexeme]:
+    """Braces or an array around the whole only lay it out."""
+    while tokens and tokens[-1].text in (".", ",", ";", GAP, ROW):
+        tokens = tokens[:-1]
+    if tokens and tokens[0].text in ("{", r"\begin{array}"):
+        depth = 0
+        closed = (
+            n for n, token in enumerate(tokens) if not (depth := depth + depth_change(token.text))
+        )
+        if next(closed, 0) == len(tokens) - 1 > 0:
+            return _unwrapped(tokens[1:-1])
+    return tokens
+
+
+def _pieces(tokens: list[Lexeme]) -> Iterator[tuple[list[str], list[Lexeme]]]:
+    """Each run of tokens, after the gaps, stops and words that stand before it."""
+    texts = ["", *(token.text for token in tokens), "", ""]
+    gaps: list[str] = []
+    piece: list[Lexeme] = []
+    depth = tables = 0
+    for n, token in enumerate(tokens, 1):
+        text = token.text
+        tables += text.startswith(r"\begin") - text.startswith(r"\end")
+        if text == ROW and not tables and _is_aligned(texts[n + 1 :]):
+            depth = 0  # a bracket that was left open costs only its own row
+        is_point = text == "." and texts[n + 1].isdigit()
+        is_gap = text in (ROW, GAP, "&") and not tables
+        if is_gap and depth > 0:
+            continue
+        if is_gap or (depth <= 0 and not is_point and (text in _STOPS or text[0] == '"')):
+            if piece:
+                yield gaps, piece
+                gaps, piece = [], []
+            gaps.append(text)
+        else:
+            piece.append(token)
+            depth += depth_change(text)
+    if piece:
+        yield gaps, piece
+
+
+def _is_aligned(row: list[str]) -> bool:
+    row = row[: row.index(ROW)] if ROW in row else row
+    return any(a == "&" and b in EQUALS for a, b in pairwise(row))
+
+
+def _chain(piece: list[Lexeme], gaps: list[str], row: int) -> Strand:
+    words = " ".join(gap.lstrip('"') for gap in gaps if gap[0] == '"' or gap in _STOPS[3:])
+    in_row = gaps[len(gaps) - gaps[::-1].index(ROW) :] if ROW in gaps else gaps
+    chain = Strand([[]], [], words, row, any(map(_CONDITIONAL.match, in_row)))
+    depth = 0
+    for token in piece:
+        if depth <= 0 and token.text in RELATIONS and not _is_script(chain.sides[-1]):
+            chain.signs.append(token)
+            chain.sides.append([])
+        else:
+            chain.sides[-1].append(token)
+            depth += depth_change(token.text)
+    return chain
+
+
+def _is_script(before: list[Lexeme]) -> bool:
+    return bool(before) and before[-1].text in ("^", "_")
+
+
+def _runs_on(last: Strand, gaps: list[str], new: Strand) -> bool:
+    if not last.sides[-1] and not new.sides[0]:  # the relation is repeated after the break
+        if last.signs:
+            del last.sides[-1], last.signs[-1]
+        return True
+    if not last.sides[-1] or last.sides[-1][-1].text in _SIGNS:
+        return True
+    if not set(gaps) <= {ROW, GAP, "&"}:
+        return False
+    if not new.sides[0]:
+        return ROW not in gaps or not last.signs
+    first = new.sides[0][0].text
+    is_indented = gaps[-1] != ROW
+    if first in _SIGNS:
+        return not new.signs or not last.signs or first != "-" or (is_indented and ROW in gaps)
+    if not last.signs:
+        return gaps == ["&"]
+    is_remark = ROW not in gaps and (GAP in gaps or len(gaps) > 1) and first in ("(", "[")
+    is_factor = first == "!exp" or (is_indented and first[0] != "!")
+    return is_factor and not new.signs and not is_remark

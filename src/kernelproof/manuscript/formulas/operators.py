@@ -1,0 +1,261 @@
+"""Named functions, sums, integrals, derivatives and expectations, and how far each reaches."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from ...language.functions import FUNCTIONS
+from ...language.names import SPELLINGS
+from ...language.tree import Call, Node, Number, call, number
+from . import expressions, letters
+from .chains import depth_change
+from .nodes import BINDERS, NOTHING, Blot, Glyph, calls
+
+if TYPE_CHECKING:
+    from .expressions import Scanner, Tokens
+
+_BRACKETS = ("(", "[", r"\{")
+_DIFFERENTIALS = ("@d", "@d.rm", r"\partial")
+_MOMENTS = {
+    "E": r"@E\.(bb|rm|bold|sf)|!(E|Ex|Exp)",
+    "Var": r"@V\.bb|![vV]ar",
+    "Cov": r"@C\.bb|![cC]ov",
+}
+_OPTIMA = {"!argmin": "argmin", "!argmax": "argmax", "!min": "minimum", "!max": "maximum"}
+_OPTIMA |= {"!inf": "minimum", "!sup": "maximum"}
+_NAMED = {**SPELLINGS, "Tr": "trace", "Trace": "trace", "vec": "vec", "diag": "diag", "sgn": "sign"}
+_NAMED |= {"min": "Min", "max": "Max", "logdet": "logdet"}
+_LEGAL = {*FUNCTIONS, "trace", "det", "vec", "diag", "logdet"}
+
+
+def binders(node: Node) -> Iterator[Call]:
+    return calls(node, *BINDERS)
+
+
+def operator(scanner: Scanner) -> Node | None:
+    """The operator that stands here with its operand, if one does."""
+    text, after = scanner.peek(), scanner.peek(1)
+    if text in (r"\sum", r"\prod"):
+        return _sum(scanner)
+    if re.fullmatch(r"\\i+nt", text):
+        return _integral(scanner)
+    if text == "!lim" or (text in _OPTIMA and (after == "_" or "arg" in text)):
+        return _extreme(scanner)
+    if text in (r"\nabla", r"\partial") or (text == r"\frac" and _at_derivative(scanner)):
+        return _derivative(scanner)
+    if re.fullmatch(r"@N\.(cal|rm|sf|bold)|!(Normal|Norm|MVN)", text) or _at_law(scanner):
+        return _normal(scanner)
+    for name, pattern in _MOMENTS.items():
+        is_plain = text == f"@{name[0]}" != "@C" and _after_scripts(scanner) in ("[", r"\{")
+        if re.fullmatch(pattern, text) or is_plain:
+            return _moment(name, scanner)
+    if text[:1] == "!" and _NAMED.get(text[1:]) in _LEGAL:
+        return _function(_NAMED[text[1:]], scanner)
+    if text == "@Gamma" and after == "(":
+        return _function("gamma", scanner)
+    return None
+
+
+def _after_scripts(scanner: Scanner) -> str:
+    start = scanner.position
+    scanner.take()
+    scanner.scripts()
+    found, scanner.position = scanner.peek(), start
+    return found
+
+
+def _at_law(scanner: Scanner) -> bool:
+    """A plain `N` before a list."""
+    if scanner.peek() != "@N" or scanner.peek(1) != "(":
+        return False
+    ahead = expressions.Scanner(scanner.tokens[scanner.position + 1 :], scanner.habits)
+    return len(expressions.split(ahead.enclosed(), ",")) > 1
+
+
+def _operands(scanner: Scanner, runs_on: bool = True) -> tuple[tuple[Node, ...], bool]:
+    """The arguments, and whether they stand in brackets."""
+    if scanner.peek() == "{" and scanner.peek(1) in _BRACKETS:
+        inside = scanner.enclosed()
+        scanner.tokens[scanner.position : scanner.position] = inside
+    if scanner.peek() in _BRACKETS:
+        return letters.arguments(scanner.enclosed(), scanner), True
+    if scanner.peek() == "{":
+        return (scanner.factor(),), False
+    run = [call("-", scanner.factor()) if scanner.skip("-") else scanner.factor()]
+    while runs_on and scanner.at_factor() and re.match(r"@(?![EN]\.)|\d", scanner.peek()):
+        run.append(scanner.factor())
+    if scanner.peek() in ("/", "("):
+        raise expressions.Illegible
+    return (expressions.product(run),), False
+
+
+def _powered(node: Node, above: list[list[str]], scanner: Scanner) -> Node:
+    for script in above:
+        node = letters.raised(node, script, scanner)
+    return node
+
+
+def _function(name: str, scanner: Scanner) -> Node:
+    scanner.take()
+    below, above = scanner.scripts()
+    args, is_bracketed = _operands(scanner)
+    later = scanner.scripts()[1] if is_bracketed else []
+    is_unclear = above == [["-", "1"]] or (later and name in ("log", "trace"))
+    if is_unclear or (below and name != "log") or (len(args) > 1) != (name in ("Min", "Max")):
+        raise expressions.Illegible
+    node: Node = call("log", call("det", *args)) if name == "logdet" else call(name, *args)
+    node = call("/", node, call("log", scanner.read(below))) if below else node
+    return _powered(node, above + later, scanner)
+
+
+def _normal(scanner: Scanner) -> Node:
+    scanner.take()
+    scanner.scripts()
+    if scanner.peek() not in _BRACKETS:
+        raise expressions.Illegible
+    args = listed(letters.arguments(scanner.enclosed(), scanner))
+    if len(args) not in (2, 3):
+        raise expressions.Illegible
+    return _powered(call("Normal", *args), scanner.scripts()[1], scanner)
+
+
+def listed(args: tuple[Node, ...]) -> tuple[Node, ...]:
+    """With a bar as a comma."""
+    match args:
+        case [Call("given", [Call("list", before), Call("list", after)])]:
+            return (*before, *after)
+    return args
+
+
+def _moment(name: str, scanner: Scanner) -> Node:
+    """Its last argument is its subscript, which names the law."""
+    scanner.take()
+    below, above = scanner.scripts()
+    is_round = scanner.peek() == "("
+    args, is_bracketed = _operands(scanner)
+    later = scanner.scripts()[1] if is_bracketed else []
+    if is_round and name == "E" and len(args) == 1 and (later or scanner.peek() == "("):
+        # The bracket of `E (x - m)^2` is part of what is averaged.
+        first = _powered(args[0], later, scanner)
+        args, later = (call("*", first, scanner.term()) if scanner.at_factor() else first,), []
+    if not args or len(args) > 1 + (name == "Cov"):
+        raise expressions.Illegible
+    law = Blot(tuple(below)) if below else NOTHING
+    return _powered(call(name, *args, law), above + later, scanner)
+
+
+def _variable(tokens: Tokens, scanner: Scanner) -> Node:
+    found = scanner.read(tokens)
+    if not isinstance(found, Glyph) or found.args:
+        raise expressions.Illegible
+    return found
+
+
+def _sum(scanner: Scanner) -> Node:
+    name = "sum" if scanner.take() == r"\sum" else "product"
+    below, above = scanner.scripts()
+    names, *start = expressions.split(below, "=")
+    low, high = NOTHING, NOTHING
+    if len(start) == 1 and above:
+        low, high = scanner.read(start[0]), scanner.read(above[0])  # type: ignore[assignment]
+    elif start or above or any(text[0] != "@" and text != "," for text in below):
+        names = expressions.split(below, "=", r"\in", "!=", "<", "<=", ">", ">=")[0]
+        high = Blot((*below, "^", *(above or [[]])[0]))  # type: ignore[assignment]
+    if not names or any(text[0] != "@" and text != "," for text in names):
+        raise expressions.Illegible
+    body = scanner.signed()
+    for text in reversed([text for text in names if text != ","]):
+        body = call(name, body, _variable([text], scanner), low, high)
+    return body
+
+
+def _integral(scanner: Scanner) -> Node:
+    ranges: list[tuple[Node, Node]] = []
+    while re.fullmatch(r"\\i+nt", scanner.peek()):
+        count = scanner.take().count("i")
+        below, above = scanner.scripts()
+        if below and above:
+            ends = scanner.read(expressions.split(below, "=")[-1]), scanner.read(above[0])
+        else:
+            ends = NOTHING, Blot(tuple(below)) if below and below[0] != "@R.bb" else NOTHING
+        ranges += [ends] * count
+    start, depth, inner = scanner.position, 0, 0
+    while depth or not _at_differential(scanner) or (inner := inner - 1) >= 0:
+        inner += not depth and bool(re.fullmatch(r"\\i+nt", scanner.peek()))
+        depth += depth_change(scanner.take())
+    written = scanner.tokens[start : scanner.position]
+    variables: list[Node] = []
+    while _at_differential(scanner) and (len(ranges) == 1 or len(variables) < len(ranges)):
+        first = scanner.position = scanner.position + 1
+        scanner.take()
+        scanner.scripts()
+        variables.append(_variable(scanner.tokens[first : scanner.position], scanner))
+    if (scanner.peek() == "(" and written) or len(variables) < len(ranges):
+        raise expressions.Illegible  # a measure, as in `dP(x)`
+    if len(variables) > len(ranges) and ranges != [(NOTHING, NOTHING)]:
+        raise expressions.Illegible
+    written = written[:-1] if written[-1:] == [r"\cdot"] else written
+    body = (
+        scanner.read(written) if written else scanner.term() if scanner.at_factor() else number(1)
+    )
+    for variable, ends in zip(variables, ranges[::-1] * len(variables), strict=False):
+        body = call("integral", body, variable, *ends)
+    return body
+
+
+def _at_differential(scanner: Scanner) -> bool:
+    is_script = scanner.tokens[scanner.position - 1] in ("^", "_")
+    return scanner.peek() in _DIFFERENTIALS[:2] and scanner.peek(1)[:1] == "@" and not is_script
+
+
+def _extreme(scanner: Scanner) -> Node:
+    text = scanner.take()
+    below = scanner.scripts()[0]
+    if text == "!lim":
+        name, *point = expressions.split(below, r"\to")
+        if len(point) != 1:
+            raise expressions.Illegible
+        return call("limit", scanner.signed(), _variable(name, scanner), scanner.read(point[0]))
+    name, *domain = expressions.split(below, r"\in")
+    body, variable = scanner.total(), scanner.read(name)
+    is_free = isinstance(variable, Glyph) and (not domain or domain[0][:1] == ["@R.bb"])
+    is_free = is_free and text not in ("!sup", "!inf")
+    return call(_OPTIMA[text], body, variable, NOTHING if is_free else Blot((text, *below)))
+
+
+def _at_derivative(scanner: Scanner) -> bool:
+    ahead = expressions.Scanner(scanner.tokens[scanner.position + 1 :], scanner.habits)
+    top, bottom = ahead.argument(), ahead.argument()
+    return (
+        len(bottom) > 1
+        and bottom[0] in _DIFFERENTIALS
+        and top[:1] == bottom[:1]
+        and (bottom[1][0] in "@{")
+    )
+
+
+def _derivative(scanner: Scanner) -> Node:
+    if scanner.take() != r"\frac":
+        below, above = scanner.scripts()
+        if above or not below:
+            raise expressions.Illegible
+        return call("derivative", scanner.signed(), _variable(below, scanner))
+    top = expressions.Scanner(scanner.argument(), scanner.habits)
+    mark = top.take()
+    top.scripts()
+    variables = expressions.split(scanner.argument(), mark)[1:]
+    body = scanner.read(top.tokens[top.position :]) if top.peek() else scanner.signed()
+    for each in map(scanner.read, reversed(variables)):
+        order = 1
+        if isinstance(each, Call) and each.name == "^" and each.args[1] == Number(1):  # type: ignore[arg-type]
+            each = each.args[0]
+        elif isinstance(each, Call) and each.name == "^" and isinstance(each.args[1], Number):
+            is_square = len(variables) == 1 and "^" not in top.tokens[1:2]  # by a variance
+            each, order = (each, 1) if is_square else (each.args[0], int(each.args[1].value))
+        if not isinstance(each, Glyph) or not 0 < order < 9:
+            return call("derivative", body, each)
+        for _ in range(order):
+            body = call("derivative", body, each)
+    return body

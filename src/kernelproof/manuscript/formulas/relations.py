@@ -1,0 +1,94 @@
+"""The formulas of a document as relations between trees, read with the habits of the whole."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from functools import lru_cache
+
+from ...language.tree import Node, walk
+from ..document.lexemes import Lexeme
+from ..document.paragraphs import Maths
+from .chains import EQUALS, Strand, chains
+from .expressions import Habits, expression
+from .nodes import Glyph, as_latex
+from .tidying import tidied
+
+MAX_TOKENS = 5_000  # in one formula
+
+
+@dataclass(frozen=True)
+class Expression:
+    node: Node
+    tokens: tuple[str, ...]
+    line: int
+
+    @property
+    def printed(self) -> str:
+        return as_latex(self.tokens)
+
+
+@dataclass(frozen=True)
+class Run:
+    """Sides with a relation between each pair; or one side alone."""
+
+    sides: tuple[Expression, ...]
+    signs: tuple[str, ...]
+    words: str = ""
+    row: int = 0
+    is_condition: bool = False
+    subjects: tuple[Node, ...] = ()  # what shares the place of the first side, as in `a, b > 0`
+
+    def printed(self, link: int) -> str:
+        """What it has come to with this link: a chain of equalities keeps its first side."""
+        first = 0 if all(sign in EQUALS for sign in self.signs[:link]) else link
+        return as_latex((*self.sides[first].tokens, self.signs[link], *self.sides[link + 1].tokens))
+
+
+def read_formulas(formulas: Iterable[Maths]) -> list[list[Run]]:
+    tidy = [tidied(each.tokens) if len(each.tokens) <= MAX_TOKENS else [] for each in formulas]
+    cut = [[each for chain in chains(tokens) for each in _both_signs(chain)] for tokens in tidy]
+    sides = {_texts(side) for formula in cut for chain in formula for side in chain.sides}
+    habits = _habits(sides)
+    return [[_run(chain, habits) for chain in formula] for formula in cut]
+
+
+def _texts(tokens: list[Lexeme]) -> tuple[str, ...]:
+    return tuple(token.text for token in tokens)
+
+
+def _habits(sides: set[tuple[str, ...]]) -> Habits:
+    spelt = [" ".join(side) for side in sides]
+    primed = sum(bool(re.search(r"(@[A-Z]\S*|\)) (' |\^ \\prime )(@|\()", text)) for text in spelt)
+    marked = sum(bool(re.search(r"\^ (\\top|@T)", text)) for text in spelt)
+    first = Habits(primes_transpose=primed > 2 * marked + 1)
+    glyphs = [x for side in sides for x in walk(_read(side, first)) if isinstance(x, Glyph)]
+    functions = frozenset(glyph.family for glyph in glyphs if glyph.args)
+    return replace(first, functions=functions, stems=frozenset(glyph.stem for glyph in glyphs))
+
+
+@lru_cache(20_000)
+def _read(tokens: tuple[str, ...], habits: Habits) -> Node:
+    return expression(tokens, habits)
+
+
+def _both_signs(chain: Strand) -> Iterator[Strand]:
+    r"""A formula with `\pm` is two."""
+    if not any(token.text in (r"\pm", r"\mp") for side in chain.sides for token in side):
+        yield chain
+        return
+    for signs in ("+-", "-+"):
+        chosen = dict(zip((r"\pm", r"\mp"), signs, strict=True))
+        sides = [[x.respelt(chosen.get(x.text, x.text)) for x in side] for side in chain.sides]
+        yield replace(chain, sides=sides)
+
+
+def _run(chain: Strand, habits: Habits) -> Run:
+    lines = [*(sign.line for sign in chain.signs[:1]), *(sign.line for sign in chain.signs)] or [0]
+    sides = (
+        Expression(_read(_texts(side), habits), _texts(side), side[0].line if side else line)
+        for side, line in zip(chain.sides, lines, strict=True)
+    )
+    subjects = tuple(_read(_texts(each), habits) for each in chain.subjects)
+    return Run(
+        tuple(sides), _texts(chain.signs), chain.words, chain.row, chain.is_condition, subjects
+    )

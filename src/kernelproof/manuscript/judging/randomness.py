@@ -1,0 +1,77 @@
+"""Which names of a step are random, and which of those are independent."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from ...language.tree import ONE, Node, children
+from ..context.knowledge import Knowledge
+from ..context.models import MOMENTS, Laws, subjects
+from ..formulas.nodes import Glyph, calls, is_call, mentioned, symbols
+from .rendering import Translation
+from .wording import quoted
+
+
+@dataclass
+class Chance:
+    """It adds to `found` what it supplies, and the premises that it uses."""
+
+    found: Translation
+    model: Laws
+    knowledge: Knowledge
+
+    def assumptions(self, whole: Node, free: Sequence[str], averaged: set[str]) -> Iterator[str]:
+        """Without a law, what is averaged is random, unless it also stands outside an average."""
+        found = self.found
+        known = self.model.random | mentioned(*(x.args[-1] for x in calls(whole, *MOMENTS)))
+        outside = set(_outside(whole))
+        columns = {name for name in averaged if found.sorts.get(found.symbols[name]) == "column"}
+
+        def is_random(name: str) -> bool:
+            node = found.symbols[name]
+            is_outside = node in outside
+            if isinstance(node, Glyph) and self.knowledge.is_used(node, "averaged"):
+                return name in averaged or node in known
+            if node in known or (mentioned(node) & known and not is_outside):
+                return True
+            is_factor = bool(columns) and (name not in columns or found.outlines[name][1] != ONE)
+            return name in averaged and not is_outside and not is_factor
+
+        random = list(filter(is_random, free))
+        if constant := [name for name in free if name in averaged and name not in random]:
+            listed = quoted(*(found.symbols[name] for name in constant))
+            found.supplied.append(f"{listed} {'are' if constant[1:] else 'is'} not random")
+            yield f"constant({', '.join(constant)})"
+        if random:
+            yield f"random({', '.join(random)})"
+        yield from self._independence({found.symbols[name]: name for name in random})
+
+    def _independence(self, random: dict[Node, str]) -> Iterator[str]:
+        """Names that are given laws one by one are meant to be independent."""
+        roots = [x for x in self.model.laws if not mentioned(x.body) & self.model.random]
+        groups = [own for x in roots if (own := [y for y in subjects(x.head) if y in random])]
+        if groups[1:]:
+            self.found.supplied.append(f"{quoted(*(x[0] for x in groups))} are independent")
+            listed = (_stacked([random[x] for x in group]) for group in groups)
+            yield f"independent({', '.join(listed)})"
+        lawful = symbols(*(x for law in self.model.laws for x in subjects(law.head)))
+        for glyph, name in random.items():
+            for said in self.knowledge.about(glyph, "independent")[:1]:
+                others = [x for x in random if x != glyph and x in (*children(said.body),)]
+                others = others or [x for x in random if x != glyph and not [*children(said.body)]]
+                if others and not {glyph, *others} <= lawful:
+                    self.found.premises.append(said)
+                    yield f"independent({name}, {_stacked([random[x] for x in others])})"
+            for said in self.knowledge.about(glyph, "centred")[: glyph not in lawful]:
+                self.found.premises.append(said)
+                yield f"E({name}) == 0"
+
+
+def _stacked(names: list[str]) -> str:
+    return f"Matrix([[{'], ['.join(names)}]])" if names[1:] else names[0]
+
+
+def _outside(node: Node) -> Iterator[Node]:
+    if not is_call(node, *MOMENTS):
+        yield node
+        for child in () if isinstance(node, Glyph) else children(node):
+            yield from _outside(child)

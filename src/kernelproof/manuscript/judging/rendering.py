@@ -1,0 +1,53 @@
+"""A step in our text syntax, with all that goes with it to the prover."""
+
+from dataclasses import dataclass, field
+
+from ...language import tree
+from ...language.printer import text
+from ...language.tree import ONE, Call, Node, Symbol, call
+from ..context.premises import Premise
+from .shapes import Outline
+
+_RANGED = {"sum": "Sum", "product": "Product", "integral": "Integral"}
+
+
+@dataclass
+class Translation:
+    statement: str
+    sides: tuple[Node, Node]
+    outlines: dict[str, Outline]
+    symbols: dict[str, Node]  # the author's, for each of our names
+    sorts: dict[Node, str]  # of the author's symbols
+    opaque: list[str]  # what stands as an unknown, as printed
+    is_tied: bool  # an equation or a law is assumed
+    assuming: list[str] = field(default_factory=list)
+    functions: list[str] = field(default_factory=list)
+    integers: list[str] = field(default_factory=list)
+    supplied: list[str] = field(default_factory=list)  # in words
+    premises: list[Premise] = field(default_factory=list)
+    properties: dict[str, set[str]] = field(default_factory=dict)
+
+
+def written(node: Node) -> str:
+    return text(_spelt(node))
+
+
+def space(rows: Node, columns: Node) -> str:
+    return f"R^({text(rows)})" if columns == ONE else f"R^({text(rows)}, {text(columns)})"
+
+
+def _spelt(node: Node) -> Node:
+    node = tree.rebuild(node, _spelt)
+    match node:
+        case Call(name, [body, *span]) if name in _RANGED:
+            return call(_RANGED[name], body, call("", *span))
+        case Call("derivative" | "limit" as name, args):
+            return Call(name.capitalize(), args)
+        case Call("space", sizes):
+            return Symbol(space(*sizes))
+        case Call("blocks", lines):
+            cells = (", ".join(map(text, tree.children(line))) for line in lines)
+            return Symbol(f"Matrix([[{'], ['.join(cells)}]])")
+        case Call("given", [subject, known]):
+            return Symbol(f"{text(subject)} given {text(known)}")
+    return node

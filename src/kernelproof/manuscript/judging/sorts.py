@@ -1,0 +1,93 @@
+"""Whether a symbol is a number, a column or a matrix: the likeliest reading first."""
+
+from collections.abc import Iterator, Mapping
+from itertools import combinations, islice, product
+
+from ...language.tree import Node
+from ..context.knowledge import Knowledge
+from ..formulas.letters import is_density
+from ..formulas.nodes import Glyph, calls, mentioned, symbols
+
+SQUARE = "positive_definite positive_semidefinite symmetric diagonal orthogonal invertible".split()
+_DECLARED = {"vector": "column", "number": "number", **dict.fromkeys(("matrix", *SQUARE), "matrix")}
+_READINGS = 300
+
+
+def is_capital(glyph: Glyph) -> bool:
+    return glyph.letter[0].isupper()
+
+
+def _arity(node: Node) -> tuple[int, int]:
+    return (len(node.indices), len(node.args)) if isinstance(node, Glyph) else (0, 0)
+
+
+def evident_sort(glyph: Glyph, knowledge: Knowledge) -> str | None:
+    """What a declaration, the font or its other uses show."""
+    array = "matrix" if is_capital(glyph) else "column"
+    said = [x for x in knowledge.about(glyph, *_DECLARED) if _arity(x.head) == _arity(glyph)]
+    if said and (knowledge.is_near(said[0]) or not knowledge.is_used(glyph, "number")):
+        return _DECLARED[said[0].kind]
+    if glyph.is_bold:
+        return array
+    if is_density(glyph) or glyph.is_word:
+        return None
+    is_array = knowledge.is_used(glyph, "transposed", "array")
+    is_number = knowledge.is_used(glyph, "number")
+    return None if is_array == is_number else array if is_array else "number"
+
+
+def speaks_of_arrays(whole: Node, knowledge: Knowledge) -> bool:
+    if any(calls(whole, "transpose", "trace", "det", "blocks", "inner", "kron", "norm")):
+        return True
+    glyphs = symbols(whole)
+    capitals = {glyph for glyph in glyphs if is_capital(glyph) and not is_density(glyph)}
+    inverted = {x.args[0] for x in calls(whole, "^") if getattr(x.args[1], "value", 0) == -1}
+    if len(capitals) > 1 and (capitals & mentioned(*inverted) or Glyph("I") in capitals):
+        return True
+    return any(evident_sort(glyph, knowledge) in ("column", "matrix") for glyph in glyphs)
+
+
+def options(node: Node, knowledge: Knowledge, among_arrays: bool) -> list[str]:
+    if not among_arrays:
+        return ["number"]
+    if not isinstance(node, Glyph):
+        # What may be a matrix must not be commuted.
+        is_large = any(is_capital(x) and x.letter not in "ENDM" for x in mentioned(node))
+        return (
+            ["matrix", "number", "column", "row"]
+            if is_large
+            else ["number", "column", "matrix", "row"]
+        )
+    if node.letter in ("I", "Id") and not node.args:
+        return ["identity", "number"]
+    if node.letter == "one":
+        return ["column", "identity"] if not node.args else ["number"]
+    if is_density(node):
+        return ["number"]
+    has_large = any(is_capital(x) or x.is_bold for x in symbols(*node.args))
+    if is_capital(node) and node.letter not in ("N", "Delta"):
+        usual = ["matrix", "column", "number", "row"]
+    elif node.is_bold:
+        usual = ["column", "matrix", "row", "number"]
+    elif has_large and any(is_capital(x) for x in symbols(*node.args)):
+        usual = ["matrix", "column", "row", "number"]
+    else:
+        usual = ["number", "column", "matrix", "row"]
+    evident = evident_sort(node, knowledge)
+    if evident in ("column", "matrix") and not node.indices and not node.args:
+        usual.remove("number")
+    return sorted(usual, key=lambda sort: sort != evident)
+
+
+def readings(choices: Mapping[str, list[str]]) -> Iterator[dict[str, str]]:
+    """Those that depart from the likeliest in the fewest names come first."""
+    likeliest = {name: sorts[0] for name, sorts in choices.items()}
+    open_names = [name for name, sorts in choices.items() if sorts[1:]]
+    every = (
+        likeliest | dict(zip(names, sorts, strict=True))
+        for depth, widest in ((2, 6), (4, 3))
+        for changed in range(widest)
+        for names in combinations(open_names, changed)
+        for sorts in product(*(choices[name][1:depth] for name in names))
+    )
+    return islice(every, _READINGS * 4)

@@ -1,0 +1,338 @@
+"""The verdict on one step. A failure is a query only if one slip explains it."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from itertools import islice
+from typing import Literal
+
+from ...errors import InputError
+from ...language.tree import Node
+from ...runtime.requests import prove
+from ...verdict.result import Result
+from ..context.knowledge import Knowledge
+from ..context.models import is_random, subjects
+from ..context.premises import Link, Premise
+from ..context.statements import law_of, named_by
+from ..formulas.letters import is_density
+from ..formulas.nodes import Blot, Glyph, as_latex, mentioned, parts, size, symbols
+from . import hypotheses, slips
+from .rendering import Translation
+from .shapes import SCALAR, Unfit
+from .translation import translate
+from .trials import agrees, is_exact
+from .unfolding import Version, cores, versions
+from .wording import latex, quoted
+
+Standing = Literal["proved", "query", "waived", "definition", "repeated", "unchecked"]
+SECONDS = 3  # for one statement
+_SIGNS = {"=": "==", **{sign: sign for sign in ("<", "<=", ">", ">=")}}
+_BLIND_TRIES = 30  # repairs put to the prover, where floating point cannot sift them
+_SMALLEST = 9  # nodes; between smaller sides, one edit joins almost any two
+
+
+@dataclass(frozen=True)
+class Ruling:
+    link: Link
+    standing: Standing
+    reason: str = ""  # why it is unchecked
+    unlock: str = ""  # a comment that may help
+    reading: Translation | None = None
+    result: Result | None = None
+    repair: str = ""  # in the author's notation
+    repaired: Translation | None = None  # which is proved
+
+    @property
+    def premises(self) -> list[Premise]:
+        return self.reading.premises if self.reading else []
+
+
+@dataclass(frozen=True)
+class _Failing:
+    version: Version
+    reading: Translation | None  # None if the shapes do not fit
+
+
+def judge_link(knowledge: Knowledge) -> Ruling:
+    try:
+        return _Judge(knowledge).ruling()
+    except RecursionError:
+        return Ruling(knowledge.link, "unchecked", "not read: it is nested too deeply")
+
+
+class _Judge:
+    def __init__(self, knowledge: Knowledge) -> None:
+        self.knowledge, self.link = knowledge, knowledge.link
+        self.sign = _SIGNS.get(self.link.sign, "")
+        self.left, self.right = self.link.left.node, self.link.right.node
+        if law := law_of(self.left, self.link.sign, self.right):
+            self.sign, (self.left, self.right) = "~", law
+        self.asked: dict[tuple[str, ...], Result | str] = {}
+        self.failures: list[_Failing] = []
+        self.obstacle = ""
+        self.is_stalled = False
+
+    def ruling(self) -> Ruling:
+        link = self.link
+        if link.role == "definition" or (link.role == "naming" and not self.sign):
+            return Ruling(link, "definition")
+        if not self.sign:
+            return Ruling(
+                link, "unchecked", f"out of scope: the relation ${as_latex([link.sign])}$"
+            )
+        is_new = link.role == "naming" and not self._earlier()
+        for version in self._versions(is_new):
+            left, right = version.sides
+            if left == right and len(version.values) <= 1:
+                return Ruling(link, "repeated", reading=self._translated(version))
+            if found := self._proved(version):
+                return found
+        if self.failures and (found := self._query()):
+            return found
+        return self._unsettled(is_new)
+
+    def _head(self) -> Node:
+        for head, body in ((self.left, self.right), (self.right, self.left)):
+            if named := named_by(head, body):
+                return named[0]
+        return self.left
+
+    def _earlier(self) -> list[Premise]:
+        """What has been said before of the quantity that this step gives a value."""
+        knowledge = self.knowledge
+        if self.sign != "~":
+            return [each for each, _ in knowledge.values(self._head()) if each.at < self.link.at]
+        own = subjects(self.left)
+        laws = [
+            x for x in knowledge.laws if x.at < self.link.at and set(subjects(x.head)) & set(own)
+        ]
+        values = [(each, value) for x in own for each, value in knowledge.values(x)]
+        return laws + [
+            x for x, value in values if any(is_random(y, knowledge) for y in symbols(value))
+        ]
+
+    def _versions(self, is_new: bool) -> Iterator[Version]:
+        knowledge, found = self.knowledge, []
+        if not is_new:
+            for version in versions(self.left, self.right, knowledge):
+                found.append(version)
+                yield version
+        if self.sign != "==" or (self.link.is_given and is_new):
+            return
+        named = named_by(self.left, self.right)
+        for before in hypotheses.equations(symbols(self.left, self.right), knowledge)[:1]:
+            is_adjacent = (
+                sum(
+                    before.at.formula < n <= self.link.at.formula
+                    for n in knowledge.customs.displays
+                )
+                <= 1
+            )
+            if named and is_adjacent and named[0] in symbols(before.head, before.body):
+                solved = Version(self.left, self.right, solves=before)
+                yield solved
+        for version in found[:2]:
+            if tied := hypotheses.equations(symbols(*version.sides), knowledge):
+                yield replace(version, hypotheses=tuple(tied[:1]))
+                if tied[1:]:
+                    yield replace(version, hypotheses=tuple(tied))
+
+    def _translated(self, version: Version, **options: bool) -> Translation | None:
+        with suppress(Unfit):
+            return translate(version, self.sign, self.knowledge, **options)
+        return None
+
+    def _ask(self, reading: Translation) -> Result | None:
+        key = reading.statement, *reading.assuming
+        if key not in self.asked and not self.is_stalled:
+            try:
+                self.asked[key] = result = ask(reading)
+                self.is_stalled = "limit" in result.detail and result.verdict == "undecided"
+            except InputError as error:
+                self.asked[key] = str(error).partition("\n")[0]
+        answer = self.asked.get(key, "")
+        if isinstance(answer, str):
+            self.obstacle = self.obstacle or (answer and f"out of scope: {answer}")
+            return None
+        if answer.verdict in ("supported", "undecided"):
+            self.obstacle = self.obstacle or f"undecided: {answer.detail or 'no rule applies'}"
+        return answer
+
+    def _proved(self, version: Version) -> Ruling | None:
+        reading = self._translated(version)
+        tries = [reading, self._translated(version, plain=True)] if self.sign != "~" else [reading]
+        if self.sign == "==" and not version.hypotheses:
+            inner = (Version(*pair) for pair in islice(cores(*version.sides), 6))
+            tries += (self._translated(each) for each in inner)
+        is_failing = reading is None
+        for each in filter(None, tries):
+            if self.sign == "==" and agrees(each) is False and is_exact(each):
+                is_failing |= each is reading
+                continue
+            result = self._ask(each)
+            if result is not None and result.verdict == "proved":
+                each.premises = list(dict.fromkeys((*version.premises, *each.premises)))
+                return Ruling(self.link, "proved", reading=each, result=result)
+            is_failing |= each is reading and result is not None and result.verdict == "refuted"
+        if is_failing:
+            self.failures.append(_Failing(version, reading))
+        return None
+
+    def _query(self) -> Ruling | None:
+        link = self.link
+        is_supposed = link.is_given and any(
+            x in link.words.lower()[-60:]
+            for x in ("assum", "suppos", "satisf", " if ", "subject to", "let ")
+        )
+        is_defining = link.role == "naming" and link.is_given and self.sign != "~"
+        if self.sign not in ("==", "~") or is_defining or (is_supposed and not link.is_in_chain):
+            return None
+        if any(self._excuse(failure) for failure in self.failures):
+            return None
+        for failure in self.failures[:4]:
+            version, reading = failure.version, failure.reading
+            if (reading and reading.opaque) or sum(map(size, version.sides)) < _SMALLEST:
+                continue
+            if link.role == "naming" and not all(map(self.knowledge.is_near, version.premises[:1])):
+                continue
+            left, right = ({x for x in symbols(side) if x.letter != "I"} for side in version.sides)
+            if len(left ^ right) > len(left & right):
+                continue  # they speak of different things
+            if repair := self._repair(failure):
+                result = self._ask(reading) if reading else None
+                if not reading or (
+                    result is not None and result.verdict == "refuted" and result.reason == "false"
+                ):
+                    reason = "" if reading else "the shapes do not fit"
+                    return Ruling(link, "query", reason, "", reading, result, *repair)
+        return None
+
+    def _excuse(self, failure: _Failing) -> str:
+        """A comment under which the step would seem to hold."""
+        reading = failure.reading
+        if self.sign != "==":
+            return ""
+        as_numbers = self._translated(failure.version, numbers=True)
+        if as_numbers and agrees(as_numbers):
+            changed = [
+                x
+                for name, x in as_numbers.symbols.items()
+                if isinstance(x, Glyph)
+                and as_numbers.outlines[name] == SCALAR
+                and (not reading or reading.outlines.get(name) != SCALAR)
+            ]
+            numbers = [
+                latex(x)
+                for name, x in as_numbers.symbols.items()
+                if as_numbers.outlines[name] == SCALAR
+            ]
+            return (
+                rf"{', '.join(map(latex, changed))} \in \mathbb{{R}}"
+                if changed
+                else f"{', '.join(numbers)} > 0"
+            )
+        square = {
+            name: glyph
+            for name, glyph in (reading.symbols if reading else {}).items()
+            if isinstance(glyph, Glyph) and not self.knowledge.is_transposed_elsewhere(glyph)
+            if reading
+            and len(set(reading.outlines[name])) == 1
+            and reading.outlines[name] != SCALAR
+            and not reading.properties.get(name)
+        }
+        if reading and square and agrees(reading, frozenset(square)):
+            needed = [
+                x for name, x in square.items() if not agrees(reading, frozenset(square) - {name})
+            ]
+            return f"symmetric({', '.join(map(latex, needed or square.values()))})"
+        return ""
+
+    def _repair(self, failure: _Failing) -> tuple[str, Translation] | None:
+        version = failure.version
+        offers = [
+            (rank, replace(version, **{side: whole}), part, cure)  # type: ignore[arg-type]
+            for side, node in (("right", self.right), ("left", self.left))
+            if side == "right" or self.link.role != "naming"
+            for rank, whole, part, cure in slips.mended(node)
+        ]
+        blind = 0
+        for rank, mended, part, cure in sorted(offers, key=lambda offer: offer[0])[:500]:
+            is_transposed = (
+                rank == 1 and "transpose" in (getattr(x, "name", "") for x in (part, cure))
+            ) or getattr(part, "name", "") == "*"
+            if symbols(*mended.sides) != symbols(*version.sides) or not (
+                failure.reading or is_transposed
+            ):
+                continue
+            reading = self._translated(mended)
+            if (
+                not reading
+                or reading.opaque
+                or (failure.reading and reading.sorts != failure.reading.sorts)
+            ):
+                continue
+            trial = agrees(reading) if self.sign == "==" else None
+            blind += trial is None
+            if trial or (trial is None and blind <= _BLIND_TRIES):
+                result = self._ask(reading)
+                if result is not None and result.verdict == "proved":
+                    return slips.described(part, cure), reading
+        return None
+
+    def _unsettled(self, is_new: bool) -> Ruling:
+        link, knowledge = self.link, self.knowledge
+        is_law = self.sign == "~"
+        if link.role == "naming" and (is_law or not any(map(is_density, mentioned(self.left)))):
+            near = [each for each in self._earlier() if knowledge.is_near(each)]
+            if is_new or not near or link.is_given:
+                return Ruling(link, "definition")
+            if not self.obstacle:
+                reason = f"${link.left.printed}$ does not keep its value of {near[0].spot}"
+                return Ruling(link, "unchecked", f"not defined: {reason}", "ignore")
+        for failure in self.failures:
+            if excuse := self._excuse(failure):
+                return Ruling(
+                    link,
+                    "unchecked",
+                    "not defined: it needs a further hypothesis",
+                    excuse,
+                    failure.reading,
+                )
+        blots = [x for side in (self.left, self.right) for x in parts(side) if isinstance(x, Blot)]
+        readings = [failure.reading for failure in self.failures if failure.reading]
+        if self.obstacle:
+            return Ruling(link, "unchecked", self.obstacle)
+        if not readings and not blots:
+            return Ruling(
+                link,
+                "unchecked",
+                "not read: the shapes do not fit",
+                r"A \in \mathbb{R}^{n \times m}",
+            )
+        if opaque := (readings[0].opaque if readings else list(map(quoted, blots))):
+            reason = f"{'not read' if blots else 'not defined'}: {'; '.join(opaque[:2])}"
+            return Ruling(
+                link, "unchecked", reason, "" if blots else f"{opaque[0].strip('$')} = ..."
+            )
+        left, right = (symbols(side) for side in self.failures[0].version.sides)
+        loose = sorted(latex(x) for x in left ^ right if x.letter != "I")
+        if loose:
+            return Ruling(
+                link,
+                "unchecked",
+                f"not defined: ${'$, $'.join(loose[:4])}$",
+                f"{loose[0]} = ...",
+                readings[0],
+            )
+        reason = "not defined: it is no identity, and no one slip makes it one"
+        return Ruling(link, "unchecked", reason, f"{link.left.printed} = ...", readings[0])
+
+
+def ask(reading: Translation) -> Result:
+    return prove(
+        reading.statement,
+        assuming=reading.assuming,
+        integers=reading.integers,
+        functions=reading.functions,
+        timeout=SECONDS,
+    )

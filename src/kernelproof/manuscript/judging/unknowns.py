@@ -1,0 +1,204 @@
+"""Give each symbol a name of our language, and let what we cannot interpret stand as an unknown."""
+
+import re
+from dataclasses import dataclass, field, replace
+
+from ...language import tree
+from ...language.definitions import RESERVED
+from ...language.functions import FUNCTIONS
+from ...language.names import UNSUPPORTED
+from ...language.tree import Call, Node, Symbol, call
+from ..context.models import MOMENTS
+from ..formulas.letters import is_density
+from ..formulas.nodes import (
+    BINDERS,
+    NOTHING,
+    Blot,
+    Glyph,
+    calls,
+    is_call,
+    mentioned,
+    parts,
+    replaced,
+    symbols,
+)  # fmt: skip
+
+_KEPT = {*"+-*/^", *FUNCTIONS, *"transpose trace det bars inner kron vec mirror blocks row".split()}
+_TAKEN = RESERVED | UNSUPPORTED | {*"E I R Z e given vec dot diag eye GP KL Gamma".split()}
+
+
+@dataclass
+class StandIn:
+    node: Node
+    is_opaque: bool  # we cannot interpret it, so no value of it may count against the step
+    is_averaged: bool = False  # it stands under an expectation
+
+
+@dataclass
+class Namer:
+    """`whole` holds the trees that will be named, so that one reading serves them all."""
+
+    whole: list[Node]
+    plain: bool = False  # read every integral, optimum and moment as an unknown
+    is_law: bool = False  # a bar conditions
+    leaves: dict[str, StandIn] = field(default_factory=dict)
+    integers: set[str] = field(default_factory=set)
+    limits: set[str] = field(default_factory=set)  # the upper ones of sums
+    supplied: list[str] = field(default_factory=list)
+    is_modelled: bool = False  # a domain is unknown
+    _names: dict[object, str] = field(default_factory=dict)
+    _averaging: bool = False
+
+    def __post_init__(self) -> None:
+        every = Call("", tuple(self.whole))
+        self._mentioned = mentioned(every)
+        self._sequences = {
+            (glyph.family, len(glyph.indices))
+            for binder in calls(every, "sum", "product")
+            for glyph in mentioned(binder.args[0])
+            if binder.args[1] in mentioned(*glyph.indices)
+        }
+        moments = {x.args[-1] for x in calls(every, *MOMENTS)} - {NOTHING}
+        self._has_one_law = len(moments) <= 1
+        self._varied = {x.args[1] for x in calls(every, "derivative")}
+        self._dependent = {x.args[0]: x.args[1] for x in calls(every, "derivative")}
+        indices = mentioned(*(x for glyph in self._mentioned for x in glyph.indices))
+        bound = {x.args[1] for x in calls(every, *BINDERS)}
+        powers = symbols(*calls(every, "exp"))
+        self._unit = next((x for x in map(Glyph, "ij") if x in powers - indices - bound), None)
+
+    def name(self, key: object, node: Node, is_opaque: bool = False) -> str:
+        if key not in self._names:
+            stem = _spelling(node)
+            stem += "_v" * (stem in _TAKEN)
+            self._names[key] = tree.fresh_name(stem, set(self.leaves))
+            self.leaves[self._names[key]] = StandIn(node, is_opaque)
+        self.leaves[self._names[key]].is_averaged |= self._averaging
+        return self._names[key]
+
+    def __call__(self, node: Node, bound: tuple[Node, ...] = ()) -> Node:
+        match node:
+            case Glyph():
+                return self._glyph(node, bound)
+            case Call("norm", [inner, *kind]) if _is_euclidean(kind):
+                return call("norm", self(inner, bound))
+            case Call("Normal" | "given" | "list") if (
+                not is_call(node, "given") or self._averaging or self.is_law
+            ):
+                return tree.rebuild(node, lambda child: self(child, bound))
+            case Call(name, [*args, _]) if name in MOMENTS and self._has_one_law and not self.plain:
+                outer, self._averaging = self._averaging, True
+                found = call(name, *(self(arg, bound) for arg in args))
+                self._averaging = outer
+                return found
+            case Call("derivative", [body, Glyph() as variable]) if not self.plain:
+                if self._can_differentiate(body, variable):
+                    inside = self(body, (*bound, variable))
+                    return call("derivative", inside, self(variable, (*bound, variable)))
+            case Call(name, [_, Glyph(), *_]) if name in BINDERS and not self.plain:
+                if ranged := self._binder(node, bound):
+                    return ranged
+        if isinstance(node, Blot) or (isinstance(node, Call) and node.name not in _KEPT):
+            return self._unknown(node, bound, is_opaque=True)
+        return tree.rebuild(node, lambda child: self(child, bound))
+
+    def _can_differentiate(self, body: Node, variable: Glyph) -> bool:
+        """A name that is differentiated by itself stands for a function."""
+        is_vague = isinstance(body, Glyph) and body != variable and variable not in body.args
+        return not is_vague and (
+            variable in mentioned(body) or bool(symbols(body) & {*self._dependent})
+        )
+
+    def _glyph(self, glyph: Glyph, bound: tuple[Node, ...]) -> Node:
+        if glyph == self._unit:
+            return tree.IMAGINARY
+        if glyph in bound:
+            return Symbol(self.name(glyph, glyph))
+        if (glyph.family, len(glyph.indices)) in self._sequences and not glyph.args:
+            indices = tuple(self(index, bound) for index in glyph.indices)
+            self.integers |= tree.free_names(*indices)
+            if glyph.stem == "delta" and len(indices) == 2:
+                return call("KroneckerDelta", *indices)
+            return tree.Term(self.name((glyph.family, len(indices)), glyph), indices)
+        is_opaque = is_density(glyph) or (glyph.is_word and bool(glyph.args))
+        is_opaque |= any(isinstance(x, Blot) for arg in glyph.args for x in parts(arg))
+        varied = self._dependent.get(glyph)
+        if varied in bound and varied not in mentioned(glyph):
+            return tree.Unknown(self.name((glyph, varied), glyph, True), (self(varied, bound),))
+        return self._unknown(glyph, bound, is_opaque)
+
+    def _unknown(self, node: Node, bound: tuple[Node, ...], is_opaque: bool) -> Node:
+        """A function of the bound variables in it, whatever they are called."""
+        if isinstance(node, Glyph) and not node.args and not node.letter.islower():
+            bound = tuple(x for x in bound if self.name(x, x) in self.integers)
+        inside = [x for x in tree.walk(node) if x in bound]
+        inside += [x for x in bound if x in mentioned(node)]
+        variables = list(dict.fromkeys(inside))
+        if not variables:
+            return Symbol(self.name(node, node, is_opaque))
+        slots: dict[Node, Node] = {x: Symbol(f"#{n}") for n, x in enumerate(variables)}
+        key = node if is_density(node) else replaced(node, slots)
+        args = tuple(self(x, bound) for x in variables)
+        is_counted = all(getattr(x, "name", "") in self.integers for x in args)
+        # Its other values are other unknowns, so a failure would show nothing.
+        is_opaque |= isinstance(node, Glyph) and any(
+            other.family == node.family and not mentioned(other) & set(bound)
+            for other in self._mentioned
+        )
+        return (tree.Term if is_counted else tree.Unknown)(self.name(key, node, is_opaque), args)
+
+    def _binder(self, node: Call, bound: tuple[Node, ...]) -> Node | None:
+        body, variable, *limits = node.args
+        name, inner = self.name(variable, variable), (*bound, variable)
+        if node.name in ("sum", "product"):
+            self.integers.add(name)
+        elif node.name == "limit":
+            is_explicit = not any(
+                x.args or x.indices for x in symbols(body) if variable in mentioned(x)
+            )
+            if not is_explicit or variable not in symbols(body):
+                return None
+        elif node.name != "integral" and limits != [NOTHING]:
+            return None
+        if len(limits) == 2 and limits[0] == NOTHING:
+            if node.name == "integral" and limits[1] == NOTHING:
+                limits = [tree.MINUS_INFINITY, tree.INFINITY]
+            else:  # any range will do, if it is the same wherever it is written the same
+                self.is_modelled |= limits[1] != NOTHING
+                last = Glyph("last", indices=(limits[1],), printed="n")
+                limits = [
+                    tree.ONE if node.name != "integral" else replace(last, stem="first"),
+                    last,
+                ]
+        ends = [self(x, bound) for x in limits if x != NOTHING]
+        if node.name in ("sum", "product"):
+            self.integers |= tree.free_names(*ends)
+            self.limits |= tree.free_names(ends[1]) - {self.name(x, x) for x in bound}
+        return call(node.name, self(body, inner), Symbol(name), *ends)
+
+
+def _is_euclidean(kind: list[Node]) -> bool:
+    names = {getattr(x, "stem", x) for x in kind}
+    return names <= {tree.number(2), "F", "H_cal", "H", "F_cal"}
+
+
+def _spelling(node: Node) -> str:
+    if not isinstance(node, Glyph):
+        return "term"
+    words = [_words(part) for part in (*node.indices, *node.args)]
+    tail = "".join(words)[:12]
+    stem = re.sub(r"\W", "", node.stem)
+    return f"{stem}_{'of_' * bool(node.args)}{tail}".rstrip("_") if tail else stem
+
+
+def _words(node: Node) -> str:
+    match node:
+        case Glyph():
+            return _spelling(node).replace("_", "")
+        case tree.Number(value):
+            return str(abs(value.numerator))
+        case Call("+", terms):
+            return "p".join(map(_words, terms)).replace("pm", "m")
+        case Call("-", [inner]):
+            return f"m{_words(inner)}"
+    return "".join(map(_words, tree.children(node)))

@@ -1,0 +1,126 @@
+"""Review a manuscript: a ruling on each step, and a status for each display."""
+
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor, as_completed
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Literal
+
+from ..errors import InputError
+from ..runtime.workers import cores
+from .context.knowledge import Customs, Knowledge
+from .context.premises import Link, Moment, Spot
+from .context.reading import Display, read_context
+from .document.paragraphs import read_document
+from .judging.steps import Ruling, judge_link
+
+Mark = Literal["query", "proved", "partly", "definition", "unchecked"]
+MARKS: tuple[Mark, ...] = ("query", "proved", "partly", "definition", "unchecked")
+
+
+@dataclass(frozen=True)
+class Lines:
+    file: str
+    first: int
+    last: int
+
+    def __contains__(self, spot: Spot) -> bool:
+        return spot.file == self.file and self.first <= spot.line <= self.last
+
+
+@dataclass(frozen=True)
+class Reviewed:
+    display: Display
+    rulings: tuple[Ruling, ...]
+
+    @property
+    def status(self) -> Mark:
+        standings = {ruling.standing for ruling in self.rulings}
+        if "query" in standings:
+            return "query"
+        if "proved" in standings:
+            return "proved" if all(map(self._is_settled, self.rulings)) else "partly"
+        is_plain = standings and standings <= {"definition", "repeated"}
+        return "definition" if is_plain else "unchecked"
+
+    def _is_settled(self, ruling: Ruling) -> bool:
+        """What we only take for a definition may be a claim, unless a proved step rests on it."""
+        link = ruling.link
+        if ruling.standing != "definition":
+            return ruling.standing in ("proved", "repeated")
+        proved = [each for each in self.rulings if each.standing == "proved"]
+        runs = {at[:2] for x in proved for at in (x.link.at, *(y.at for y in x.premises))}
+        return (
+            link.role == "definition" or link.at[:2] in runs or (link.is_given and link.at.run > 0)
+        )
+
+
+@dataclass(frozen=True)
+class Review:
+    name: str
+    displays: tuple[Reviewed, ...]
+    notes: tuple[str, ...]  # inputs and macros that could not be read
+
+    def count(self, status: Mark) -> int:
+        return sum(each.status == status for each in self.displays)
+
+
+def review(
+    main: Path,
+    only: Lines | None = None,
+    assuming: Sequence[str] = (),
+    progress: Callable[[int, int, str], None] = lambda *_: None,
+) -> Review:
+    manuscript = read_context(read_document(main, assuming))
+    chosen = [each for each in manuscript.displays if not only or each.spot in only]
+    if only and not chosen:
+        raise InputError(f"no display opens in {only.file} on lines {only.first} to {only.last}")
+    customs = Customs(manuscript)
+    links = {link.at: link for display in manuscript.displays for link in display.links}
+    rulings: dict[Moment, Ruling] = {}
+    pending = [link for display in chosen for link in display.links]
+    while pending:  # and then the steps that their proofs rest on, in case one of those fails
+        rulings |= _judged(pending, customs, progress)
+        runs = {x.at[:2] for each in rulings.values() for x in each.premises}
+        pending = [link for at, link in links.items() if at[:2] in runs and at not in rulings]
+    waivers = {each.number: each.waiver for each in manuscript.displays if each.waiver is not None}
+    rulings = _counted_once(rulings, waivers)
+    displays = (Reviewed(each, tuple(rulings[x.at] for x in each.links)) for each in chosen)
+    return Review(main.name, tuple(displays), tuple(manuscript.notes))
+
+
+def _judged(
+    links: list[Link], customs: Customs, progress: Callable[[int, int, str], None]
+) -> dict[Moment, Ruling]:
+    found = {}
+    pool = ThreadPoolExecutor(cores())
+    try:
+        jobs = [pool.submit(lambda x: judge_link(Knowledge(customs, x)), link) for link in links]
+        for done, job in enumerate(as_completed(jobs), 1):
+            ruling = job.result()
+            found[ruling.link.at] = ruling
+            progress(done, len(jobs), str(ruling.link.spot))
+    finally:
+        pool.shutdown(wait=False, cancel_futures=True)
+    return found
+
+
+def _counted_once(rulings: dict[Moment, Ruling], waivers: dict[int, str]) -> dict[Moment, Ruling]:
+    """What only carries a queried formula on is neither proved nor a second query."""
+    spoilt: dict[Moment, Spot] = {}
+    found = {}
+    for at, ruling in sorted(rulings.items()):
+        sources = [spoilt[x.at] for x in ruling.premises if x.at in spoilt]
+        sources += [spoilt[before]] if (before := at._replace(link=at.link - 1)) in spoilt else []
+        if ruling.standing == "query" and at.formula in waivers:
+            reason = f"waived: {waivers[at.formula] or 'by a comment'}"
+            ruling = replace(ruling, standing="waived", reason=reason)
+        elif sources and ruling.standing in ("proved", "repeated", "query"):
+            if ruling.standing != "query":  # a second failure undoes the first
+                spoilt[at] = sources[0]
+            reason = f"it rests on the step that is queried at {sources[0]}"
+            ruling = Ruling(ruling.link, "unchecked", reason)
+        elif ruling.standing == "query":
+            spoilt[at] = ruling.link.spot
+        found[at] = ruling
+    return found
