@@ -5,13 +5,25 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from .builders import is_infinite
 from .functions import FUNCTIONS, UNRESERVED, sinc
 from .limits import MAX_ORDER, rational
 from .names import MATRIX_FUNCTIONS, SPELLINGS
 from .roles import BESSEL, CUSTOMS, role
 from .subscripts import resolve_indices
 from .syntax import Apply, Group, Place, Prime, Subscript, plain_name
-from .tree import Call, Derivative, Node, Symbol, Unknown, call, free_names, fresh_name, number
+from .tree import (
+    Call,
+    Derivative,
+    Limit,
+    Node,
+    Symbol,
+    Unknown,
+    call,
+    free_names,
+    fresh_name,
+    number,
+)
 
 if TYPE_CHECKING:
     from .resolver import Resolver
@@ -71,4 +83,6 @@ def _standard(name: str, args: tuple[Node, ...], place: Place) -> Node:
     count = 1 if name in (*MATRIX_FUNCTIONS, "sinc") else FUNCTIONS[name].arity
     if len(args) != count and (count or len(args) < 2):
         place.refuse(f"`{name}` takes {count or 'two or more'} argument{'s' * (count != 1)}")
+    if count == 1 and name in FUNCTIONS and is_infinite(args[0]):
+        return Limit(call(name, Symbol("x")), "x", args[0])
     return sinc(*args) if name == "sinc" else Call(name, args)

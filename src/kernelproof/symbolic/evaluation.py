@@ -4,6 +4,8 @@ Every operation checks that it exists before SymPy sees it, so nothing undefined
 """
 
 from collections.abc import Callable, Mapping
+from contextlib import suppress
+from dataclasses import replace
 from typing import TypeGuard
 
 from sympy import Expr, I, Rational, S, Symbol, pi
@@ -11,16 +13,17 @@ from sympy import Expr, I, Rational, S, Symbol, pi
 from ..language import tree
 from ..language.functions import gamma_divisors
 from ..language.tree import Node
-from .algebra.atoms import arbitrary, item
+from .algebra.atoms import Opaque, arbitrary, item
 from .algebra.normal import normal, real_and_imaginary, whole
 from .algebra.values import deputy, infinite, is_complex
 from .analysis.germs import Body, derivative_of, limit_of, stays_bounded
 from .analysis.ledger import Entry, note
 from .analysis.limits import side_of
 from .calculus.integrals import integral, refreshed
+from .calculus.proposals import checked, proposal
 from .calculus.sums import product_of, sum_of
 from .signs.region import Region
-from .signs.sets import NONZERO, OF_RELATION, ZERO
+from .signs.sets import NONNEGATIVE, NONZERO, OF_RELATION, POSITIVE, ZERO
 from .special.elementary import power, real, reciprocal
 from .special.gamma import is_pole
 from .special.table import OPERATIONS, PRINCIPAL, squared_modulus
@@ -140,7 +143,24 @@ def body_of(node: tree.Binder, names: Names) -> Body:
 
 def _ranged(node: tree.Ranged, region: Region, names: Names) -> Expr:
     lower, upper = (endpoint(end, region, names) for end in (node.lower, node.upper))
+    if region.asks_sympy and node.kind != "Product":
+        return _with_sympy(node, region, names, lower, upper)
     return _RANGED[node.kind](region, body_of(node, names), _variable(node), lower, upper)
+
+
+def _with_sympy(node: tree.Ranged, region: Region, names: Names, lower: Expr, upper: Expr) -> Expr:
+    alone = region.changed(asks_sympy=False)
+    with suppress(Stuck):
+        if not (found := _ranged(node, alone, names)).has(Opaque):
+            return found
+    positive = {x for x in tree.free_names(node) if region.surely(names[x], POSITIVE)}
+    positive |= {node.variable} if region.surely(lower, NONNEGATIVE) else set()
+    formula = proposal(node, frozenset(positive))
+    if formula and tree.free_names(formula) <= {*names, node.variable}:
+        bodies = body_of(node, names), body_of(replace(node, body=formula), names)
+        if (found := checked(alone, *bodies, _variable(node), lower, upper)) is not None:
+            return found
+    raise Stuck("an integral or a sum has no known closed form")
 
 
 def infinity(node: Node) -> Expr | None:

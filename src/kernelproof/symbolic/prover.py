@@ -142,6 +142,14 @@ def _covered(
                     return refutation
                 if concrete and not (finding.needs or finding.obstacle) and has_root(region):
                     return Open("it fails at a root of an equation, which has no exact form", True)
+                if (
+                    concrete
+                    and not refuting
+                    and not region.asks_sympy
+                    and _is_unclosed(statement, finding)
+                ):
+                    pending.append(by_cases(region.changed(asks_sympy=True, memo={}), work))
+                    continue
                 obstacles.append(
                     finding.obstacle or "the two sides could not be compared in one case"
                 )
@@ -149,6 +157,11 @@ def _covered(
             finding = replace(finding, holds=True, reasons=reasons)
         cases.append(Case(region, region.trail[shared:], finding))
     return Open(obstacles[0]) if obstacles else Proof(tuple(cases))
+
+
+def _is_unclosed(statement: Statement, finding: Examination) -> bool:
+    is_ranged = any(isinstance(node, tree.Ranged) for node in tree.walk(statement.claim))
+    return is_ranged and (not finding.sides or any(side.has(Opaque) for side in finding.sides))
 
 
 def _refutation_in(

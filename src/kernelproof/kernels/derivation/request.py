@@ -33,8 +33,9 @@ def derive(
     """The theory of a kernel in t and s on the open interval `on`, or on its integers.
 
     Every verdict is for all parameters that `assuming` admits. With a `dimension` above 1 the
-    kernel is one of the distance Abs(t - s), and only its validity is decided. `timeout` is the
-    limit in seconds for each property; a claim about a derived formula has half of it.
+    kernel is one of the distance Abs(t - s), and only its validity and spectrum are given.
+    `timeout` is the limit in seconds for each property; a claim about a derived formula has half
+    of it.
 
     Raises InputError if the kernel cannot be read, is not symmetric, or is undefined inside the
     interval, and if the interval is empty.
@@ -112,8 +113,7 @@ def _further_work(properties: list[Established], subject: Subject) -> dict[str, 
     state = {"state_space": "The state-space model"} | (
         {"autoregression": "The inverse"} if subject.discrete else {"energy": "The RKHS norm"}
     )
+    spectrum = {"spectrum": "The spectrum"}
     if subject.dimension != 1:
-        return {}
-    return (markov if verdicts["markov"] == "proved" else state) | {
-        "spectrum": "The spectral density"
-    }
+        return spectrum
+    return (markov if verdicts["markov"] == "proved" else state) | spectrum

@@ -49,6 +49,7 @@ class Region:
     limits: tuple[KnownLimit, ...] = ()
     convergent: tuple[Expr, ...] = ()  # integrals and series that a hypothesis says exist
     idle: Symbol | None = None  # the variable of an integral that need only be shown to exist
+    asks_sympy: bool = False  # for an antiderivative, where no method here finds one
     trail: tuple[Fact, ...] = ()  # the cases that were taken
     quotients: tuple[tuple[Symbol, Expr], ...] = ()  # new names, and what each stands for
     lemmas: list[Fact] = field(default_factory=list)  # consequences noticed on the way
