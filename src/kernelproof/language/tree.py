@@ -169,7 +169,7 @@ class Logic(Node):
 
 @dataclass(frozen=True)
 class Predicate(Node):
-    """`converges(x)`, `bounded(x)`, `banded(M, bandwidth)`, or one of those in linear/operations.py."""
+    """`converges(x)`, `bounded(x)`, `banded(M, bandwidth)`, or one in linear/operations.py."""
 
     name: str
     args: tuple[Node, ...]

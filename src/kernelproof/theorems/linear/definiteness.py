@@ -16,7 +16,7 @@ from .words import WordSum, identity, rank
 UNKNOWN, WEAK, STRICT = Positivity
 MAX_DEPTH = 4
 # A matrix, and what it must be for the one before it to be as wanted.
-Remainder = tuple[WordSum, Positivity]
+Leftover = tuple[WordSum, Positivity]
 
 
 def assume(algebra: Algebra, matrix: WordSum, known: Positivity) -> None:
@@ -216,7 +216,7 @@ def _after(wanted: Positivity, removed: Positivity) -> Positivity:
     return WEAK if removed == STRICT else wanted
 
 
-def _reductions(algebra: Algebra, matrix: WordSum, wanted: Positivity) -> Iterator[Remainder]:
+def _reductions(algebra: Algebra, matrix: WordSum, wanted: Positivity) -> Iterator[Leftover]:
     yield from _less_known(algebra, matrix, wanted)
     if not matrix.terms:
         return
@@ -236,7 +236,7 @@ def _reductions(algebra: Algebra, matrix: WordSum, wanted: Positivity) -> Iterat
             yield ideal.reduced(algebra, cleared), wanted
 
 
-def _less_known(algebra: Algebra, matrix: WordSum, wanted: Positivity) -> Iterator[Remainder]:
+def _less_known(algebra: Algebra, matrix: WordSum, wanted: Positivity) -> Iterator[Leftover]:
     """Take away a multiple of a matrix that is known to be positive."""
     for known, positivity in reversed(algebra.definites):
         shared = [word for word in known.terms if word in matrix.terms]
@@ -248,7 +248,7 @@ def _less_known(algebra: Algebra, matrix: WordSum, wanted: Positivity) -> Iterat
                     yield matrix - known.scaled(share), _after(wanted, min(sign, own))
 
 
-def _by_blocks(algebra: Algebra, grid: blocks.BlockRows, wanted: Positivity) -> Iterator[Remainder]:
+def _by_blocks(algebra: Algebra, grid: blocks.BlockRows, wanted: Positivity) -> Iterator[Leftover]:
     for pivot in range(len(grid)):
         a, b, c, e = blocks.halves(algebra, grid, pivot)
         if not ideal.vanishes(algebra, algebra.transposed(b) - c, effort=1):
@@ -271,14 +271,14 @@ def _is(algebra: Algebra, matrix: WordSum, wanted: Positivity) -> bool:
     )
 
 
-def _as_words(algebra: Algebra, matrix: WordSum, wanted: Positivity) -> Remainder:
+def _as_words(algebra: Algebra, matrix: WordSum, wanted: Positivity) -> Leftover:
     """A number that is as wanted is replaced by 1."""
     return identity(UNIT) if matrix.is_number and _is(algebra, matrix, wanted) else matrix, wanted
 
 
 def _without_outer_factor(
     algebra: Algebra, matrix: WordSum, wanted: Positivity
-) -> Iterator[Remainder]:
+) -> Iterator[Leftover]:
     """X' M X is positive if M is."""
     words = list(matrix.terms)
     first, last = min(forms := [*words, *map(algebra.mirrored, words)]), max(forms)
@@ -289,7 +289,7 @@ def _without_outer_factor(
         yield identity(algebra.letters[left[-1]].columns).with_terms(inner), wanted
 
 
-def _less_square(algebra: Algebra, matrix: WordSum, wanted: Positivity) -> Iterator[Remainder]:
+def _less_square(algebra: Algebra, matrix: WordSum, wanted: Positivity) -> Iterator[Leftover]:
     """Complete a term c X' S X to c (X + Y)' S (X + Y), and take that away."""
     for word in sorted(matrix.terms, key=rank, reverse=True):
         count, half = matrix.terms[word], len(word) // 2
@@ -326,7 +326,7 @@ def _uncancelled(algebra: Algebra, matrix: WordSum) -> WordSum:
     return ideal.remainder(algebra, matrix) if matrix.is_number else ideal.reduced(algebra, matrix)
 
 
-def _complement(algebra: Algebra, matrix: WordSum, wanted: Positivity) -> Iterator[Remainder]:
+def _complement(algebra: Algebra, matrix: WordSum, wanted: Positivity) -> Iterator[Leftover]:
     """R - c R Y' inv(N) Y R is positive if R and N/c - Y R Y' are, as Schur complements."""
     for word, count in matrix.terms.items():
         half = len(word) // 2
