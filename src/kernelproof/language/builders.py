@@ -93,3 +93,8 @@ def unknowns(*nodes: Node) -> set[str]:
 
 def size(node: Node) -> int:
     return sum(1 for _ in tree.walk(node))
+
+
+def replaced(node: Node, old: Node, new: Node) -> Node:
+    """With a part exchanged wherever it stands. No binder may hold a name of either."""
+    return new if node == old else tree.rebuild(node, lambda child: replaced(child, old, new))

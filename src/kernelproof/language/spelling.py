@@ -59,7 +59,7 @@ def _other_meaning(word: Word, words: Vocabulary) -> str:
     if not word.latex and re.match(r"d\w{1,5} */ *d[a-z]", word.place.source[word.place.offset :]):
         return "a differential (write Derivative(f(x), x))"
     conjugate = (stem, mark) == ("z", "bar") or (mark == "star" and (stem == "z" or stem.isupper()))
-    if word.latex and conjugate and stem in words.scalars:
+    if word.latex and conjugate and stem in words.scalars and not words.is_linear:
         return "a conjugate (write \\operatorname{conj}(z))"
     return ""
 

@@ -11,7 +11,7 @@ from ..symbolic import STEPS_A_SECOND, Allowance, Exhausted, budget
 from ..theorems.matrices.reduction import at_witness
 from ..verdict.derivation import Derivation, Goal, Objection, Unsettled
 from ..verdict.result import CrossCheck
-from .linear.campaign import search_linear
+from .linear.campaign import as_wholes, search_linear
 from .matrices import search_matrices
 
 SURVEY_SECONDS = 1.2
@@ -29,6 +29,8 @@ def search_statement(statement: Goal, allowance: Allowance) -> Derivation | Unse
             found = search_matrices(statement)
     except Exhausted as error:
         found = Unsettled(str(error), is_supported=True)
+    if isinstance(found, Unsettled) and (whole := as_wholes(statement, allowance)):
+        return whole
     if isinstance(found, Unsettled) and found.is_supported:
         return _surveyed(statement, found.obstacle, allowance)
     return found

@@ -15,7 +15,7 @@ from .tokens import BRACKETS, Token, closing, is_digit, is_letter, spelling, top
 _DOTS = {r"\dot": 1, r"\ddot": 2}
 _SCRIPT_FONTS = (r"\mathcal", r"\mathscr")
 _MARKS = frozenset({*(f"\\{accent}" for accent in ACCENTS), *_SCRIPT_FONTS, r"\mathbf", *_DOTS})
-_LABELS = {r"\min": "min", r"\max": "max", "*": "star", r"\infty": "infty"}
+_LABELS = {r"\min": "min", r"\max": "max", "*": "star", "**": "starstar", r"\infty": "infty"}
 
 
 @dataclass

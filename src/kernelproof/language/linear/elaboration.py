@@ -16,8 +16,11 @@ from .marks import is_capital
 from .operations import DECLARATIONS, arguments, is_call, name_of, names_in, stated, unquantified
 from .randomness import with_random_names, with_terms_named
 from .shapes import NUMBER, Extent, Shaper
-from .sizes import UNIT, size_of, size_tree
+from .sizes import UNIT, Size, size_of, size_tree
 from .spaces import with_sections
+
+_SIZE_LETTERS = frozenset("n m d p N M D".split())
+_WITH_SIZES = ("det", "trace", "Abs", "ones", "Normal", "KL", "law", *operations.MOMENTS)
 
 
 def elaborated(
@@ -40,6 +43,7 @@ def elaborated(
     shapes, values = Inference(
         nodes, declared, numbers, marked, operations.random_names(said)
     ).best()
+    shapes, values = _with_own_sizes(nodes, shapes, values)
     shaper = Shaper(shapes, is_final=True)
     *said, claim = (shaper.condition(tree.substitute(node, values)) for node in nodes)
     _check_labels([claim, *said], shapes, declared.keys() | numbers | marked)
@@ -48,6 +52,36 @@ def elaborated(
         names_in(claim, *said) - declared.keys() - numbers - size_names(claim, *said), shapes, said
     )
     return _with_integers(claim, said, statement.integers)
+
+
+def _with_own_sizes(
+    nodes: list[Node], shapes: dict[str, Extent], values: dict[str, Node]
+) -> tuple[dict[str, Extent], dict[str, Node]]:
+    """In `log det(c A) == n log c + ...`, the number n is hardly unrelated to the size of A."""
+    claim, taken = nodes[-1], names_in(*nodes)
+    extents = [size_tree(size) for name in names_in(claim) for size in shapes.get(name, ())]
+    inferred = (
+        tree.free_names(*extents, *(values[x] for x in tree.free_names(claim) & values.keys()))
+        - taken
+    )
+    sized = tree.free_names(*extents) | size_names(claim)
+    usual = {
+        x for x in tree.free_names(claim) & _SIZE_LETTERS - sized if shapes.get(x, NUMBER) == NUMBER
+    }
+    shows_size = any(is_call(x, *_WITH_SIZES) or isinstance(x, Over) for x in tree.walk(claim))
+    if not (usual and inferred and shows_size):
+        return shapes, values
+    if len(usual) > 1 or len(inferred) > 1:
+        raise InputError(
+            f"is `{min(usual)}` a size? Declare the shapes, as in `A in R^({min(usual)}, k)`"
+        )
+    same = {min(inferred): Symbol(min(usual))}
+
+    def renamed(size: Size) -> Size:
+        return size_of(tree.substitute(size_tree(size), same))
+
+    shapes = {name: (renamed(rows), renamed(columns)) for name, (rows, columns) in shapes.items()}
+    return shapes, {name: tree.substitute(value, same) for name, value in values.items()}
 
 
 def _maybe_random(claim: Node, said: Sequence[Node]) -> set[str]:

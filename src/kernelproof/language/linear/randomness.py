@@ -31,7 +31,8 @@ def _outside(node: Node) -> set[str]:
 def _alone(moment: Node) -> Iterator[str]:
     for arg in arguments(moment)[: 1 if is_call(moment, "law") else None]:
         subject, condition = unconditioned(arg)
-        yield from map(name_of, (part for x in (subject, *condition[:1]) for part in stacked(x)))
+        parts = (part for x in (subject, *condition[:1]) for part in stacked(x))
+        yield from (name_of(part) for part in parts if not isinstance(part, tree.Unknown))
 
 
 def with_random_names(claim: Node, assumptions: Sequence[Node], fixed: set[str]) -> list[Node]:
@@ -53,7 +54,8 @@ def with_random_names(claim: Node, assumptions: Sequence[Node], fixed: set[str])
     doubted = used & _outside(claim) - observed - tied
     if not declared:
         outside = set().union(*map(_outside, (claim, *assumptions)))
-        doubted |= names_in(*moments) - used - outside - constant - fixed
+        functions = {part.name for part in parts if isinstance(part, tree.Unknown) and used}
+        doubted |= names_in(*moments) - functions - used - outside - constant - fixed
     for name in sorted(doubted - {name for name in doubted if name[0] == "?"}):
         raise InputError(f"is `{name}` random? Assume `random({name})`, or `constant({name})`")
     inferred = [Predicate("random", tuple(map(Symbol, sorted(used))))] if used else []

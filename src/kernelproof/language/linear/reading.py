@@ -110,7 +110,7 @@ def _check_reach(statement: Statement) -> None:
     claim = statement.claim
     said = [each for each in statement.assumptions if not is_call(each, *DECLARATIONS)]
     reach.check_quantified([claim], said, strict=True)
-    laws = [arguments(each) for each in map(unquantified, said) if is_call(each, "law")]
+    laws = [arguments(each) for each in said if is_call(each, "law")]
     for binder in (part for part in tree.walk(claim) if isinstance(part, tree.Binder)):
         for subject, law in laws:
             is_tied = binder.variable in names_in(law) and name_of(subject) != binder.variable

@@ -136,7 +136,7 @@ class Shaper:
                 )
                 self.fit(m.rows, s.rows, "a mean and its covariance do not fit", m, s)
                 return Shaped(call("Normal", m.node, s.node), m.rows)
-            case Call("ChiSquared", [_]):
+            case Call("ChiSquared" | "GP"):
                 return Shaped(tree.rebuild(node, self.number))
         raise InputError(f"`{_clipped(node)}` is no law: write Normal(m, S) or ChiSquared(n)")
 

@@ -101,4 +101,9 @@ def _as_noise(assumption: Node, spaces: _Spaces) -> list[Node]:
             noise = call("Normal", call("zeros", size, tree.ONE), call("eye", size))
             rkhs = Predicate("rkhs", (space, Symbol(kernel)))
             return [rkhs, Predicate("member", (name, space)), Predicate("law", (name, noise))]
+        case Predicate("law", [subject, Call("GP") as law]):
+            t, s = (tree.fresh_name(x, names_in(law)) for x in "ts")
+            placed = tree.substitute(law, {"#1": Symbol(t), "#2": Symbol(s)})
+            said = Predicate("law", (Unknown(name_of(subject), (Symbol(t),)), placed))
+            return [tree.ForAll(tree.ForAll(said, s, False), t, False)]
     return [assumption]

@@ -5,7 +5,7 @@ from typing import Literal
 
 from ...language import tree
 from ...language.builders import both, compare
-from ...language.linear.operations import arguments
+from ...language.linear.operations import arguments, is_call
 from ...language.printer import text
 from ...language.tree import Node, Statement, Witness
 from ..spot_checks import Opinion
@@ -19,7 +19,10 @@ PLAN = (((2, 3, 1), False), ((3, 2, 2), False), ((2, 2), True), ((1, 2), False),
 ENOUGH = 3
 
 
-def spot_check(statement: Statement) -> Opinion:
+def spot_check(statement: Statement) -> Opinion | None:
+    """None for a process with a given kernel: its verdict rests on parts that have had theirs."""
+    if any(is_call(part, "GP") for each in statement.assumptions for part in tree.walk(each)):
+        return None
     points, agreeing = Points(statement, SEED), 0
     for sizes, is_special in PLAN:
         if agreeing < ENOUGH and (witness := points.draw(sizes, is_special)) is not None:

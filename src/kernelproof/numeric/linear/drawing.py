@@ -1,24 +1,30 @@
 """Small matrices and numbers, as trees, of the kinds that assumptions ask for."""
 
-from collections.abc import Iterator, Set
+from collections.abc import Iterator, Sequence, Set
 from fractions import Fraction
 from random import Random
 
 import numpy as np
+from flint import fmpq, fmpq_mat
 
 from ...language import tree
-from ...language.builders import added, multiplied
-from ...language.linear.operations import blocks
-from ...language.tree import Node, Symbol, call, number
-from .arrays import Stack
+from ...language.builders import added, difference, multiplied
+from ...language.linear.operations import arguments, blocks, column
+from ...language.tree import ONE, Formula, Node, Symbol, Witness, call, number
+from .arrays import Evaluation, Stack, TooHard, Valueless
 
 ENTRIES = (1, 1, 2, 2, -1, 0, 3)
-NUMBERS = tuple(map(Fraction, "2 3 1/2 2 3 1 -1 -2 0 1/3 -1/2 3/2 5 1/10 10".split()))
+INTEGERS = (1, 2, 1, 2, 3, 0, -1, 4)
+NUMBERS = (2, 3, 0.5, 2, 3, 1, -1, -2, 0, 1 / 3, -0.5, 1.5, 5, 0.1, 10)
 _TURN = np.array([[3, 4], [-4, 3]]) / 5
 
 
+def _fraction(x: float) -> Fraction:
+    return Fraction(float(x)).limit_denominator(10**6)
+
+
 def exact(x: float) -> Node:
-    value = Fraction(float(x)).limit_denominator(10**6)
+    value = _fraction(x)
     return call("-", number(-value)) if value < 0 else number(value)
 
 
@@ -79,23 +85,70 @@ def structured(chance: Random, rows: int, columns: int) -> Iterator[Stack]:
     )
 
 
-def feature(arguments: list[tuple[Symbol, int, int]]) -> Node:
-    """One number that varies with every entry of every argument."""
+def slots(use: tree.Unknown | tree.Term) -> tuple[str, ...]:
+    stem = "i" if isinstance(use, tree.Term) else "x"
+    return tuple(f"{stem}{k + 1}" for k in range(len(use.args))) if use.args[1:] else (stem,)
+
+
+def function(
+    chance: Random,
+    use: tree.Unknown | tree.Term,
+    places: list[list[int]],
+    shape: tuple[int, int],
+    said: Set[str],
+) -> Formula:
+    """`places` holds the shape of each argument. The sections of a kernel are powers."""
     terms = []
-    for k, (name, rows, columns) in enumerate(arguments, 1):
+    for k, (name, (rows, columns)) in enumerate(zip(slots(use), places, strict=True), 1):
         weights = as_tree(np.arange(float(k), k + rows * columns).reshape(rows, columns))
         terms.append(
-            multiplied(weights, name) if rows == columns == 1 else call("dot", weights, name)
+            multiplied(weights, Symbol(name))
+            if rows == columns == 1
+            else call("dot", weights, Symbol(name))
         )
-    return added(*terms)
+    x = added(*terms)  # it varies with every entry of every argument
+    powers = [ONE, x, *(call("^", x, number(k)) for k in range(2, 9))]
+    if isinstance(use, tree.Section):
+        return Formula(column(powers[: shape[0]]), slots(use), is_section=True)
+    positive = [added(powers[2], ONE), call("/", ONE, added(powers[2], number(2)))]
+    others = [] if any("definite" in each for each in said) else [x, x, added(x, ONE), powers[2]]
+    body = weight = chance.choice(positive + others)
+    if shape != (1, 1) or chance.random() < 0.4:
+        a, b = (as_tree(matrix(chance, *shape, said)) for _ in range(2))
+        body = added(a, multiplied(weight, b))
+    return Formula(body, slots(use), isinstance(use, tree.Term))
 
 
-def shapes_of_number(x: Node) -> list[Node]:
-    square = call("^", x, number(2))
-    return [
-        x,
-        added(square, tree.ONE),
-        call("/", tree.ONE, added(square, number(2))),
-        added(x, tree.ONE),
-        square,
+def solutions(
+    chance: Random,
+    name: str,
+    shape: tuple[int, int],
+    said: Set[str],
+    equations: Sequence[Node],
+    witness: Witness,
+) -> Iterator[Stack]:
+    """Of the equations, should they be linear in this matrix."""
+
+    def gaps(value: Stack) -> Stack:
+        at = Evaluation(witness).at({name: value})
+        found = [at(difference(*arguments(each))).ravel() for each in equations]
+        is_even = bool(said - {"invertible", "exponent"})
+        return np.concatenate([*found, (value - value.T).ravel() if is_even else []])
+
+    try:
+        start = gaps(np.zeros(shape))
+        slopes = [gaps(unit.reshape(shape)) - start for unit in np.eye(shape[0] * shape[1])]
+    except (Valueless, TooHard):
+        return
+    table = [
+        [fmpq(*_fraction(x).as_integer_ratio()) for x in row]
+        for row in np.column_stack([*slopes, -start])
     ]
+    reduced, rank = fmpq_mat(table).rref()
+    rows = np.array(reduced.tolist()[:rank], float).reshape(rank, len(slopes) + 1)
+    pivots = [int(np.flatnonzero(row)[0]) for row in rows]
+    for _ in range(3 * (len(slopes) not in pivots)):
+        value = matrix(chance, *shape, said).ravel()
+        value[pivots] = 0
+        value[pivots] = rows[:, -1] - rows[:, :-1] @ value
+        yield value.reshape(shape)

@@ -4,15 +4,19 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 
+from ...errors import InputError
 from ...language import tree
 from ...language.builders import has_matrices, size
 from ...language.linear import operations
+from ...language.linear.elaboration import elaborated
 from ...language.tree import Statement, Witness
 from ...numeric.linear.arrays import Evaluation
 from ...numeric.linear.judgements import Judgement, judged
 from ...numeric.linear.sampling import Points
 from ...symbolic import Allowance, Exhausted, Refutation, Stuck, attempt, decide
-from ...theorems.linear.derivation import derivation, objection
+from ...theorems.linear.derivation import by_letters, derivation
+from ...theorems.linear.kernels import by_kernel, process_law
+from ...theorems.linear.witnesses import objection
 from ...verdict.derivation import Derivation, Objection, Unsettled
 from ...verdict.result import CrossCheck
 from .proposals import Proposer
@@ -66,6 +70,11 @@ class _Campaign:
 
 def search_linear(statement: Statement, allowance: Allowance) -> Derivation | Unsettled:
     """Raises `Contradiction` if the assumptions on numbers admit nothing."""
+    if process_law(statement):
+        try:
+            return by_kernel(statement)
+        except Stuck as error:
+            return Unsettled(str(error))
     campaign, obstacle = _Campaign(statement, Points(statement, 0)), ""
     try:
         with allowance.budget():
@@ -87,6 +96,17 @@ def search_linear(statement: Statement, allowance: Allowance) -> Derivation | Un
     except Exhausted as error:
         obstacle = obstacle or str(error)
     return _left_open(campaign.seen, obstacle)
+
+
+def as_wholes(statement: Statement, allowance: Allowance) -> Derivation | None:
+    """For matrices that are given by entries, of which the claim may need little or nothing."""
+    with suppress(Exhausted, Stuck, InputError), allowance.budget(0.3):
+        points = Points(
+            elaborated(statement, operations.names_in(statement.claim, *statement.assumptions)), 0
+        )
+        drawn = (points.draw(sizes) for sizes, _ in FIRST)
+        return by_letters(statement, Proposer, (x for x in drawn if x is not None))
+    return None
 
 
 def _numbers(statement: Statement) -> Witness:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
-from math import factorial
+from math import factorial, inf
 from typing import Any
 
 import sympy
@@ -13,11 +13,12 @@ from ...language import tree
 from ...language.bridge import from_sympy, to_sympy
 from ...language.builders import added, multiplied
 from ...language.tree import Node, Statement, Symbol, call
-from ...symbolic import Stuck, Undefined, attempt
+from ...symbolic import Allowance, Stuck, Undefined, attempt
 from ...theorems.linear import derivatives, ideal, inverses, lowering, operators
 from ...theorems.linear.ratios import UNITY
 from ...theorems.linear.words import Coefficients, WordSum, collected, rank
-from ...verdict.derivation import Derivation, Objection
+from ...verdict.derivation import Derivation, Goal, Objection
+from ...verdict.discharge import discharge
 from ..matrices import search_matrices
 from .completion import Completion
 
@@ -27,9 +28,13 @@ MAX_EXPONENTIAL = 4
 
 
 class Proposer(Completion):
-    def seems_provable(self, statement: Statement) -> bool:
+    def seems_provable(self, goal: Goal) -> bool:
+        from ..solve import search  # which hands statements back to this package
+
         with attempt(ENTRY_STEPS, InputError):
-            found = search_matrices(statement)
+            if not isinstance(goal, Statement):
+                return discharge(goal, search, Allowance(1, inf, inf)).verdict == "proved"
+            found = search_matrices(goal)
             return isinstance(found, Derivation) and not isinstance(found, Objection)
         return False
 

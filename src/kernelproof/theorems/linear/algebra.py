@@ -24,9 +24,9 @@ from ...language.linear.operations import (
 )
 from ...language.linear.sizes import UNIT, Size
 from ...language.printer import text
-from ...language.tree import ONE, Node, Statement, Symbol, call
+from ...language.tree import ONE, Node, Symbol, call
 from ...symbolic import Stuck, spend
-from ...verdict.derivation import Obligation
+from ...verdict.derivation import Goal, Obligation
 from . import ratios
 from .ratios import NOUGHT, UNITY, Ratio
 from .relations import Cofactors, Ideal
@@ -78,8 +78,11 @@ class Finder(Protocol):
 
     def exponential(self, entries: list[list[Node]], time: Symbol) -> list[list[Node]] | None: ...
 
-    def seems_provable(self, statement: Statement) -> bool:
-        """For an obligation on matrices that are given by entries."""
+    def seems_provable(self, goal: Goal) -> bool:
+        """For an obligation on a kernel, or on matrices that are given by entries."""
+
+
+Finders = Callable[["Algebra"], Finder]
 
 
 @dataclass
@@ -95,6 +98,7 @@ class Algebra:
     # What the hypotheses say.
     families: list[Node] = field(default_factory=list)  # said for all values of a variable
     replaced: dict[str, WordSum] = field(default_factory=dict)  # moments that are given
+    equals: list[tuple[WordSum, WordSum]] = field(default_factory=list)  # square ones
     diagonals: list[WordSum] = field(default_factory=list)
     properties: list[tuple[str, Node]] = field(default_factory=list)  # of given matrices
     facts: list[tuple[Ratio, str]] = field(default_factory=list)  # each compared with zero
@@ -109,6 +113,8 @@ class Algebra:
     depth: int = 0  # of instances of hypotheses
     # The argument so far.
     used: list[Cofactors] = field(default_factory=list)
+    determinants: list[WordSum] = field(default_factory=list)  # the matrices that have one
+    squares: list[tuple[WordSum, Callable[[WordSum, WordSum], Ratio]]] = field(default_factory=list)
     remarks: dict[str, None] = field(default_factory=dict)
     obligations: dict[Obligation, None] = field(default_factory=dict)
     theorems: dict[str, None] = field(default_factory=dict)
@@ -128,6 +134,14 @@ class Algebra:
         if key not in self.made:
             self.made[key] = make()
         return cast(T, self.made[key])
+
+    def note_square(
+        self, a: WordSum, b: WordSum, kind: str, form: Callable[[WordSum, WordSum], Ratio]
+    ) -> None:
+        """If the form, which is an inner product, is taken of a value with itself."""
+        if a.key == b.key:
+            pair = a, self.once(("form", kind), lambda: form)
+            self.once(("square", kind, a.key), lambda: self.squares.append(pair))
 
     def names(self, node: Node) -> set[str]:
         """Those that its value depends on. A moment does not depend on what is random."""

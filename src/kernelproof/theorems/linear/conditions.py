@@ -19,6 +19,7 @@ from . import (
     lowering,
     moments,
     scalars,
+    traces,
     variations,
 )
 from .algebra import Algebra, Positivity
@@ -30,6 +31,14 @@ _OPPOSITE = {"==": "!=", "!=": "==", "<": ">=", "<=": ">", ">": "<=", ">=": "<"}
 
 
 def holds(algebra: Algebra, condition: Node) -> bool:
+    if isinstance(condition, tree.ForAll):
+        x = algebra.fresh(condition.variable)
+        algebra.integers.update([x.name] if condition.integer else [])
+        body = tree.substitute(condition.body, {condition.variable: x})
+        is_ranged = (
+            isinstance(body, Logic) and body.name == "Implies" and not algebra.is_plain(body)
+        )
+        return holds(algebra, arguments(body)[1] if is_ranged else body)  # in any range
     if algebra.is_plain(condition):
         statement = scalars.with_ranges(algebra, condition, [], tree.free_names(condition))
         if not isinstance(condition, Relation) or not algebra.facts:
@@ -43,8 +52,6 @@ def holds(algebra: Algebra, condition: Node) -> bool:
             return True in [holds(algebra, part) for part in parts]  # each must exist
         case Logic("Not", [inner]):
             return fails(algebra, inner)
-        case tree.ForAll(body, variable):
-            return _for_all(algebra, body, variable)
         case Relation(operator, left, right):
             return _stands(
                 algebra,
@@ -74,19 +81,15 @@ def _is_evident(algebra: Algebra, condition: Node) -> bool:
     return gap.value is not None and scalars.holds(algebra, gap, condition.operator)
 
 
-def _for_all(algebra: Algebra, body: Node, variable: str) -> bool:
-    """Shown for every real value, whatever range it was claimed in."""
-    if isinstance(body, Logic) and body.name == "Implies":
-        body = body.args[1]
-    return holds(algebra, tree.substitute(body, {variable: algebra.fresh(variable)}))
-
-
 def _stands(algebra: Algebra, gap: WordSum, operator: str) -> bool:
     """Whether the matrix stands so to zero."""
     cells = blocks.entries(algebra, gap) if blocks.is_explicit(algebra, gap) else None
     if operator == "==":
         parts = [cell for row in cells for cell in row] if cells else [gap]
-        return all(ideal.vanishes(algebra, part, algebra.used) for part in parts)
+        if all(ideal.vanishes(algebra, part, algebra.used) for part in parts):
+            return True
+        is_small = not gap.is_number and len(gap.terms) < 4  # a real matrix of norm zero is zero
+        return is_small and not traces.settled(algebra, lowering.inner_product(algebra, gap, gap))
     if not gap.is_number:
         is_apart = any(_stands(algebra, cell, "!=") for row in cells or () for cell in row)
         return is_apart or (
@@ -96,6 +99,7 @@ def _stands(algebra: Algebra, gap: WordSum, operator: str) -> bool:
     wanted = Positivity.STRICT if len(operator) == 1 else Positivity.WEAK
     if operator != "!=" and value.value is None and definiteness.of_number(algebra, value, wanted):
         return True
+    next(algebra.finder.rounds())
     return scalars.holds(algebra, gap.number, operator, "The two sides, as numbers")
 
 

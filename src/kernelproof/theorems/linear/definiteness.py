@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator
 from itertools import combinations, islice
 
-from ...language.linear.sizes import UNIT
+from ...language.linear.sizes import UNIT, Size
 from ...language.tree import Node
 from ...symbolic import Undefined, spend
 from . import blocks, determinants, ideal, inverses, ratios, scalars
-from .algebra import Algebra, Positivity
+from .algebra import Algebra, Positivity, rotations
 from .ratios import HALF, UNITY, Ratio
 from .words import WordSum, identity, rank
 
@@ -127,18 +127,30 @@ def has(algebra: Algebra, matrix: WordSum, wanted: Positivity, depth: int = MAX_
 
 
 def of_number(algebra: Algebra, value: Ratio, wanted: Positivity) -> bool:
-    """As a matrix of size 1 by 1, whose quadratic forms are words again."""
+    """As the trace of a positive matrix. If that is 1 by 1, its quadratic forms are words again."""
     if scalars.positivity(algebra, value) >= wanted:
         return True
-    forms = [k for k in value.atoms if algebra.atoms[k].kind == "trace"]
-    forms = [k for k in forms if algebra.letters[algebra.atoms[k].of[0]].rows == UNIT]
-    slopes = {k: value.slope(k) for k in forms}
-    if not forms or any(not slope.atoms.isdisjoint(forms) for slope in slopes.values()):
+    slopes = {k: value.slope(k) for k in sorted(value.atoms) if algebra.atoms[k].kind == "trace"}
+    if not slopes or any(not slope.atoms.isdisjoint(slopes) for slope in slopes.values()):
         return False
     rest = value - sum((slope * ratios.atom(k) for k, slope in slopes.items()), ratios.NOUGHT)
-    halves = [(algebra.atoms[k].of, slope * HALF) for k, slope in slopes.items()]
-    terms = [("", rest), *halves, *((algebra.mirrored(word), half) for word, half in halves)]
-    return has(algebra, identity(UNIT).with_terms(terms), wanted)
+    forms = [_by_size(algebra, algebra.atoms[k].of) for k in slopes]
+    for size in (size for size in forms[0] if all(size in each for each in forms)):
+        halves = [
+            (each[size], slope * HALF) for each, slope in zip(forms, slopes.values(), strict=True)
+        ]
+        terms = [*halves, *((algebra.mirrored(word), half) for word, half in halves)]
+        if has(
+            algebra, identity(size).with_terms([("", rest / algebra.size(size)), *terms]), wanted
+        ):
+            return True
+    return False
+
+
+def _by_size(algebra: Algebra, word: str) -> dict[Size, str]:
+    """A rotation of each size; one that is its own transpose, if there is one."""
+    forms = sorted(rotations(word), key=lambda form: form == algebra.mirrored(form))
+    return {algebra.letters[form[0]].rows: form for form in forms}
 
 
 def of_word(algebra: Algebra, word: str) -> Positivity:
@@ -227,6 +239,7 @@ def _reductions(algebra: Algebra, matrix: WordSum, wanted: Positivity) -> Iterat
     if algebra.transposed(matrix).key == matrix.key:
         yield from _less_square(algebra, matrix, wanted)
         yield from _complement(algebra, matrix, wanted)
+        yield from _as_block(algebra, matrix, wanted)
     if not matrix.is_number and (short := ideal.reduced(algebra, matrix)).key != matrix.key:
         yield short, wanted
     for letter in dict.fromkeys(x for word in matrix.terms for x in word[:1] + word[-1:]):
@@ -359,3 +372,33 @@ def _complement(algebra: Algebra, matrix: WordSum, wanted: Positivity) -> Iterat
         algebra.cite("Definiteness by a Schur complement")
         taken = algebra.product(y, algebra.transposed(x))
         yield _uncancelled(algebra, whole.scaled(-UNITY / count) - taken), wanted
+
+
+def _as_block(algebra: Algebra, matrix: WordSum, wanted: Positivity) -> Iterator[Leftover]:
+    """R - c X' inv(N) X is positive if [[N/c, X], [X', R]] is, of which a hypothesis may speak."""
+    if not any(
+        blocks.grid_of(algebra, known) for known, _ in algebra.definites if any(known.terms)
+    ):
+        return
+    for word, count in matrix.terms.items():
+        half = len(word) // 2
+        is_form = (
+            len(word) % 2
+            and half
+            and of_word(algebra, word)
+            and of_word(algebra, word[half]) == STRICT
+        )
+        if is_form and _of_coefficient(algebra, -count) == STRICT:
+            if not (whole := inverses.if_invertible(algebra, algebra.untidied(word[half]))):
+                continue
+            x, rest = (
+                algebra.untidied(word[half + 1 :]),
+                matrix - matrix.with_terms([(word, count)]),
+            )
+            grid = [
+                [whole.scaled(-UNITY / count), x],
+                [algebra.transposed(x), algebra.tidied(rest)],
+            ]
+            algebra.cite("Definiteness by a Schur complement")
+            yield blocks.assembled(algebra, grid), wanted
+            yield blocks.assembled(algebra, [row[::-1] for row in grid[::-1]]), wanted

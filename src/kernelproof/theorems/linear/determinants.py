@@ -60,6 +60,7 @@ def determinant(algebra: Algebra, matrix: WordSum) -> Ratio:
             algebra, _walked(algebra, matrix) if found is None else found
         )
         algebra.made["det", matrix.key] = found
+        algebra.determinants.append(matrix)
         if definiteness.has(algebra, matrix, Positivity.STRICT):
             scalars.learn(algebra, found, ">")
         elif definiteness.has(algebra, matrix, Positivity.WEAK):
@@ -68,6 +69,10 @@ def determinant(algebra: Algebra, matrix: WordSum) -> Ratio:
     while len(seen) < len(algebra.invertibles):
         seen.append(each := algebra.invertibles[len(seen)])
         scalars.learn(algebra, determinant(algebra, each), "!=")
+    while algebra.equals:
+        left, right = (determinant(algebra, side) for side in algebra.equals.pop())
+        if left != right:
+            scalars.learn(algebra, left - right, "==")
     return algebra.made["det", matrix.key]  # type: ignore[no-any-return]
 
 

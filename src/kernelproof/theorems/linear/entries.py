@@ -2,12 +2,16 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
+from dataclasses import replace
+
 from ...language import tree
-from ...language.builders import compare
+from ...language.builders import compare, replaced
 from ...language.linear import sizes
 from ...language.linear.sizes import UNIT, Size, size_of
 from ...language.tree import ONE, Node, call
-from . import blocks, definiteness, ideal, letters, lowering, operators, scalars, traces
+from ...symbolic import Stuck
+from . import blocks, definiteness, ideal, kernels, letters, lowering, operators, scalars, traces
 from .algebra import Algebra, Letter, Positivity
 from .ratios import UNITY
 from .words import WordSum, identity
@@ -81,11 +85,36 @@ def by_entries(algebra: Algebra, matrix: tree.Indexed) -> WordSum:
         is_zero = tree.Logic("Implies", (off[1], compare(off[0], "==", tree.ZERO)))
         if _is_shown(algebra, is_zero):
             letters.assume_diagonal(algebra, found)
-        if not algebra.letters[found.lead].positivity and _is_shown(
-            algebra, tree.Predicate("positive_definite", (matrix,))
-        ):
-            definiteness.assume(algebra, found, Positivity.STRICT)
+        if not algebra.letters[found.lead].positivity:
+            _find_definite(algebra, matrix, found)
     return found
+
+
+def _find_definite(algebra: Algebra, matrix: tree.Indexed, found: WordSum) -> None:
+    """By its entries, or as the Gram matrix of a valid kernel."""
+    if _is_shown(algebra, tree.Predicate("positive_definite", (matrix,))):
+        return definiteness.assume(algebra, found, Positivity.STRICT)
+    i, j = algebra.fresh("i"), algebra.fresh("j")
+    general = _at(matrix, i, j)
+    point = next((x for x in tree.walk(general) if isinstance(x, tree.Term) and x.args == (i,)), i)
+    body = replaced(
+        replaced(general, point, tree.Symbol("#t")),
+        tree.substitute(point, {i.name: j}),
+        tree.Symbol("#s"),
+    )
+    if not tree.free_names(body).isdisjoint((i.name, j.name)):
+        return
+    with operators.running(algebra, "Sum", ONE, matrix.size) as k, suppress(Stuck):
+        place = tree.substitute(point, {i.name: k})
+        given = scalars.with_ranges(algebra, tree.TRUE, [], {k.name})
+        needs = kernels.validity(
+            tree.Formula(body, ("#t", "#s")),
+            given,
+            lambda inside: replace(given, claim=inside(place), integers=given.integers | {k.name}),
+        )
+        if algebra.finder.seems_provable(needs[-1].goal):
+            algebra.obligations |= dict.fromkeys(needs)
+            definiteness.assume(algebra, found, Positivity.WEAK)
 
 
 def _is_shown(algebra: Algebra, claim: Node) -> bool:

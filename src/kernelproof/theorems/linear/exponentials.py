@@ -6,9 +6,10 @@ from itertools import combinations_with_replacement
 
 from ...language import tree
 from ...language.builders import both, compare
+from ...language.linear.sizes import UNIT
 from ...language.tree import ONE, ZERO, Node, call
 from ...symbolic import Stuck
-from . import blocks, definiteness, ideal, inverses, lowering, scalars
+from . import blocks, definiteness, ideal, inverses, kronecker, lowering, ratios, scalars
 from .algebra import Algebra, Letter, Positivity
 from .ratios import NOUGHT, UNITY
 from .words import WordSum, identity, scalar
@@ -60,6 +61,12 @@ def exponential(algebra: Algebra, matrix: WordSum) -> WordSum:
     if blocks.is_explicit(algebra, matrix):
         return _of_numbers(algebra, matrix).scaled(scalars.exp(algebra, shift))
     algebra.cite("Rules for the exponential of a matrix")
+    if parts := _commuting_parts(algebra, matrix):
+        factors = (exponential(algebra, part) for part in parts)
+        return algebra.product(*factors).scaled(scalars.exp(algebra, shift))
+    if lift := kronecker.unlifted(algebra, matrix):
+        found = kronecker.lifted(algebra, lift[0], exponential(algebra, lift[1]), lift[2])
+        return found.scaled(scalars.exp(algebra, shift))
     found, opposite = (
         _letter(algebra, "expm", "exponential", x) for x in (matrix, matrix.scaled(-UNITY))
     )
@@ -67,6 +74,21 @@ def exponential(algebra: Algebra, matrix: WordSum) -> WordSum:
         if not algebra.letters[a.lead].inverse:
             inverses.record_inverse(algebra, a, b, "expm(-X) is the inverse of expm(X)")
     return found.scaled(scalars.exp(algebra, shift))
+
+
+def _commuting_parts(algebra: Algebra, matrix: WordSum) -> list[WordSum]:
+    """F t and F s, of F (t + s); the two terms of a Kronecker sum. Else nothing."""
+    count = matrix.terms[matrix.lead]
+    if len(count.monomials) > 1 and _direction(matrix) is not matrix:
+        shares = [ratios.monomial(*each) / count.denominator for each in count.monomials]
+        return [_direction(matrix).scaled(share) for share in shares]
+    terms = [matrix.with_terms([term]) for term in matrix.terms.items()]
+    lifts = [kronecker.unlifted(algebra, term) for term in terms]
+    if len(terms) == 2 and lifts[0] and lifts[1]:
+        sides = {(left, inner.rows, right) for left, inner, right in (lifts[0], lifts[1])}
+        if any({(UNIT, a, b), (a, b, UNIT)} == sides for _, a, b in sides):
+            return sorted(terms, key=lambda term: algebra.letters[term.lead[0]].of[0] != UNIT)
+    return []
 
 
 def _of_numbers(algebra: Algebra, matrix: WordSum) -> WordSum:
@@ -111,6 +133,26 @@ def _of_numbers(algebra: Algebra, matrix: WordSum) -> WordSum:
     return blocks.assembled(
         algebra, [[lowering.lowered(algebra, tree.substitute(x, at)) for x in row] for row in found]
     )
+
+
+def constants_outward(algebra: Algebra, matrix: WordSum, names: set[str]) -> WordSum:
+    """With each constant that commutes with an outermost exponential moved past it."""
+
+    def moved(word: str) -> str:
+        k = next((k for k, x in enumerate(word) if algebra.depends(x, names)), len(word))
+        while k + 1 < len(word) and not algebra.depends(word[k + 1], names):
+            first, second = algebra.letters[word[k]], algebra.letters[word[k + 1]]
+            other = second.of if second.kind == "exponential" else algebra.untidied(word[k + 1])
+            if (
+                first.kind != "exponential"
+                or other.shape != first.of.shape
+                or not commutes(algebra, first.of, other)
+            ):
+                break
+            word, k = word[:k] + word[k + 1] + word[k] + word[k + 2 :], k + 1
+        return algebra.mirrored(word)
+
+    return algebra.tidied(matrix.with_terms((moved(moved(w)), c) for w, c in matrix.terms.items()))
 
 
 def relate_exponentials(algebra: Algebra) -> None:

@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import replace
+from itertools import product
+from math import prod
 
 from ...language import tree
 from ...language.linear.operations import arguments
@@ -26,20 +28,18 @@ from .algebra import Algebra, Positivity
 from .ratios import HALF, NOUGHT, UNITY, Ratio
 from .words import WordSum, total, zeros
 
+Wave = tuple[Ratio, int]  # the cosine of a phase plus so many right angles
 _TURN = call("*", tree.number(2), tree.Constant("pi"))
 
 
 def _log_volume(algebra: Algebra, covariance: WordSum) -> Ratio:
     """log det(2 pi S), of a definite S."""
-    scalars.learn(algebra, whole := determinants.determinant(algebra, covariance), ">")
-    logarithm = (
-        scalars.function(algebra, scalars.slots("log"), [whole]) if whole != UNITY else NOUGHT
-    )
+    logarithm = scalars.logarithm(algebra, determinants.determinant(algebra, covariance))
     return algebra.size(covariance.rows) * lowering.number(algebra, call("log", _TURN)) + logarithm
 
 
 def _form(algebra: Algebra, vector: WordSum, matrix: WordSum) -> Ratio:
-    return algebra.product(algebra.transposed(vector), matrix, vector).number
+    return lowering.product(algebra, [algebra.transposed(vector), matrix, vector]).number
 
 
 def density(algebra: Algebra, offset: WordSum, covariance: WordSum, node: Node) -> Ratio:
@@ -87,30 +87,72 @@ def integrated(
     otherwise: Callable[[WordSum], WordSum],
 ) -> WordSum:
     """`law` is a mean and a covariance, or nothing. Other terms go to `otherwise`."""
-    by_exponent: dict[Ratio, list[tuple[str, Ratio]]] = defaultdict(list)
+    by_kind: dict[tuple[Ratio, tuple[Wave, ...]], list[tuple[str, Ratio]]] = defaultdict(list)
     for term in operators.monomials(algebra, matrix, {x.name}):
-        powers = [
-            (factor, scalars.exponent_of(algebra, factor), k)
-            for factor, k in term.varying.factors()[1]
-        ]
-        count, exponent = term.number(algebra), NOUGHT
-        for factor, inner, power in (each for each in powers if each[1]):
-            count, exponent = count / factor**power, exponent + inner * ratios.constant(power)
-        by_exponent[exponent].append((term.word, count))
+        count, exponent, waves = term.number(algebra), NOUGHT, list[Wave]()
+        for factor, power in term.varying.factors()[1]:
+            if inner := scalars.argument_of(algebra, factor, "exp"):
+                count, exponent = count / factor**power, exponent + inner * ratios.constant(power)
+            for turns, name in ((0, "cos"), (-1, "sin")):
+                if power > 0 and (phase := scalars.argument_of(algebra, factor, name)):
+                    count, waves = count / factor**power, waves + [(phase, turns)] * power
+        by_kind[exponent, tuple(waves)].append((term.word, count))
     parts = []
-    for exponent, terms in by_exponent.items():
+    for (exponent, factors), terms in by_kind.items():
         pieces = [matrix.with_terms([term]) for term in terms]
         plain = [each for each in pieces if variations.is_polynomial(algebra, each, x)]
         tilted = _tilted(algebra, exponent, x, law)
-        if tilted:
-            factor, mean, covariance = tilted
-            parts.append(
-                _moments(algebra, total(plain, *matrix.shape), x, mean, covariance).scaled(factor)
-            )
-        for rest in (each for each in pieces if not tilted or each not in plain):
-            rest = rest.scaled(scalars.exp(algebra, exponent))
+        found = tilted and _with_waves(
+            algebra, total(plain, *matrix.shape), factors, x, *tilted[1:]
+        )
+        parts += [found.scaled(tilted[0])] if tilted and found else []
+        weight = prod(
+            (_wave(algebra, *each) for each in factors), start=scalars.exp(algebra, exponent)
+        )
+        for rest in (each.scaled(weight) for each in pieces if not found or each not in plain):
             parts.append(_in_one_variable(algebra, rest, x, law) or otherwise(rest))
     return total(parts, *matrix.shape)
+
+
+def _wave(algebra: Algebra, phase: Ratio, turns: int) -> Ratio:
+    """cos(phase + turns pi/2)."""
+    name, sign = ("cos", "sin")[turns % 2], ratios.constant((1, -1, -1, 1)[turns % 4])
+    if not phase:
+        return sign if name == "cos" else NOUGHT
+    return sign * scalars.function(algebra, scalars.slots(name), [phase])
+
+
+def _with_waves(
+    algebra: Algebra,
+    matrix: WordSum,
+    waves: tuple[Wave, ...],
+    x: Symbol,
+    mean: WordSum,
+    covariance: WordSum,
+) -> WordSum | None:
+    """The mean of a polynomial times waves. The wave exp(i a'x) moves the mean by i S a."""
+    if not waves:
+        return _moments(algebra, matrix, x, mean, covariance)
+    algebra.cite("The characteristic function of a Gaussian")
+    h, step = variations.direction(algebra, mean.shape)
+    shifted = variations.by_degree(
+        algebra, _moments(algebra, matrix, x, mean + step, covariance), h
+    )
+    found = zeros(*matrix.shape)
+    for signs in product((1, -1), repeat=len(waves) - 1):  # 2 cos A cos B = cos(A + B) + cos(A - B)
+        signed = list(zip((1, *signs), waves, strict=True))
+        phase = sum((each * ratios.constant(sign) for sign, (each, _) in signed), NOUGHT)
+        turns = sum(sign * count for sign, (_, count) in signed)
+        if not (parts := variations.quadratic(algebra, phase, x, mean.shape)) or parts[2].terms:
+            return None
+        centre = parts[0] + lowering.inner_product(algebra, parts[1], mean)
+        damping = scalars.exp(algebra, -HALF * _form(algebra, parts[1], covariance))
+        for degree, part in shifted.items():
+            moved = variations.at(algebra, part, h, algebra.product(covariance, parts[1]))
+            found += moved.scaled(
+                damping * _wave(algebra, centre, turns + degree) * HALF ** len(signs)
+            )
+    return found
 
 
 def _tilted(

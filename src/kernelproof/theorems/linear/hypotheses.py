@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from contextlib import suppress
 
 from ...language import tree
@@ -23,15 +22,15 @@ from ...language.linear.shapes import extent_of
 from ...language.linear.sizes import UNIT, plus, size_tree
 from ...language.tree import Call, Defined, Node, Predicate, Relation, Statement, Symbol, call
 from ...symbolic import Stuck, Undefined
-from . import definiteness, inverses, letters, lowering, scalars, traces
-from .algebra import Algebra, Finder, Positivity
+from . import blocks, definiteness, inverses, letters, lowering, scalars, traces
+from .algebra import Algebra, Finders, Positivity
 from .ratios import UNITY
 from .words import WordSum
 
 LEVELS = {"positive_definite": Positivity.STRICT, "positive_semidefinite": Positivity.WEAK}
 
 
-def algebra_of(statement: Statement, finder: Callable[[Algebra], Finder]) -> tuple[Algebra, Node]:
+def algebra_of(statement: Statement, finder: Finders) -> tuple[Algebra, Node]:
     """With the claim, in which each name that a hypothesis gives has its value."""
     said = list(conjuncts(*statement.assumptions))
     shapes = {
@@ -127,6 +126,18 @@ def _values(algebra: Algebra, hypothesis: Node, said: list[Node]) -> tuple[dict[
             ):
                 return {name_of(name): value}, Defined("==", value, value)
     match hypothesis:
+        case Predicate(kind, [Call("+") as whole]) if kind in LEVELS and not _has_moments(whole):
+            rest = algebra.fresh(
+                "D", *extent_of(whole, algebra.shapes)
+            )  # A - B is D, so A is B + D
+            for name, value in operations.solved_for(Relation("==", whole, rest)):
+                if (
+                    name != rest
+                    and not algebra.names(whole) & algebra.random
+                    and rest.name in algebra.shapes
+                ):
+                    said.append(Defined("==", value, value))
+                    return {name_of(name): value}, Predicate(kind, (rest,))
         case Predicate("law", [subject, Call("Normal", [mean, covariance])]):
             return _by_noise(algebra, subject, mean, covariance, said) or ({}, hypothesis)
     return {}, hypothesis
@@ -206,8 +217,10 @@ def assume(algebra: Algebra, hypothesis: Node) -> None:
 def _assume(algebra: Algebra, hypothesis: Node) -> None:
     match hypothesis:
         case Relation(operator, left, right):
-            gap = lowering.lowered(algebra, left) - lowering.lowered(algebra, right)
+            a, b = lowering.lowered(algebra, left), lowering.lowered(algebra, right)
+            gap = a - b
             if operator == "==":
+                algebra.equals += [(a, b)] * (a.rows == a.columns != UNIT and len(gap.terms) == 2)
                 _assume_zero(algebra, gap)
             elif gap.is_number:
                 scalars.learn(algebra, gap.number, operator)
@@ -230,7 +243,7 @@ def _assume_property(algebra: Algebra, name: str, matrix: WordSum) -> None:
     elif name == "invertible":
         inverses.assume_invertible(algebra, matrix)
     elif name == "symmetric":
-        algebra.assume(matrix - algebra.transposed(matrix), "symmetry")
+        _assume_zero(algebra, matrix - algebra.transposed(matrix))
     elif all(matrix.key != each.key for each in algebra.diagonals):
         letters.assume_diagonal(algebra, matrix)
 
@@ -238,6 +251,10 @@ def _assume_property(algebra: Algebra, name: str, matrix: WordSum) -> None:
 def _assume_zero(algebra: Algebra, matrix: WordSum) -> None:
     if matrix.is_number:
         traces.assume_zero(algebra, matrix.number)
+        return
+    if blocks.is_explicit(algebra, matrix):
+        for cell in (cell for row in blocks.entries(algebra, matrix) or () for cell in row):
+            traces.assume_zero(algebra, cell.number)
         return
     algebra.assume(matrix, "a hypothesis")
     for word, count in matrix.terms.items():

@@ -51,6 +51,16 @@ def lifted(algebra: Algebra, left: Size, matrix: WordSum, right: Size) -> WordSu
     return WordSum(rows, columns, terms)
 
 
+def unlifted(algebra: Algebra, matrix: WordSum) -> tuple[Size, WordSum, Size] | None:
+    """What `lifted` makes the matrix of, if all its letters are lifted alike."""
+    letters = [algebra.letters[letter] for letter in "".join(matrix.terms)]
+    if any(x.kind != "lifted" for x in letters) or len({x.of[::2] for x in letters}) != 1:
+        return None
+    terms = {"".join(algebra.letters[x].of[1] for x in w): c for w, c in matrix.terms.items()}
+    shape = algebra.untidied(max(terms, key=len)).shape
+    return letters[0].of[0], WordSum(*shape, terms), letters[0].of[2]
+
+
 def kron(algebra: Algebra, a: WordSum, b: WordSum) -> WordSum:
     if a.is_number or b.is_number:
         return algebra.product(a, b)

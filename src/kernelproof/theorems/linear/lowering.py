@@ -112,7 +112,7 @@ def _operation(algebra: Algebra, node: Call) -> WordSum:
         case "-", [inner]:
             return inner.scaled(-UNITY)
         case "*", _:
-            return _product(algebra, parts)
+            return product(algebra, parts)
         case "/", [top, bottom]:
             return top.scaled(scalars.reciprocal(algebra, bottom.number, node))
         case "dot", [a, b]:
@@ -158,17 +158,21 @@ def _of_numbers(algebra: Algebra, node: Call, args: list[Ratio]) -> Ratio:
     if node.name != "log" or len(args[0].monomials) != 1:
         return scalars.checked(algebra, formula, args, node)
     count, factors = args[0].factors()
-    powers = {x: scalars.exponent_of(algebra, x) for x, _ in factors}
+    powers = {x: scalars.argument_of(algebra, x, "exp") for x, _ in factors}
     taken = sum((powers[x] * ratios.constant(k) for x, k in factors if powers[x]), NOUGHT)
     rest = prod((x**k for x, k in factors if not powers[x]), start=ratios.constant(count))
     return taken + scalars.checked(algebra, formula, [rest], node)
 
 
 def inner_product(algebra: Algebra, a: WordSum, b: WordSum) -> Ratio:
-    return algebra.trace(_product(algebra, [algebra.transposed(a), b]))
+    def form(x: WordSum, y: WordSum) -> Ratio:
+        return algebra.trace(product(algebra, [algebra.transposed(x), y]))
+
+    algebra.note_square(a, b, "norm", form)
+    return form(a, b)
 
 
-def _product(algebra: Algebra, factors: list[WordSum]) -> WordSum:
+def product(algebra: Algebra, factors: list[WordSum]) -> WordSum:
     """Once multiplied out, X' M X no longer shows that it is as definite as M. So note that."""
     matrices = [each for each in factors if not each.is_number] or factors
     whole = algebra.product(*matrices)
@@ -193,7 +197,7 @@ def _power(algebra: Algebra, base: Node, exponent: Node, node: Node) -> WordSum:
         base, count = tree.call("dot", *arguments(base) * 2), count / 2
     value = lowered(algebra, base)
     if not value.is_number:
-        return _product(algebra, [value] * int(count or 0)) if count else identity(value.rows)
+        return product(algebra, [value] * int(count or 0)) if count else identity(value.rows)
     if count is None or count.denominator > 2 or not 0 < abs(count) <= 2 * MAX_ORDER:
         args = [value.number, number(algebra, exponent)]
         return scalar(scalars.checked(algebra, scalars.slots("^", 2), args, node))

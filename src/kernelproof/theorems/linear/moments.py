@@ -38,9 +38,25 @@ def moment(algebra: Algebra, node: Call) -> WordSum:
     names = None
     if condition:
         values, names = conditioned(algebra, values, condition)
+    elif values[0].is_number:
+        _note_squares(algebra, node, values)
     if node.name == "E":
         return expectation(algebra, values[0], names)
     return covariance(algebra, values[0], values[-1], names)
+
+
+def _note_squares(algebra: Algebra, node: Call, values: list[WordSum]) -> None:
+    """A covariance is an inner product, and so is the mean of a product."""
+    match node:
+        case Call("E", [Call("^", [base, tree.Number(power)])]) if power == 2:
+            root = lowering.lowered(algebra, base)
+            algebra.note_square(
+                root, root, "E", lambda a, b: expectation(algebra, algebra.product(a, b)).number
+            )
+        case Call("Var" | "Cov"):
+            algebra.note_square(
+                values[0], values[-1], "Cov", lambda a, b: covariance(algebra, a, b).number
+            )
 
 
 def covariance(algebra: Algebra, a: WordSum, b: WordSum, names: set[str] | None = None) -> WordSum:

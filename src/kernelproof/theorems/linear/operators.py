@@ -8,12 +8,22 @@ from dataclasses import dataclass, replace
 from math import prod
 
 from ...language import tree
-from ...language.builders import both, compare, is_infinite, multiplied
-from ...language.linear.operations import canonical
+from ...language.builders import both, compare, difference, is_infinite, multiplied
+from ...language.linear.operations import canonical, is_call
 from ...language.linear.sizes import UNIT
-from ...language.tree import Node, Ranged, Symbol
+from ...language.tree import Node, Ranged, Symbol, call
 from ...symbolic import Stuck
-from . import blocks, definiteness, derivatives, differentials, ideal, lowering, ratios, scalars
+from . import (
+    blocks,
+    definiteness,
+    derivatives,
+    differentials,
+    exponentials,
+    ideal,
+    lowering,
+    ratios,
+    scalars,
+)
 from .algebra import Algebra, Letter, Positivity, rotations
 from .ratios import UNITY, Ratio
 from .words import WordSum, identity, scalar, total
@@ -206,8 +216,10 @@ def ranged(algebra: Algebra, node: Ranged) -> WordSum:
     is_finite = not is_infinite(node.lower) and not is_infinite(node.upper)
     ends = [lowering.number(algebra, end) for end in (node.lower, node.upper)] if is_finite else []
     length = ends[1] - ends[0] + ratios.constant(node.kind == "Sum") if ends else None
+    if length and node.kind == "Integral" and any(is_call(x, "expm") for x in tree.walk(node)):
+        node = _from_zero(algebra, node, algebra.written_number(length))
     with running(algebra, node.kind, node.lower, node.upper) as x:
-        body = inside(algebra, node, x)
+        body = exponentials.constants_outward(algebra, inside(algebra, node, x), {x.name})
         names = {x.name}
         is_moving = any(algebra.depends(word, names) for word in _words(algebra, body))
         is_worth = is_finite and node.kind == "Integral" and is_moving
@@ -251,6 +263,16 @@ def ranged(algebra: Algebra, node: Ranged) -> WordSum:
             algebra, [[image(x.number, "") if x.terms else x for x in row] for row in rows]
         )
     return linear_image(algebra, body, names, image)
+
+
+def _from_zero(algebra: Algebra, node: Ranged, length: Node) -> Ranged:
+    """The same integral, from its lower end or back from its upper, whichever is shorter."""
+    x = algebra.fresh(node.variable)
+    places = call("+", node.lower, x), difference(node.upper, x)
+    bodies = (tree.substitute(node.body, {node.variable: place}) for place in places)
+    forms = [Ranged(body, x.name, "Integral", tree.ZERO, length) for body in bodies]
+    with running(algebra, "Integral", tree.ZERO, length) as u:
+        return min(forms, key=lambda form: len("".join(_words(algebra, inside(algebra, form, u)))))
 
 
 def _words(algebra: Algebra, matrix: WordSum) -> Iterator[str]:

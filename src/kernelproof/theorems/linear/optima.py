@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from ...language import tree
 from ...language.linear.sizes import size_of
 from ...language.tree import Over
 from ...symbolic import Stuck
@@ -13,6 +14,20 @@ from .words import WordSum, scalar
 
 
 def optimum(algebra: Algebra, node: Over) -> WordSum:
+    """The variable may be a matrix that the cost multiplies on one side."""
+    try:
+        return _optimum(algebra, node)
+    except Stuck:
+        if node.columns == tree.ONE:
+            raise
+    x = algebra.fresh(node.variable)
+    body = tree.substitute(node.body, {node.variable: tree.call("transpose", x)})
+    return algebra.transposed(
+        _optimum(algebra, Over(body, x.name, node.kind, node.columns, node.rows))
+    )
+
+
+def _optimum(algebra: Algebra, node: Over) -> WordSum:
     shape = size_of(node.rows), size_of(node.columns)
     x = algebra.fresh(node.variable, *shape)
     if not (

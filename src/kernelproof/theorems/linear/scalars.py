@@ -10,13 +10,13 @@ from math import isqrt, prod
 from flint import fmpz
 
 from ...language import tree
-from ...language.builders import compare, conjuncts, has_matrices
+from ...language.builders import compare, conjuncts, has_matrices, replaced
 from ...language.functions import FUNCTIONS
 from ...language.printer import text
 from ...language.tree import ZERO, Node, Statement, Symbol, call
 from ...symbolic import Stuck, Undefined, is_true
 from ...verdict.derivation import Obligation
-from . import ratios, traces
+from . import inequalities, ratios, traces
 from .algebra import Algebra, Positivity, Quantity
 from .ratios import UNITY, Ratio
 
@@ -165,7 +165,7 @@ def deep_atoms(algebra: Algebra, value: Ratio) -> set[int]:
     return set(value.atoms).union(*inner)
 
 
-def _named(algebra: Algebra, *values: Ratio) -> set[int]:
+def named_atoms(algebra: Algebra, *values: Ratio) -> set[int]:
     found = set().union(*(deep_atoms(algebra, value) for value in values))
     return {k for k in found if algebra.atoms[k].kind in _STEMS}
 
@@ -173,16 +173,19 @@ def _named(algebra: Algebra, *values: Ratio) -> set[int]:
 def question(algebra: Algebra, formula: Node, args: Sequence[Ratio]) -> Statement:
     """A condition in #0, #1, ..., with all that is known of the atoms of its arguments."""
     args = [traces.settled(algebra, arg) for arg in args]
-    named, reached = _named(algebra, *args), set().union(*(deep_atoms(algebra, x) for x in args))
+    named, reached = (
+        named_atoms(algebra, *args),
+        set().union(*(deep_atoms(algebra, x) for x in args)),
+    )
     known = [(traces.settled(algebra, x), operator) for x, operator in list(algebra.facts)]
     facts = [
         (x, operator)
         for x, operator in known
-        if not reached.isdisjoint(_named(algebra, x) or deep_atoms(algebra, x))
+        if not reached.isdisjoint(named_atoms(algebra, x) or deep_atoms(algebra, x))
     ]
-    named |= _named(algebra, *(x for x, _ in facts))
+    named |= named_atoms(algebra, *(x for x, _ in facts))
     if getattr(formula, "operator", "") != "==":
-        facts += traces.inequalities(algebra, named)
+        facts += inequalities.known(algebra, named)
     for index in sorted(named):
         level, nonzero = _of_atom(algebra, index)
         operator = ">" if level == STRICT else ">=" if level else "!=" if nonzero else ""
@@ -219,7 +222,23 @@ def holds(algebra: Algebra, value: Ratio, operator: str, title: str = "") -> boo
     if _is_evident(algebra, value := traces.settled(algebra, value), operator):
         return True
     formula = compare(Symbol("#0"), operator, ZERO)
-    return value.value is None and shown(algebra, question(algebra, formula, [value]), title)
+    if value.value is not None:
+        return False
+    asked = question(algebra, formula, [value])
+    named = _with_roots_named(algebra, asked) if operator != "==" else asked
+    return (named != asked and shown(algebra, named, title)) or shown(algebra, asked, title)
+
+
+def _with_roots_named(algebra: Algebra, asked: Statement) -> Statement:
+    """Between polynomials, an inequality is easier."""
+    said, claim = list(asked.assumptions), asked.claim
+    roots = (x for x in tree.walk(claim) if isinstance(x, tree.Call) and x.name == "sqrt")
+    is_open = not any(isinstance(x, tree.Binder | tree.Piecewise) for x in tree.walk(claim))
+    for each in dict.fromkeys(x for x in roots if is_open and tree.free_names(x)):
+        name = algebra.once(("root", each), lambda: algebra.fresh("r"))
+        said += [compare(name, ">=", ZERO), compare(call("*", name, name), "==", each.args[0])]
+        claim = replaced(claim, each, name)
+    return Statement(claim, tuple(said), asked.integers)
 
 
 def require(algebra: Algebra, value: Ratio, operator: str, culprit: Node, why: str) -> None:
@@ -321,11 +340,19 @@ def without_even_signs(algebra: Algebra, value: Ratio) -> Ratio:
     return value
 
 
-def exponent_of(algebra: Algebra, value: Ratio) -> Ratio:
-    """If the value is one exponential; else zero."""
-    found = algebra.atoms[min(value.atoms)] if value.atoms else None
-    is_one = found and value == ratios.atom(min(value.atoms)) and found.kind == "function"
-    return found.of[1][0] if found and is_one and found.of[0] == slots("exp") else ratios.NOUGHT
+def argument_of(algebra: Algebra, value: Ratio, name: str) -> Ratio:
+    """If the value is this function of one argument; else zero."""
+    if not value.atoms or value != ratios.atom(index := min(value.atoms)):
+        return ratios.NOUGHT
+    found = algebra.atoms[index]
+    is_so = found.kind == "function" and found.of[0] == slots(name)
+    return found.of[1][0] if is_so else ratios.NOUGHT
+
+
+def logarithm(algebra: Algebra, value: Ratio) -> Ratio:
+    """Of what is known to be positive."""
+    learn(algebra, value, ">")
+    return function(algebra, slots("log"), [value]) if value != UNITY else ratios.NOUGHT
 
 
 def exp(algebra: Algebra, exponent: Ratio) -> Ratio:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from itertools import combinations, product
 
 from . import definiteness, ideal, kronecker, ratios, scalars
 from .algebra import Algebra, Positivity, Quantity, rotations
@@ -81,42 +80,3 @@ def positivity(algebra: Algebra, trace: Quantity) -> Positivity:
     levels = (min(definiteness.of_word(algebra, half) for half in pair) for pair in halves)
     key = "trace", trace.of, len(algebra.facts), len(algebra.invertibles)
     return algebra.once(key, lambda: max(levels))
-
-
-def inequalities(algebra: Algebra, atoms: set[int]) -> list[tuple[Ratio, str]]:
-    """What is known of these traces together: sums that are squares, and Cauchy-Schwarz."""
-    found = []
-    for matrix, level in list(algebra.definites):
-        value = settled(algebra, algebra.trace(matrix))
-        named = {k for k in value.atoms if algebra.atoms[k].kind == "trace"}
-        if named and named <= atoms and not scalars.positivity(algebra, value) and level():
-            found.append((value, ">" if level() == Positivity.STRICT else ">="))
-    squares = [list(_as_squares(algebra, k)) for k in sorted(atoms)]
-    for (x, a, first), (y, b, second) in (
-        p for pair in combinations(squares, 2) for p in product(*pair)
-    ):
-        # (x' S y)^2 <= (x' S x)(y' S y), and (x' y)^2 <= (x' S x)(y' inv(S) y)
-        undoing = algebra.letters[a].inverse if a else None
-        is_opposite = undoing and undoing.terms == {b: ratios.UNITY}
-        if (a == b or is_opposite) and algebra.untidied(x).shape == algebra.untidied(y).shape:
-            middle = a if a == b else ""
-            mixed = settled(
-                algebra, algebra.trace(algebra.untidied(algebra.mirrored(x) + middle + y))
-            )
-            if mixed.atoms and mixed.atoms <= atoms:
-                algebra.cite("The Cauchy-Schwarz inequality")
-                found.append((first * second - mixed * mixed, ">="))
-    return found
-
-
-def _as_squares(algebra: Algebra, index: int) -> Iterator[tuple[str, str, Ratio]]:
-    """Each way to write a trace as that of X' S X, with S semidefinite: X, S and the trace."""
-    found = algebra.atoms[index]
-    for form in rotations(found.of) if found.kind == "trace" else ():
-        half = len(form) // 2
-        middle, outer = form[half : len(form) - half], form[len(form) - half :]
-        is_square = (
-            outer and form == algebra.mirrored(form) and definiteness.of_word(algebra, middle)
-        )
-        if is_square:
-            yield outer, middle, ratios.atom(index)
