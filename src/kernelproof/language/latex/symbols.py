@@ -195,6 +195,11 @@ def symbol(cursor: Cursor) -> Node:
             return raised(delta, found.above, cursor) if above else delta
     powers = ("T", "e", "i", "j", r"\infty", "" if called else "H")
     label = _label(found.above) if above not in powers else None
+    if above in ("+", "-") and (word.bold or word.name[0].isupper()):
+        is_stage = re.search(r"\^\{?-\}?(?![\w\\({])", first.place.source) or found.below
+        if not is_stage:  # P^+ beside P^- is an estimate after an update
+            return call("pinv", word)
+        label = {"+": "plus", "-": "minus"}[above]
     initials = called and re.fullmatch("[A-Z]{2,}", above) and not set(above) <= set("LMNT")
     if word.name != "e" and (label or initials):
         word, found.above = replace(word, name=f"{word.name}_{label or above}"), []

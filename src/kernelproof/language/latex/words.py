@@ -3,7 +3,7 @@ r"""Words among symbols: `\text{for all}`, `\operatorname{erf}`, `{\rm d}`, pros
 import re
 from dataclasses import replace
 
-from ..names import GREEK, SHORT, SPELLINGS, UNSUPPORTED
+from ..names import ACCENTS, GREEK, SHORT, SPELLINGS, UNSUPPORTED
 from .tokens import BREAK, DIFFERENTIAL, Token, argument, closing, is_letter, spelling
 
 WITH, OTHERWISE = r"\text{with}", r"\text{otherwise}"
@@ -60,6 +60,8 @@ def _maths(tokens: list[Token]) -> list[Token]:
                 if spelling(tokens[position : position + 1]) == "[":
                     position = closing(tokens, position, "[]") + 1
                 position = argument(tokens, position)[1]
+        elif token.text == r"\mathbf" and (spread := _in_bold(token, tokens, position)):
+            tokens = [*tokens[:position], *spread, *tokens[argument(tokens, position)[1] :]]
         elif token.text in (r"\text", r"\mathrm"):
             inside, position = argument(tokens, position)
             in_script = spelling(done[-2:]).rstrip("{")[-1:] in ("^", "_")
@@ -75,6 +77,29 @@ def _maths(tokens: list[Token]) -> list[Token]:
         else:
             done.append(token)
     return done
+
+
+def _in_bold(command: Token, tokens: list[Token], start: int) -> list[Token]:
+    r"""`\mathbf{AB^T}`, with the font on each letter. Nothing, if it is on one already."""
+    inside, spread, position = argument(tokens, start)[0], [], 0
+    while position < len(inside):
+        token, end = inside[position], position + 1
+        if token.text in ("^", "_", *(f"\\{accent}" for accent in ACCENTS)):
+            end = argument(inside, end)[1]
+        is_symbol = is_letter(token) or token.text[1:] in (*GREEK, *ACCENTS)
+        spread += [
+            *[replace(command, glued=False)] * is_symbol,
+            *_braced(inside[position:end], is_symbol),
+        ]
+        position = end
+    count = sum(token.text == command.text for token in spread)
+    is_word = all(map(is_letter, inside)) and spelling(inside).islower() and len(inside) > 2
+    return spread if not is_word and (count > 1 or (count and "^" in spelling(inside))) else []
+
+
+def _braced(tokens: list[Token], is_wanted: bool) -> list[Token]:
+    pair = [replace(tokens[0], text=text) for text in "{}"]
+    return [pair[0], *tokens, pair[1]] if is_wanted else tokens
 
 
 def _italic(letters: list[Token], earlier: list[str]) -> list[Token]:

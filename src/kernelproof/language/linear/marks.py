@@ -71,7 +71,7 @@ def is_possible(nodes: Sequence[Node], words: Vocabulary) -> bool:
                 return capitals + any(isinstance(x, Prime) for x in factors) > 1
             case Prime(base=base):
                 return any(map(is_capital, syntax.spelt(base)))
-            case Call("Abs", [Call("Abs")]) | syntax.Tabular():
+            case Call("Abs", [Call("Abs")]) | syntax.Tabular() | tree.Indexed():
                 return True
             case Apply(head=head) if is_capital(plain_name(head) or "") and is_call(
                 part.args[0], "+"
@@ -124,3 +124,24 @@ def primed_names(nodes: Sequence[Node], words: Vocabulary) -> set[str]:
                 small = [x for x in bare if isinstance(x, Prime) and x.base in bare]
                 found += [x for x in small if not is_capital(plain_name(x) or "A")]
     return {plain_name(each) or "" for each in found if isinstance(each, Prime)} - {""}
+
+
+def implied_arguments(nodes: Sequence[Node], words: Vocabulary) -> dict[str, list[Node]]:
+    """The K of dK/dt is K(t), if it is declared so, or if both sides of the claim hold it."""
+    found: dict[str, list[Node]] = {}
+    sides = [syntax.spelt(side) for side in tree.children(nodes[0])]
+    for part in tree.walk(nodes[0]):
+        if isinstance(part, tree.Derivative) and (name := plain_name(syntax.ungrouped(part.body))):
+            is_free = name != part.variable and name not in {
+                *words.applied,
+                *words.reals,
+                *(x for x, _ in words.definitions),
+            }
+            known = found.get(name, [])
+            if is_free and all(name in side for side in sides) and part.at not in known:
+                found[name] = [*known, part.at]
+    for part in nodes[1:]:
+        match part:
+            case tree.Predicate("shape", [Apply(head=head, args=args), *_]):
+                found[plain_name(head) or ""] = list(args)
+    return found

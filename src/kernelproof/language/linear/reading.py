@@ -13,13 +13,13 @@ from . import marks
 from .elaboration import elaborated
 from .operations import (
     DECLARATIONS,
+    PROPERTIES,
     arguments,
     declared_shapes,
     is_call,
     name_of,
     names_in,
     random_names,
-    unquantified,
 )
 from .resolver import LinearResolver
 from .shapes import Misfit
@@ -30,8 +30,11 @@ def read_linear(head: Node, stated: Sequence[Node], words: Vocabulary) -> Statem
     numbers = words.bounded - words.integers | words.declared
     bold = marks.bold_names(nodes, words)
     words = _with_declarations(nodes, words)
-    resolve = LinearResolver(words, primed=marks.primed_names(nodes, words))
-    written, *said = map(resolve, nodes)
+    implied = marks.implied_arguments(nodes, words)
+    resolve = LinearResolver(words, primed=marks.primed_names(nodes, words), implied=implied)
+    written, *said = (
+        _throughout(node, resolve) if k else resolve(node) for k, node in enumerate(nodes)
+    )
     claim, *said = map(resolve.expander.expand, (written, *said))
     same = consistency.other_shapes(names_in(claim), names_in(*said), latex=True)
     renamed = {name: tree.Symbol(shape) for name, shape in same.items()}
@@ -43,6 +46,16 @@ def read_linear(head: Node, stated: Sequence[Node], words: Vocabulary) -> Statem
         isinstance(x, tree.Section) for x in tree.walk(found.claim)
     )
     return replace(found, written=written if is_renamed else found.claim)
+
+
+def _throughout(hypothesis: Node, resolve: LinearResolver) -> Node:
+    """A property of K, which stands for K(t), is one of all its values."""
+    found = resolve(hypothesis)
+    subjects = hypothesis.args if isinstance(hypothesis, Apply | Predicate) else ()
+    if is_call(found, *PROPERTIES) and plain_name(subjects[0]) in resolve.implied:
+        for name in sorted(tree.free_names(found)):
+            found = tree.ForAll(found, name, False)
+    return found
 
 
 def instead_of(
@@ -57,7 +70,12 @@ def instead_of(
         is_telling = isinstance(error, Misfit) or "random(" in str(error)
         raise error if is_telling and not has_entries else refusal from None
     is_wide = any(x != (tree.ONE, tree.ONE) for x in declared_shapes(found.assumptions).values())
-    if not is_wide and not random_names(found.assumptions):
+    is_calculus = any(
+        is_call(x, "expm")
+        or (isinstance(x, tree.Binder) and any(is_call(y, "blocks") for y in tree.walk(x.body)))
+        for x in tree.walk(found.claim)
+    )
+    if not (is_wide or is_calculus or random_names(found.assumptions)):
         raise refusal
     return found
 

@@ -1,8 +1,8 @@
 """Give names their meaning where a letter may be a matrix. Shapes are settled afterwards."""
 
 import re
-from collections.abc import Set
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence, Set
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from .. import syntax, tree
@@ -23,6 +23,7 @@ _EXAMPLES = {"Expectation": "f, (x, m, S)", "rkhs": "H, k", "independent": "x, w
 @dataclass(frozen=True)
 class LinearResolver(Resolver):
     primed: Set[str] = frozenset()
+    implied: Mapping[str, Sequence[Node]] = field(default_factory=dict)  # K stands for K(theta)
 
     def __call__(self, node: Node) -> Node:
         match node:
@@ -45,6 +46,11 @@ class LinearResolver(Resolver):
                 return call("eye", self(size))
             case Subscript(base=Word(name="E"), label=None) if "E" not in self.words.scalars:
                 return self(Apply(node.place, node.base, node.indices))
+            case Subscript(label=str(label)) if label in self.implied:
+                return self.word(Word(node.place, label))
+            case tree.Derivative(body, variable) if self.implied.keys() & syntax.spelt(body):
+                within = replace(self, bound={**self.bound, variable: False})
+                return replace(node, body=within(body), at=self(node.at))
             case Subscript() if not plain_name(node.base):
                 return call("entry", self(node.base), *resolve_indices(node, self, 2))
             case Predicate("shape" | "member" | "rkhs", args):
@@ -100,6 +106,8 @@ class LinearResolver(Resolver):
     def word(self, word: Word) -> Node:
         if word.name in ("I", "Id") and self.is_identity(word):
             return call("eye", UNSIZED)
+        if variables := self.implied.get(word.name):
+            return tree.Unknown(word.name, tuple(map(self, variables)))
         if word.name in self.words.members:
             return Symbol(word.name)
         return super().word(replace(word, bold=False))

@@ -122,6 +122,25 @@ _OPERATIONS: dict[str, Any] = {
 }
 
 
+def _is_polynomial(node: Node) -> bool:
+    """Of a low degree, most likely. If not, the two resolutions will differ."""
+    plain = (
+        "+",
+        "-",
+        "*",
+        "transpose",
+        "dot",
+        "trace",
+        "inv",
+        "E",
+        "given",
+        "eye",
+        "blocks",
+        "row",
+    )
+    return not isinstance(node, Call | tree.Unknown) or is_call(node, *plain)
+
+
 def _product_rule(nodes: Stack, weights: Stack, count: int) -> tuple[Stack, Stack]:
     grid = np.indices((len(nodes),) * count).reshape(count, -1).T
     return nodes[grid][:, :, None], weights[grid].prod(1)
@@ -239,9 +258,9 @@ class Evaluation:
         return mean, _root(covariance)
 
     def _standard(self, body: Node, size: int, ignored: str = "") -> tuple[Stack, Stack]:
-        nodes, weights = np.polynomial.hermite_e.hermegauss(
-            self._count(body, size, 40 if size > 1 else 80, ignored)
-        )
+        is_plain = all(_is_polynomial(x) for x in tree.walk(body))
+        most = 5 if is_plain else 40 if size > 1 else 80
+        nodes, weights = np.polynomial.hermite_e.hermegauss(self._count(body, size, most, ignored))
         points, weights = _product_rule(nodes, weights / weights.sum(), size)
         return self._spread(points), weights
 

@@ -71,7 +71,10 @@ def _across_kink(differential: differentials.Differential, change: Node) -> Word
         quotient = at_zero / square
         held = scalars.deep_atoms(algebra, above) | scalars.deep_atoms(algebra, rest)
         if inverse in held or quotient.denominator != UNITY:
-            raise scalars.Unshown(norm, "it has no gradient where it is zero")
+            raise scalars.Unshown(
+                tree.substitute(norm, {differential.x.name: differential.point}),
+                "it has no gradient where it is zero",
+            )
         return rest + ((above.numerator - at_zero) / r + quotient * r) / above.denominator
 
     found = differential.here(change)

@@ -11,7 +11,7 @@ from math import prod
 from ...language.linear.sizes import times
 from ...language.tree import call
 from ...symbolic import spend
-from . import blocks, definiteness, ideal, inverses, scalars
+from . import blocks, definiteness, ideal, inverses, scalars, traces
 from .algebra import Algebra, Positivity, Quantity
 from .ratios import NOUGHT, UNITY, Ratio
 from .words import WordSum, identity
@@ -61,7 +61,9 @@ def determinant(algebra: Algebra, matrix: WordSum) -> Ratio:
         )
         algebra.made["det", matrix.key] = found
         algebra.determinants.append(matrix)
-        if definiteness.has(algebra, matrix, Positivity.STRICT):
+        if _is_product_form(algebra, matrix) or definiteness.has(
+            algebra, matrix, Positivity.STRICT
+        ):
             scalars.learn(algebra, found, ">")
         elif definiteness.has(algebra, matrix, Positivity.WEAK):
             scalars.learn(algebra, found, ">=")
@@ -74,6 +76,14 @@ def determinant(algebra: Algebra, matrix: WordSum) -> Ratio:
         if left != right:
             scalars.learn(algebra, left - right, "==")
     return algebra.made["det", matrix.key]  # type: ignore[no-any-return]
+
+
+def _is_product_form(algebra: Algebra, matrix: WordSum) -> bool:
+    """c I + A B, with A and B semidefinite: the eigenvalues of A B are not negative."""
+    signs = {word: scalars.positivity(algebra, count) for word, count in matrix.terms.items()}
+    if len(signs) != 2 or signs.get("") != Positivity.STRICT or not signs[matrix.lead]:
+        return False
+    return bool(traces.of_product(algebra, matrix.lead))
 
 
 def _as_atom(algebra: Algebra, matrix: WordSum) -> Ratio:

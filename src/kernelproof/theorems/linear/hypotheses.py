@@ -200,11 +200,22 @@ def _note_property(algebra: Algebra, hypothesis: Node) -> None:
             hypothesis = Predicate("positive_semidefinite", (covariance,))
     if isinstance(hypothesis, Predicate) and hypothesis.name in PROPERTIES:
         (subject,) = hypothesis.args
+        for block in (
+            _on_diagonal(algebra, subject) if hypothesis.name in LEVELS and not variables else ()
+        ):
+            _note_property(algebra, Predicate(hypothesis.name, (block,)))
         places = [(arg, isinstance(subject, tree.Term)) for arg in arguments(subject)]
         if not variables:
             algebra.properties.append((hypothesis.name, subject))
         elif name_of(subject) and len(places) == len(variables) and set(places) == variables:
             algebra.properties.append((hypothesis.name, Symbol(name_of(subject))))
+
+
+def _on_diagonal(algebra: Algebra, matrix: Node) -> list[Node]:
+    """The blocks on the diagonal, if they are square."""
+    rows = operations.rows_of(matrix) if is_call(matrix, "blocks") else []
+    found = [row[k] for k, row in enumerate(rows) if len(row) == len(rows)]
+    return found if all(len(set(extent_of(x, algebra.shapes))) == 1 for x in found) else []
 
 
 def assume(algebra: Algebra, hypothesis: Node) -> None:

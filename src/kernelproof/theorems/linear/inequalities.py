@@ -71,6 +71,11 @@ def _of_squares(algebra: Algebra, atoms: set[int]) -> Iterator[tuple[Ratio, str,
             mixed = form(a, b)
             yield first * second - mixed * mixed, ">=", "The Cauchy-Schwarz inequality"
             yield from ((each, ">=", "") for each in (first, second))
+    for (a, form, first), (b, other, second), (c, third, last) in permutations(squares[:5], 3):
+        is_alike = form is other is third and a.shape == b.shape == c.shape
+        if is_alike and c.key in ((a + b).key, (a - b).key, (a + b).scaled(-UNITY).key):
+            x, y, z = (scalars.root(algebra, each) for each in (first, second, last))
+            yield x + y - z, ">=", "The triangle inequality"
 
 
 def _of_determinants(algebra: Algebra, atoms: set[int]) -> Iterator[tuple[Ratio, str, str]]:

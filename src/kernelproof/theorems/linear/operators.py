@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from math import prod
 
@@ -12,7 +12,7 @@ from ...language.builders import both, compare, difference, is_infinite, multipl
 from ...language.linear.operations import canonical, is_call
 from ...language.linear.sizes import UNIT
 from ...language.tree import Node, Ranged, Symbol, call
-from ...symbolic import Stuck
+from ...symbolic import Stuck, Undefined
 from . import (
     blocks,
     definiteness,
@@ -226,6 +226,8 @@ def ranged(algebra: Algebra, node: Ranged) -> WordSum:
         if is_worth and (found := _by_antiderivative(algebra, body, x, node)):
             return found
 
+    spans: dict[Node, None] = {}
+
     def wrap(inner: Node) -> Node:
         return replace(node, body=inner, variable=x.name)
 
@@ -250,6 +252,8 @@ def ranged(algebra: Algebra, node: Ranged) -> WordSum:
                 [UNITY, algebra.size(first.rows)],
             ):
                 return identity(first.rows)
+        if weight == UNITY and any(algebra.letters[each].kind == "exponential" for each in word):
+            spans[algebra.written_word(word)] = None
         return letter_for(
             algebra, weight, word, wrap, ("rises", node.lower, node.upper) in algebra.made
         )
@@ -262,7 +266,21 @@ def ranged(algebra: Algebra, node: Ranged) -> WordSum:
         return blocks.assembled(
             algebra, [[image(x.number, "") if x.terms else x for x in row] for row in rows]
         )
-    return linear_image(algebra, body, names, image)
+    found = linear_image(algebra, body, names, image)
+    for span in list(spans) if node.kind == "Integral" else ():
+        _relate_to_ends(algebra, span, x, node, image)
+    return found
+
+
+def _relate_to_ends(algebra: Algebra, span: Node, x: Symbol, node: Ranged, image: Image) -> None:
+    """The integral of the span's derivative is the difference of its ends, as Lyapunov's is."""
+    with suppress(Stuck, Undefined), algebra.assuming(False):
+        slope = derivatives.derivative(algebra, tree.Derivative(span, x.name, x))
+        slope = exponentials.constants_outward(algebra, slope, {x.name})
+        lower, upper = (tree.substitute(span, {x.name: end}) for end in (node.lower, node.upper))
+        change = lowering.lowered(algebra, difference(upper, lower))
+        gap = linear_image(algebra, slope, {x.name}, image) - change
+        algebra.assume(gap, "the fundamental theorem of calculus")
 
 
 def _from_zero(algebra: Algebra, node: Ranged, length: Node) -> Ranged:

@@ -56,7 +56,7 @@ def _of_atom(algebra: Algebra, index: int) -> tuple[Positivity, bool]:
         is_positive = ">" in said or found.node == tree.Constant("pi")
         positivity = STRICT if is_positive else WEAK if ">=" in said else UNKNOWN
     else:
-        positivity = traces.positivity(algebra, found) if found.kind == "trace" else UNKNOWN
+        positivity = traces.of_product(algebra, found.of) if found.kind == "trace" else UNKNOWN
         said = set()
     positivity = max(positivity, found.positivity)
     is_nonzero = found.is_nonzero or positivity == STRICT or bool(said & {"!=", "<"})
@@ -233,12 +233,19 @@ def _with_roots_named(algebra: Algebra, asked: Statement) -> Statement:
     """Between polynomials, an inequality is easier."""
     said, claim = list(asked.assumptions), asked.claim
     roots = (x for x in tree.walk(claim) if isinstance(x, tree.Call) and x.name == "sqrt")
-    is_open = not any(isinstance(x, tree.Binder | tree.Piecewise) for x in tree.walk(claim))
-    for each in dict.fromkeys(x for x in roots if is_open and tree.free_names(x)):
+    for each in dict.fromkeys(x for x in roots if _is_open(claim) and tree.free_names(x)):
         name = algebra.once(("root", each), lambda: algebra.fresh("r"))
+        said = [replaced(x, each, name) if _is_open(x) else x for x in said]
         said += [compare(name, ">=", ZERO), compare(call("*", name, name), "==", each.args[0])]
         claim = replaced(claim, each, name)
     return Statement(claim, tuple(said), asked.integers)
+
+
+def _is_open(node: Node) -> bool:
+    """Whether all its parts exist wherever it does, and mean what they would outside it."""
+    return not any(
+        isinstance(x, tree.Binder | tree.Piecewise | tree.Logic) for x in tree.walk(node)
+    )
 
 
 def require(algebra: Algebra, value: Ratio, operator: str, culprit: Node, why: str) -> None:

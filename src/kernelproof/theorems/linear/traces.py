@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from . import definiteness, ideal, kronecker, ratios, scalars
-from .algebra import Algebra, Positivity, Quantity, rotations
+from .algebra import Algebra, Positivity, rotations
 from .ratios import Ratio
 from .words import rank
 
@@ -67,16 +67,16 @@ def _solve(algebra: Algebra, zero: Ratio, solved: dict[int, Ratio]) -> None:
             algebra, slope
         )
         if is_linear and scalars.is_nonzero(algebra, slope):
-            if level := positivity(algebra, algebra.atoms[index]):
+            if level := of_product(algebra, algebra.atoms[index].of):
                 algebra.facts.append(
                     (ratios.atom(index), ">" if level == Positivity.STRICT else ">=")
                 )
             solved[index] = -rest / slope
 
 
-def positivity(algebra: Algebra, trace: Quantity) -> Positivity:
-    """The trace of a product of two semidefinite matrices is not negative."""
-    halves = ((form[:k], form[k:]) for form in rotations(trace.of) for k in range(len(form)))
+def of_product(algebra: Algebra, word: str) -> Positivity:
+    """Of its eigenvalues, and so of its trace, if a rotation is two positive matrices."""
+    halves = ((form[:k], form[k:]) for form in rotations(word) for k in range(len(form)))
     levels = (min(definiteness.of_word(algebra, half) for half in pair) for pair in halves)
-    key = "trace", trace.of, len(algebra.facts), len(algebra.invertibles)
+    key = "trace", word, len(algebra.facts), len(algebra.invertibles)
     return algebra.once(key, lambda: max(levels))
