@@ -13,8 +13,9 @@ from .arrays import Array, counting_number, number
 from .estimator.designs import Regular
 from .estimator.kernel_choice import family_of
 from .estimator.regression import Trial
-from .estimator.search import Brief, ModelSearch
-from .estimator.summary import choices, has_decayed, pooled, residual_check
+from .estimator.rivals import best_search
+from .estimator.search import FIRST_ORDER, Brief, ModelSearch
+from .estimator.summary import choices, has_decayed, pooled, residual_check, time_constants
 from .estimator.units import Units
 from .response import ImpulseResponse, per_input
 from .signals import FEWEST_SAMPLES, Recording, read_recordings
@@ -24,7 +25,7 @@ if TYPE_CHECKING:
     from ..kernels.derivation.theory import Theory
 
 MOST_LAGS = 3000  # of all the inputs together
-_FIRST_ORDER = 100
+_FEWEST_LEVELS = 5
 
 
 @dataclass(frozen=True)
@@ -88,7 +89,7 @@ def order_range(order: int | None, count: int, inputs: int = 1) -> tuple[int, in
     if not (reach := min(count - 1, MOST_LAGS // inputs)):
         raise InputError(f"there are {inputs} inputs, and the limit is {MOST_LAGS}")
     if order is None:
-        return min(_FIRST_ORDER, count // 4, reach), reach, reach
+        return min(FIRST_ORDER, count // 4, reach), reach, reach
     if (order := counting_number("order", order, MOST_LAGS // inputs)) >= count:
         raise InputError(f"too few samples: order {order} needs more than the {count} given")
     return order, order, reach
@@ -106,17 +107,19 @@ def fit_recordings(recordings: list[Recording], options: FitOptions) -> ImpulseR
         offset = float(y_units.remove(np.asarray(number("offset", options.offset))))
         u_units = [units._replace(mean=0.0) for units in u_units]
     means, spreads = np.transpose(u_units)
+    _require_distinct([(recording.u - means) / spreads for recording in recordings])
     trials = tuple(
         Trial(
             Regular((u - means) / spreads, lost),
             np.nan_to_num(y_units.remove(y)),
             np.flatnonzero(np.isnan(y)),
             offset,
+            _resolution(u, y) / y_units.spread,
         )
         for u, y, lost in recordings
     )
     brief = _brief(options, orders, width, None if past is None else (past - means) / spreads)
-    return response_of(ModelSearch(trials, brief), u_units, y_units)
+    return response_of(best_search(trials, brief), u_units, y_units)
 
 
 def _units(
@@ -145,6 +148,29 @@ def _units(
     return u_units, Units.of("the output", np.concatenate(outputs))
 
 
+def _require_distinct(inputs: list[Array]) -> None:
+    if inputs[0].shape[1] == 1:
+        return
+    moves = np.concatenate([u - u[0] for u in inputs])
+    sizes, directions = np.linalg.eigh(moves.T @ moves / len(moves))
+    if sizes[0] < 1e-8 and len(tied := np.flatnonzero(np.abs(directions[:, 0]) > 0.01) + 1) > 1:
+        raise InputError(
+            f"inputs {' and '.join(map(str, tied))} move together, so the record cannot tell their "
+            "responses apart. Leave one out"
+        )
+
+
+def _resolution(u: Array, y: Array) -> float:
+    """The step of a rounded output. Where the input seldom moves, g could copy such a staircase."""
+    if np.count_nonzero(np.diff(u, axis=0)) > len(u) / 10:
+        return 0.0
+    gaps = np.diff(np.unique(y[~np.isnan(y)]))
+    if len(gaps) < _FEWEST_LEVELS:
+        return 0.0
+    strides = gaps / gaps.min()  # the levels may have been rounded again, to decimals
+    return float(gaps.min()) if np.mean(strides < 1.2) > 0.5 and len(gaps) < len(y) / 2 else 0.0
+
+
 def _brief(
     options: FitOptions, orders: tuple[int, int, int], width: int, levels: Array | None
 ) -> Brief:
@@ -161,6 +187,7 @@ def _brief(
     return Brief(
         family_of(options.kernel, options.fixed),
         *(first, last, reach, levels, delays, options.trend),
+        shown=None if options.order is None else last,
         is_white=options.noise == "white",
         report=options.progress or (lambda _: None),
     )
@@ -169,11 +196,21 @@ def _brief(
 def response_of(search: ModelSearch, u_units: list[Units], y_units: Units) -> ImpulseResponse:
     """The search's result, in the user's units."""
     best, (mean, covariance), (means, spreads) = search.best, pooled(search), np.transpose(u_units)
-    g, gains, fit = mean.reshape(len(means), -1), y_units.spread / spreads, best.fit
+    whole, gains, fit = mean.reshape(len(means), -1), y_units.spread / spreads, best.fit
+    g, later = np.hsplit(whole, [search.brief.shown or best.conditions.order])
+    if later.size:
+        kept = np.arange(whole.size).reshape(whole.shape)[:, : g.shape[1]].ravel()
+        covariance = covariance[kept][:, kept]
+    beyond = np.hypot(later.sum(axis=1), whole[:, -1] * time_constants(search))
     errors = np.sqrt(covariance.diagonal())
     divisors = np.where(errors > 0, errors, 1)
-    residuals, noise = best.regression.residuals(g), best.conditions.noise
-    at_zero = g.sum(axis=1) @ (means / spreads)
+    residuals, noise = best.regression.residuals(whole), best.conditions.noise
+    # What the later lags add is, on average, part of a fitted offset.
+    levels = [
+        trial.design.u.mean(axis=0) @ later.sum(axis=1) * (trial.offset is None)
+        for trial in search.trials
+    ]
+    offsets = np.add([r.offset for r in residuals], levels) - g.sum(axis=1) @ (means / spreads)
     innovations = search.with_gaps([residual.innovations for residual in residuals])
     in_units = 1 + math.log(2 * math.pi) + 2 * math.log(y_units.spread)
 
@@ -183,9 +220,7 @@ def response_of(search: ModelSearch, u_units: list[Units], y_units: Units) -> Im
     return ImpulseResponse(
         g=shaped(g),
         standard_error=shaped(errors.reshape(g.shape)),
-        offsets=tuple(
-            float(y_units.mean + y_units.spread * (r.offset - at_zero)) for r in residuals
-        ),
+        offsets=tuple((y_units.mean + y_units.spread * offsets).tolist()),
         trends=tuple(float(y_units.spread * residual.slope) for residual in residuals),
         kernel=fit.family.name,
         hyperparameters=_hyperparameters(search, gains.tolist(), y_units.spread),
@@ -195,7 +230,8 @@ def response_of(search: ModelSearch, u_units: list[Units], y_units: Units) -> Im
         choices=choices(search),
         feedback=any(search.fed_back),
         decayed=has_decayed(search),
-        residuals=y_units.spread * np.concatenate(innovations),
+        residuals=y_units.spread * np.concatenate([e[search.brief.lead :] for e in innovations]),
+        beyond=shaped(beyond),
         correlation=covariance / divisors / divisors[:, None],
     )
 

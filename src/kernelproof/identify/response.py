@@ -48,6 +48,7 @@ class ImpulseResponse:
     feedback: bool
     decayed: bool  # False if the order is too short, or if the system is not stable
     residuals: Array = field(repr=False)  # the innovations, one experiment after another
+    beyond: Array = field(repr=False)  # about how much the lags after the last add to the gain
     correlation: Array = field(repr=False)  # of the posterior; it cannot overflow in any units
 
     @property
@@ -70,9 +71,9 @@ class ImpulseResponse:
 
     @property
     def gain(self) -> Band:
-        """The sum of g: the lasting change in the output for a unit change in the input."""
+        """The sum of g. Its error allows for the lags after the last."""
         value, error = self._band(np.ones((1, self.order, 1)))
-        return Band(value[0], error[0])
+        return Band(value[0], np.hypot(error[0], self.beyond))
 
     def step_response(self) -> Band:
         errors = [

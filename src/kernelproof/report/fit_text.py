@@ -113,14 +113,17 @@ def fit_text(fit: RecordFit, rivals: Sequence[RecordFit], written: Sequence[str]
         for row, error, k in zip(g, errors, np.abs(g).argmax(axis=1), strict=True)
     ]
     choices = model.choices | {"offset": f"{response.offset:.4g}, {model.choices['offset']}"}
+    if response is not model:
+        choices["order"] = f"{len(response.g)}, from {model.order} cells of width {fit.step:.3g}"
+        choices["delay"] += ", in cells"
     if model.trend:
         choices["trend"] += f", {model.trend:.3g} a sample"
     lines = [
         ("columns", f"{', '.join(columns)}; {sum(len(each.y) for each in fit.records)} samples"),
-        ("model", f"{fit.estimator}, {kernel_label(fit)} kernel, order {len(response.g)}"),
+        ("model", f"{fit.estimator}, {kernel_label(fit)} kernel"),
         ("gain", _gain(fit)),
         ("peak", "; ".join(peaks)),
-        *((name, text) for name, text in choices.items() if name != "order"),
+        *choices.items(),
         ("hyperparameters", tuned),
         ("log likelihood", f"{model.log_marginal_likelihood:.1f}, marginal"),
     ]

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.linalg import lapack
 from scipy.special import chdtrc
 
@@ -38,9 +39,9 @@ def lag_products(signals: Sequence[Array], lags: int) -> tuple[Array, int]:
     return products, count
 
 
-def prediction(signals: Sequence[Array]) -> tuple[Array, float]:
+def prediction(signals: Sequence[Array], lags: int = 6) -> tuple[Array, float]:
     """The filter that leaves what is new in each sample of a signal, and the variance of that."""
-    products, count = lag_products([signal[:, None] for signal in signals], 6)
+    products, count = lag_products([signal[:, None] for signal in signals], lags)
     taps = np.append(1, -np.linalg.solve(products[1:, 1:], products[0, 1:]))
     return taps, float(products[0] @ taps) / max(count, 1)
 
@@ -64,11 +65,20 @@ def influence(signals: Sequence[Array], target: int, source: int, lags: int = 8)
     return Influence(gain, float(chdtrc(lags, (count - len(order)) * gain)))
 
 
+def _jumps(signal: Array) -> NDArray[np.bool_]:
+    """A few large ones, as where a set point changes, would drown a controller's small moves."""
+    moves = np.abs(np.diff(signal, prepend=signal[0]))
+    jumps = moves > 5 * moves.mean()
+    return np.asarray(jumps & (jumps.mean() < 0.04 and moves[~jumps].any()))
+
+
 def is_fed_back(inputs: Sequence[Array], disturbances: Sequence[Array], index: int) -> bool:
     """Whether the output's noise goes on to move an input."""
 
+    calm = [np.where(_jumps(u[:, index])[:, None], np.nan, u) for u in inputs]
+
     def test(shift: int) -> Influence:
-        pairs = zip(inputs, disturbances, strict=True)
+        pairs = zip(calm, disturbances, strict=True)
         signals = [np.column_stack((u, np.roll(v, shift))) for u, v in pairs]
         return influence(signals, index, inputs[0].shape[1])
 

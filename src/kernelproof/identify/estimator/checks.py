@@ -66,7 +66,8 @@ class Tracer:
             fft.irfft(fft.rfft(e, size) * np.array(spectra), size)[:, : self.lags]
             for e, size, spectra in zip(innovations, self.sizes, self.spectra, strict=True)
         )
-        variance = sum(e @ e for e in innovations) / sum(map(len, innovations)) + 1e-300
+        count = sum(map(len, innovations))
+        variance = sum(e @ e for e in innovations) / count + 1e-300
         energies = self.energies + 1e-6 * self.energies[:, :1]
         best = Trace(1.0, 0, 0, 0)
         for j, scores in enumerate(sums / np.sqrt(energies) / math.sqrt(variance)):
@@ -77,7 +78,11 @@ class Tracer:
                 windows = totals[:, span:] - totals[:, :-span]
                 windows[0] *= windows[0] / span  # a smooth trace adds up before it is squared
                 tests = 4 * self.width * len(z) * min(1, 3 / span)
-                for freedom, window in zip((1, span), windows, strict=True):
+                # A window sees few of a record's frequencies, so both sums have heavy tails.
+                overlap, few = 1 + 4 * (span - 1) / count, 1.5 * count / span
+                windows[0] = few * np.log1p(windows[0] / few)
+                windows[1] /= overlap
+                for freedom, window in zip((1, span / overlap), windows, strict=True):
                     at = int(window.argmax())
                     p_value = tests * float(chdtrc(freedom, window[at])) + 1e-300 / (1 + window[at])
                     if p_value < best.p_value:

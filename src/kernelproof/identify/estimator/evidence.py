@@ -62,11 +62,16 @@ class Evidence(ABC):
         half = blas.dtrsv(self.factor, cross, trans=1)
         self.weights: Array = blas.dtrsv(self.factor, half)
         if (residual := moments.energy - half @ half) > 0:
-            self.noise = float(residual) / moments.freedom
+            self.noise = max(float(residual) / moments.freedom, moments.least_noise)
             logdet += 2 * np.log(self.factor.diagonal()).sum() + moments.logdet
-            self.likelihood_cost = moments.freedom * math.log(self.noise) + logdet
+            self.likelihood_cost = (
+                moments.freedom * (math.log(self.noise) - 1) + residual / self.noise + logdet
+            )
             self.beliefs = list(map(self._belief, self.firsts, x))
             self.cost = self.likelihood_cost + sum(belief.cost for belief in self.beliefs)
+
+    def moved(self, x: Array, negligible: float = NEGLIGIBLE) -> "Evidence":
+        return type(self)(self.moments, self.family, self.parts, x, negligible)
 
     def _belief(self, first: int, x: Array) -> Belief:
         """Flat in the log of the scale, until the response is too small for the record to show."""
@@ -102,10 +107,10 @@ class Evidence(ABC):
         return self.noise * _row_squares(root).reshape(-1, self.moments.order)
 
     def posterior(self) -> Gaussian:
-        root = self._in_lags(self.root)
-        covariance = root @ root.T
-        covariance.ravel()[:: len(root) + 1] += self._left_out()
-        covariance *= self.noise
+        of_weights = self.root @ self.root.T
+        of_weights *= self.noise
+        covariance = self._in_lags(self._in_lags(of_weights).T)
+        covariance.ravel()[:: len(covariance) + 1] += self.noise * self._left_out()
         return Gaussian(self.g.ravel(), covariance)
 
     @abstractmethod

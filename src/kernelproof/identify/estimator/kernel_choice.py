@@ -39,7 +39,7 @@ def family_of(kernel: "str | Theory", fixed: Mapping[str, float] | None = None) 
         raise InputError("the kernel must be one of single numbers, as lags are")
     formula = kernel.subject.kernel
     family = FormulaFamily(formula, formula, kernel.scope, held, kernel.on)
-    if kernel.properties["psd"].verdict == "refuted" and family.ranges:
+    if kernel.properties["psd"].verdict == "refuted" and (family.ranges or not held):
         raise InputError(
             f"{formula} is not positive semidefinite for all the parameters that its assumptions "
             "admit, so it is no prior. Narrow them; `kernelproof derive` gives a counterexample."

@@ -26,6 +26,7 @@ class Trial:
     y: Array  # 0 where it is missing
     missing: Indices
     offset: float | None = None  # if the user has stated it
+    resolution: float = 0.0  # the step to which y is rounded, where g could mimic the rounding
 
     @property
     def count(self) -> int:
@@ -82,6 +83,7 @@ class Moments(NamedTuple):
     freedom: int
     logdet: float  # of what has been integrated out
     order: int
+    least_noise: float = 0.0  # a variance
 
 
 class Residual(NamedTuple):
@@ -189,6 +191,8 @@ class Regression:
         products = self._reduced[0].products()
         for each in self._reduced[1:]:
             products += each.products()
+        diagonal = products.ravel()[:: len(products) + 1]
+        np.maximum(diagonal, ROUNDING, out=diagonal)  # for a lag that the record never excites
         self.moments = Moments(
             gram=products[:-1, :-1],
             cross=products[-1, :-1],
@@ -196,6 +200,7 @@ class Regression:
             freedom=sum(trial.count - (trial.offset is None) for trial in trials),
             logdet=sum(each.nuisance.logdet for each in self._reduced),
             order=conditions.order,
+            least_noise=min(trial.resolution for trial in trials) ** 2 / 12,
         )
 
     def residuals(self, g: Array) -> list[Residual]:

@@ -24,6 +24,8 @@ from .noise_fit import fit_noise, noise_penalty
 from .regression import Conditions, Regression, Residual, Trial
 from .tuning import descend, guess, onset, tune_afresh
 
+FIRST_ORDER = 100
+
 # Costs, like the likelihood's, are -2 log of a probability.
 PLAUSIBLE = 10  # a variant that costs this much more than the best has no weight
 _MATERIAL = 6  # a move that gains this much gives the others a new turn
@@ -46,6 +48,8 @@ class Brief:
     delays: tuple[int, ...] | None = None
     trend: bool | None = None
     is_white: bool = False
+    shown: int | None = None  # the order, if it is stated
+    lead: int = 0  # rows that have been put before each experiment, to continue its inputs
     report: Callable[[str], None] = lambda _: None
 
 
@@ -147,8 +151,6 @@ class ModelSearch:
             if min(map(_cost, rival.values())) < self.best.cost:
                 self.pool = rival
         self._vary_slow_noise()
-        if any(self.fed_back):
-            self._require_stability()
 
     @property
     def best(self) -> Variant:
@@ -274,6 +276,12 @@ class ModelSearch:
         if not any(self.fed_back):
             return
         self.pool, self.resting, arx = {}, None, self.arx()
+        if arx and arx.is_unstable:
+            raise InputError(
+                "the output is fed back to the input, and the system between them is unstable "
+                f"(a pole of size {abs(arx.pole):.3g}), so it has no decaying impulse response. "
+                "Fit the closed loop instead, from its reference signal to the output."
+            )
         if arx is None or self.brief.is_white:
             self._begin()
             return
@@ -287,16 +295,6 @@ class ModelSearch:
         _, noise, sigma = fit_noise(self.trials, left, Noise())
         self._begin(noise=noise, sigma=sigma, g=g[:, :order], disturbances=tuple(left))
 
-    def _require_stability(self) -> None:
-        """Feedback can hold an unstable system, with a pole that no decaying g can match."""
-        arx = self.arx()
-        if arx and arx.is_unstable and self.best.fit.noise > 1.05 * arx.variance:
-            raise InputError(
-                "the output is fed back to the input, and the system between them is unstable "
-                f"(a pole of size {abs(arx.pole):.3g}), so it has no decaying impulse response. "
-                "Fit the closed loop instead, from its reference signal to the output."
-            )
-
     def _improve(self, starts_vary: bool = True) -> None:
         moves = {
             "the delay": self._shift,
@@ -308,6 +306,9 @@ class ModelSearch:
             "the start": self._restart if starts_vary else lambda: None,
         }
         self.turns: dict[str, float] = {}  # the best cost when each move last had its turn
+        # Noise can pass for a long tail, and comes first. But it cannot pass for a clear one.
+        if self.is_broadband and self.best.tail_energy(0.1)[0] > self.best.fit.g.size:
+            self._lengthen()
         for _ in range(12):
             for name, move in moves.items():
                 if (before := self.best.cost) < self.turns.get(name, math.inf) - _MATERIAL:
@@ -392,6 +393,8 @@ class ModelSearch:
             room = min(max(trace.last + 50 + trace.last // 4, order), last)
             proposals[Component(trace.input, trace.first)] = room
             proposals[base.fit.parts[trace.input]] = room
+        elif len(base.fit.parts) > len(self.fed_back):
+            return
         elif base.conditions.noise.size or order > self.brief.first_order:
             room = max(min(400 // len(self.fed_back), last), order)
             proposals = dict.fromkeys(base.fit.parts[: len(self.fed_back)], room)
@@ -432,7 +435,14 @@ class ModelSearch:
             pairs = zip(self.trials, base.innovations, strict=True)
             if max((t.ramp @ e) ** 2 / (t.ramp @ t.ramp) for t, e in pairs) < 4 * base.fit.noise:
                 return
-        self._offer(self._changed(base, trend=not base.conditions.trend))
+        tilted = self._offer(self._changed(base, trend=not base.conditions.trend))
+        is_close = base.cost < tilted.cost < base.cost + _HOPELESS
+        if is_close and base.conditions.trend and base.conditions.noise.size:
+            self._offer(self._recoloured(tilted))  # slower noise may take the place of the trend
+
+    def _recoloured(self, base: Variant) -> Variant:
+        _, noise, sigma = fit_noise(self.trials, base.disturbances, base.conditions.noise)
+        return self._changed(base, noise=noise, sigma=sigma)
 
     def _colour(self) -> None:
         base = self.best
@@ -440,8 +450,7 @@ class ModelSearch:
         if self.brief.is_white or base.is_exact:
             return
         if current.size or base.whiteness < 0.02:
-            _, noise, sigma = fit_noise(self.trials, base.disturbances, current)
-            coloured = self._offer(self._changed(base, noise=noise, sigma=sigma))
+            coloured = self._offer(self._recoloured(base))
             if coloured.cost < base.cost - 3 * PLAUSIBLE:  # the prior was tuned to the noise
                 fit = tune_afresh(coloured.fit.moments, self.brief.family, coloured.fit.parts)
                 self._offer(replace(coloured, fit=fit))

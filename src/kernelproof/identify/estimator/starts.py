@@ -17,8 +17,9 @@ REST = "at rest, with each input at its first value"
 LEVEL = "at rest, with each input at a level that is estimated"
 UNKNOWN = "unknown; like the record itself"
 VIOLENT = "unknown; much larger than the record itself"
+CONTINUED = "the periodic input was already running"
 
-_UNHELD = 6  # the charge for a start from rest where the input is not held at first
+_UNHELD = 6  # the charge for rest at a first value that is not held, or away from one that is
 _NARROWING = 10
 _FREE = 1e5  # a transient of this size, against the output's, leaves its rows no weight
 
@@ -33,8 +34,12 @@ def stated(trials: tuple[Trial, ...], levels: Array) -> Start:
     return Start(STATED, tuple(Past(levels) for _ in trials))
 
 
+def _is_held(trial: Trial) -> bool:
+    return bool(np.all(trial.design.u[0] == trial.design.u[1]))
+
+
 def at_rest(trials: tuple[Trial, ...]) -> Start:
-    moving = sum(bool(np.any(trial.design.u[0] != trial.design.u[1])) for trial in trials)
+    moving = sum(not _is_held(trial) for trial in trials)
     return Start(REST, tuple(Past(trial.design.u[0]) for trial in trials), _UNHELD * moving)
 
 
@@ -72,7 +77,7 @@ def at_some_level(trials: tuple[Trial, ...], fit: Evidence, residuals: list[Resi
         spreads = np.hypot(shifts, 2)  # a heavy tail: rest may lie far from the working point
         # The column may correct the level only a little, or it would explain g's shape for free.
         pasts.append(Past(centre + shifts, effects * spreads / _NARROWING))
-        penalty += 2 * float(np.log(spreads / 2 * _NARROWING).sum())
+        penalty += 2 * float(np.log(spreads / 2 * _NARROWING).sum()) + _UNHELD * _is_held(trial)
     return Start(LEVEL, tuple(pasts), penalty)
 
 

@@ -6,10 +6,11 @@ from collections.abc import Callable
 import numpy as np
 
 from ..arrays import Array
+from .averaging import averaged, mixture
 from .checks import ResidualCheck
 from .evidence import Gaussian
 from .search import ModelSearch, Variant
-from .tuning import average
+from .starts import CONTINUED
 
 _LEAST_WEIGHT = 0.003
 # Of the variance that the record could resolve: before the delay, and where the prior has a say.
@@ -26,20 +27,24 @@ def pooled(search: ModelSearch) -> Gaussian:
     """The mixture's mean and covariance."""
     best, weights = search.best, _weights(search)
     variants = [best, *(v for v in weights if v is not best and weights[v] > _LEAST_WEIGHT)]
-    shares = np.array([weights[variant] for variant in variants])
-    shares /= shares.sum()
-    (mean, within), between = average(best.fit)
+    first, between = averaged(best.fit)
     # The other variants are taken to be as doubtful of their hyperparameters as the best.
-    means, covariance = [mean], shares[0] * within + (1 - shares[0]) * between
-    for variant, share in zip(variants[1:], shares[1:], strict=True):
-        posterior = variant.fit.posterior()
-        means.append(posterior.mean)
-        covariance += share * posterior.covariance
-    mean = shares @ means
-    deviations = np.sqrt(shares)[:, None] * (means - mean)
-    covariance += deviations.T @ deviations
+    others = [variant.fit.posterior() for variant in variants[1:]]
+    parts = [first, *(Gaussian(mean, covariance + between) for mean, covariance in others)]
+    mean, covariance = mixture(parts, [weights[variant] for variant in variants])
     covariance.ravel()[:: len(mean) + 1] += _hidden(search).ravel()
     return Gaussian(mean, covariance)
+
+
+def time_constants(search: ModelSearch) -> Array:
+    """Of each input's slowest prior at the last lag, in lags; at most the order."""
+    fit, order = search.best.fit, search.best.conditions.order
+    longest = np.zeros(len(fit.g))
+    for part, x in zip(fit.parts, fit.x, strict=True):
+        *_, before, last = np.append(1, fit.family.variances(x[1:], order - part.delay))
+        kept = min(math.sqrt(last / before), 1 - 1 / order) if before > 0 else 0
+        longest[part.input] = max(longest[part.input], kept / (1 - kept))
+    return longest
 
 
 def _hidden(search: ModelSearch) -> Array:
@@ -64,8 +69,9 @@ def has_decayed(search: ModelSearch) -> bool:
     """False if the last lags matter, if later ones show in the residuals, or if ARX finds them."""
     best = search.best
     fit, order = best.fit, best.conditions.order
+    shown = search.brief.shown or order
     whole = float(fit.g.ravel() @ fit.moments.gram @ fit.g.ravel()) / fit.noise
-    if best.tail_energy(0.2)[0] > max(0.01 * whole, 0.4 * fit.g.size):
+    if best.tail_energy(1 - 0.8 * shown / order)[0] > max(0.01 * whole, 0.4 * fit.g.size):
         return False
     if best.is_exact or not search.brief.reach:
         return True
@@ -94,10 +100,13 @@ def choices(search: ModelSearch) -> dict[str, str]:
         own = (sorted(part.delay for part in parts if part.input == j) for j in inputs)
         return "; ".join(", and a component from ".join(map(str, each)) for each in own)
 
+    past = chosen(lambda v: v.conditions.start, brief.levels is not None)
+    order = best.conditions.order
+    fitted = f", of the {order} lags that were fitted" * (order != brief.shown)
     fed_back = "found, so there is no direct term" if not brief.delays else "found"
     return {
-        "order": chosen(lambda v: str(v.conditions.order), brief.first_order == brief.last_order),
-        "past": chosen(lambda v: v.conditions.start, brief.levels is not None),
+        "order": f"{brief.shown} (stated){fitted}" if brief.shown else str(order),
+        "past": CONTINUED if brief.lead else past,
         "delay": chosen(delays, bool(brief.delays)),
         "offset": "fitted" if search.trials[0].offset is None else "held (stated)",
         "trend": chosen(

@@ -1,12 +1,13 @@
-"""Find the most probable hyperparameters, and average the posterior over the others."""
+"""Find the most probable hyperparameters."""
 
 import math
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ...errors import InputError
 from ..arrays import Array
-from .evidence import NEGLIGIBLE, Component, Evidence, Gaussian, evidence
+from .evidence import Component, Evidence, evidence
 from .families import Chain, Family, StableSpline
 from .regression import Moments
 
@@ -14,14 +15,13 @@ _CLOSE = 0.1  # a fall in cost that is not worth a step
 _LONGEST_STEP = 2.5
 _LEAST_CURVATURE = 0.2  # so no coordinate is taken to be more uncertain than about 3
 _CLEAR = 100  # a sum of squared scores
-EXACT = 1e-14  # `negligible`, for a posterior that is reported
 
 
 def cost_of(fit: Evidence) -> float:
     return fit.cost
 
 
-def _limits(fit: Evidence) -> tuple[Array, Array]:
+def limits(fit: Evidence) -> tuple[Array, Array]:
     """The scale runs from far below the noise to where rounding takes over."""
     lower, upper = fit.family.bounds
     powers = [math.log(fit.moments.gram[first, first]) for first in fit.firsts]
@@ -30,31 +30,29 @@ def _limits(fit: Evidence) -> tuple[Array, Array]:
     )
 
 
-def _moved(fit: Evidence, x: Array, negligible: float = NEGLIGIBLE) -> Evidence:
-    return evidence(fit.moments, fit.family, fit.parts, x, negligible)
-
-
-def _axes(hessian: Array) -> tuple[Array, Array]:
+def principal_axes(hessian: Array) -> tuple[Array, Array]:
     curvatures, axes = np.linalg.eigh(hessian)
     return np.maximum(curvatures, _LEAST_CURVATURE), axes
 
 
-def descend(fit: Evidence, rival: float = math.inf) -> Evidence:
+def descend(
+    fit: Evidence, rival: float = math.inf, movable: NDArray[np.bool_] | bool = True
+) -> Evidence:
     """Newton's method. It gives up once it has no prospect of a cost near to `rival`."""
     if math.isinf(fit.cost):
         return fit
-    lower, upper = _limits(fit)
+    lower, upper = limits(fit)
     for _ in range(40):
         gradient, hessian = fit.derivatives
-        free = np.where(gradient > 0, (fit.x > lower).ravel(), (fit.x < upper).ravel())
-        curvatures, axes = _axes(hessian * np.outer(free, free))
+        free = movable & np.where(gradient > 0, (fit.x > lower).ravel(), (fit.x < upper).ravel())
+        curvatures, axes = principal_axes(hessian * np.outer(free, free))
         along = np.clip((gradient * free) @ axes / curvatures, -_LONGEST_STEP, _LONGEST_STEP)
         step = -axes @ along
         if (slope := gradient @ step) > -2 * _CLOSE or fit.cost + 4 * slope > rival + 30:
             break
         for _ in range(5):
             x = np.clip(fit.x + step.reshape(fit.x.shape), lower, upper)
-            if (trial := _moved(fit, x)).cost < fit.cost:
+            if (trial := fit.moved(x)).cost < fit.cost:
                 break
             step /= 3
         else:
@@ -138,40 +136,3 @@ def tune_afresh(
     if not isinstance(family, Chain) and len(family.bounds[0]) > 1:
         best = min(best, *(descend(fit, best.cost) for fit in grid[1:]), key=cost_of)
     return best
-
-
-def average(fit: Evidence) -> tuple[Gaussian, Array]:
-    """The posterior with the hyperparameters integrated out, and the part that their doubt adds.
-
-    Each principal axis gets the three-point Gauss-Hermite rule, reweighted by the true cost.
-    """
-    (lower, upper), centre = _limits(fit), _moved(fit, fit.x, EXACT)
-    if math.isinf(centre.cost):
-        centre = fit
-    curvatures, axes = _axes(fit.derivatives[1])
-    middle, within = centre.posterior()
-    mean, outer, total, deviations = middle.copy(), np.zeros_like(within), 0.0, []
-    for axis in (axes * np.sqrt(6 / curvatures)).T:
-        means, weights, covariances = [middle], [4.0], []
-        for way in 1.0, -1.0:
-            for is_retry in False, True:
-                x = np.clip(fit.x + way * axis.reshape(fit.x.shape), lower, upper)
-                rise = (point := _moved(fit, x, EXACT)).cost - centre.cost
-                if rise < 8 or is_retry:
-                    break
-                way *= max(math.sqrt(3 / rise), 0.2)
-            if math.isfinite(rise):
-                posterior = point.posterior()
-                means.append(posterior.mean)
-                covariances.append(posterior.covariance)
-                weights.append(abs(way) * math.exp(min(3 - rise, 8) / 2))
-        shares = np.array(weights) / sum(weights)
-        shifted = shares @ means
-        mean += shifted - middle
-        deviations.append(np.sqrt(shares)[:, None] * (means - shifted))
-        for share, covariance in zip(shares[1:], covariances, strict=True):
-            outer += share * covariance
-            total += share
-    stacked = np.concatenate(deviations)
-    between = stacked.T @ stacked
-    return Gaussian(mean, (outer + max(1 - total, 0) * within) / max(total, 1) + between), between

@@ -1,0 +1,80 @@
+"""Hypotheses that need a search of their own. Each guards against a smooth input's blind spots."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from ..arrays import Array
+from .arx import prediction
+from .designs import Regular
+from .regression import Trial
+from .search import FIRST_ORDER, PLAUSIBLE, Brief, ModelSearch
+from .summary import time_constants
+
+_MOST_CUT = 0.01  # of the response
+_MOST_LAGS = 120  # of the input's autoregression
+_MOST_ERROR = 0.01  # of the input's variance
+
+
+def best_search(trials: tuple[Trial, ...], brief: Brief) -> ModelSearch:
+    """A rival is the more cautious model, so it is taken if it is plausible."""
+    search = ModelSearch(trials, brief)
+    if search.is_broadband:
+        return search
+    for propose in _longer, _already_running:
+        if (rival := propose(search)) and rival.best.cost < search.best.cost + 3 * PLAUSIBLE:
+            search = rival
+    return search
+
+
+def _longer(search: ModelSearch) -> ModelSearch | None:
+    """What a stated order cuts off would leak into the earlier lags, the trend and the start."""
+    brief, g = search.brief, search.best.fit.g
+    is_cut = np.any(np.abs(g[:, -1]) * time_constants(search) > _MOST_CUT * np.abs(g).sum(axis=1))
+    if not brief.shown or brief.shown == brief.reach or search.best.is_exact or not is_cut:
+        return None
+    first = min(brief.shown, FIRST_ORDER + max(search.first_lags))
+    rival = ModelSearch(search.trials, replace(brief, first_order=first, last_order=brief.reach))
+    return rival if rival.best.conditions.order > brief.shown else None
+
+
+def _already_running(search: ModelSearch) -> ModelSearch | None:
+    """A periodic input is continued backwards, through rows whose outputs are missing.
+
+    It leaves much of g undetermined. A model that switches it on at the first sample finds an edge
+    there, which seems to determine the rest.
+    """
+    brief, rows = search.brief, search.best.conditions.order
+    if brief.levels is not None:
+        return None
+    if not all(_is_predictable(u, rows) for inputs in search.inputs for u in inputs.T):
+        return None
+    levels = np.zeros(len(search.fed_back))
+    brief = replace(brief, first_order=rows, last_order=rows, levels=levels, lead=rows)
+    return ModelSearch(tuple(_continued(trial, rows) for trial in search.trials), brief)
+
+
+def _is_predictable(u: Array, rows: int) -> bool:
+    """Whether its first rows follow from the others, and are not just at rest."""
+    head, rest = np.split(u, [min(rows, len(u) // 4)])
+    return bool(np.mean((_before(rest, len(head)) - head) ** 2) < _MOST_ERROR * head.var())
+
+
+def _before(u: Array, rows: int) -> Array:
+    """By an autoregression in reverse time."""
+    taps, _ = prediction([u[::-1]], min(_MOST_LAGS, len(u) // 3))
+    constant = np.convolve(u[::-1], taps, "valid").mean()
+    whole = np.concatenate((np.zeros(rows), u))
+    for row in reversed(range(rows)):
+        whole[row] = np.clip(constant - taps[1:] @ whole[row + 1 : row + len(taps)], -1e6, 1e6)
+    return whole[:rows]
+
+
+def _continued(trial: Trial, rows: int) -> Trial:
+    u = np.column_stack([np.append(_before(each, rows), each) for each in trial.design.u.T])
+    return replace(
+        trial,
+        design=Regular(u, trial.design.lost + rows),
+        y=np.append(np.zeros(rows), trial.y),
+        missing=np.append(np.arange(rows), trial.missing + rows),
+    )
