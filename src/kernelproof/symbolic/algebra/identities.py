@@ -167,10 +167,12 @@ def _zeta(order: Expr, x: Expr) -> Expr:
     shift = _shift(x)
     if not order.is_Integer and x == S.Half:
         return (Exp(order * Log(2)) - 1) * Zeta(order, 1)
-    if not order.is_Integer or shift > MAX_SHIFT:
+    if 0 < shift <= (MAX_SHIFT if order.is_Integer else 30):
+        bases = (x - k for k in range(1, shift + 1))
+        powers = (b**-order if order.is_Integer else Exp(-order * Log(b)) for b in bases)
+        return _zeta(order, x - shift) - Add(*powers)
+    if not order.is_Integer or shift:
         return Zeta(order, x)
-    if shift:
-        return _zeta(order, x - shift) - Add(*((x - k) ** -order for k in range(1, shift + 1)))
     if order == 1 and x.q in (3, 4, 6):  # the sines are then products of radicals
         return Zeta(1, 1) + _gauss_digamma(x)
     if x == S.Half:

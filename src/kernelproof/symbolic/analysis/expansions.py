@@ -213,6 +213,11 @@ class Asymptotics:
         return _scaled(series, Scaled(lead.coefficient**power, power * lead.scale))
 
     def _log(self, argument: Expr) -> Expansion:
+        if isinstance(argument, Gamma) and self._grows(inner := self.trimmed_argument(argument)):
+            tail = Expansion((), -2 * self.length * inner.terms[0].scale)
+            return self.sum([self.expand(_stirling(argument.args[0], self.length)), tail])
+        if isinstance(argument, Exp):
+            return self.expand(argument.args[0])
         lead, rest = self.relative(self.expand(argument))
         series = self.series(rest, lambda n: S.NegativeOne ** (n + 1) / n if n else S.Zero)
         return self.sum(
@@ -286,9 +291,7 @@ class Asymptotics:
             return self.sum([self.expand(S(side)), rest])
         halves = range(2, 2 * count + 2, 2)
         if isinstance(atom, Gamma):
-            stirling = Add(*(bernoulli(n) / (n * (n - 1) * z ** (n - 1)) for n in halves))
-            main = Exp((z - S.Half) * Log(z) - z + Log(2) / 2) * ROOT_PI * Exp(stirling)
-            return self.product(self.expand(main), self.sum([ONE, tail]))
+            return self.product(self.expand(Exp(_stirling(z, count))), self.sum([ONE, tail]))
         if isinstance(atom, Zeta) and order.is_Integer:
             main = -Log(z) if order == 1 else z ** (1 - order) / (order - 1)
             rest = Add(
@@ -311,6 +314,12 @@ _SHARE = Symbol("#share")  # it never outlives the expression that it is put int
 @remembered
 def _iterated_logs(x: Symbol) -> tuple[Expr, ...]:
     return tuple(accumulate(range(4), lambda inner, _: Log(inner), initial=Log(x)))
+
+
+def _stirling(z: Expr, count: int) -> Expr:
+    """The logarithm of the gamma function, with an error of less than z**(-2 count)."""
+    series = (bernoulli(n) / (n * (n - 1) * z ** (n - 1)) for n in range(2, 2 * count + 2, 2))
+    return Add((z - S.Half) * Log(z) - z + (Log(2) + Log(pi)) / 2, *series)
 
 
 def _scaled(expansion: Expansion, by: Scaled) -> Expansion:

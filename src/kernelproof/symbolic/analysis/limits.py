@@ -19,6 +19,7 @@ from .expansions import Asymptotics, Expansion, Scaled, TooShort
 from .ledger import Entry, note
 from .monomials import shapes
 from .oscillation import near_antiderivative
+from .scales import by_fastest_scale
 
 T = TypeVar("T")
 LENGTHS = (2, 4, 8)
@@ -69,8 +70,21 @@ def limit(region: Region, expr: Expr, x: Symbol, point: Expr, side: int) -> Expr
             return assumed + at(region, expr, x, point)
         except Undefined:
             pass
-    value = _asymptotically(region, expr, x, point, side, _limit)
+    try:
+        value = _asymptotically(region, expr, x, point, side, _limit)
+    except TooShort:
+        value = _asymptotically(region, expr, x, point, side, _by_fastest_scale, LENGTHS[:1])
     return assumed + note(Entry(region, "Limit", expr, x, (point, S(side)), value))
+
+
+def _by_fastest_scale(expander: Asymptotics, expr: Expr) -> Expr:
+    with suppress(Stuck):  # a value may surely grow, though its bounded part is out of reach
+        lead = expander.leading(expander.expand(expr))
+        if lead and expander.compare(lead.scale, S.Zero) > 0:
+            raise Diverges("the limit is infinite", direction=expander.sign(lead))
+    if infinite(value := by_fastest_scale(expander.region, expr, expander.x)):
+        raise Diverges("the limit is infinite", direction=1 if value > 0 else -1)
+    return value
 
 
 def is_bounded(region: Region, expr: Expr, x: Symbol, point: Expr, side: int) -> bool:

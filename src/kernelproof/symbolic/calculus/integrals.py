@@ -6,7 +6,7 @@ from functools import partial
 
 from sympy import Add, Expr, S, Symbol
 
-from ..algebra.atoms import Arbitrary, Area, Bessel, Cos, Sin, Special, Total
+from ..algebra.atoms import Arbitrary, Area, Bessel, Cos, Exp, Sin, Special, Total
 from ..algebra.collecting import coefficients, linear, separated
 from ..algebra.normal import cancelled, known_real, normal, vanishes, whole
 from ..algebra.values import (
@@ -301,6 +301,13 @@ def _closed(
         return value
     if depth >= MAX_SUBSTITUTIONS:
         return None
+    if (lower, upper) == (0, S.Infinity) and not depth and f.has(Exp):
+        with suppress(Split, Stuck, Undefined):  # an even value may be easier on the whole line
+            line = region.binding(x)
+            if vanishes(f - at(line, f, x, -x)):
+                whole_line = _closed(region, line, f, x, -upper, upper, 1)
+                if whole_line is not None:
+                    return whole_line / 2
     changes = list(candidates(inside, f, x, lower, upper))
     if infinite(lower) and not infinite(upper):
         changes.insert(0, by_inverse(f, x, -x, lower, upper))

@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Callable, Set
+from inspect import CO_GENERATOR
 from typing import Any
 
 import sympy
@@ -36,7 +37,8 @@ def _bounded(work: Callable[[], Node]) -> Node | None:
     def count(frame: Any, event: str, argument: Any) -> None:
         nonlocal calls
         calls += event == "call"
-        if calls > MAX_CALLS:
+        # Raised while a generator is being closed, it would be lost, and the count with it.
+        if calls > MAX_CALLS and event == "call" and not frame.f_code.co_flags & CO_GENERATOR:
             raise _TooLong
 
     spend(STEPS)

@@ -1,7 +1,5 @@
 """Sums that have no antidifference: Fourier, logarithmic and hypergeometric series."""
 
-from functools import partial
-
 from sympy import Add, Expr, I, Mul, S, Symbol, bernoulli, binomial, factorial, pi
 from sympy.functions.combinatorial.numbers import stirling
 
@@ -13,7 +11,7 @@ from ..analysis.monomials import Shape, rational_waves, shapes
 from ..analysis.roots import PartialFraction, partial_fractions, polynomial_part
 from ..signs.region import Region
 from ..signs.sets import NONPOSITIVE, POSITIVE, ZERO
-from ..special.elementary import floor, is_integer, log, reciprocal, right_log, sqrt
+from ..special.elementary import floor, is_integer, log, power, reciprocal, right_log, sqrt
 from ..special.gamma import Rising, gamma_quotient
 from ..special.smoothness import at
 from ..special.summation import hypergeometric
@@ -133,7 +131,7 @@ def _one_sided(region: Region, waves: dict[Expr, list[PartialFraction]], lower: 
                 raise Stuck("a pole is complex, or lies within the range")
             if flat:
                 value = Zeta(order, start)
-            elif order == 1 and (2 * start).is_Integer and start < MAX_CORRECTED:
+            elif order == 1 and start.is_Rational and start.q <= 8 and start < MAX_CORRECTED:
                 value = _logarithmic(region, rate, start)
             elif vanishes(Exp(rate) + 1):
                 value = (Zeta(order, start / 2) - Zeta(order, (start + 1) / 2)) / 2**order
@@ -146,11 +144,14 @@ def _one_sided(region: Region, waves: dict[Expr, list[PartialFraction]], lower: 
 def _logarithmic(region: Region, rate: Expr, start: Expr) -> Expr:
     """The sum of exp(rate j)/(j + start) from j = 0, for |exp(rate)| <= 1 and exp(rate) != 1."""
 
-    principal = partial(right_log, region)
-    if start.is_Integer:
-        whole_sum, first = -principal(1 - Exp(rate)), S.One
-    else:
-        whole_sum, first = principal(1 + Exp(rate / 2)) - principal(1 - Exp(rate / 2)), S.Half
+    first = start % 1 or S.One
+    turns = (2 * pi * I * m for m in range(start.q))  # roots of unity pick out the terms
+    whole_sum = -Add(
+        *(
+            Exp(-turn * first) * right_log(region, 1 - Exp((rate + turn) / start.q))
+            for turn in turns
+        )
+    )
     skipped = Add(*(Exp(rate * (first + j)) / (first + j) for j in range(start - first)))
     return (whole_sum - skipped) * Exp(-rate * start)
 
@@ -158,6 +159,8 @@ def _logarithmic(region: Region, rate: Expr, start: Expr) -> Expr:
 def _hypergeometric(region: Region, monomial: Expr, shape: Shape, lower: Expr, upper: Expr) -> Expr:
     """A power of k times a term whose ratio is z Π(k + a)/Π(k + b)."""
     k = shape.x
+    if infinite(upper) and not shape.others and len(shape.powers) == 1:
+        return _dirichlet(region, shape, lower)
     if not any(isinstance(atom, Gamma | Rising) for atom in shape.others):
         raise Stuck("no factorial")
     degree = shape.powers.get(k, S.Zero)
@@ -191,6 +194,24 @@ def _hypergeometric(region: Region, monomial: Expr, shape: Shape, lower: Expr, u
                 total += share * term(r) * _standard(region, z, raised[0], raised[1], ends)
     total -= Add(*((origin + n) ** degree * term(n) for n in range(skip)))
     return total * at(region, core, k, lower) * reciprocal(region, term(int(skip)))
+
+
+def _dirichlet(region: Region, shape: Shape, lower: Expr) -> Expr:
+    """A power of a linear function, perhaps with alternating signs, by Hurwitz's zeta function."""
+    ((base, exponent),), rates = shape.powers.items(), shape.rates(1)
+    line, s = linear(base, shape.x), normal(-exponent)
+    if not line or not rates or is_complex(s):
+        raise Stuck("no Dirichlet series")
+    start = normal(lower + line[0] / line[1])
+    if not all(region.holds(need, POSITIVE) for need in (line[1], start, s - 1)):
+        raise Stuck("a Dirichlet series that does not converge absolutely")
+    if is_one(region, rates[1]):
+        value = Zeta(s, start)
+    elif vanishes(Exp(rates[1]) + 1):
+        value = (Zeta(s, start / 2) - Zeta(s, (start + 1) / 2)) * power(region, S(2), -s)
+    else:
+        raise Stuck("a Lerch series")
+    return shape.constant * Exp(rates[0] + rates[1] * lower) * power(region, line[1], -s) * value
 
 
 def _next_over_this(term: Expr, k: Symbol) -> Expr:

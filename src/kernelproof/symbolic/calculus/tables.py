@@ -1,7 +1,6 @@
 """Definite integrals that have no antiderivative, each with the conditions of its formula."""
 
 from collections.abc import Callable
-from contextlib import suppress
 from itertools import chain
 
 from sympy import Add, Expr, I, Mul, S, Symbol, factorial, pi
@@ -10,15 +9,15 @@ from ..algebra.atoms import ROOT_PI, Atan, Erf, Exp, Gamma, Log, Zeta
 from ..algebra.collecting import coefficients, linear, separated
 from ..algebra.normal import known_real, normal, real_and_imaginary, vanishes, whole
 from ..algebra.values import depends, derivative, fresh, infinite, replaced
-from ..analysis.limits import limit
+from ..analysis.germs import limit_of
+from ..analysis.limits import is_integrable, limit
 from ..analysis.monomials import Shape, rational_waves, shapes
 from ..analysis.roots import partial_fractions, polynomial_part
 from ..signs.region import Region
 from ..signs.sets import NONNEGATIVE, POSITIVE
 from ..special.elementary import absolute, power, right_log, sin, sqrt
 from ..special.gamma import binomial, gamma
-from ..special.smoothness import at
-from ..work.outcomes import Diverges, Split, Undefined
+from ..work.outcomes import Diverges
 from .mellin.parseval import by_mellin
 from .orthogonal import of_polynomials
 from .periodic import over_periods
@@ -30,7 +29,7 @@ oo = S.Infinity
 
 def tabulated(region: Region, f: Expr, x: Symbol, lower: Expr, upper: Expr) -> Expr | None:
     """The integral of a real value that is smooth between the limits."""
-    methods = (_by_residues, over_periods, of_polynomials, _term_by_term, by_mellin, _by_logarithm)
+    methods = (_by_residues, over_periods, of_polynomials, _term_by_term, _damped_powers, by_mellin)
     values = (method(region, f, x, lower, upper) for method in methods)
     return next((value for value in values if value is not None), None)
 
@@ -45,16 +44,30 @@ def _term_by_term(region: Region, f: Expr, x: Symbol, lower: Expr, upper: Expr) 
     return known_real(total)
 
 
-def _by_logarithm(region: Region, f: Expr, x: Symbol, lower: Expr, upper: Expr) -> Expr | None:
-    """An even value on the half line is half of one on the line, where u = exp(x) may serve."""
-    if upper is not oo or lower not in (0, -oo) or not f.has(Exp):
+def _damped_powers(region: Region, f: Expr, x: Symbol, lower: Expr, upper: Expr) -> Expr | None:
+    """Terms x**p exp(-c x) that diverge at zero only one by one, by analytic continuation in p."""
+    terms = []
+    for coefficient, _, shape in shapes(f, x) if (lower, upper) == (0, oo) else ():
+        rates, p = shape.rates(1), shape.powers.get(x, S.Zero)
+        if rates is None or shape.others or set(shape.powers) - {x} or p.has(I):
+            return None
+        decay, flat = region.sign(real_and_imaginary(-rates[1])[0]), region.is_zero(rates[1])
+        if decay < 0 or (decay == 0 and not region.holds(-p - int(flat), POSITIVE)):
+            return None
+        if not flat:  # a pure power's two halves cancel
+            terms.append(
+                (coefficient * shape.constant * Exp(rates[0]), p, right_log(region, -rates[1]))
+            )
+    if not terms or not is_integrable(region, f, x, lower, 1):
         return None
-    with suppress(Split, Undefined):
-        g = at(region.binding(x).knowing(x, POSITIVE), f, x, Log(x)) / x
-        if lower != 0 or vanishes(f - replaced(f, {x: -x})):
-            value = by_mellin(region, g, x, S.Zero, oo)
-            return value if value is None or lower != 0 else value / 2
-    return None
+
+    def continued(shift: Expr, near: Region) -> Expr:
+        values = (
+            c * gamma(near, p + 1 + shift) * Exp(-(p + 1 + shift) * rate) for c, p, rate in terms
+        )
+        return known_real(Add(*values))
+
+    return limit_of(region, continued, fresh("epsilon"), S.Zero, (1,))
 
 
 def _by_residues(region: Region, f: Expr, x: Symbol, lower: Expr, upper: Expr) -> Expr | None:

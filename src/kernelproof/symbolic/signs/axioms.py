@@ -103,6 +103,10 @@ def _stirling_terms(x: Expr, shift: int) -> tuple[Expr, ...]:
 def _zeta(atom: Expr) -> Axioms:
     order, x = atom.args
     yield _positive(x)
+    if not order.is_Integer and x == 1:
+        yield _positive(atom - 1, Fact(order - 1, POSITIVE))
+        yield _positive(atom * (order - 1) - 1, Fact(order - 1, POSITIVE))
+        yield _positive(order - atom * (order - 1), Fact(order - 1, POSITIVE))
     if order.is_Integer and order > 0:
         yield from _enveloped(x, atom, partial(_zeta_terms, order))
     if order.is_Integer and order > 1:
