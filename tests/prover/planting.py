@@ -152,7 +152,7 @@ def planted(file, source):
 
 @cache
 def cases():
-    names = "statements", "traps", "fresh", "harder", "pitfalls", "faults"
+    names = "statements", "traps", "fresh", "harder", "special", "pitfalls", "faults"
     lines = (line for name in names for line in (CORPUS / f"{name}.jsonl").read_text().splitlines())
     return {case["id"]: case for case in map(json.loads, lines) if not case.get("open")}
 

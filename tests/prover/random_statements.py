@@ -76,3 +76,30 @@ def calculus(random):
             f"Subs(Derivative({rough(random, 'x')}, x), x, {random.choice('ab01')})",
         ]
     )
+
+
+_TABULATED = """exp(-Y); exp(-Y); exp(Y); sin(Y); cos(Y); cos(Y + 1); besselj(N, Y); besselj(N, Y)
+    ; besselk(N, Y); besseli(N, Y); (1 + Y)^(-N); (2 + Y)^(-N - 1); log(1 + Y); atan(Y); erf(Y)
+    ; erfc(Y); uppergamma(N, Y); Si(Y); Ci(Y); hyp1f1(N, 3/2, -Y); hyp2f1(N, 1/3, 2, -Y); 1; log(x)
+    ; besselj(N, Y)^2; exp(-Y)*besseli(N, Y); besselk(N, Y)*besseli(1, Y); besselk(N, Y)^2"""
+_RANGES = {
+    "0, oo": ["1"],
+    "0, 2": ["1", "(4 - x^2)^(N - 1/2)", "(2 - x)^(N - 1)"],
+    "1, oo": ["1", "(x^2 - 1)^(N - 1/2)", "(x - 1)^(N - 1)"],
+}
+
+
+def transform(random):
+    """A power times two tabulated functions. It may hold the name a, and may diverge."""
+    ends = random.choice(["0, oo", "0, oo", *_RANGES])
+    second = _TABULATED.split(";") if ends == "0, oo" else _RANGES[ends]
+    factors = ["x^(N - 1)", random.choice(_TABULATED.split(";")), random.choice(second)]
+    numbers = ["0", "1", "2", "1/2", "1/3", "3/2", "(-1/2)", "(-1)", "a", "a"]
+    arguments = ["x", "x", "(2*x)", "(x/3)", "(x^2)", "sqrt(x)", "(1/x)"]
+    body = "*".join(
+        f"({each.strip()})".replace("N", random.choice(numbers)).replace(
+            "Y", random.choice(arguments)
+        )
+        for each in factors
+    )
+    return f"Integral({body}, (x, {ends}))"

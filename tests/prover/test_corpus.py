@@ -13,7 +13,7 @@ CORPUS = Path(__file__).parents[1] / "corpus"
 
 
 def cases():
-    for name in ("statements", "traps", "fresh", "harder", "pitfalls", "faults"):
+    for name in ("statements", "traps", "fresh", "harder", "special", "pitfalls", "faults"):
         for line in (CORPUS / f"{name}.jsonl").read_text().splitlines():
             case = json.loads(line)
             yield pytest.param(case, id=case["id"])

@@ -7,7 +7,7 @@ from itertools import islice
 from random import Random
 
 import pytest
-from random_statements import calculus, smooth
+from random_statements import calculus, smooth, transform
 
 from kernelproof.language import tree
 from kernelproof.language.printer import text
@@ -84,9 +84,18 @@ def _outcome(node, names, region):
 
 @pytest.mark.parametrize("seed", range(4 * SEEDS.start, 4 * SEEDS.stop))
 def test_mpmath_finds_the_same_value_in_every_region(seed):
-    statement = read(f"{calculus(Random(seed))} == 0", Scope(integers=("n",)))
+    compare_with_mpmath(calculus(Random(seed)), 40_000)
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_mpmath_finds_the_same_transform_in_every_region(seed):
+    compare_with_mpmath(transform(Random(seed)), 3000)
+
+
+def compare_with_mpmath(formula, steps):
+    statement = read(f"{formula} == 0", Scope(integers=("n",)))
     left, names = statement.claim.left, names_of(statement)
-    with suppress(Exhausted, Stuck), budget(40_000):
+    with suppress(Exhausted, Stuck), budget(steps):
         for region, found in islice(by_cases(Region(), partial(_outcome, left, names)), 12):
             for witness in islice(points_of(region, names, tries=2), 0 if found is None else 2):
                 if found == "undefined":

@@ -1,5 +1,6 @@
 """`f == g + O(h)`, `o(h)` and `f ~ g`, as claims about the limit of a quotient."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -16,6 +17,7 @@ from .tree import (
     Number,
     Predicate,
     Relation,
+    Symbol,
     call,
     walk,
 )
@@ -48,6 +50,8 @@ def remainder(claim: Node) -> Remainder | None:
 
 def near(claim: Node, approach: Limit, place: Place) -> Node:
     """The claim as its variable tends to a point. The body of `approach` is not used."""
+    if isinstance(claim, Predicate) and claim.name == "law":  # `~` is first read as a law
+        return compare(replace(approach, body=call("/", *claim.args)), "==", ONE)
     if isinstance(claim, Logic) or not (found := remainder(claim)) or found.order.args[1:]:
         place.refuse("`as` follows one claim such as `f == g + O(x^2)` or `f ~ g`")
     gap = found.left if found.right == ZERO else difference(found.left, found.right)
@@ -71,6 +75,18 @@ def where_it_vanishes(claim: Relation, found: Remainder) -> Node:
         order.place.refuse(_SAY_WHERE)
     right = call("+", found.right, replace(order, args=(gauge,)))
     return near(replace(claim, right=right), Limit(ZERO, name, point), order.place)
+
+
+def on_the_assumed_side(claim: Node, assumptions: Iterable[Node]) -> Node:
+    """Under `x > 0`, a remainder at 0 is one from the right."""
+    match claim:
+        case Predicate("bounded", [Limit(side="both") as limit]):
+            ends = Symbol(limit.variable), limit.point
+            for bound in (each for each in assumptions if isinstance(each, Relation)):
+                if bound.operator[0] in "<>" and {bound.left, bound.right} == set(ends):
+                    is_above = (bound.operator[0] == ">") == (bound.left == ends[0])
+                    return replace(claim, args=(replace(limit, side="+" if is_above else "-"),))
+    return claim
 
 
 def _monomial(node: Node) -> tuple[str, float] | None:
@@ -103,6 +119,6 @@ def _bare(node: Node) -> Node:
 
 
 def _is_last(name: str, power: float, written: Node) -> bool:
-    """In `x^3 + O(x^2)` the point cannot be 0, or the remainder would swallow a written term."""
+    """The written terms show the point: `x^3 + O(x^2)` is not at 0, and `O(x)` may be anywhere."""
     powers = (found[1] for part in walk(written) if (found := _monomial(part)) and found[0] == name)
-    return all(other / power <= 1 for other in powers)
+    return written != ZERO and all(other / power < 1 for other in powers)

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple, Self
 
 from ..errors import InputError
 from . import consistency, parsing, reach
+from .asymptotics import on_the_assumed_side
 from .builders import both, conjuncts
 from .clauses import IMPLIED, check_naturals, hypotheses
 from .definitions import RESERVED, Definition, Key, definition
@@ -253,6 +254,7 @@ def _readings(context: _Context) -> list[Statement]:
     consistency.check_partials(trees, {x.name: x.arguments or free_words(x.body) for x in defined})
     consistency.check_partials([*map(Symbol, claimed - assumed)], consistency.dependents(stated))
     reach.check_quantified(claims, stated, strict=words.is_claim)
+    claims = [on_the_assumed_side(claim, stated) for claim in claims]
     reach.check_sides(claims, stated)
     meant = [free_words(part) for part in ranges if not isinstance(part, Real)]
     meant += (free_names(part) for part in stated if getattr(part, "operator", "") == "!=")

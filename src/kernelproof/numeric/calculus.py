@@ -243,9 +243,10 @@ def seems_bounded(evaluator: Evaluator, node: tree.Limit, values: Values) -> boo
     curve, point = Curve(evaluator, node, values), evaluator.value(node.point, values)
 
     def height(side: int, scale: int) -> Raw:
-        steps = (scale * k + k % 2 for k in (2, 3, 5, 7, 11, 13))
+        step = 1 if node.integer else Fraction(3, 7)  # off the integers, which waves may favour
+        steps = (scale * k + k * step for k in (2, 3, 5, 7, 11, 13))
         terms = [
-            curve.term(side * n if _infinite(point) else point + Fraction(side, n)) for n in steps
+            curve.term(side * n if _infinite(point) else point + Fraction(side) / n) for n in steps
         ]
         if any(term.error > max(abs(term.value), 1) / 100 for term in terms):
             raise Unsure("cancellation has taken over")

@@ -133,7 +133,7 @@ def _series(token: Token, cursor: Cursor) -> Node:
     return arithmetic.product([arithmetic.Multiplicand(inner, "", token), *found[end:]])
 
 
-def _approach(cursor: Cursor) -> Limit:
+def approach(cursor: Cursor) -> Limit:
     name = symbols.variable_name(cursor)
     arrow = cursor.expect(r"\to", r"\downarrow", r"\uparrow").text
     mark = {r"\downarrow": "+", r"\uparrow": "-"}.get(arrow, "")
@@ -151,6 +151,6 @@ def _approach(cursor: Cursor) -> Limit:
 
 def _limit(token: Token, cursor: Cursor) -> Node:
     cursor.expect("_")
-    limit = cursor.within(cursor.argument(), _approach)
+    limit = cursor.within(cursor.argument(), approach)
     cursor.loose.append((limit.variable, token.place))
     return replace(limit, body=_operand(cursor))

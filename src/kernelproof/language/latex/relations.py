@@ -1,8 +1,11 @@
 """Relations, connectives, lists of clauses, and tables of cases."""
 
+from dataclasses import replace
+from itertools import count
 from typing import Any
 
 from .. import tree
+from ..asymptotics import near
 from ..builders import both, difference
 from ..clauses import conditions, links
 from ..matrices import ROW
@@ -10,11 +13,12 @@ from ..syntax import Keyword, Member, Subscript, Word, chain
 from ..text.parser import OPERATORS
 from ..trailing import substance
 from ..tree import ONE, TRUE, ZERO, Logic, Node, Number, Predicate, Relation, call, number
-from . import arithmetic, linear, sets
+from . import arithmetic, calculus, linear, sets
 from .cursor import Cursor
-from .tokens import BREAK, END, RELATIONS
+from .tokens import BRACKETS, BREAK, END, RELATIONS, closing
 from .words import OTHERWISE, WITH
 
+_BEFORE_APPROACH = (",", r"\text{as}", r"\forall", WITH)
 _KEYWORDS = {r"\forall": "for all", WITH: "with"}
 _ORDERS = dict.fromkeys((r"\succ", r"\prec"), "positive_definite")
 _ORDERS |= dict.fromkeys((r"\succeq", r"\preceq"), "positive_semidefinite")
@@ -22,7 +26,8 @@ _CONNECTIVES: Any = (("Iff", r"\iff"), ("Implies", r"\implies"), ("Or", r"\lor")
 
 
 def statement(cursor: Cursor) -> tuple[Node, ...]:
-    found = clauses(cursor)
+    approach = _approach_taken_out(cursor)
+    found = _tending(cursor, approach) if approach else clauses(cursor)
     if not cursor.at(END):
         cursor.unexpected()
     if isinstance(opening := found[0], Keyword):  # a leading `\forall t > 0:`, or `if`
@@ -33,6 +38,37 @@ def statement(cursor: Cursor) -> tuple[Node, ...]:
         last = max(reversed(later), key=lambda k: opening.word == "with" or substance(found[k]))
         found.insert(0, found.pop(last))
     return tuple(clause for clause in found if getattr(clause, "word", "") != ":")
+
+
+def _approach_taken_out(cursor: Cursor) -> tree.Limit | None:
+    r"""The `\text{ as } x \to 0` or `\quad (n \to \infty)` that follows a claim."""
+    texts, depth = [token.text for token in cursor.tokens], 0
+    for start, text in enumerate(texts):
+        depth += (text in ("{", *BRACKETS)) - (text in ("}", *BRACKETS.values()))
+        if depth or not start or text not in _BEFORE_APPROACH:
+            continue
+        first = next(k for k in count(start) if texts[k] not in _BEFORE_APPROACH)
+        is_bracketed = texts[first] == "("
+        if texts[first + is_bracketed + 1 :][:1] in ([r"\to"], [r"\downarrow"], [r"\uparrow"]):
+            ends = (k for k in count(first) if texts[k] in (",", END, *_KEYWORDS))
+            end = closing(cursor.tokens, first, "()") + 1 if is_bracketed else next(ends)
+            inside = cursor.tokens[first + is_bracketed : end - is_bracketed]
+            del cursor.tokens[start:end]
+            return cursor.within(inside, calculus.approach)
+    return None
+
+
+def _tending(cursor: Cursor, approach: tree.Limit) -> list[Node]:
+    place, start = cursor.peek().place, cursor.position
+    left = arithmetic.total(cursor)
+    if cursor.skip(r"\to"):
+        claim: Node = Relation("==", replace(approach, body=left), arithmetic.total(cursor))
+    elif cursor.skip(r"\sim"):
+        claim = near(Predicate("law", (left, arithmetic.total(cursor))), approach, place)
+    else:
+        cursor.position = start
+        claim = near(_relation(cursor), approach, place)
+    return [claim, *(clauses(cursor) if cursor.skip(",") else [])]
 
 
 def clauses(cursor: Cursor) -> list[Node]:

@@ -16,7 +16,7 @@ _PHRASES = {
     **dict.fromkeys(("otherwise", "else", "elsewhere", "o.w."), OTHERWISE),
     "and": r"\land",
     "or": r"\lor",
-    **{word: rf"\text{{{word}}}" for word in ("converges", "diverges", "even", "odd")},
+    **{word: rf"\text{{{word}}}" for word in ("as", "converges", "diverges", "even", "odd")},
     **{f"is {word}": rf"\text{{{word}}}" for word in ("even", "odd")},
     **dict.fromkeys(("is an integer", "an integer", "integers", "integer"), r"\text{integer}"),
     "is finite": r"\text{converges}",
@@ -27,6 +27,7 @@ _MATH_DELIMITERS = ("$", r"\[", r"\]", r"\(", r"\)")
 _WITH_COLUMNS = [rf"\begin{{{name}}}" for name in "array alignat alignedat IEEEeqnarray".split()]
 _SPACES = ("~", r"\,", r"\;", r"\:", r"\!", r"\quad")
 _CONDITION = re.compile(r"[$<>=]|\\\(|\b(for|if|when|whenever|where|with|provided|assuming)\b")
+_SERIES = re.compile(r"\{\}_\{?([12])\}?F_\{?1\}?(\\left)?\(")
 _FUNCTION_INSIDE = re.compile("sin|cos|tan|exp|log|min|max|sqrt|erf|bar|hat")
 
 
@@ -50,6 +51,10 @@ def _maths(tokens: list[Token]) -> list[Token]:
             end = closing([replace(token, text="{"), *tokens[position:]], 0) + position - 1
             rest = [replace(token, text="{"), *tokens[position : end + 1], *tokens[end:]]
             tokens = [*tokens[:position], replace(token, text=_SWITCHES[token.text]), *rest]
+        elif token.text == "{" and (series := _SERIES.match(spelling(tokens[position - 1 :][:13]))):
+            while not spelling(tokens[position : position + 1]).endswith(("(", r"\left")):
+                position += 1
+            done.append(replace(token, text=f"hyp{series[1]}f1", upright=True))
         elif token.text in (r"\begin", r"\end"):
             inside, position = argument(tokens, position)
             name = spelling(inside).rstrip("*")

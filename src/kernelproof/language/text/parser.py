@@ -94,7 +94,7 @@ def parse_text(source: str) -> tuple[Node, ...]:
     except UnexpectedCharacters as error:
         Place(source, error.pos_in_stream or 0).refuse(_cause(source, error.char))
     except UnexpectedToken as error:
-        if error.token.type == "$END":
+        if error.token.type in ("$END", "SIDE"):
             cause = "a bracket is not closed" if "CLOSE" in error.accepts else "it ends too soon"
             Place(source, len(source.rstrip())).refuse(f"syntax error: {cause}")
         Place(source, error.token.start_pos or 0).refuse(_cause(source, error.token))

@@ -158,6 +158,15 @@ def _limit(expander: Asymptotics, expr: Expr) -> Expr:
 
 def _steady_part(expander: Asymptotics, wave: Expr) -> Expr:
     """A sum of waves of distinct frequencies has a limit only if every amplitude is zero."""
+    amplitudes = _amplitudes(expander, wave)
+    steady = amplitudes.pop(S.Zero)
+    if not all(map(expander.region.is_zero, amplitudes.values())):
+        raise Diverges("it oscillates, and has no limit")
+    return steady
+
+
+def _amplitudes(expander: Asymptotics, wave: Expr) -> dict[Expr, Expr]:
+    """That of each frequency, and of 0."""
     x, region = expander.x, expander.region
     amplitudes = {S.Zero: S.Zero}
     for monomial, amplitude in separated(wave, x).items():
@@ -169,10 +178,7 @@ def _steady_part(expander: Asymptotics, wave: Expr) -> Expr:
     for first, second in combinations(amplitudes, 2):
         if region.is_zero(Sin((first - second) / 2) if x.is_integer else first - second):
             raise Stuck("two frequencies coincide")
-    steady = amplitudes.pop(S.Zero)
-    if not all(map(region.is_zero, amplitudes.values())):
-        raise Diverges("it oscillates, and has no limit")
-    return steady
+    return amplitudes
 
 
 def _by_hypotheses(
@@ -247,6 +253,10 @@ def is_integrable(region: Region, expr: Expr, x: Symbol, point: Expr, side: int)
             return False
         if not depends(lead.coefficient, expander.x):
             raise Diverges("it diverges", direction=expander.sign(lead))
+        with suppress(Stuck):  # the waves cancel, but their mean does not
+            amplitudes = _amplitudes(expander, lead.coefficient)
+            if not region.is_zero(amplitudes[S.Zero]):
+                raise Diverges("it diverges")
         if expander.compare(size, S.Zero) >= 0:
             with suppress(Stuck):
                 _steady_part(expander, lead.coefficient)  # a wave that does not fade has no sum

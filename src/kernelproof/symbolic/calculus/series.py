@@ -203,6 +203,8 @@ def _dirichlet(region: Region, shape: Shape, lower: Expr) -> Expr:
     if not line or not rates or is_complex(s):
         raise Stuck("no Dirichlet series")
     start = normal(lower + line[0] / line[1])
+    if not start.is_Rational:
+        raise Stuck("a tail is easier to bound as it stands")
     if not all(region.holds(need, POSITIVE) for need in (line[1], start, s - 1)):
         raise Stuck("a Dirichlet series that does not converge absolutely")
     if is_one(region, rates[1]):

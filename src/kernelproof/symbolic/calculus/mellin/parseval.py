@@ -86,9 +86,14 @@ def _margins(region: Region, summand: Summand, end: int) -> list[Expr]:
 def _converges(
     region: Region, f: Expr, parts: list[Summand], x: Symbol, lower: Expr, upper: Expr
 ) -> bool:
-    steps = (factor for part in parts for factor in part.factors if is_step(factor))
-    if not all(region.holds(step.parameters[0] + 1, POSITIVE) for step in steps):
-        return False
+    steps = [factor for part in parts for factor in part.factors if is_step(factor)]
+    if not all(region.surely(step.parameters[0] + 1, POSITIVE) for step in steps):
+        edge = (lower, 1) if infinite(upper) else (upper, -1)
+        is_alike = len(steps) > 1 and len({step.power for step in steps}) == 1
+        if not (is_alike and is_integrable(region, f, x, *edge)) and not all(
+            region.holds(step.parameters[0] + 1, POSITIVE) for step in steps
+        ):
+            return False
     for end, place in ((-1, S.Zero), (1, S.Infinity)):
         margins = [normal(margin) for part in parts for margin in _margins(region, part, end)]
         if all(region.surely(margin, POSITIVE) for margin in margins):
@@ -101,10 +106,15 @@ def _converges(
 
 
 def _continued(region: Region, parts: list[Summand]) -> Expr:
+    steps = [factor for part in parts for factor in part.factors if is_step(factor)]
+    is_bent = len({step.power for step in steps}) == 1 and not any(part.logs for part in parts)
+
     def shifted(epsilon: Expr, near: Region) -> Expr:
-        values = []
+        values, bend = [], epsilon if is_bent else S.Zero
         for logs in sorted({part.logs for part in parts}):
-            values.append(_value(near, [part for part in parts if part.logs == logs], epsilon))
+            values.append(
+                _value(near, [part for part in parts if part.logs == logs], epsilon, bend)
+            )
             for _ in range(logs):
                 values[-1] = derivative(values[-1], epsilon)
         return Add(*values)
@@ -117,10 +127,12 @@ def _continued(region: Region, parts: list[Summand]) -> Expr:
     return limit_of(region, shifted, fresh("epsilon"), S.Zero, (1,))
 
 
-def _value(region: Region, parts: list[Summand], shift: Expr) -> Expr:
+def _value(region: Region, parts: list[Summand], shift: Expr, bend: Expr = S.Zero) -> Expr:
     """A pure power adds nothing: its halves below and beyond 1 cancel."""
     singles, pairs = [], []
     for coefficient, degree, factors, _ in parts:
+        if len(factors) == 1 and is_step(factors[0]):  # it is continued in its own power too
+            factors = (factors[0]._replace(parameters=(factors[0].parameters[0] + bend,)),)
         if len(factors) == 1:
             singles.append(coefficient * _single(region, factors[0], degree + 1 + shift))
         elif factors:
