@@ -91,7 +91,7 @@ class _Evidence:
                     self.coefficients.update([] if is_outer else [name_of(factor)])
                     is_constant = is_capital(name := name_of(factor)) and name not in random
                     self.has_matrices |= is_constant and name not in self.numbers
-            case Call("exp" | "sqrt" | "Abs", [inner]):
+            case Call("exp" | "sqrt" | "Abs" | "positive_power", [inner, *_]):
                 self.coefficients.update(map(name_of, _factors(inner)))
             case Call("eye" | "zeros" | "ones", sizes):
                 self.numbers |= tree.free_names(*sizes)

@@ -52,6 +52,15 @@ def column(parts: Sequence[Node]) -> Node:
     return parts[0] if len(parts) == 1 else blocks([part] for part in parts)
 
 
+def selection(sizes: Sequence[Node], position: int) -> Node:
+    """The row of blocks that picks one part out of a column of parts."""
+    own = sizes[position]
+    row = (
+        call("eye", own) if k == position else call("zeros", own, x) for k, x in enumerate(sizes)
+    )
+    return blocks([row])
+
+
 def rows_of(table: Node) -> list[list[Node]]:
     return [arguments(row) for row in arguments(table)]
 

@@ -15,7 +15,7 @@ from .. import syntax, tree
 from ..limits import MAX_ORDER, rational
 from ..printer import text
 from ..tree import ONE, ZERO, Call, Node, Over, Predicate, Relation, call
-from .operations import PROPERTIES, arguments, blocks, is_call, name_of, rows_of, unconditioned
+from .operations import PROPERTIES, arguments, blocks, is_call, rows_of, unconditioned
 from .sizes import UNIT, Size, size_of, size_tree, times
 from .unifier import Unifier, open_names
 
@@ -202,6 +202,10 @@ class Shaper:
                     raise InputError("write the condition last, as in Cov(x, y given z)")
                 found = _with(Call("Var" if len(args) == 1 else "Cov", ()), parts)
                 return Shaped(found, parts[0].rows, parts[-1].rows)
+            case "positive_power", [inner, power] if power == ONE and not self.is_number(
+                self(inner)
+            ):
+                return self(call("pinv", inner))  # both are printed with a raised plus
             case _, [inner]:
                 return self.function(node, self(inner))
         return Shaped(tree.rebuild(node, self.number))
@@ -213,7 +217,7 @@ class Shaper:
         if name in ("vec", "E"):
             return part._replace(node=found) if name == "E" else Shaped(found, times(*part[1:]))
         if not self.is_number(part):
-            name = {"exp": "expm", "sqrt": "sqrtm", "positive_power": "pinv"}.get(name, name)
+            name = {"exp": "expm", "sqrt": "sqrtm"}.get(name, name)
             if isinstance(node, syntax.Bars):
                 name = "norm" if self.unifier(part.columns) == UNIT else "det"
         if name in ("inv", "expm", "sqrtm"):
@@ -337,9 +341,15 @@ def _clipped(node: Node) -> str:
     return shown if len(shown) < 60 else f"{shown[:56]} ..."
 
 
-def extent_of(node: Node, shapes: Mapping[str, tuple[Node, Node]]) -> Extent:
-    """Of a tree that has been read."""
+def shaper_for(node: Node, shapes: Mapping[str, tuple[Node, Node]]) -> Shaper:
+    """For a tree that has been read."""
     bound = {x.variable: (x.rows, x.columns) for x in tree.walk(node) if isinstance(x, Over)}
-    used = {name_of(part) for part in tree.walk(node)} | bound.keys()
-    names = {x: (size_of(r), size_of(c)) for x, (r, c) in {**shapes, **bound}.items() if x in used}
-    return Shaper(names, is_final=True)(node)[1:]
+    names = {
+        name: (size_of(rows), size_of(columns))
+        for name, (rows, columns) in {**shapes, **bound}.items()
+    }
+    return Shaper(names, is_final=True)
+
+
+def extent_of(node: Node, shapes: Mapping[str, tuple[Node, Node]]) -> Extent:
+    return shaper_for(node, shapes)(node)[1:]

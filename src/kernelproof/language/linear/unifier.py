@@ -1,5 +1,6 @@
 """Sizes that are not yet known, and what follows when two must be equal."""
 
+from collections import Counter
 from dataclasses import dataclass, field
 
 from .sizes import Size, plus, times, whole
@@ -55,6 +56,10 @@ class Unifier:
             if is_alone and abs(count) == 1 and rest and all(k > 0 for _, k in rest):
                 self.solved[names[0]] = rest
                 return True
+        if len(gap) == 2 and gap[0][1] == -gap[1][1]:  # products that share factors
+            x, y = (Counter(names) for names, _ in gap)
+            if x & y:
+                return self.unify(*(((tuple(rest.elements()), 1),) for rest in (x - y, y - x)))
         self.waiting.append((a, b))
         return bool(open_names(gap))
 

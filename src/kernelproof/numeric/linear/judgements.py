@@ -8,7 +8,6 @@ from itertools import combinations
 
 import numpy as np
 
-from ...errors import InputError
 from ...language import tree
 from ...language.builders import compare, difference
 from ...language.linear.operations import MOMENTS, arguments, is_call, unconditioned
@@ -33,7 +32,7 @@ def judged(condition: Node, at: Evaluation) -> Judgement:
             return _judged(condition, at)
     except Valueless:
         return Judgement.MISSING
-    except (TooHard, InputError, np.linalg.LinAlgError):
+    except (TooHard, ValueError):  # NumPy has no such operation
         return Judgement.UNSURE
 
 

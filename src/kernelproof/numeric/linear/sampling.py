@@ -15,7 +15,7 @@ from ...language.linear.elaboration import size_names
 from ...language.linear.operations import PROPERTIES, arguments, is_call, name_of, names_in
 from ...language.linear.shapes import extent_of
 from ...language.linear.sizes import size_tree
-from ...language.tree import ONE, Formula, Node, Statement, Symbol, Witness, number
+from ...language.tree import ONE, Formula, Node, Statement, Symbol, Witness, call, number
 from . import drawing
 from .arrays import Evaluation, TooHard, Valueless
 from .judgements import Judgement, judged
@@ -55,11 +55,12 @@ class Points:
     def _solve(self, condition: Node) -> None:
         """An equation may give a name. So may `A - B` being definite: A is B plus such a matrix."""
         match condition:
+            case tree.Predicate("law", [_, tree.Call("Normal", [_, tree.Call("blocks") as whole])]):
+                self._share_out(whole, self._spare(whole, "positive_definite"))
+            case tree.Predicate(kind, [tree.Call("blocks") as whole]) if "definite" in kind:
+                self._share_out(whole, self._spare(whole, kind))
             case tree.Predicate(kind, [tree.Call("+") as whole]) if "definite" in kind:
-                self.spare.append(rest := f"#{len(self.spare)}")
-                rows, columns = map(size_tree, extent_of(whole, self.shapes))
-                self.shapes[rest], self.properties[rest] = (rows, columns), {kind}
-                condition = tree.Relation("==", whole, Symbol(rest))
+                condition = tree.Relation("==", whole, self._spare(whole, kind))
         condition = (
             condition if condition in self.laws.used else tree.substitute(condition, self.solved)
         )
@@ -77,6 +78,25 @@ class Points:
                     self.solved[name] = value
                     self.laws.random.discard(name)
                     return
+
+    def _spare(self, like: Node, kind: str) -> Symbol:
+        self.spare.append(name := f"#{len(self.spare)}")
+        rows, columns = map(size_tree, extent_of(like, self.shapes))
+        self.shapes[name], self.properties[name] = (rows, columns), {kind}
+        return Symbol(name)
+
+    def _share_out(self, table: Node, whole: Node) -> None:
+        """If its blocks are plain names, each is its part of the whole."""
+        rows = operations.rows_of(table)
+        cells = {(i, j): x for i, row in enumerate(rows) for j, x in enumerate(row)}
+        names = [name_of(operations.transposed(x)) or name_of(x) for x in cells.values()]
+        heights = [size_tree(extent_of(row[0], self.shapes)[0]) for row in rows]
+        if all(names) and len(cells) == len(rows) ** 2 and self.uses.keys().isdisjoint(names):
+            for (i, j), cell in cells.items():
+                left, right = (operations.selection(heights, k) for k in (i, j))
+                part = call("*", left, whole, call("transpose", right))
+                if isinstance(cell, Symbol) and cell.name not in self.solved:
+                    self._solve(tree.Relation("==", cell, part))
 
     def draw(self, sizes: tuple[int, ...], is_special: bool = False) -> Witness | None:
         """The sizes are dealt out in turn. At a special point, matrices have low rank."""

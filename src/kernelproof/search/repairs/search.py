@@ -10,6 +10,7 @@ from ...errors import InputError
 from ...language import tree
 from ...language.builders import both, compare, is_scalar
 from ...language.integers import check_integers
+from ...language.linear.operations import is_linear
 from ...language.printer import text
 from ...language.tree import Node, Statement
 from ...symbolic import Allowance, Names
@@ -45,6 +46,10 @@ def find_repair(statement: Statement, result: Result, allowance: Allowance) -> R
         link = replace(statement, claim=claim.args[k], written=shown)
         found = find_repair(link, result.parts[k], allowance)
         return found and replace(found, description=f"link {k + 1}: {found.description}")
+    if is_linear(claim, *statement.assumptions):
+        from ..linear.repairs import find_linear_repair  # which uses this package's edits
+
+        return find_linear_repair(statement, result, allowance)
     search = _Search(statement, Trials(statement, allowance))
     search.trials.remember(claim, result)
     kinds = search.candidates(undefined=result.reason == "undefined")

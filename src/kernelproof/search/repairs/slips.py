@@ -55,7 +55,7 @@ def edited(trials: Trials, side: Side, edits: Edits) -> Iterator[Candidate]:
                 if trials.mends(claim := side.put(whole)) and not (
                     is_idle(whole) > is_idle(side.node) or _is_settled(trials, site.node, new)
                 ):
-                    yield Candidate(_words(side, site, new, whole), claim)
+                    yield Candidate(described(side, site, new, whole), claim)
 
 
 def _is_settled(trials: Trials, old: Node, new: Node) -> bool:
@@ -68,7 +68,7 @@ def _is_settled(trials: Trials, old: Node, new: Node) -> bool:
     )
 
 
-def _words(side: Side, site: Site, new: Node, whole: Node) -> str:
+def described(side: Side, site: Site, new: Node, whole: Node) -> str:
     if site.parent is None:
         return f"{side.name} should be {quoted(whole)}"
     old, new = site.shown(site.node), site.shown(new)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from contextlib import suppress
 
 from ...language import tree
-from ...language.builders import conjuncts, is_equation, multiplied
+from ...language.builders import conjuncts, is_equation
 from ...language.linear import operations
 from ...language.linear.operations import (
     DECLARATIONS,
@@ -170,17 +170,10 @@ def _by_noise(
     algebra.independent.append([{noise.name}, observed])
     for group in (group for groups in algebra.independent for group in groups):
         group.update([noise.name] if names_in(*parts) <= group and not inputs else [])
-    whole, values = call("+", mean, noise), {}
+    whole, values = call("+", mean, noise), dict[str, Node]()
     for k, part in enumerate(parts):
-        row = [
-            call("eye", size_tree(x))
-            if j == k
-            else call("zeros", size_tree(sizes[k]), size_tree(x))
-            for j, x in enumerate(sizes)
-        ]
-        values[name_of(part)] = (
-            multiplied(operations.blocks([row]), whole) if len(parts) > 1 else whole
-        )
+        picked = call("*", operations.selection(list(map(size_tree, sizes)), k), whole)
+        values[name_of(part)] = picked if len(parts) > 1 else whole
     centre = call("zeros", size_tree(plus(*sizes)), tree.ONE)
     return values, Predicate("law", (noise, call("Normal", centre, covariance)))
 
