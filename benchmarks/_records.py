@@ -25,6 +25,13 @@ def process(random: Random) -> Array:
     return np.asarray(g / g.sum())
 
 
+def tenth_order(random: Random) -> Array:
+    """Five pairs of poles within radius 0.95, at any angle, and a random numerator."""
+    poles = random.uniform(0.3, 0.95, 5) * np.exp(1j * np.pi * random.random(5))
+    denominator = np.poly(np.append(poles, poles.conj())).real
+    return np.asarray(lfilter(np.append(0, random.standard_normal(10)), denominator, LAGS == 0))
+
+
 def coloured(random: Random, count: int, pole: float) -> Array:
     """A stationary AR(1) signal of variance 1."""
     return np.asarray(

@@ -8,9 +8,12 @@ from collections.abc import Callable
 from unittest.mock import patch
 
 import numpy as np
-from kernelproof.experiments.dc_kernel.monte_carlo import Array, random_record, response_fit
+from kernelproof.experiments.dc_kernel.monte_carlo import Array, random_response, response_fit
+from threadpoolctl import threadpool_limits
 
 from kernelproof import fit_impulse_response
+
+from ._records import Simulated, driven, tenth_order
 
 
 def impulseest(u: Array, y: Array, order: int, kernel: str) -> Array:
@@ -31,34 +34,33 @@ def ours(u: Array, y: Array, order: int, kernel: str) -> Array:
     return fit_impulse_response(u, y, order, kernel).g
 
 
-def measure(
-    method: Callable[[Array, Array, int, str], Array],
-    records: list[tuple[Array, Array, Array]],
-    order: int,
-    kernel: str,
-) -> tuple[float, float]:
-    """The mean time and the mean fit, after a warm-up."""
-    method(*records[0][1:], 10, kernel)
-    start = time.perf_counter()
-    estimates = [method(u, y, order, kernel) for _, u, y in records]
-    seconds = (time.perf_counter() - start) / len(records)
-    return seconds, float(np.mean(list(map(response_fit, (g for g, _, _ in records), estimates))))
+def measure(records: list[Simulated], order: int, kernel: str) -> Array:
+    """The mean CPU time and the mean fit, ours and the peer's. The two are called in turn."""
+
+    def timed(method: Callable[..., Array], g: Array, u: Array, y: Array) -> tuple[float, float]:
+        start = time.process_time()
+        estimate = method(u, y, order, kernel)
+        return time.process_time() - start, response_fit(g, estimate)
+
+    rows = [[timed(method, *record) for method in (ours, impulseest)] for record in records]
+    return np.asarray(np.mean(rows[1:], axis=0))  # the first warms up
 
 
 def main() -> None:
-    random = np.random.default_rng(1)
-    print("kernel      N  order    ours  impulseest  speed-up   mean fit: ours  impulseest")
-    for samples, order, systems in (500, 100, 30), (5000, 200, 8):
-        records = [random_record(random, samples) for _ in range(systems)]
-        for kernel in "tc", "dc":
-            (mine, my_fit), (its, its_fit) = (
-                measure(method, records, order, kernel) for method in (ours, impulseest)
-            )
-            print(
-                f"{kernel:6} {samples:6} {order:6} {mine * 1e3:4.1f} ms {its * 1e3:8.0f} ms "
-                f"{its / mine:8.0f}x {my_fit:16.1f} {its_fit:11.1f}"
-            )
-    g, u, y = random_record(random, 10**6)
+    random = np.random.default_rng(2)
+    print("systems        kernel     N  order    ours  impulseest  speed-up  fit: ours  impulseest")
+    for name, system in ("order 2 to 10", random_response), ("order 10", tenth_order):
+        for samples, order, count in (500, 100, 40), (5000, 200, 6):
+            records = [driven(random, system(random), samples) for _ in range(count + 1)]
+            for kernel in "tc", "dc":
+                with threadpool_limits(1):
+                    (mine, my_fit), (its, its_fit) = measure(records, order, kernel)
+                print(
+                    f"{name:14} {kernel:6} {samples:5} {order:6} {mine * 1e3:4.1f} ms "
+                    f"{its * 1e3:8.0f} ms {its / mine:8.0f}x {my_fit:10.1f} {its_fit:11.1f}",
+                    flush=True,
+                )
+    g, u, y = driven(random, random_response(random), 10**6)
     tracemalloc.start()
     start = time.perf_counter()
     fit = response_fit(g, ours(u, y, 500, "dc"))

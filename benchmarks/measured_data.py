@@ -11,6 +11,7 @@ from scipy.io import loadmat
 
 from kernelproof import SplineRegressor, fit_impulse_response
 from kernelproof.identify.impulse import fit_percent
+from kernelproof.identify.response import Band
 
 Array = NDArray[np.float64]
 
@@ -42,6 +43,19 @@ def hold_out_fit(name: str, method: Callable[[Array, Array, int], Array]) -> flo
     u, y = signals - signals[:, :half].mean(axis=1, keepdims=True)
     g = method(u[:half], y[:half], ORDERS[name])
     return fit_percent(y[half:], np.convolve(u, g)[half : len(u)])
+
+
+def heater_gain(order: int | None) -> Band:
+    """A two-pole output-error model gives 0.36."""
+    _, u, y = np.loadtxt(DATA / "more" / "tclab_step_test.csv", delimiter=",").T
+    return fit_impulse_response(u, y, order).gain
+
+
+def evaporator_fit() -> float:
+    """Of the first output, from all three inputs. The first half trains."""
+    table = loadmat(DATA / "more" / "evaporator_dat.mat")["evaporator_dat"]
+    u, y, half = table[:, :3], table[:, 3], len(table) // 2
+    return fit_percent(y[half:], fit_impulse_response(u[:half], y[:half]).predict(u)[half:])
 
 
 def _run(time: Array, angle: Array, lift: Array, drag: Array) -> Array:
@@ -91,13 +105,17 @@ def main() -> None:
         return
     methods: dict[str, Callable[[Array, Array, int], Array]] = {
         "ours, DC": lambda u, y, order: fit_impulse_response(u, y, order).g,
-        "ours, offset": lambda u, y, order: fit_impulse_response(u, y + 1, order).g,
+        "white noise": lambda u, y, order: fit_impulse_response(u, y, order, noise="white").g,
         "impulseest DC": lambda u, y, order: impulseest(u, y, order, "dc"),
         "least squares": least_squares,
     }
     print(f"{'hold-out fit (%)':18}", *(f"{name:>14}" for name in methods))
     for name in ORDERS:
         print(f"{name:18}", *(f"{hold_out_fit(name, method):14.1f}" for method in methods.values()))
+    print(f"\nevaporator, three inputs: a hold-out fit of {evaporator_fit():.1f} (target: 55)")
+    for order in None, 400:
+        gain, error = heater_gain(order)
+        print(f"heater, order {order}: a gain of {gain:.3f} ± {error:.3f} (target: 0.306 to 0.414)")
     print(f"\n{'hold-out RMSE, Cl / Cd':32} {'OSU':>13} {'Glasgow':>13}")
     for label, model, by_run in (
         ("tensor spline, one run out", SplineRegressor(), True),

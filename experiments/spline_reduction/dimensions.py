@@ -15,14 +15,14 @@ SYSTEMS = {
 def dimensions(out: Output) -> None:
     rows = []
     for name, (f, g, h) in SYSTEMS.items():
-        reduction = observable_reduction(f, g, h)
+        reduction = observable_reduction(f, g, h, timeout=None)
         rows.append(
             {
                 "system": name,
                 "f": f"({', '.join(f)})",
                 "g": f"({', '.join(g)})",
                 "h": h,
-                "by brackets": bracket_rank(f, g, h),
+                "by brackets": bracket_rank(f, g, h, timeout=None),
                 "by Lie derivatives": reduction.rank,
                 "coordinates": ", ".join(map(str, reduction.coordinates.values())).replace(
                     "**", "^"

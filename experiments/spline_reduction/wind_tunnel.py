@@ -38,7 +38,7 @@ def wind_tunnel(out: Output) -> None:
     runs = [simulate(hertz, random) for hertz in TRAINING_HERTZ]
     states, measured = (np.concatenate(part) for part in zip(*runs, strict=True))
     new_states, new_measured = simulate(HELD_OUT_HERTZ, random)
-    coordinates = list(observable_reduction(F, G, H, STATES).coordinates.values())
+    coordinates = list(observable_reduction(F, G, H, STATES, timeout=None).coordinates.values())
     figure, rows = Figure(figsize=(8, 5.8)), []
     grid, angle = figure.subplots(2, 2, sharex=True, sharey="row"), np.degrees(new_states[:, 0])
     for j, (k, kernel) in product(range(2), enumerate(KERNELS)):

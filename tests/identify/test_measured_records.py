@@ -23,6 +23,10 @@ def test_the_hold_out_fit(name, least):
     assert benchmark.hold_out_fit(name, lambda *data: fit_impulse_response(*data).g) >= least
 
 
+def test_the_gain_of_the_heater():
+    assert benchmark.heater_gain(None).value == pytest.approx(0.36, rel=0.15)
+
+
 @pytest.mark.parametrize(("name", "decayed"), [("dryer.dat", True), ("ballbeam.dat", False)])
 def test_the_ball_and_beam_is_known_not_to_decay(name, decayed):
     assert fit_impulse_response(*benchmark.record(name)).decayed == decayed

@@ -81,3 +81,9 @@ def test_a_tiny_coupling_is_still_seen():
 def test_bad_input_names_its_cause(arguments, message):
     with pytest.raises(InputError, match=message):
         observable_reduction(*arguments)
+
+
+def test_a_system_that_takes_too_long_is_stopped():
+    f = [f"sin(x{i % 9 + 1}*x{i}) + exp(x{(i + 3) % 9 + 1})" for i in range(1, 10)]
+    with pytest.raises(InputError, match="Raise `timeout`"):
+        observable_reduction(f, [0] * 9, "x1", timeout=0.3)

@@ -17,6 +17,12 @@ def test_it_keeps_the_conventions_of_scikit_learn():
     assert [result["check_name"] for result in results if result["status"] == "failed"] == []
 
 
+def test_new_parameters_leave_a_fitted_model_as_it_is():
+    model = SplineRegressor().fit(LOOP, np.sin(2 * PHASE))
+    before = model.predict(LOOP)
+    assert_allclose(model.set_params(order=3, kernel="radial").predict(LOOP), before)
+
+
 def test_a_grid_search_can_choose_the_order():
     search = GridSearchCV(SplineRegressor(), {"order": [1, 2, 3]}, cv=[(range(0, 60, 2), [9, 31])])
     assert search.fit(LOOP, np.sin(2 * PHASE)).best_params_["order"] > 1

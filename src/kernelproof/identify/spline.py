@@ -49,6 +49,7 @@ class SplineRegressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
             )
         if len(targets) > MOST_SAMPLES:
             raise InputError(f"there are {len(targets)} samples, and the limit is {MOST_SAMPLES}")
+        self.kernel_, self.order_ = self.kernel, self.order  # `set_params` must not change a fit
         tensor = self.kernel == "tensor"
         self.features_ = features.copy()
         self.intercept_ = float(targets.mean()) if tensor else 0.0
@@ -88,7 +89,7 @@ class SplineRegressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
         return float(self.gamma)
 
     def _points(self, features: Array, width: float) -> Array:
-        if self.kernel == "radial":
+        if self.kernel_ == "radial":
             return np.asarray(np.linalg.norm(features, axis=1, keepdims=True))
         # A constant feature says nothing: an infinite unit sends it to 0, where the kernel is 1.
         unit = np.where(np.ptp(self.features_, axis=0), width * self.features_.std(axis=0), np.inf)
@@ -96,12 +97,14 @@ class SplineRegressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
 
     def _sections(self, features: Array, width: float) -> Iterator[Array]:
         """The kernel between these samples and the training samples, a few rows at a time."""
-        formula = catalogue.SPLINE if self.kernel == "radial" else catalogue.FULL_SPLINE
+        formula = catalogue.SPLINE if self.kernel_ == "radial" else catalogue.FULL_SPLINE
         factor = compile_definition(formula)
         points, training = self._points(features, width), self._points(self.features_, width)
         for start in range(0, len(points), _ROWS):
             pairs = zip(points[start : start + _ROWS].T, training.T.copy(), strict=True)
-            yield np.prod([factor({"x": x[:, None], "y": y, "p": self.order}) for x, y in pairs], 0)
+            yield np.prod(
+                [factor({"x": x[:, None], "y": y, "p": self.order_}) for x, y in pairs], 0
+            )
 
 
 def _folds(groups: ArrayLike, count: int) -> list[NDArray[np.intp]]:

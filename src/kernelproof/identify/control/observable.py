@@ -5,14 +5,20 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import combinations, product
 from math import comb
+from typing import TypeVar, cast
 
 import sympy
 from sympy.matrices.utilities import dotprodsimp
 
 from ...errors import InputError
+from ...runtime import workers
+from ...runtime.worker import Crashed, Stopped
 from . import systems
 from .systems import Covector, Formula, Formulas, LinearSpan, System, text
 
+_Value = TypeVar("_Value")
+
+_TIMEOUT = 60  # seconds
 _MOST_MINORS = 500
 _SMALL = 60  # operations in an expression that is worth simplifying
 
@@ -30,6 +36,7 @@ class Reduction:
     coordinates: dict[sympy.Symbol, sympy.Expr]  # each z as a function of the states
     model: System | None
     _functions: tuple[sympy.Expr, ...] = field(repr=False)  # all that the iteration met
+    _timeout: float | None = field(repr=False)
 
     @property
     def rank(self) -> int:
@@ -39,7 +46,7 @@ class Reduction:
     def singular(self) -> tuple[sympy.Expr, ...]:
         """The iteration's covectors lose rank where all of these vanish; nowhere if it is empty."""
         rows = [row for row in map(self.system.differential, self._functions) if any(row)]
-        return _minors(self.system, list(dict.fromkeys(rows)), self.rank)
+        return _within(self._timeout, _minors, self.system, list(dict.fromkeys(rows)), self.rank)
 
     def __str__(self) -> str:
         lines = [f"rank {self.rank} of {len(self.system.states)}"]
@@ -52,13 +59,35 @@ class Reduction:
 
 
 def observable_reduction(
-    f: Formulas, g: Formulas, h: Formula | Formulas, states: Formulas | None = None
+    f: Formulas,
+    g: Formulas,
+    h: Formula | Formulas,
+    states: Formulas | None = None,
+    *,
+    timeout: float | None = _TIMEOUT,
 ) -> Reduction:
     """Formulas are text or SymPy, analytic in the states (x1, x2, ... unless they are named).
 
     h is one output or a list of them. Other names are parameters, and are taken as generic.
+    `timeout` is in seconds; with None the work is done in this process, without a limit.
     """
-    system = systems.read_system(f, g, h, states)
+    return _within(timeout, _reduce, systems.read_system(f, g, h, states), timeout)
+
+
+def _within(timeout: float | None, work: Callable[..., _Value], *args: object) -> _Value:
+    if timeout is None:
+        return work(*args)
+    try:
+        return cast(_Value, workers.run(work, *args, timeout=workers.checked_timeout(timeout)))
+    except Crashed:
+        raise
+    except Stopped as stop:
+        raise InputError(
+            f"the system is too large: {stop}. Raise `timeout`, or simplify it"
+        ) from None
+
+
+def _reduce(system: System, timeout: float | None) -> Reduction:
     span = LinearSpan(system)
     basis, tried = _closure(system.h, system.lie_derivatives, system.differential, span)
     if not basis:
@@ -68,18 +97,26 @@ def observable_reduction(
     models = ((choice, _push_forward(system, choice)) for choice in choices)
     coordinates, model = next((pair for pair in models if pair[1]), (choices[0], None))
     codistribution = sympy.Matrix([system.differential(function) for function in basis])
-    return Reduction(system, codistribution, coordinates, model, (*basis, *tried))
+    return Reduction(system, codistribution, coordinates, model, (*basis, *tried), timeout)
 
 
 def bracket_rank(
-    f: Formulas, g: Formulas, h: Formula | Formulas, states: Formulas | None = None
+    f: Formulas,
+    g: Formulas,
+    h: Formula | Formulas,
+    states: Formulas | None = None,
+    *,
+    timeout: float | None = _TIMEOUT,
 ) -> int:
     """The dimension that comes of taking Lie brackets of dh as if it were a vector field.
 
     This is the iteration (20)-(21) of "A Spline Kernel-Based Approach for Nonlinear System
     Identification with Dimensionality Reduction", as printed. It is wrong, and is here to show so.
     """
-    system = systems.read_system(f, g, h, states)
+    return _within(timeout, _bracket_rank, systems.read_system(f, g, h, states))
+
+
+def _bracket_rank(system: System) -> int:
     start = [system.differential(output) for output in system.h]
     return len(_closure(start, system.brackets, tuple, LinearSpan(system))[0])
 

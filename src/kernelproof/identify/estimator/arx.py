@@ -120,7 +120,7 @@ class Arx(NamedTuple):
     def response(self, lags: int) -> Array:
         drive = np.zeros((max(lags, len(self.a)), len(self.b)))
         drive[: len(self.a)] = self.b.T
-        recursion = np.tile(self.a, (len(drive), 1)).T
+        recursion = np.tile(self.a, (len(drive), 1)).T  # its diagonal is 1: it cannot be singular
         return np.asarray(lapack.dtbtrs(recursion, drive, uplo="L", diag="U")[0][:lags].T)
 
     @property

@@ -191,7 +191,7 @@ class _Markov(Evidence):
         moves = of_q * pull
         moves[:, 1:] += of_a[:, 1:] * (g[:-1] / q[1:])
         moves[:, :-1] += of_a[:, 1:] * pull[1:] - a[1:] * moves[:, 1:]
-        band = np.array([-a, a])  # the unit diagonal is not read
+        band = np.array([-a, a])  # its diagonal is taken as 1, so the solve cannot fail
         by_prior = lapack.dtbtrs(band, moves.T, diag="U")[0].T * np.sqrt(q)
         by_posterior = moves @ root
         return gradient, by_prior @ by_prior.T - by_posterior @ by_posterior.T

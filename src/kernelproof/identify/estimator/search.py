@@ -33,6 +33,7 @@ _HOPELESS = 100
 _TREND_PENALTY = 2
 _COMPONENT_PENALTY = 10
 _MOST_COMPONENTS = 3  # for one input
+_LONG = 800  # lags, beyond which the prior is slow already, and one lag of delay hardly moves it
 _EXACT = 1e-10  # a noise variance that is only rounding
 
 
@@ -368,7 +369,7 @@ class ModelSearch:
     def _delayed(self, base: Variant, index: int, delay: int, is_tuned: bool = False) -> Variant:
         parts, regression = list(base.fit.parts), base.regression
         parts[index] = parts[index]._replace(delay=delay)
-        if is_tuned or not self.is_broadband:
+        if is_tuned or not (self.is_broadband or base.conditions.order > _LONG):
             return self._tuned(regression, tuple(parts), base.fit.x)
         fit = evidence(regression.moments, self.brief.family, tuple(parts), base.fit.x)
         return Variant(regression, fit)
@@ -393,7 +394,7 @@ class ModelSearch:
             room = min(max(trace.last + 50 + trace.last // 4, order), last)
             proposals[Component(trace.input, trace.first)] = room
             proposals[base.fit.parts[trace.input]] = room
-        elif len(base.fit.parts) > len(self.fed_back):
+        elif len(base.fit.parts) > len(self.fed_back) or order > _LONG:
             return
         elif base.conditions.noise.size or order > self.brief.first_order:
             room = max(min(400 // len(self.fed_back), last), order)
