@@ -1,4 +1,4 @@
-"""The prover beside SymPy and Maxima, on the model-labelled corpus, under one time limit."""
+"""The prover beside SymPy and Maxima, on model-labelled statements, under one time limit."""
 
 import argparse
 import json
@@ -23,6 +23,8 @@ from . import _peers
 
 CORPUS = Path(__file__).parents[1] / "tests" / "corpus"
 DECISIVE = ("proved", "refuted")
+WARM_UP = {"statement": "x == x", "assuming": [], "integers": []}
+PATIENCE = 10  # wall time, as a multiple of the limit on CPU time
 ONE_LINE = ["prove", "Integral(exp(-a*t), (t, 0, oo)) == 1/a", "--assume", "a > 0"]
 
 
@@ -44,40 +46,34 @@ class Trial:
 
 
 def ours(case, limit):
-    given = {"assuming": case["assuming"], "integers": case["integers"], "timeout": limit}
-    prove("1 == 1")  # every solver is timed warm, even after a case that killed its process
-    start = time.perf_counter()
+    run(_peers.our_verdict, WARM_UP, limit, timeout=PATIENCE * limit)
     try:
-        result = prove(case["statement"], **given)
+        verdict, seconds, agrees = run(_peers.our_verdict, case, limit, timeout=PATIENCE * limit)
     except InputError:
-        return Trial(case, "refused", time.perf_counter() - start)
-    seconds = time.perf_counter() - start
-    agrees = result.cross_check is not None and result.cross_check.outcome == "agrees"
-    repair = result.verdict == "refuted" and prove(case["statement"], **given, repair=True).repair
-    return Trial(case, result.verdict, seconds, agrees, bool(repair))
+        return Trial(case, "refused", 0)
+    except Stopped:
+        return Trial(case, "undecided", limit)
+    given = {key: case.get(key) for key in ("assuming", "integers", "imaginary")}
+    repair = verdict == "refuted" and prove(case["statement"], **given, repair=True).repair
+    return Trial(case, verdict, seconds, agrees, bool(repair))
 
 
 def sympy(case, limit):
     points = _peers.admitted_points(case)
-    run(
-        _peers.sympy_verdict,
-        {"statement": "x == x", "assuming": [], "integers": []},
-        [],
-        timeout=60,
-    )
-    start = time.perf_counter()
+    run(_peers.sympy_verdict, WARM_UP, [], limit, timeout=PATIENCE * limit)
     try:
-        verdict = run(_peers.sympy_verdict, case, points, timeout=limit)
+        return Trial(
+            case, *run(_peers.sympy_verdict, case, points, limit, timeout=PATIENCE * limit)
+        )
     except Stopped:
-        verdict = "undecided"
-    return Trial(case, verdict, time.perf_counter() - start)
+        return Trial(case, "undecided", limit)
 
 
 def maxima(case, limit):
     return Trial(case, *_peers.maxima_verdict(case, _peers.admitted_points(case), limit))
 
 
-SOLVERS = {"kernelproof": ours, "sympy": sympy, "maxima": maxima}
+SOLVERS = {"sympy": sympy, "maxima": maxima, "kernelproof": ours}
 
 
 def share(flags):
@@ -88,13 +84,13 @@ def share(flags):
 def figures(trials):
     families = defaultdict(list)
     for trial in trials:
-        families[trial.case["family"]].append(trial.right)
+        families[trial.case.get("suite") or trial.case["family"]].append(trial.right)
     return {
         **{family: share(rights) for family, rights in sorted(families.items())},
         "right": share(trial.right for trial in trials),
         "wrong": str(sum(trial.wrong for trial in trials)),
-        "total time": f"{sum(trial.seconds for trial in trials):.1f} s",
-        "median time": f"{statistics.median(trial.seconds for trial in trials):.3f} s",
+        "total CPU time": f"{sum(trial.seconds for trial in trials):.1f} s",
+        "median CPU time": f"{statistics.median(trial.seconds for trial in trials):.3f} s",
     }
 
 
@@ -133,6 +129,7 @@ def main():
     parser.add_argument("--match", default="", help="only cases whose id holds this text")
     parser.add_argument("--every", type=int, default=1, metavar="N", help="only every Nth case")
     parser.add_argument("--timeout", type=float, default=10)
+    parser.add_argument("--json", type=Path, help="write every trial of the last file there")
     args = parser.parse_args()
     solvers = args.only or list(SOLVERS)
     if "maxima" in solvers and not shutil.which("maxima"):
@@ -147,6 +144,9 @@ def main():
                 name: [SOLVERS[name](case, args.timeout) for case in track(cases, name, **bar)]
                 for name in solvers
             }
+            if args.json:
+                rows = {name: [vars(trial) for trial in each] for name, each in trials.items()}
+                args.json.write_text(json.dumps(rows), encoding="utf-8")
             report(f"{file.name}, {args.timeout:g} s a case", trials)
     if "kernelproof" in solvers:
         print(f"kernelproof --help: {start_up(['--help']):.2f} s")

@@ -55,6 +55,7 @@ def _bounded(work: Callable[[], Node]) -> Node | None:
 @remembered
 def proposal(node: Ranged, positive: Set[str]) -> Node | None:
     """A formula in the variable, whose derivative, or whose step forwards, may be the body."""
+    from sympy.integrals.manualintegrate import manualintegrate  # slow, and seldom needed
 
     def symbol(name: str) -> Symbol:
         return Symbol(name, positive=name in positive or None, real=True)
@@ -63,7 +64,10 @@ def proposal(node: Ranged, positive: Set[str]) -> Node | None:
         body = to_sympy(node.body)
         signed, x = {y: symbol(y.name) for y in body.free_symbols}, symbol(node.variable)
         if node.kind == "Integral":
-            found = sympy.integrate(body.xreplace(signed), x, conds="none")
+            # Its G functions build a table on first use, so their cost depends on what ran before.
+            found = sympy.integrate(body.xreplace(signed), x, meijerg=False, conds="none")
+            if found.has(sympy.Integral):
+                found = manualintegrate(body.xreplace(signed), x)
         else:
             k, start = sympy.Dummy(integer=True), sympy.Dummy(integer=True)
             found = sympy.summation(body.xreplace(signed).xreplace({x: k}), (k, start, x - 1))
