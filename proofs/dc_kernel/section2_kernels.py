@@ -53,6 +53,14 @@ method.claim(
     about=r"For every \(N\) and every \(\gamma > 0\), (4) and (5) solve (3).",
     special_case="The DC kernel and a smooth input, so not a zero-order hold.",
 )
+method.claim(
+    "(5)",
+    "norm(y - M*c)^2 + gamma*c'*M*c >= norm(y - M*b)^2 + gamma*b'*M*b",
+    assuming="positive_semidefinite(M), gamma > 0, b == inv(M + gamma*eye(N))*y",
+    origin="beyond",
+    about=r"For any kernel and any input, with the Gram matrix \(M\) of the \(N\) outputs, no "
+    r"coefficients \(c\) cost less than the solution \(b\) of this system.",
+)
 method.note(
     "(4)",
     r"\(\sigma^2\) and \(Y\) are used without being defined. They are the noise variance and the "

@@ -108,3 +108,12 @@ space.claim(
     about="The other way to mend it: the printed kernel comes from bases with twice the "
     r"exponent, and \(\pi/4\) for \(\pi/2\) in their height.",
 )
+space.claim(
+    "D-dim",
+    "Integral(basis(x, c)*basis(y, c), (c, R^D)) == exp(-(x - y)'*inv(L)*(x - y)/2)",
+    define="basis(u, v) = det(pi*L/2)^(-1/4)*exp(-(u - v)'*inv(L)*(u - v))",
+    assuming="positive_definite(L)",
+    origin="beyond",
+    about=r"The same holds for any definite matrix \(L\) of squared length scales, at any two "
+    "points and in every dimension.",
+)

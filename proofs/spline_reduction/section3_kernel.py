@@ -9,13 +9,11 @@ LINE = ("-oo", "oo")
 kernel = paper.section("3. The spline kernel")
 kernel.claim(
     "(7)",
-    "Sum(theta[i]*h(x[i]), (i, 1, N))"
+    "norm(Sum(theta[i]*k(., x[i]), (i, 1, N)))^2"
     " == Sum(theta[i]*theta[j]*k(x[i], x[j]), (j, 1, N), (i, 1, N))",
-    define="h(y) = Sum(theta[j]*k(y, x[j]), (j, 1, N))",
-    assuming="N >= 1",
-    functions="k",
-    about=r"By the reproducing property the left side is \(\langle h, h \rangle\). It is the "
-    r"quadratic form, for any kernel \(k\) and every \(N\).",
+    assuming="rkhs(H, k), x[i] in R^d",
+    about=r"The squared norm of the expansion (5) is the quadratic form, for any kernel \(k\), "
+    r"every \(N\) and every number of states.",
 )
 every = kernel.section(assuming="p >= 1", integers="p")
 every.claim(
@@ -37,5 +35,12 @@ every.claim(
     assuming="gamma > 0, N >= 1",
     about="The expansion (5) with the coefficients (10) minimises (3), for every order and every "
     r"\(N\).",
+)
+kernel.claim(
+    "(10)",
+    "argmin(norm(y - C*theta)^2 + gamma*theta'*C*theta, theta) == inv(C + gamma*eye(N))*y",
+    assuming="positive_definite(C), gamma > 0",
+    origin="beyond",
+    about=r"For any invertible kernel matrix \(C\) of any size, no other coefficients do as well.",
 )
 kernel.note("(12)", r"The right side needs the \(\tilde{h}\) of (25).", kind="typo")

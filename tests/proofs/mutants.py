@@ -1,5 +1,6 @@
 """Small faults planted in a claim, and an independent evaluation of what the mutant then says."""
 
+from contextlib import suppress
 from dataclasses import fields, replace
 
 from kernelproof import (
@@ -13,10 +14,15 @@ from kernelproof import (
     RKHSNorm,
 )
 from kernelproof.language import tree
+from kernelproof.language.linear.operations import declared_shapes, is_linear
+from kernelproof.language.linear.shapes import shaper_for
 from kernelproof.language.printer import text
 from kernelproof.language.reader import read, read_expression
 from kernelproof.language.scope import Scope
 from kernelproof.language.sorts import sort_of
+from kernelproof.numeric.linear.arrays import Evaluation
+from kernelproof.numeric.linear.judgements import Judgement, judged
+from kernelproof.numeric.linear.sampling import Points
 from kernelproof.numeric.survey import survey
 from kernelproof.numeric.witnesses import audit_witness
 from kernelproof.runtime.jobs import decide
@@ -39,7 +45,7 @@ def faults(node):
             yield inner
         case tree.Call("+", (*others, last)):
             yield tree.call("+", *others, tree.call("-", last))
-        case tree.Call("^", (base, power)) if sort_of(base) == "scalar":
+        case tree.Call("^", (base, power)) if not is_matrix(base):
             yield tree.call("^", base, tree.call("+", power, tree.number(1)))
         case tree.Call(name, args) if name in SWAPS:
             yield tree.Call(SWAPS[name], args)
@@ -73,12 +79,29 @@ def mutated_field(value, scope):
                 yield type(value)([*value[:k], new, *value[k + 1 :]])
 
 
+def is_matrix(node):
+    with suppress(InputError):  # as for whole matrices, which have no sort
+        return sort_of(node) == "matrix"
+    return False
+
+
+def fitting(statement):
+    """The faults that leave the shapes of whole matrices fitting."""
+    shaper = shaper_for(statement.claim, declared_shapes(statement.assumptions))
+    for new in mutated(statement.claim):
+        with suppress(InputError):
+            yield shaper.condition(new)
+
+
 def mutants(claim):
     """Statements, or higher claims with a fault in one formula."""
     given = claim.statement
     if isinstance(given, str):
         statement = read(given, claim.scope)
-        return [replace(statement, claim=new, written=None) for new in mutated(statement.claim)]
+        faulty = (
+            fitting(statement) if is_linear(*statement.assumptions) else mutated(statement.claim)
+        )
+        return [replace(statement, claim=new, written=None) for new in faulty]
     scope = claim.scope.extended(integers="i, j")
     return [
         replace(given, **{field.name: new})
@@ -139,6 +162,11 @@ def evaluable(mutant, result, scope):
 
 def counterexample(statement):
     """A point at which mpmath finds the statement false, on a second and closer look too."""
+    if is_linear(statement.claim, *statement.assumptions):
+        drawn = filter(None, map(Points(statement, 99).draw, [(2, 3), (3, 2), (3,)]))
+        return next(
+            (x for x in drawn if judged(statement.claim, Evaluation(x)) == Judgement.FAILS), None
+        )
     for witness in survey(statement, 0.25).suspects:
         if audit_witness(statement, witness, "false").outcome == "agrees":
             return {name: text(formula.body) for name, formula in witness.items()}

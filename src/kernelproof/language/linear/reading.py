@@ -40,7 +40,10 @@ def read_linear(head: Node, stated: Sequence[Node], words: Vocabulary) -> Statem
     renamed = {name: tree.Symbol(shape) for name, shape in same.items()}
     said = [tree.substitute(each, renamed) for each in conjuncts(*said)]
     numbers = {same.get(name, name) for name in numbers}
-    found = elaborated(Statement(claim, tuple(said), frozenset(words.declared)), numbers, bold)
+    try:
+        found = elaborated(Statement(claim, tuple(said), frozenset(words.declared)), numbers, bold)
+    except InputError as error:
+        raise Misfit(str(error)) from None
     _check_reach(found)
     is_renamed = written != claim or any(
         isinstance(x, tree.Section) for x in tree.walk(found.claim)
@@ -67,8 +70,7 @@ def instead_of(
     except InputError as error:
         bodies = (part for each in words.definitions.values() for part in tree.walk(each.body))
         has_entries = any(isinstance(x, tree.Indexed) for x in (*bodies, *tree.walk(head)))
-        is_telling = isinstance(error, Misfit) or "random(" in str(error)
-        raise error if is_telling and not has_entries else refusal from None
+        raise error if isinstance(error, Misfit) and not has_entries else refusal from None
     is_wide = any(x != (tree.ONE, tree.ONE) for x in declared_shapes(found.assumptions).values())
     is_calculus = any(
         is_call(x, "expm")

@@ -24,7 +24,7 @@ NUMBER: Extent = UNIT, UNIT
 
 
 class Misfit(InputError):
-    """Two shapes do not fit."""
+    """The notation is that of matrices, but its parts do not fit together."""
 
 
 class Shaped(NamedTuple):

@@ -13,7 +13,7 @@ from ...language.tree import Statement, Witness
 from ...numeric.linear.arrays import Evaluation
 from ...numeric.linear.judgements import Judgement, judged
 from ...numeric.linear.sampling import Points
-from ...symbolic import Allowance, Exhausted, Refutation, Stuck, attempt, decide
+from ...symbolic import Allowance, Exhausted, Refutation, Stuck, attempt, decide, spend
 from ...theorems.linear.derivation import by_letters, derivation
 from ...theorems.linear.kernels import by_kernel, process_law
 from ...theorems.linear.witnesses import objection
@@ -30,7 +30,9 @@ LATER: Plan = [
     for is_special in (True, False)
 ] + [((4, 3), False), ((3, 5), False)]
 WITNESS_STEPS = 6000
+DRAWING_STEPS = 100
 MAX_CERTIFIED = 6
+MAX_MISSES = 14
 SUPPORTING_POINTS = 3
 
 
@@ -40,10 +42,15 @@ class _Campaign:
     points: Points
     seen: dict[Judgement, list[Witness]] = field(default_factory=lambda: {x: [] for x in Judgement})
     tries: int = 0
+    misses: int = 0  # draws that found no admitted point
 
     def looked(self, plan: Plan) -> Iterator[tuple[Judgement, Witness]]:
         for sizes, is_special in plan:
-            if (witness := self.points.draw(sizes, is_special)) is not None:
+            if self.misses > MAX_MISSES * (1 + any(self.seen.values())):
+                return
+            spend(DRAWING_STEPS)
+            self.misses += (witness := self.points.draw(sizes, is_special)) is None
+            if witness is not None:
                 found = judged(self.statement.claim, Evaluation(witness))
                 self.seen[found].append(witness)
                 yield found, witness
