@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from ..display import visible
-from ..manuscript.context.premises import Spot
+from ..manuscript.context.premises import Premise, Spot
 from ..manuscript.formulas.nodes import as_latex
 from ..manuscript.judging.rendering import Translation
 from ..manuscript.judging.steps import Ruling
@@ -60,12 +60,13 @@ def legend(reading: Translation) -> dict[str, str]:
 
 def given(ruling: Ruling) -> list[tuple[str, Spot]]:
     """What the text says that the ruling rests on."""
-    return list(
-        dict.fromkeys(
-            (x.printed or rf"{latex(x.head)} \text{{ is {x.kind.replace('_', ' ')}}}", x.spot)
-            for x in ruling.premises
-        )
-    )
+    return list(dict.fromkeys((x.printed or _declared(x), x.spot) for x in ruling.premises))
+
+
+def _declared(premise: Premise) -> str:
+    if premise.kind == "value":
+        return f"{latex(premise.head)} = {latex(premise.body)}"
+    return rf"{latex(premise.head)} \text{{ is {premise.kind.replace('_', ' ')}}}"
 
 
 def describe_review(review: Review, folder: Path) -> str:
@@ -147,7 +148,7 @@ def claim_file(review: Review) -> str:
     lines = [
         '"""The steps of a manuscript that `kernelproof review` decided, as it read them."""\n',
         python.imports("Paper") + "\n",
-        "paper = " + python.call("Paper", review.name),
+        "paper = " + python.call("Paper", review.name) + ".section(where_defined=True)",
     ]
     for ruling in (x for each in review.displays for x in each.rulings):
         entries: list[tuple[Translation | None, dict[str, str]]] = []

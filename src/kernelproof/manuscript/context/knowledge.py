@@ -2,16 +2,30 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cached_property
 
-from ...language.tree import Call, Node, Number, walk
-from ..formulas.letters import is_density
-from ..formulas.nodes import BINDERS, Glyph, calls, is_call, mentioned, replaced, symbols
-from .premises import Link, Premise
+from ...language.tree import Call, Node, Number, call, children, walk
+from ..formulas.letters import density_parts, is_density
+from ..formulas.nodes import (
+    BINDERS,
+    MOMENTS,
+    NOTHING,
+    Glyph,
+    calls,
+    is_call,
+    mentioned,
+    outside,
+    replaced,
+    symbols,
+)
+from .premises import Link, Moment, Premise
 from .reading import Manuscript
+from .solving import solutions
 
 Kin = tuple[str, bool]
 _AHEAD = 6  # displays, within which a symbol may be defined after its use
+_SPREADS = ("covariance", "positive_definite", "positive_semidefinite")
 _RUNNING = frozenset("ijklmnt")
 
 
@@ -22,6 +36,7 @@ class Customs:
         self.manuscript = manuscript
         self.sections: dict[tuple[str, Kin], set[int]] = defaultdict(set)
         self.transposed: dict[Glyph, set[Node]] = defaultdict(set)
+        self.covariances: set[tuple[str, bool, int]] = set()  # letters, in sections
         self.about: dict[object, list[Premise]] = defaultdict(list)
         for setting, side in manuscript.sides:
             for use, node in _uses(side):
@@ -29,9 +44,36 @@ class Customs:
                     self.sections[use, node.family].add(setting.section)
                     self.transposed[node] |= {side} if use == "transposed" else set()
         for premise in manuscript.premises:
+            if premise.kind == "equation" and not any(calls(premise.head, *MOMENTS)):
+                new = {x for x in symbols(premise.head, premise.body) if self.is_new(x, premise.at)}
+                for glyph, value in solutions(premise.head, premise.body, new):
+                    solved = replace(premise, kind="converse", head=glyph, body=value)
+                    self.about[glyph.family].append(solved)
             self.about[_key(premise.head)].append(premise)
+            if premise.kind == "equation" and is_call(premise.head, *MOMENTS):
+                is_plain = NOTHING in children(premise.head) and not any(
+                    calls(premise.head, "given")
+                )
+                for glyph in outside(premise.body) if is_plain else ():
+                    self.sections["constant", glyph.family].add(premise.setting.section)
+            is_spread = premise.kind == "value" and is_call(premise.body, "Cov", "Var")
+            if isinstance(premise.head, Glyph) and (is_spread or premise.kind in _SPREADS):
+                self.covariances.add(
+                    (premise.head.letter, premise.head.is_bold, premise.setting.section)
+                )
         self.laws = [each for each in manuscript.premises if each.kind == "law"]
+        found = (x for _, side in manuscript.sides for x in calls(side, "det", "bars"))
+        capitals = (y for x in found for y in symbols(x) if y.is_bold and y.letter[0].isupper())
+        self.has_determinants = any(capitals) or any(
+            any(calls(x, "det")) for _, x in manuscript.sides
+        )
+        densities = (density_parts(x) for _, side in manuscript.sides for x in symbols(side))
+        self.variables = {x for found in densities if found for x in found[0]}
         self.displays = [each.number for each in manuscript.displays]
+
+    def is_new(self, glyph: Glyph, at: Moment) -> bool:
+        """Whether no relation has had it before."""
+        return self.manuscript.firsts.get(replace(glyph, args=()), at)[:2] == at[:2]
 
 
 def _key(node: Node) -> object:
@@ -50,7 +92,8 @@ def _uses(side: Node) -> Iterator[tuple[str, Node]]:
             case Call("Normal", [*_, covariance]):
                 yield "covariance", covariance
             case Call("E" | "Var" | "Cov", [*averaged, _]):
-                yield from (("averaged", x) for x in averaged)
+                alone = (x for arg in averaged if len(named := symbols(arg)) == 1 for x in named)
+                yield from (("averaged", x) for x in alone)
             case Call("/", [_, below]):
                 yield from (("number", x) for x in (below, *getattr(below, "args", ())))
             case Call("^", [base, exponent]):
@@ -75,7 +118,11 @@ class Knowledge:
     def _rank(self, premise: Premise) -> tuple[int, ...] | None:
         """Lower is nearer to the reader's mind. None is out of sight."""
         link, at = self.link, premise.at
-        if link.at.formula > premise.last or at == link.at:
+        theorems = link.setting.theorem, premise.setting.theorem
+        is_borrowed = (
+            theorems in self.customs.manuscript.borrowings and not premise.setting.is_proof
+        )
+        if (link.at.formula > premise.last and not is_borrowed) or at == link.at:
             return None
         if at < link.at:
             is_same = premise.setting.theorem == link.setting.theorem != 0
@@ -115,6 +162,17 @@ class Knowledge:
             or premise.setting.section == self.link.setting.section
         )
 
+    def is_fresh(self, premise: Premise) -> bool:
+        """Whether a reader would bring it in unasked."""
+        link = self.link
+        is_behind = premise.at < link.at or premise.serves <= link.at.formula
+        is_here = premise.setting.subsection == link.setting.subsection
+        return is_behind and (
+            is_here
+            or (premise.is_given and self.is_near(premise))
+            or bool(set(premise.labels) & set(link.cited))
+        )
+
     def all_near(self, *kinds: str) -> list[Premise]:
         return [each for each in self._near if each.kind in kinds]
 
@@ -134,15 +192,33 @@ class Knowledge:
         if node not in self._values:
             said = self.about(node, "value", "equation") or self.about(node, "converse")
             found = [(each, value) for each in said if (value := _instance(each, node))]
+            found += self._densities(node)
             exact = [pair for pair in found if pair[0].head == node and self.is_near(pair[0])]
             self._values[node] = [*exact, *(pair for pair in found if pair not in exact)]
         return self._values[node]
+
+    def _densities(self, node: Node) -> Iterator[tuple[Premise, Node]]:
+        """The same law may be written with more or fewer of its parameters, or with a tilde."""
+        if not (found := density_parts(node)) or len(found[0]) > 1 or not isinstance(node, Glyph):
+            return
+        for law in self.laws:
+            subject, known = children(law.head)
+            heads = (x.head for x in self.customs.about[node.family] if x.at == law.at)
+            is_alike = any(x.indices == node.indices for x in heads if isinstance(x, Glyph))
+            is_alike |= node.stem == "p" and not node.indices and r"\sim" in law.printed
+            differing = symbols(*set(children(known)) ^ set(found[1]))
+            is_data = any(x in self.customs.variables or x.letter in "yD" for x in differing)
+            if subject == found[0][0] and is_alike and not is_data:
+                yield law, call("Normal", subject, *children(law.body))
 
     def is_used(self, glyph: Glyph, *uses: str, here: bool = True) -> bool:
         sections = set().union(
             *(self.customs.sections.get((use, glyph.family), ()) for use in uses)
         )
         return self.link.setting.section in sections if here else bool(sections)
+
+    def speaks_of(self, word: str) -> bool:
+        return word in self.customs.manuscript.words[self.link.setting.section]
 
     def is_transposed_elsewhere(self, glyph: Glyph) -> bool:
         sides = self.customs.transposed.get(glyph, set())
@@ -156,6 +232,8 @@ def _instance(premise: Premise, node: Node) -> Node | None:
         return None if isinstance(node, Number) else body
     if not isinstance(head, Glyph) or not isinstance(node, Glyph) or is_density(head):
         return None
+    if not head.args and head.indices == node.indices and len(node.args) == 1:
+        return body if node.args[0] in mentioned(body) or node.letter[0].isupper() else None
     args = node.args or head.args * (head.indices == node.indices)
     if len(head.indices) != len(node.indices) or len(head.args) != len(args):
         return None

@@ -1,13 +1,12 @@
 """The probability model behind a step: which names are random, with what laws."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ...language.tree import Node, children
-from ..formulas.nodes import Blot, Glyph, calls, is_call, mentioned, symbols
+from ..formulas.nodes import MOMENTS, Blot, Glyph, calls, is_call, mentioned, symbols
 from .knowledge import Knowledge
 from .premises import Premise
-
-MOMENTS = ("E", "Var", "Cov")
 
 
 @dataclass(frozen=True)
@@ -40,7 +39,7 @@ def is_random(glyph: Glyph, knowledge: Knowledge) -> bool:
     )
 
 
-def model_of(claim: Node, knowledge: Knowledge) -> Laws:
+def model_of(claim: Node, knowledge: Knowledge, unfolded: Sequence[Node]) -> Laws:
     """Of the laws that one name has had, the one whose parameters the claim speaks of."""
     named = mentioned(claim)
     is_law = is_call(claim, "law")
@@ -62,7 +61,7 @@ def model_of(claim: Node, knowledge: Knowledge) -> Laws:
         glyph = pending.pop(0)
         if glyph in observed or any(glyph in subjects(law.head) for law in laws):
             continue
-        taken = {x for law in laws for x in subjects(law.head)}
+        taken = {x for law in laws for x in subjects(law.head)} | set(unfolded)
         offered = [
             x for x in knowledge.laws if glyph in (own := subjects(x.head)) and not taken & {*own}
         ]

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 from ...language.tree import Node
 from ..document.paragraphs import Setting
 from ..formulas.nodes import NOTHING
-from ..formulas.relations import Expression
+from ..formulas.relations import Expression, Run
 
 Purpose = Literal["claim", "naming", "definition"]
 
@@ -69,6 +69,10 @@ class Link:
     at: Moment
     setting: Setting
     words: str  # those of its sentence that lead up to it
-    is_in_chain: bool  # it is one of several steps that the author prints in a row
+    run: Run  # which it is a link of
     cited: tuple[str, ...] = ()
     is_given: bool = False  # the words before it define or suppose
+
+    @property
+    def is_in_chain(self) -> bool:
+        return len(self.run.signs) > 1

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from ...language.tree import ZERO, Call, Node, call
 from ..document.paragraphs import MARK
-from ..formulas.nodes import NOTHING, Glyph, is_call
+from ..formulas.nodes import NOTHING, Glyph, is_call, size
 from ..formulas.relations import Run
 
 Declared = tuple[str, Node, Node, int]  # a kind, a head, a body, and the formula that names it
@@ -16,7 +16,8 @@ _TRAITS = {
     "covariance": r"(co)?variance(?! function)|precision|(Gram|kernel) matri",
     "symmetric": r"(?<![\w-])symmetric",
     "diagonal": r"(?<![\w-])(?<!block )diagonal",
-    "orthogonal": r"\b(orthogonal|unitary|rotation) matri|^(is |are |be )?(orthogonal|unitary)$",
+    "orthogonal": r"\b(orthogonal|unitary|rotation|permutation) matri"
+    r"|^(is |are |be )?(orthogonal|unitary)$",
     "invertible": r"\binvertible|non-?singular",
     "positive": r"\bpositive(?![- ](semi|def))",
     "matrix": r"\bmatri(x|ces)|tensor",
@@ -41,6 +42,16 @@ _NOUN = re.compile(
     r"|definite|symmetric|invertible) $"
 )
 _ZEROED = re.compile(rf"\b[Ss]et(?:ting)? [\w ]*?({_LIST})(?: for [\w ]+⟦\d+⟧)? (?:equal )?to zero")
+_NAME_FIRST = re.compile(
+    r"⟦(\d+)⟧ (?:denotes?|stands? for|be|equals?|is defined (?:as|by|to be)|is short for)"
+    r" (?:the \w+ )?⟦(\d+)⟧(?=[,.;]|$| and)"
+)
+_NAME_LAST = re.compile(
+    r"\b(?:[Dd]enot|[Ww]rit|[Aa]bbreviat)\w+ (?:the \w+ )?⟦(\d+)⟧ (?:as|by) ⟦(\d+)⟧"
+)
+_NAME_THIS = re.compile(
+    r"\b(?:[Ll]et|[Cc]all|[Dd]enote) this (?:\w+ )?(?:equal |be |by |as )?⟦(\d+)⟧"
+)
 _INDEPENDENT = re.compile(r"\b(independent|uncorrelated|i\.?i\.?d)\b")
 
 
@@ -65,6 +76,31 @@ def declarations(sentence: str, formulas: Sequence[list[Run]]) -> Iterator[Decla
             yield "independent", named[0][0], others, named[0][1]
 
 
+def abbreviations(sentence: str, before: str, formulas: Sequence[list[Run]]) -> Iterator[Declared]:
+    """`Let S denote ...`, `write ... as S`, or `call this expression S`."""
+
+    def alone(number: str) -> Node:
+        runs = formulas[int(number)]
+        return runs[0].sides[0].node if len(runs) == 1 and not runs[0].signs else NOTHING
+
+    pairs = [match.groups() for match in _NAME_FIRST.finditer(sentence)]
+    pairs += [match.groups()[::-1] for match in _NAME_LAST.finditer(sentence)]
+    for match in _NAME_THIS.finditer(sentence):
+        earlier = MARK.findall(before + sentence[: match.start()])
+        pairs += [
+            (match[1], x)
+            for x in earlier
+            if is_call(alone(x), "+", "*", "/") and size(alone(x)) > 4
+        ][-1:]
+    for name, value in pairs:
+        if (
+            isinstance(head := alone(name), Glyph)
+            and isinstance(body := alone(value), Call)
+            and body != NOTHING
+        ):
+            yield "value", head, body, int(name)
+
+
 def _named(marks: str, formulas: Sequence[list[Run]]) -> Iterator[tuple[Glyph, int]]:
     """The symbols that these formulas are, or open with."""
     for number in map(int, MARK.findall(marks)):
@@ -82,15 +118,15 @@ def _described(marks: str, phrase: str, formulas: Sequence[list[Run]]) -> Iterat
     if "positive_semidefinite" in kinds and "positive_definite" in kinds:
         kinds.remove("positive_definite")
     sized = [formulas[int(number)] for number in MARK.findall(phrase)]
-    size = sized[0][0].sides[0].node if len(sized) == 1 and sized[0] else NOTHING
+    extent = sized[0][0].sides[0].node if len(sized) == 1 and sized[0] else NOTHING
     for head, number in _named(marks, formulas):
         yield from ((kind, head, NOTHING, number) for kind in kinds)
         if (
             "matrix" in kinds
-            and isinstance(size, Call)
-            and len(size.args) == 2
-            and is_call(size, "*")
+            and isinstance(extent, Call)
+            and len(extent.args) == 2
+            and is_call(extent, "*")
         ):
-            yield "shape", head, call("list", *size.args), number
-        elif "vector" in kinds and isinstance(size, Glyph):
-            yield "shape", head, call("list", size), number
+            yield "shape", head, call("list", *extent.args), number
+        elif "vector" in kinds and isinstance(extent, Glyph):
+            yield "shape", head, call("list", extent), number

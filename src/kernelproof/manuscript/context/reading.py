@@ -1,18 +1,20 @@
 """Go through a manuscript sentence by sentence, and note its premises and its steps."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import partial
 
 from ...errors import InputError
 from ...language.names import GREEK
-from ...language.tree import Node
-from ..document.lexemes import Lexeme, Stream, lexemes, spelt
-from ..document.paragraphs import MARK, Document, Maths, Paragraph, Setting
+from ...language.tree import ZERO, Node
+from ..document.lexemes import Lexeme, lexemes, spelt
+from ..document.paragraphs import ASIDE_MARK, MARK, Document, Maths, Paragraph, Setting, labels_in
+from ..formulas.nodes import symbols
 from ..formulas.relations import Run, read_formulas
 from .premises import Link, Moment, Premise, Spot
-from .prose import declarations
+from .prose import abbreviations, declarations
 from .statements import PROPERTIES, predicates, role_of, stated
 
 _FULL_STOP = re.compile(
@@ -33,6 +35,7 @@ _SPECIAL = re.compile(
 )
 _LASTING = re.compile(r"\b(let|defin\w+|where|assum\w+|suppos\w+|throughout|denot\w+)\b", re.I)
 _FOLLOWING = re.compile(r"\W*(where|with|in which|here|and|for|if|when|provided|whenever)\b", re.I)
+_REFERENCE = re.compile("⟨(.*?)⟩")
 _WAIVER = re.compile(r"(ignore|waive|ok)\b[\s:,-]*(.*)", re.I)
 _EVERYWHERE = 1 << 30
 
@@ -56,6 +59,9 @@ class Manuscript:
     premises: list[Premise] = field(default_factory=list)
     sides: list[tuple[Setting, Node]] = field(default_factory=list)  # of every formula
     notes: list[str] = field(default_factory=list)
+    firsts: dict[Node, Moment] = field(default_factory=dict)  # each symbol's first equation
+    borrowings: set[tuple[int, int]] = field(default_factory=set)  # a theorem, and one it cites
+    words: dict[int, str] = field(default_factory=lambda: defaultdict(str))  # of each section
 
 
 def read_context(document: Document) -> Manuscript:
@@ -64,11 +70,6 @@ def read_context(document: Document) -> Manuscript:
 
 def _numbers(words: str) -> list[int]:
     return list(map(int, MARK.findall(words)))
-
-
-def _labels(maths: Maths) -> tuple[str, ...]:
-    stream = Stream(maths.tokens)
-    return tuple(stream.name() for _ in maths.tokens if stream.take().text == r"\label")
 
 
 def _is_given(words: str) -> bool:
@@ -111,23 +112,37 @@ class _Reader:
         for paragraph in document.paragraphs:
             self._paragraph(paragraph)
         self._waive()
+        formal = [each for each in document.paragraphs if each.setting.theorem]
+        homes = {label: each.setting.theorem for each in formal for label in each.labels}
+        self.manuscript.borrowings = {
+            (each.setting.theorem, homes[label])
+            for each in formal
+            for label in _REFERENCE.findall(each.words)
+            if label in homes and homes[label] != each.setting.theorem
+        }
 
     def _sentences(self, words: str) -> Iterator[str]:
         """A full stop may stand inside a display."""
         for part in _FULL_STOP.split(words):
             start = 0
-            for mark in re.finditer(r"⟦(\d+)⟧ (?=[A-Z])", part):
+            for mark in re.finditer(r"⟦(\d+)⟧ (?=[A-Z¶])", part):
                 if self.document.formulas[int(mark[1])].is_display:
                     yield part[start : mark.end()]
                     start = mark.end()
             yield part[start:]
 
     def _paragraph(self, paragraph: Paragraph) -> None:
+        self.manuscript.words[paragraph.setting.section] += f" {paragraph.words}"
         for comment in paragraph.comments:
             self._comment(comment, next(self.comments), paragraph.setting)
-        before = ""
+        before, is_inside = "", False
         for sentence in self._sentences(paragraph.words):
-            if self.read != self.shown or not (_FOLLOWING.match(sentence) or sentence[:1] == "⟦"):
+            is_inside |= ASIDE_MARK in sentence
+            if is_inside and not any(
+                self.document.formulas[n].is_display for n in _numbers(sentence)
+            ):
+                self.served = self.shown
+            elif self.read != self.shown or not (_FOLLOWING.match(sentence) or sentence[:1] == "⟦"):
                 self.served = _EVERYWHERE
             self._sentence(sentence, before, paragraph)
             before = sentence
@@ -175,16 +190,17 @@ class _Reader:
             if is_case or is_special:
                 is_used = any(self.document.formulas[n].is_display for n in numbers)
                 last = (_numbers(paragraph.words) if is_used else numbers)[-1]
-            cited = tuple(re.findall("⟨(.*?)⟩", before + sentence))
+            cited = tuple(_REFERENCE.findall(before + sentence))
             self._formula(number, words if words.strip() else before, last, setting, cited)
         is_case = bool(
             re.match(r"\W*(if|when|for example|in the (special )?case)\b", sentence, re.I)
         )
         last = _numbers(paragraph.words)[-1] if is_case else in_theorem
-        for kind, head, body, number in declarations(sentence, self.runs):
+        named = abbreviations(sentence, before, self.runs)
+        for kind, head, body, number in (*declarations(sentence, self.runs), *named):
             spot = Spot(*self.document.formulas[number].opening[1:])
             serves = min(self.served, numbers[0])
-            reach = _numbers(paragraph.words)[-1] if kind == "value" else last
+            reach = _numbers(paragraph.words)[-1] if body == ZERO else last
             self.manuscript.premises.append(
                 Premise(kind, head, body, "", spot, Moment(number), reach, serves, setting, True)
             )
@@ -196,10 +212,12 @@ class _Reader:
         display = Display(maths, number, Spot(*maths.opening[1:]))
         since = words[words.rfind(f"⟦{self.shown}⟧") + 1 :]
         explains = not _CONCLUDING.search(re.sub(r"\b(ha(ve|s)|used?)\b", "", since))
-        labels = _labels(maths) if maths.is_display else ()
+        labels = labels_in(maths.tokens) if maths.is_display else ()
         premise = partial(Premise, setting=setting, labels=labels, is_concluded=not explains)
         for count, run in enumerate(runs):
             self.manuscript.sides += ((setting, side.node) for side in run.sides)
+            for glyph in symbols(*(side.node for side in run.sides if "=" in run.signs)):
+                self.manuscript.firsts.setdefault(replace(glyph, args=()), Moment(number, count))
             said = f"{words} {run.words}"
             is_given, is_proviso = (
                 _is_given(said) or run.is_condition,
@@ -222,9 +240,7 @@ class _Reader:
             for n, sign in enumerate(run.signs if not is_proviso else ()):
                 step = run.sides[n], sign, run.sides[n + 1], role_of(run, n, count > 0)
                 placed_at = spots[n], Moment(number, count, n), setting
-                display.links.append(
-                    Link(*step, *placed_at, said, len(run.signs) > 1, cited, is_given)
-                )
+                display.links.append(Link(*step, *placed_at, said, run, cited, is_given))
         self.read = number
         if maths.is_display:
             self.manuscript.displays.append(display)

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator
 
-from ...language.tree import ZERO, Call, Node, Number, call
+from ...language.tree import ZERO, Call, Node, Number, call, children
 from ..formulas.chains import EQUALS, ORDERS
 from ..formulas.expressions import Habits, expression, split
-from ..formulas.letters import is_density
+from ..formulas.letters import density_parts
 from ..formulas.nodes import NOTHING, Blot, Glyph, calls, is_call, size, symbols
 from ..formulas.operators import listed
 from ..formulas.relations import Expression, Run
@@ -43,23 +43,16 @@ def law_of(left: Node, sign: str, right: Node) -> tuple[Node, Node] | None:
     """`x | y ~ N(m, S)` or `p(x | y) = N(x; m, S)`, as `given(x, list(y))` and `Normal(m, S)`."""
     if not isinstance(right, Call) or right.name != "Normal":
         return None
-    if sign == r"\sim" and len(right.args) == 2:
-        match left:
-            case Call("given", [subject, known]):
-                return call(
-                    "given", subject, known if is_call(known, "list") else call("list", known)
-                ), right
-        return call("given", left, call("list")), right
-    if sign in EQUALS and is_density(left) and isinstance(left, Glyph):
-        match left.args:
-            case [Call("given", [Call("list", [subject]), known])]:
-                pass
-            case [subject]:
-                known = call("list")
-            case _:
-                return None
+    law = call("Normal", *right.args[-2:])
+    if sign == r"\sim" and right.args[:-2] in ((), (left,)):
+        return (left if is_call(left, "given") else call("given", left, call("list"))), law
+    if sign in EQUALS and (found := density_parts(left)):
+        subjects, known = found
+        subject = (
+            call("blocks", *(call("row", x) for x in subjects)) if subjects[1:] else subjects[0]
+        )
         if right.args[:-2] in ((), (subject,)):
-            return call("given", subject, known), call("Normal", *right.args[-2:])
+            return call("given", subject, call("list", *known)), law
     return None
 
 
@@ -84,6 +77,7 @@ def stated(run: Run) -> Iterator[Stated]:
         left, right = nodes[n], nodes[n + 1]
         if law := law_of(nodes[start], sign, right):
             yield "law", *law, n
+            right = call("Normal", next(children(law[0])), *children(law[1]))
         if sign in EQUALS:
             yield from _equal(nodes[start], left, sign, right, n)
             continue

@@ -15,6 +15,7 @@ from .expansion import Typesetter
 from .lexemes import COMMENT, COMMENT_END, PARAGRAPH, Lexeme, Stream, comment, is_word
 
 MARK = re.compile(r"⟦(\d+)⟧")
+ASIDE_MARK = "¶"  # opens words that stand inside the display before them
 DISPLAYS = (
     r"(?:equation|(?:fl|x|xx)?align(?:at)?|(?:IEEE)?eqnarray|gather|multline|displaymath|dmath"
     r"|dgroup|empheq)\*?"
@@ -56,6 +57,7 @@ class Paragraph:
     words: str  # `⟦7⟧` stands for formula 7, and `⟨name⟩` for a reference to a label
     setting: Setting
     comments: list[Maths]  # those addressed to us
+    labels: tuple[str, ...]
 
 
 @dataclass
@@ -77,9 +79,14 @@ def read_document(main: Path, assuming: Sequence[str] = ()) -> Document:
             else:
                 body.append(token)
         words = " ".join(_words(body, document).split())
-        if words or comments:
-            document.paragraphs.append(Paragraph(words, setting, comments))
+        if words or comments or labels_in(body):
+            document.paragraphs.append(Paragraph(words, setting, comments, labels_in(body)))
     return document
+
+
+def labels_in(tokens: list[Lexeme]) -> tuple[str, ...]:
+    stream = Stream(tokens)
+    return tuple(stream.name() for _ in tokens if stream.take().text == r"\label")
 
 
 def _blocks(typesetter: Typesetter) -> Iterator[tuple[list[Lexeme], Setting]]:
@@ -145,8 +152,17 @@ def _words(tokens: list[Lexeme], document: Document) -> str:
         # A display, as in Markdown, may be an environment between single dollars.
         is_display = is_display or any(_DISPLAY_EDGE.match(token.text) for token in inside)
         document.formulas.append(Maths(tokens[first], _bare(inside), is_display))
+        words += (f" {_words(aside, document)} " for aside in _asides(inside))
         done = last
     return "".join([*words, _plain(tokens[done:])])
+
+
+def _asides(tokens: list[Lexeme]) -> Iterator[list[Lexeme]]:
+    """The text between the rows of a display."""
+    stream = Stream(tokens)
+    while text := stream.take().text:
+        if text in (r"\intertext", r"\shortintertext"):
+            yield [Lexeme(ASIDE_MARK), *stream.argument()]
 
 
 def _bare(tokens: list[Lexeme]) -> list[Lexeme]:

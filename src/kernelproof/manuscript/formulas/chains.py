@@ -37,10 +37,13 @@ def depth_change(text: str) -> int:
 def chains(tokens: list[Lexeme]) -> list[Strand]:
     found: list[Strand] = []
     row = 0
-    for gaps, piece in _pieces(_unwrapped(tokens)):
+    pieces = list(_pieces(_unwrapped(tokens)))
+    for (gaps, piece), (later, following) in pairwise([*pieces, ([], [])]):
         row += ROW in gaps
         new = _chain(piece, gaps, row)
-        if found and _runs_on(found[-1], gaps, new):
+        is_left_side = gaps[-1:] == [ROW] and later == ["&"] and following[0].text in RELATIONS
+        is_left_side = is_left_side and bool(found and found[-1].signs and found[-1].sides[-1])
+        if found and not (is_left_side and piece[0].text != "+") and _runs_on(found[-1], gaps, new):
             found[-1].sides[-1] += new.sides[0]
             found[-1].sides += new.sides[1:]
             found[-1].signs += new.signs
@@ -97,6 +100,7 @@ def _pieces(tokens: list[Lexeme]) -> Iterator[tuple[list[str], list[Lexeme]]]:
         if text == ROW and not tables and _is_aligned(texts[n + 1 :]):
             depth = 0  # a bracket that was left open costs only its own row
         is_point = text == "." and texts[n + 1].isdigit()
+        is_point |= text == "," and _is_conditional(piece)
         is_gap = text in (ROW, GAP, "&") and not tables
         if is_gap and depth > 0:
             continue
@@ -110,6 +114,13 @@ def _pieces(tokens: list[Lexeme]) -> Iterator[tuple[list[str], list[Lexeme]]]:
             depth += depth_change(text)
     if piece:
         yield gaps, piece
+
+
+def _is_conditional(piece: list[Lexeme]) -> bool:
+    """Whether a bar is open, as in `x | y, z ~ N(m, S)`."""
+    texts = [token.text for token in piece]
+    is_plain = not set(texts) & {*RELATIONS, *OPENING[:2]}
+    return is_plain and texts.count("|") + texts.count(r"\mid") == 1
 
 
 def _is_aligned(row: list[str]) -> bool:
@@ -141,7 +152,8 @@ def _runs_on(last: Strand, gaps: list[str], new: Strand) -> bool:
         if last.signs:
             del last.sides[-1], last.signs[-1]
         return True
-    if not last.sides[-1] or last.sides[-1][-1].text in _SIGNS:
+    ending = last.sides[-1]
+    if not ending or (ending[-1].text in _SIGNS and not _is_script(ending[:-1])):
         return True
     if not set(gaps) <= {ROW, GAP, "&"}:
         return False

@@ -10,7 +10,7 @@ from fractions import Fraction
 from ...language.tree import INFINITY, Call, Logic, Node, Number, Piecewise, Relation, call
 from . import letters, operators
 from .chains import CLOSING, OPENING, RELATIONS, depth_change
-from .nodes import NOTHING, Blot, Glyph, is_call, mentioned
+from .nodes import SLOT, Blot, Glyph, is_call, mentioned
 from .tidying import GAP, ROW
 
 Tokens = Sequence[str]
@@ -99,8 +99,15 @@ class Scanner:
         return below, above
 
     def whole(self) -> Node:
+        if self.tokens in ([r"\cdot"], ["."], [r"\bullet"]):
+            return SLOT
         if len(halves := split(self.tokens, r"\over")) == 2:
             return call("/", *map(self.read, halves))
+        subject, *known = split(self.tokens, "|", r"\mid")
+        if subject and len(known) == 1 and known[0] and known[0][0] not in "_^":
+            return call(
+                "given", self.read(subject), call("list", *letters.arguments(known[0], self))
+            )
         if len(split(self.tokens, r"\dots", *RELATIONS)) > 1:
             raise Illegible
         node = self.total()
@@ -143,6 +150,10 @@ class Scanner:
             if self.skip("/"):
                 factors = [call("/", product(factors), self._denominator(factors))]
             elif (name := _PRODUCTS.get(self.peek())) == "*":
+                is_dot = self.peek() == r"\cdot" and re.fullmatch(r"@[a-z]\S*bold\S*", self.peek(1))
+                if is_dot and _is_vector(factors[-1]) and self.take():
+                    factors[-1:] = _dotted(factors[-1], self.factor())
+                    continue
                 if self.take() == "*" and all(isinstance(x, Glyph) and x.args for x in factors):
                     raise Illegible  # a convolution
                 factors.append(call("-", self.factor()) if self.skip("-") else self.factor())
@@ -209,7 +220,7 @@ class Scanner:
             law = self.argument() if self.skip("_") else []
             if len(pair := split(inside, ",")) == 2:
                 return call("inner", *map(self.read, pair))
-            return call("E", self.read(inside), Blot(tuple(law)) if law else NOTHING)
+            return operators.averaged(self.read(inside), law, self)
         if opening in _ROUNDING:
             return call(_ROUNDING[opening], self.read(inside))
         if not inside:
@@ -218,8 +229,6 @@ class Scanner:
         if is_idle and inside[0] not in "+-":  # braces do not print, so they group nothing
             self.tokens[self.position : self.position] = inside
             return self.factor()
-        if len(sides := split(inside, "|", r"\mid")) == 2 and all(sides):
-            return call("given", *map(self.read, sides))
         return self.read(inside)
 
     def _bars(self) -> Node:
@@ -269,6 +278,14 @@ class Scanner:
         if len(signs) != len(sides) - 1 or not signs:
             raise Illegible
         return Logic("And", tuple(map(Relation, signs, sides, sides[1:])))  # type: ignore[arg-type]
+
+
+def _is_vector(node: Node) -> bool:
+    return isinstance(node, Glyph) and node.is_bold and node.letter.islower()
+
+
+def _dotted(left: Node, right: Node) -> list[Node]:
+    return [call("inner", left, right)] if _is_vector(right) else [left, right]
 
 
 def product(factors: Sequence[Node]) -> Node:

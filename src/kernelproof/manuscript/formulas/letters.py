@@ -47,7 +47,10 @@ def symbol(scanner: Scanner) -> Node:
         if powers == [["-", "1"]] and glyph.letter.islower():
             raise expressions.Illegible  # an inverse function, or a reciprocal
         opening = scanner.position
-        args = arguments(scanner.enclosed(), scanner)
+        inside = scanner.enclosed()
+        if glyph.stem in _DENSITIES and ";" in inside:  # parameters are given, too
+            inside[inside.index(";")] = "," if {"|", r"\mid"} & set(inside) else r"\mid"
+        args = arguments(inside, scanner)
         printed = as_latex([*shown, *scanner.tokens[opening : scanner.position]])
         node = replace(glyph, args=args, printed=printed)
     elif glyph == Glyph("pi"):
@@ -158,8 +161,20 @@ def arguments(tokens: Tokens, scanner: Scanner) -> tuple[Node, ...]:
         if len(halves := expressions.split(tokens, bar)) == 2 and all(halves):
             lists = (call("list", *arguments(half, scanner)) for half in halves)
             return (call("against" if bar == r"\|" else "given", *lists),)
-    return tuple(scanner.read(part) for part in expressions.split(tokens, ",", ";") if part)
+    pairs = (expressions.split(part, "=") for part in expressions.split(tokens, ",", ";") if part)
+    read = ([scanner.read(side) for side in pair] for pair in pairs)
+    return tuple(call("at", *sides) if sides[1:] else sides[0] for sides in read)
 
 
 def is_density(node: Node) -> bool:
     return isinstance(node, Glyph) and bool(node.args) and node.stem in _DENSITIES
+
+
+def density_parts(node: Node) -> tuple[tuple[Node, ...], tuple[Node, ...]] | None:
+    """What it is a density of, and what it is conditional on."""
+    if not isinstance(node, Glyph) or not is_density(node):
+        return None
+    match node.args:
+        case [Call("given", [Call("list", subjects), Call("list", known)])]:
+            return subjects, known
+    return node.args, ()

@@ -8,6 +8,7 @@ from ...language.tree import Call, Node, children, rebuild, walk
 
 # Each has its body first and its variable second.
 BINDERS = ("sum", "product", "integral", "limit", "argmin", "argmax", "minimum", "maximum")
+MOMENTS = ("E", "Var", "Cov")  # each has the law that it is under as its last argument
 NOTHING = Call("nothing", ())
 
 
@@ -43,6 +44,9 @@ class Blot(Node):
         return {glyph_of(text) for text in self.tokens if text[0] == "@"}
 
 
+SLOT = Glyph("dot", is_word=True, printed=r"\cdot")  # as in k(., x)
+
+
 def glyph_of(token: str) -> Glyph:
     letter, *marks = token[1:].split(".")
     stem = "_".join([letter, *(mark for mark in marks if mark not in ("bold", "rm"))])
@@ -67,6 +71,13 @@ def parts(node: Node) -> Iterator[Node]:
 
 def symbols(*nodes: Node) -> set[Glyph]:
     return {part for node in nodes for part in parts(node) if isinstance(part, Glyph)}
+
+
+def outside(node: Node) -> set[Glyph]:
+    """The symbols that stand under no expectation."""
+    if isinstance(node, Glyph) or is_call(node, *MOMENTS):
+        return {node} if isinstance(node, Glyph) else set()
+    return set().union(*map(outside, children(node)))
 
 
 def mentioned(*nodes: Node) -> set[Glyph]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from ...language.functions import FUNCTIONS
@@ -11,7 +12,7 @@ from ...language.names import SPELLINGS
 from ...language.tree import Call, Node, Number, call, number
 from . import expressions, letters
 from .chains import depth_change
-from .nodes import BINDERS, NOTHING, Blot, Glyph, calls
+from .nodes import BINDERS, NOTHING, Blot, Glyph, calls, is_call
 
 if TYPE_CHECKING:
     from .expressions import Scanner, Tokens
@@ -53,6 +54,8 @@ def operator(scanner: Scanner) -> Node | None:
             return _moment(name, scanner)
     if text[:1] == "!" and _NAMED.get(text[1:]) in _LEGAL:
         return _function(_NAMED[text[1:]], scanner)
+    if re.match(r"!(D_?)?KL |@D\S* _ (!KL|\{ @K @L \}) ", " ".join(map(scanner.peek, range(7)))):
+        return _divergence(scanner)
     if text == "@Gamma" and after == "(":
         return _function("gamma", scanner)
     return None
@@ -142,8 +145,55 @@ def _moment(name: str, scanner: Scanner) -> Node:
         args, later = (call("*", first, scanner.term()) if scanner.at_factor() else first,), []
     if not args or len(args) > 1 + (name == "Cov"):
         raise expressions.Illegible
+    if name == "E":
+        return _powered(averaged(args[0], below, scanner), above + later, scanner)
     law = Blot(tuple(below)) if below else NOTHING
     return _powered(call(name, *args, law), above + later, scanner)
+
+
+def averaged(body: Node, below: list[str], scanner: Scanner) -> Node:
+    """Under `q(x)` or `x \\sim q`, an expectation is the integral against that density."""
+    *named, last = expressions.split(below, r"\sim")
+    law = scanner.read(last) if last else NOTHING
+    variables = letters.arguments(named[0], scanner) if named else ()
+    found = letters.density_parts(law)
+    weights = [law] if found else []
+    if found:
+        variables = found[0]
+    elif isinstance(law, Glyph) and not law.args and letters.is_density(replace(law, args=(law,))):
+        weights = [
+            replace(law, args=(x,), printed=f"{law.printed}({x.printed})")
+            for x in variables
+            if isinstance(x, Glyph)
+        ]
+    elif isinstance(law, Call) and law.name == "Normal":
+        variables = law.args[:-2] or variables
+        weights = [call("Normal", x, *law.args[-2:]) for x in variables]
+    if (
+        not weights
+        or is_call(body, "given")
+        or not all(isinstance(x, Glyph) and not x.args for x in variables)
+    ):
+        return call("E", body, Blot(tuple(below)) if below else NOTHING)
+    node: Node = call("*", *weights, body)
+    for variable in variables:
+        node = call("integral", node, variable, NOTHING, NOTHING)
+    return node
+
+
+def _divergence(scanner: Scanner) -> Node:
+    """Between two densities of the same variables, it is an integral."""
+    start = scanner.position
+    scanner.take()
+    scanner.scripts()
+    inside = scanner.enclosed() if scanner.peek() in _BRACKETS else []
+    for bar in (r"\|", ",", r"\mid", "|"):
+        if len(pair := expressions.split(inside, bar)) == 2:
+            first, second = map(scanner.read, pair)
+            if letters.density_parts(first):
+                return averaged(call("log", call("/", first, second)), pair[0], scanner)
+            return call("KL", first, second)
+    return Blot(tuple(scanner.tokens[start : scanner.position]))
 
 
 def _variable(tokens: Tokens, scanner: Scanner) -> Node:

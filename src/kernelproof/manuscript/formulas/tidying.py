@@ -15,7 +15,9 @@ from ..document.paragraphs import DISPLAYS
 GAP, ROW, ASIDE = r"\quad", r"\\", r"\intertext"
 OPERATOR_NAMES = """exp log ln sin cos tan cot sec csc sinh cosh tanh coth arcsin arccos arctan det
 min max sup inf lim limsup liminf arg dim ker deg gcd Pr Re Im"""
-_UNMARKED = re.compile(r"exp|log|ln|sin|cos|tanh?|det|[tT]r|trace|[cC]ov|[vV]ar|diag|KL|MSE|MMD")
+_UNMARKED = re.compile(
+    r"exp|log|ln|sin|cos|tanh?|det|[tT]r|trace|[cC]ov|[vV]ar|diag|const|KL|MSE|MMD"
+)
 _LINKING = re.compile(
     r"for|if|when|where|with|and|or|so|then|since|as|thus|hence|otherwise|else|by|in|on|is|iff",
     re.I,
@@ -27,7 +29,7 @@ def _table(**groups: str) -> dict[str, str]:
 
 
 _FONTS = _table(
-    bold="mathbf bm boldsymbol pmb textbf vec mathbold symbf mathbfit bold underline symbfit",
+    bold="mathbf bm boldsymbol pmb bold textbf vec mathbold symbf mathbfit underline symbfit",
     cal="mathcal mathscr",
     bb="mathbb mathbbm mathds Bbb mathbbold",
     frak="mathfrak",
@@ -212,13 +214,11 @@ def _in_font(inside: list[Lexeme], mark: str) -> list[Lexeme]:
 
 
 def _accented(accent: Lexeme, inside: list[Lexeme]) -> list[Lexeme]:
-    r"""The subscript of `\hat{g_i}` belongs to the accented letter."""
-    script = Stream(inside[2:])
-    script.argument()
-    is_letter = len(inside) == 1 or (
-        len(inside) > 2 and inside[1].text == "_" and not script.pending
-    )
-    if is_letter and inside[0].text[0] in "@!":
+    r"""The scripts of `\hat{g_i}` belong to the accented letter. The mean of a square is none."""
+    rest = Stream(inside[1:])
+    while rest.skip("_") or (("hat" in accent.text or "tilde" in accent.text) and rest.skip("^")):
+        rest.argument()
+    if inside and inside[0].text[0] in "@!" and not rest.pending:
         return [inside[0].respelt(f"{inside[0].text}.{_ACCENTS[accent.text]}"), *inside[1:]]
     return [accent, *_braced(inside, accent)]
 
@@ -271,6 +271,8 @@ def _text(command: Lexeme, inside: list[Lexeme]) -> list[Lexeme]:
         words = " ".join(words.split())
         if number % 2:
             done += _tidied(part)
+        elif re.match(r"(const|cst)\w*\.?($| w| in)|terms? (indep|not dep|const)", words, re.I):
+            done.append(command.respelt("!const"))
         elif re.fullmatch(r"[A-Za-z][A-Za-z0-9-]*", words) and not _LINKING.fullmatch(words):
             word = words.replace("-", "")
             done.append(command.respelt(f"!{word}" if word[1:] else f"@{word}.rm"))

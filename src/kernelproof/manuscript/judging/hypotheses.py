@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from ...language.tree import ZERO, Node, children
+from ...language.tree import INFINITY, ZERO, Node, children
 from ..context.knowledge import Knowledge
 from ..context.premises import Premise
 from ..formulas.letters import is_density
@@ -29,7 +29,13 @@ def is_covariance(glyph: Glyph, knowledge: Knowledge) -> bool:
         return False
     if knowledge.about(glyph, "covariance") or knowledge.is_used(glyph, "covariance", here=False):
         return True
-    return glyph.letter in _COVARIANCES and not knowledge.is_transposed_elsewhere(glyph)
+    letter = glyph.letter, glyph.is_bold, knowledge.link.setting.section
+    is_akin = letter in knowledge.customs.covariances
+    return may_be_covariance(glyph) and (is_akin or not knowledge.is_transposed_elsewhere(glyph))
+
+
+def may_be_covariance(glyph: Glyph) -> bool:
+    return glyph.letter in _COVARIANCES
 
 
 def _is_time(index: Node) -> bool:
@@ -53,6 +59,14 @@ def mirror_images(whole: Node) -> dict[Node, Node]:
 def is_scale(glyph: Glyph, whole: Node, knowledge: Knowledge) -> bool:
     """A density, a variance, or a customary letter where its sign matters."""
     if is_density(glyph) or knowledge.is_used(glyph, "covariance", here=False):
+        return True
+    decays = [
+        x.args[0]
+        for each in calls(whole, "integral")
+        if INFINITY in each.args
+        for x in calls(each, "exp")
+    ]
+    if glyph in symbols(*decays) and not glyph.args:
         return True
     logged = [x.args[0] for x in calls(whole, "log", "sqrt")]
     factors = {

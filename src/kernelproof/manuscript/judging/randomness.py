@@ -5,10 +5,12 @@ from dataclasses import dataclass
 
 from ...language.tree import ONE, Node, children
 from ..context.knowledge import Knowledge
-from ..context.models import MOMENTS, Laws, subjects
-from ..formulas.nodes import Glyph, calls, is_call, mentioned, symbols
+from ..context.models import Laws, subjects
+from ..formulas.nodes import MOMENTS, Glyph, calls, mentioned, outside, symbols
 from .rendering import Translation
 from .wording import quoted
+
+_NOISES = ("e", "epsilon", "varepsilon")
 
 
 @dataclass
@@ -23,12 +25,14 @@ class Chance:
         """Without a law, what is averaged is random, unless it also stands outside an average."""
         found = self.found
         known = self.model.random | mentioned(*(x.args[-1] for x in calls(whole, *MOMENTS)))
-        outside = set(_outside(whole))
+        unaveraged = outside(whole)
         columns = {name for name in averaged if found.sorts.get(found.symbols[name]) == "column"}
 
         def is_random(name: str) -> bool:
             node = found.symbols[name]
-            is_outside = node in outside
+            is_outside = node in unaveraged or (
+                isinstance(node, Glyph) and self.knowledge.is_used(node, "constant")
+            )
             if isinstance(node, Glyph) and self.knowledge.is_used(node, "averaged"):
                 return name in averaged or node in known
             if node in known or (mentioned(node) & known and not is_outside):
@@ -36,7 +40,7 @@ class Chance:
             is_factor = bool(columns) and (name not in columns or found.outlines[name][1] != ONE)
             return name in averaged and not is_outside and not is_factor
 
-        random = list(filter(is_random, free))
+        random = found.random = list(filter(is_random, free))
         if constant := [name for name in free if name in averaged and name not in random]:
             listed = quoted(*(found.symbols[name] for name in constant))
             found.supplied.append(f"{listed} {'are' if constant[1:] else 'is'} not random")
@@ -55,7 +59,9 @@ class Chance:
             yield f"independent({', '.join(listed)})"
         lawful = symbols(*(x for law in self.model.laws for x in subjects(law.head)))
         for glyph, name in random.items():
-            for said in self.knowledge.about(glyph, "independent")[:1]:
+            for said in [
+                *filter(self.knowledge.is_fresh, self.knowledge.about(glyph, "independent"))
+            ][:1]:
                 others = [x for x in random if x != glyph and x in (*children(said.body),)]
                 others = others or [x for x in random if x != glyph and not [*children(said.body)]]
                 if others and not {glyph, *others} <= lawful:
@@ -64,14 +70,14 @@ class Chance:
             for said in self.knowledge.about(glyph, "centred")[: glyph not in lawful]:
                 self.found.premises.append(said)
                 yield f"E({name}) == 0"
+            if isinstance(glyph, Glyph) and glyph.letter in _NOISES and glyph not in lawful:
+                self.found.supplied.append(f"{quoted(glyph)} is independent noise of mean 0")
+                yield f"E({name}) == 0"
+                if rest := [
+                    x for other, x in random.items() if getattr(other, "letter", "") != glyph.letter
+                ]:
+                    yield f"independent({name}, {_stacked(rest)})"
 
 
 def _stacked(names: list[str]) -> str:
     return f"Matrix([[{'], ['.join(names)}]])" if names[1:] else names[0]
-
-
-def _outside(node: Node) -> Iterator[Node]:
-    if not is_call(node, *MOMENTS):
-        yield node
-        for child in () if isinstance(node, Glyph) else children(node):
-            yield from _outside(child)

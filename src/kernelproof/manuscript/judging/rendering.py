@@ -19,12 +19,14 @@ class Translation:
     symbols: dict[str, Node]  # the author's, for each of our names
     sorts: dict[Node, str]  # of the author's symbols
     opaque: list[str]  # what stands as an unknown, as printed
-    is_tied: bool  # an equation or a law is assumed
+    is_tied: bool  # an equation is assumed
     assuming: list[str] = field(default_factory=list)
     functions: list[str] = field(default_factory=list)
     integers: list[str] = field(default_factory=list)
     supplied: list[str] = field(default_factory=list)  # in words
     premises: list[Premise] = field(default_factory=list)
+    laws: list[tuple[Node, Node]] = field(default_factory=list)
+    random: list[str] = field(default_factory=list)
     properties: dict[str, set[str]] = field(default_factory=dict)
 
 
@@ -48,6 +50,8 @@ def _spelt(node: Node) -> Node:
         case Call("blocks", lines):
             cells = (", ".join(map(text, tree.children(line))) for line in lines)
             return Symbol(f"Matrix([[{'], ['.join(cells)}]])")
+        case Call("at", sides):
+            return Symbol(" == ".join(map(text, sides)))
         case Call("given", [subject, known]):
             return Symbol(f"{text(subject)} given {text(known)}")
     return node

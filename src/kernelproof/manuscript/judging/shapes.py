@@ -121,6 +121,11 @@ class Fitter:
                     self.unify(shape[1], ONE)
                 found = call("Cov" if args[1:] else "Var", *(part for part, _ in parts))
                 return found, (parts[0][1][0], parts[-1][1][0])
+            case "KL", laws:
+                return call(name, *self.alike(*laws)[0]), SCALAR
+            case "at", pair:
+                fitted, shape = self.alike(*pair)
+                return call(name, *fitted), shape
             case "list", args:
                 return self(call("blocks", *(call("row", arg) for arg in args)))
             case "given", [subject, known]:

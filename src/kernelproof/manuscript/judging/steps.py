@@ -1,33 +1,36 @@
 """The verdict on one step. A failure is a query only if one slip explains it."""
 
 from collections.abc import Iterator
+from concurrent.futures import CancelledError
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import islice
 from typing import Literal
 
 from ...errors import InputError
-from ...language.tree import Node
+from ...language.tree import Node, call, children
 from ...runtime.requests import prove
+from ...runtime.worker import describe_crash
 from ...verdict.result import Result
 from ..context.knowledge import Knowledge
-from ..context.models import is_random, subjects
+from ..context.models import conditions, is_random, subjects
 from ..context.premises import Link, Premise
 from ..context.statements import law_of, named_by
-from ..formulas.letters import is_density
+from ..formulas.letters import density_parts, is_density
 from ..formulas.nodes import Blot, Glyph, as_latex, mentioned, parts, size, symbols
-from . import hypotheses, slips
+from . import hypotheses, slips, spectra
+from .conventions import is_constant
 from .rendering import Translation
 from .shapes import SCALAR, Unfit
 from .translation import translate
-from .trials import agrees, is_exact
+from .trials import agrees, has_stray, is_hopeless
 from .unfolding import Version, cores, versions
 from .wording import latex, quoted
 
 Standing = Literal["proved", "query", "waived", "definition", "repeated", "unchecked"]
-SECONDS = 3  # for one statement
+SECONDS = 5  # for one statement
 _SIGNS = {"=": "==", **{sign: sign for sign in ("<", "<=", ">", ">=")}}
-_BLIND_TRIES = 30  # repairs put to the prover, where floating point cannot sift them
+_BLIND_TRIES = 12  # repairs put to the prover, where floating point cannot sift them
 _SMALLEST = 9  # nodes; between smaller sides, one edit joins almost any two
 
 
@@ -58,6 +61,10 @@ def judge_link(knowledge: Knowledge) -> Ruling:
         return _Judge(knowledge).ruling()
     except RecursionError:
         return Ruling(knowledge.link, "unchecked", "not read: it is nested too deeply")
+    except CancelledError:
+        raise
+    except Exception as error:  # a fault of ours costs only this step
+        return Ruling(knowledge.link, "unchecked", f"internal error: {describe_crash(error)}")
 
 
 class _Judge:
@@ -66,7 +73,18 @@ class _Judge:
         self.sign = _SIGNS.get(self.link.sign, "")
         self.left, self.right = self.link.left.node, self.link.right.node
         if law := law_of(self.left, self.link.sign, self.right):
-            self.sign, (self.left, self.right) = "~", law
+            subject, known = next(children(law[0])), conditions(law[0], knowledge)
+            self.sign, self.right = "~", law[1]
+            self.left = call("given", subject, call("list", *known))
+        self.bare = Version(self.left, self.right)
+        is_loose = any(map(is_constant, symbols(self.left, self.right)))
+        if (is_loose and self.sign == "==") or self.link.sign == r"\propto":
+            varying = _varying(self.link.run.sides[0].node)
+            slack = "*" if self.link.sign == r"\propto" else "+"
+            self.bare, self.sign = (
+                replace(self.bare, slack=slack, varying=varying),
+                "==" * bool(varying),
+            )
         self.asked: dict[tuple[str, ...], Result | str] = {}
         self.failures: list[_Failing] = []
         self.obstacle = ""
@@ -80,7 +98,8 @@ class _Judge:
             return Ruling(
                 link, "unchecked", f"out of scope: the relation ${as_latex([link.sign])}$"
             )
-        is_new = link.role == "naming" and not self._earlier()
+        is_modelled = self.sign != "~" and any(map(is_density, symbols(self.left)))
+        is_new = link.role == "naming" and not is_modelled and not self._earlier()
         for version in self._versions(is_new):
             left, right = version.sides
             if left == right and len(version.values) <= 1:
@@ -113,11 +132,17 @@ class _Judge:
 
     def _versions(self, is_new: bool) -> Iterator[Version]:
         knowledge, found = self.knowledge, []
-        if not is_new:
-            for version in versions(self.left, self.right, knowledge):
-                found.append(version)
-                yield version
-        if self.sign != "==" or (self.link.is_given and is_new):
+        for version in () if is_new else versions(self.bare, knowledge):
+            found.append(version)
+            yield version
+        if self.link.role == "naming" and (other := spectra.partner(self.left, knowledge)):
+            fixed = [
+                x for x in knowledge.all_near("value") if x.last < 1 << 30 and not symbols(x.body)
+            ]
+            values = tuple((x.head, x.body, x) for x in fixed)
+            for name, _ in spectra.conventions(knowledge):
+                yield replace(self.bare, values=values, partner=other, convention=name)
+        if self.sign != "==" or self.bare.slack or (self.link.is_given and is_new):
             return
         named = named_by(self.left, self.right)
         for before in hypotheses.equations(symbols(self.left, self.right), knowledge)[:1]:
@@ -161,12 +186,12 @@ class _Judge:
     def _proved(self, version: Version) -> Ruling | None:
         reading = self._translated(version)
         tries = [reading, self._translated(version, plain=True)] if self.sign != "~" else [reading]
-        if self.sign == "==" and not version.hypotheses:
+        if self.sign == "==" and not version.hypotheses and not version.slack:
             inner = (Version(*pair) for pair in islice(cores(*version.sides), 6))
             tries += (self._translated(each) for each in inner)
         is_failing = reading is None
         for each in filter(None, tries):
-            if self.sign == "==" and agrees(each) is False and is_exact(each):
+            if self.sign in ("==", "~") and is_hopeless(each):
                 is_failing |= each is reading
                 continue
             result = self._ask(each)
@@ -199,6 +224,8 @@ class _Judge:
             if len(left ^ right) > len(left & right):
                 continue  # they speak of different things
             if repair := self._repair(failure):
+                if self._excuse(failure, repair[1]):
+                    return None
                 result = self._ask(reading) if reading else None
                 if not reading or (
                     result is not None and result.verdict == "refuted" and result.reason == "false"
@@ -207,7 +234,7 @@ class _Judge:
                     return Ruling(link, "query", reason, "", reading, result, *repair)
         return None
 
-    def _excuse(self, failure: _Failing) -> str:
+    def _excuse(self, failure: _Failing, repaired: Translation | None = None) -> str:
         """A comment under which the step would seem to hold."""
         reading = failure.reading
         if self.sign != "==":
@@ -234,11 +261,9 @@ class _Judge:
         square = {
             name: glyph
             for name, glyph in (reading.symbols if reading else {}).items()
-            if isinstance(glyph, Glyph) and not self.knowledge.is_transposed_elsewhere(glyph)
-            if reading
-            and len(set(reading.outlines[name])) == 1
-            and reading.outlines[name] != SCALAR
-            and not reading.properties.get(name)
+            if reading and isinstance(glyph, Glyph) and reading.properties.get(name) == set()
+            if not self.knowledge.is_transposed_elsewhere(glyph)
+            or (repaired and name in repaired.properties and hypotheses.may_be_covariance(glyph))
         }
         if reading and square and agrees(reading, frozenset(square)):
             needed = [
@@ -271,7 +296,7 @@ class _Judge:
                 or (failure.reading and reading.sorts != failure.reading.sorts)
             ):
                 continue
-            trial = agrees(reading) if self.sign == "==" else None
+            trial = False if has_stray(reading) else agrees(reading)
             blind += trial is None
             if trial or (trial is None and blind <= _BLIND_TRIES):
                 result = self._ask(reading)
@@ -289,6 +314,10 @@ class _Judge:
             if not self.obstacle:
                 reason = f"${link.left.printed}$ does not keep its value of {near[0].spot}"
                 return Ruling(link, "unchecked", f"not defined: {reason}", "ignore")
+        fresh = [x for x in symbols(self.left, self.right) if knowledge.customs.is_new(x, link.at)]
+        is_apart = self.failures and all(has_stray(x.reading) for x in self.failures if x.reading)
+        if link.sign == "=" and link.is_given and not link.is_in_chain and fresh and is_apart:
+            return Ruling(link, "definition")
         for failure in self.failures:
             if excuse := self._excuse(failure):
                 return Ruling(
@@ -328,11 +357,19 @@ class _Judge:
         return Ruling(link, "unchecked", reason, f"{link.left.printed} = ...", readings[0])
 
 
+def _varying(head: Node) -> tuple[Glyph, ...]:
+    """What the first side of a chain is a density of, or a function of."""
+    applied = [x for x in symbols(head) if x.args]
+    args = (density_parts(applied[0]) or (applied[0].args,))[0] if len(applied) == 1 else ()
+    return tuple(x for x in args if isinstance(x, Glyph) and not x.args)
+
+
 def ask(reading: Translation) -> Result:
     return prove(
         reading.statement,
         assuming=reading.assuming,
         integers=reading.integers,
         functions=reading.functions,
+        where_defined=True,
         timeout=SECONDS,
     )

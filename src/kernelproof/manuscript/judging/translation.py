@@ -8,8 +8,8 @@ from ...language import tree
 from ...language.printer import text
 from ...language.tree import Call, Node, Symbol, call
 from ..context.knowledge import Knowledge
-from ..context.models import MOMENTS, Laws, conditions, model_of
-from ..formulas.nodes import BINDERS, Glyph, calls, mentioned, replaced, symbols
+from ..context.models import Laws, model_of
+from ..formulas.nodes import BINDERS, MOMENTS, Glyph, calls, replaced, symbols
 from . import hypotheses, sorts
 from .randomness import Chance
 from .rendering import Translation, space, written
@@ -44,7 +44,9 @@ class _Translator:
         self.claim = call("law" if sign == "~" else "claim", left, right)
         is_random = sign == "~" or (not plain and any(calls(self.claim, *MOMENTS)))
         self.model = (
-            model_of(self.claim, knowledge) if is_random else Laws((), frozenset(), frozenset())
+            model_of(self.claim, knowledge, [old for old, *_ in version.values])
+            if is_random
+            else Laws((), frozenset(), frozenset())
         )
         tied = [*version.hypotheses, *self.model.laws]
         glyphs = symbols(self.claim, *(version.unfolded(x.body) for x in tied))
@@ -60,17 +62,19 @@ class _Translator:
         turned: dict[Node, Node] = {a: call("mirror", b) for a, b in self.mirrors.items()}
         relations = [(s, replaced(a, turned), replaced(b, turned)) for s, a, b in relations]
         self.whole = replaced(whole, turned)
+        bars_alike = knowledge.speaks_of("determinant") and not knowledge.customs.has_determinants
         self.namer = Namer(
-            list(tree.children(self.whole)), plain, is_law=sign == "~" or bool(self.model.laws)
+            list(tree.children(self.whole)), plain, sign == "~" or bool(self.model.laws), bars_alike
         )
         self.relations = [(s, self.namer(a), self.namer(b)) for s, a, b in relations]
-        self.is_tied, self.used = bool(tied), version.premises
+        self.is_tied, self.used = bool(version.hypotheses), version.premises
+        self.supplied = version.supplied
 
     def _conditional(self, law: Node) -> Node:
         """Conditioning on a constant says nothing."""
-        given = [x for x in conditions(law, self.knowledge) if mentioned(x) & self.model.random]
-        subject, rows = next(tree.children(law)), [call("row", x) for x in given]
-        return call("given", subject, call("blocks", *rows)) if given else subject
+        subject, known = tree.children(law)
+        given = [x for x in tree.children(known) if symbols(x) & self.model.random]
+        return call("given", subject, call("list", *given)) if given else subject
 
     def translation(self) -> Translation:
         leaves, knowledge = self.namer.leaves, self.knowledge
@@ -145,12 +149,17 @@ class _Translator:
             self.is_tied,
             functions=[name for name, x in uses.items() if isinstance(x, tree.Unknown)],
             integers=sorted(x for x in namer.integers if Symbol(x) not in bound),
-            supplied=[*namer.supplied, *mirrored],
+            supplied=[*self.supplied, *namer.supplied, *mirrored],
             premises=list(dict.fromkeys((*self.used, *self.premises))),
         )
         free = [name for name in leaves if Symbol(name) not in bound]
         found.assuming += [x for name in free for x in self._declarations(name, uses[name], found)]
         found.assuming += assumed
+        found.laws = [
+            (a, b)
+            for (sign, *_), (a, b) in zip(self.relations[1:], pairs[1:], strict=True)
+            if sign == "~"
+        ]
         averaged = {name for name in free if leaves[name].is_averaged}
         if averaged or namer.is_law:
             chance = Chance(found, self.model, self.knowledge)

@@ -1,14 +1,17 @@
 """Try a step in floating point. That proves nothing: it only says what to ask the prover."""
 
+import re
 import zlib
+from collections import Counter
 from collections.abc import Callable, Mapping
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 from scipy import linalg, special
 
 from ...language import tree
-from ...language.tree import Call, Node, Symbol
+from ...language.tree import Call, Node, Symbol, call
 from ..formulas.nodes import calls, is_call
 from .rendering import Translation
 
@@ -66,21 +69,50 @@ def agrees(translation: Translation, symmetric: frozenset[str] = frozenset()) ->
         return None
     try:
         with np.errstate(all="raise", under="ignore"):
-            left, right = map(_Floats(translation, symmetric).value, translation.sides)
+            left, right = _Floats(translation, symmetric).sides()
             gap, scale = np.max(abs(left - right)), np.max(abs(left) + abs(right))
-    except (KeyError, TypeError, ValueError, ArithmeticError, np.linalg.LinAlgError):
+    except (LookupError, TypeError, ValueError, ArithmeticError, np.linalg.LinAlgError):
         return None
     noise = 1e-7 if is_exact(translation) else 1e-3
     is_zero = tree.ZERO in translation.sides or any(is_call(x, "zeros") for x in translation.sides)
     return bool(gap <= noise * (1e-2 if is_zero else scale))
 
 
+def is_hopeless(translation: Translation) -> bool:
+    return has_stray(translation) or (agrees(translation) is False and is_exact(translation))
+
+
+def has_stray(translation: Translation) -> bool:
+    """Whether a name stands just once, where nothing could cancel it, and no equation has it."""
+    every = [x for side in translation.sides for x in tree.walk(side)]
+    counts = Counter(x.name for x in every if isinstance(x, Symbol | tree.Term | tree.Unknown))
+    erasing = (*_RANGED[3:], "Var", "Cov", "argmin", "argmax", "given", "Normal")
+    covered = [x for x in every if is_call(x, *erasing) or tree.ZERO in tree.children(x)]
+    hidden = {getattr(y, "name", "") for x in covered for y in tree.walk(x)}
+    sizes = tree.free_names(*(x for pair in translation.outlines.values() for x in pair))
+    tied = " ".join(x for x in translation.assuming if "==" in x or "~" in x)
+    spared = {*hidden, *sizes, *translation.integers, *re.findall(r"\w+", tied)}
+    return any(counts[name] == 1 for name in translation.symbols.keys() - spared)
+
+
 def is_exact(translation: Translation) -> bool:
     """Whether only rounding could make true sides differ at our point, which ignores any range."""
     rough = {"derivative", "Gradient", "integral", "limit"}
+    if translation.laws or any(x.startswith("independent") for x in translation.assuming):
+        moments = [x for side in translation.sides for x in calls(side, "E")]
+        rough |= {"E"} if any(_degree(x, translation.random) > 2 for x in moments) else set()
     if any(each.kind in ("<", "<=", ">", ">=") for each in translation.premises):
         rough |= {"Abs", "Min", "Max", "sqrt", "sum"}
     return not any(is_call(x, *rough) for side in translation.sides for x in tree.walk(side))
+
+
+def _degree(node: Node, random: list[str]) -> int:
+    """In the random names. Our points have only the first two moments right."""
+    inner = [_degree(child, random) for child in tree.children(node)]
+    if is_call(node, "+", "-", "transpose", "trace", "E", "blocks", "row", "sum"):
+        return max(inner)
+    is_polynomial = is_call(node, "*", "dot") or not any(inner)
+    return (getattr(node, "name", "") in random) + sum(inner) * (1 if is_polynomial else 3)
 
 
 class _Floats:
@@ -88,8 +120,72 @@ class _Floats:
         self.translation, self.symmetric = translation, symmetric
         sizes = tree.free_names(*(x for pair in translation.outlines.values() for x in pair))
         sizes |= tree.free_names(*translation.sides) - translation.outlines.keys()
-        whole = sorted(sizes | set(translation.integers))
-        self.whole = {name: complex(2 + count % 3) for count, name in enumerate(whole)}
+        # With equal sizes every inverse exists. Those that the step counts with must differ.
+        counted = sorted({*translation.integers, *sizes & translation.outlines.keys()})
+        self.whole = dict.fromkeys(sizes, 3 + 0j)
+        self.whole |= {name: complex(3 + count % 2) for count, name in enumerate(counted)}
+
+        self.fixed: dict[str, Any] = {}
+
+    def sides(self) -> tuple[Any, Any]:
+        """A law is compared by its mean and its covariance."""
+        left, right = self.translation.sides
+        if isinstance(right, Call) and right.name == "Normal" and len(right.args) == 2:
+            left = Call("row", (call("E", left), call("Var", left)))
+            right = Call("row", right.args)
+        return self.value(left), self.value(right)
+
+    @cached_property
+    def outcomes(self) -> list[dict[str, Any]]:
+        """Equally likely values of the random names. All but the first move along one axis."""
+        translation = self.translation
+        sizes = {x: int(self.value(translation.outlines[x][0]).real) for x in translation.random}
+        count = sum(sizes.values())
+        found = []
+        for noise in np.vstack([np.zeros(count), np.eye(count), -np.eye(count)]) * np.sqrt(
+            count + 0.5
+        ):
+            parts = dict(
+                zip(sizes, np.split(noise[:, None], np.cumsum([*sizes.values()])), strict=False)
+            )
+            at = {name: self._loose(name, part) for name, part in parts.items()}
+            for subject, law in reversed(translation.laws):
+                subject = next(tree.children(subject)) if is_call(subject, "given") else subject
+                names = [x.name for x in tree.walk(subject) if isinstance(x, Symbol)]
+                mean, spread = (np.atleast_2d(self.value(x, at)) for x in tree.children(law))
+                levels, axes = np.linalg.eigh(spread)
+                drawn = mean + axes * np.sqrt(abs(levels)) @ np.vstack([parts[x] for x in names])
+                ends = np.cumsum([sizes[name] for name in names])
+                at |= zip(names, map(_times, np.split(drawn, ends)), strict=False)
+            found.append(at)
+        return found
+
+    def _loose(self, name: str, noise: Any) -> Any:
+        mean = self._drawn(name, []) * (f"E({name}) == 0" not in self.translation.assuming)
+        return _times(mean + noise * 0.3 + np.roll(noise, 1) * 0.1)
+
+    def _moment(self, kind: str, args: tuple[Node, ...], at: Mapping[str, Any]) -> Any:
+        """Conditioning is regression, as it is among Gaussians."""
+        *first, last = args
+        last, *known = tree.children(last) if is_call(last, "given") else (last,)
+        known, fixed = (
+            ([*tree.children(known[0])],) * 2
+            if known and is_call(known[0], "at")
+            else (known, known)
+        )
+        a, b, *seen = (
+            np.array([np.atleast_2d(self.value(x, {**at, **each})) for each in self.outcomes])
+            for x in ((*first, last)[0], last, *known[:1])
+        )
+        mean, (a, b) = a.mean(0), (x[..., 0] - x[..., 0].mean(0) for x in (a, b))
+        for y in (x[..., 0] for x in seen):
+            weights = np.linalg.lstsq(y - y.mean(0), a, rcond=None)[0]
+            here = np.ravel(self.value(fixed[-1], at))
+            mean, a = (
+                mean + (weights.T @ (here - y.mean(0)))[:, None],
+                a - (y - y.mean(0)) @ weights,
+            )
+        return _times(mean if kind == "E" else a.T @ b / len(a))
 
     def _drawn(self, name: str, args: list[Any]) -> Any:
         """Smooth in its arguments."""
@@ -98,7 +194,9 @@ class _Floats:
         phase = sum(np.sum(x * rng.uniform(0.3, 1, np.shape(x))) for x in args)
         if rows == columns == 1:
             return rng.uniform(0.7, 1.3) + 0.3 * np.sin(phase) + 0j
-        drawn: Any = np.sin(rng.uniform(0, 6, (rows, columns)) + phase) * 0.7 + 0j
+        drawn: Any = (
+            np.sin(rng.uniform(0, 6, (rows, columns)) + phase) / 2 + np.eye(rows, columns) + 0j
+        )
         kinds = self.translation.properties.get(name, set())
         if "orthogonal" in kinds:
             return np.linalg.qr(drawn.real)[0] + 0j
@@ -113,7 +211,11 @@ class _Floats:
             case tree.Constant(name):
                 return {"pi": np.pi + 0j, "imaginary": 1j, "oo": _FAR + 0j}[name]
             case Symbol(name):
-                return at[name] if name in at else self.whole.get(name) or self._drawn(name, [])
+                if name not in self.fixed:
+                    self.fixed[name] = self.whole.get(name) or self._drawn(name, [])
+                return at.get(name, self.fixed[name])
+            case Call("E" | "Var" | "Cov" as kind, args):
+                return self._moment(kind, args, at)
             case tree.Term(name, args) | tree.Unknown(name, args):
                 return self._drawn(name, [self.value(arg, at) for arg in args])
             case Call(kind, [body, Symbol(name), *ends]) if kind in _RANGED:

@@ -1,5 +1,6 @@
 """The ways to read a step with what is known: from the barest, to every name unfolded."""
 
+import itertools
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -9,7 +10,24 @@ from ..context.knowledge import Knowledge
 from ..context.premises import Premise
 from ..context.statements import named_by
 from ..formulas.expressions import product
-from ..formulas.nodes import BINDERS, Blot, Glyph, calls, is_call, parts, size, symbols
+from ..formulas.letters import is_density
+from ..formulas.nodes import (
+    BINDERS,
+    MOMENTS,
+    Blot,
+    Glyph,
+    calls,
+    is_call,
+    parts,
+    replaced,
+    size,
+    symbols,
+)
+from .conventions import reproduced, up_to_constant
+from .densities import as_joint
+from .entries import as_wholes
+from .spectra import CONVENTIONS, fourier_sides
+from .wording import quoted
 
 MAX_SIZE = 600  # nodes in a side
 _CHOICES = 3  # of the values that one name has had
@@ -24,6 +42,12 @@ class Version:
     values: tuple[tuple[Node, Node, Premise], ...] = ()  # in the order in which they are put in
     hypotheses: tuple[Premise, ...] = ()
     solves: Premise | None = None  # the step gives a name a value, which is to solve this equation
+    is_joint: bool = False  # densities are read by their definitions
+    entries: str = ""  # `rows` or `columns`, if sums over those of a matrix are read as products
+    partner: Premise | None = None  # the kernel or the spectrum that this one is to belong to
+    convention: str = ""  # of the Fourier transform
+    slack: str = ""  # `*` or `+`, if the sides may differ by a constant factor or term
+    varying: tuple[Glyph, ...] = ()  # what that constant is free of
 
     def unfolded(self, node: Node) -> Node:
         for old, new, _ in self.values:
@@ -31,14 +55,46 @@ class Version:
         return node
 
     @cached_property
-    def sides(self) -> tuple[Node, Node]:
+    def _read(self) -> tuple[tuple[Node, Node], list[str]]:
         if self.solves and (named := named_by(self.left, self.right)):
-            return _put(self.solves.head, *named), _put(self.solves.body, *named)
-        return self.unfolded(self.left), self.unfolded(self.right)
+            sides = _put(self.solves.head, *named), _put(self.solves.body, *named)
+            return sides, [f"the value is to solve the equation of {self.solves.spot}"]
+        sides, supplied = (self.unfolded(self.left), self.unfolded(self.right)), list[str]()
+        if self.partner:
+            sides = fourier_sides(self.left, self.right, self.partner, CONVENTIONS[self.convention])
+            return (self.unfolded(sides[0]), self.unfolded(sides[1])), [
+                f"the Fourier integral has the factor ${self.convention}$, and the kernel decays"
+            ]
+        if twins := _twins(*sides):
+            sides = replaced(sides[0], twins), replaced(sides[1], twins)
+            supplied += (f"{quoted(a)} is {quoted(b)}" for a, b in twins.items())
+        if self.entries and (wholes := as_wholes(*sides, self.entries == "columns")):
+            sides = wholes
+            supplied.append(
+                f"an index picks an entry of a vector, or one of a matrix's {self.entries}"
+            )
+        if self.is_joint and (joint := as_joint(*sides)):
+            sides = joint
+            supplied.append("a density may leave out a parameter that it does not depend on")
+        if in_space := reproduced(*sides):
+            sides = in_space
+            supplied.append("the kernel has the reproducing property")
+        if self.slack:
+            sides = up_to_constant(*sides, self.varying, self.slack)
+            supplied.append(f"a constant is what is free of {quoted(*self.varying)}")
+        return sides, supplied
+
+    @property
+    def sides(self) -> tuple[Node, Node]:
+        return self._read[0]
+
+    @property
+    def supplied(self) -> list[str]:
+        return self._read[1]
 
     @property
     def premises(self) -> tuple[Premise, ...]:
-        used = (*(each for *_, each in self.values), *self.hypotheses, self.solves)
+        used = (*(each for *_, each in self.values), *self.hypotheses, self.solves, self.partner)
         return tuple(filter(None, dict.fromkeys(used)))
 
 
@@ -50,23 +106,56 @@ def _put(node: Node, old: Node, new: Node) -> Node:
     return rebuild(node, lambda child: _put(child, old, new))
 
 
+def _twins(left: Node, right: Node) -> dict[Node, Node]:
+    """A symbol that seems to have lost its bold type, or its one list of arguments, in passing."""
+    ours, theirs = symbols(left), symbols(right)
+    found: dict[Node, Node] = {}
+    for glyph in sorted(ours | theirs, key=repr):
+        akin = [
+            x
+            for x in ours | theirs
+            if (x.stem, x.indices) == (glyph.stem, glyph.indices) and x != glyph
+        ]
+        if len(akin) != 1 or akin[0] in found or is_density(akin[0]):
+            continue
+        is_shortened = not glyph.args and akin[0].args and akin[0].is_bold == glyph.is_bold
+        is_shortened = is_shortened and glyph.letter[0].isupper() and len(akin[0].args) == 1
+        is_lighter = (
+            akin[0] == replace(glyph, is_bold=True) and not {glyph, akin[0]} & ours & theirs
+        )
+        if is_shortened or is_lighter:
+            found[glyph] = akin[0]
+    return found
+
+
 def _variable(node: Node) -> Node:
     return list(children(node))[1]
 
 
-def versions(left: Node, right: Node, knowledge: Knowledge) -> Iterator[Version]:
+def versions(bare: Version, knowledge: Knowledge) -> Iterator[Version]:
+    def every() -> Iterator[Version]:
+        if any(map(is_density, symbols(bare.left, bare.right))):
+            yield replace(bare, is_joint=True)
+        yield bare
+        for choice, is_whole in itertools.product(range(_CHOICES), (False, True)):
+            yield (version := _unfold(bare, knowledge, choice, is_whole))
+            if version.values and not choice and any(map(is_density, symbols(*version.sides))):
+                yield replace(version, is_joint=True)
+            if any(calls(call("", *version.sides), "sum")):
+                yield replace(
+                    version, entries="columns" if knowledge.speaks_of("columns") else "rows"
+                )
+
     seen = set()
-    for choice in range(_CHOICES):
-        for is_whole in (False, True):
-            version = _unfold(Version(left, right), knowledge, choice, is_whole)
-            if version.sides not in seen:
-                seen.add(version.sides)
-                yield version
+    for version in every():
+        if version.sides not in seen:
+            seen.add(version.sides)
+            yield version
 
 
 def _unfold(version: Version, knowledge: Knowledge, choice: int, is_whole: bool) -> Version:
     """Unless `is_whole`, stop once the two sides speak of the same things."""
-    left, right = version.sides
+    left, right = version.left, version.right
     while len(version.values) < 40 and left != right:
         ours, theirs = set(parts(left)), set(parts(right))
         if not is_whole and _subjects(left) == _subjects(right):
@@ -79,6 +168,7 @@ def _unfold(version: Version, knowledge: Knowledge, choice: int, is_whole: bool)
             # A value that leads back to a name just unfolded would only undo that.
             values = [x for x in values if not set(parts(x[1])) & {node, *done} or _is_plain(x)]
             is_shared = node in ours and node in theirs
+            values = [x for x in values if not is_shared or knowledge.is_fresh(x[0])]
             if values and (is_whole or not is_shared):
                 is_chosen = node == version.left or not isinstance(version.left, Glyph)
                 premise, value = values[min(choice * is_chosen, len(values) - 1)]
@@ -101,7 +191,7 @@ def _is_plain(offer: tuple[Premise, Node]) -> bool:
 
 
 def _subjects(side: Node) -> set[Node]:
-    terms = (x for x in parts(side) if isinstance(x, Blot) or is_call(x, "E", "Cov", "Var"))
+    terms = (x for x in parts(side) if isinstance(x, Blot) or is_call(x, *MOMENTS))
     return {*(x for x in symbols(side) if x.letter != "I"), *terms}
 
 

@@ -8,10 +8,10 @@ from ...language.definitions import RESERVED
 from ...language.functions import FUNCTIONS
 from ...language.names import UNSUPPORTED
 from ...language.tree import Call, Node, Symbol, call
-from ..context.models import MOMENTS
-from ..formulas.letters import is_density
+from ..formulas.letters import density_parts, is_density
 from ..formulas.nodes import (
     BINDERS,
+    MOMENTS,
     NOTHING,
     Blot,
     Glyph,
@@ -25,6 +25,7 @@ from ..formulas.nodes import (
 
 _KEPT = {*"+-*/^", *FUNCTIONS, *"transpose trace det bars inner kron vec mirror blocks row".split()}
 _TAKEN = RESERVED | UNSUPPORTED | {*"E I R Z e given vec dot diag eye GP KL Gamma".split()}
+_INDEXED = ("f", "g", "h", "k", "K", "phi", "varphi", "psi", "delta")  # as in f_x for f(x)
 
 
 @dataclass
@@ -41,6 +42,7 @@ class Namer:
     whole: list[Node]
     plain: bool = False  # read every integral, optimum and moment as an unknown
     is_law: bool = False  # a bar conditions
+    bars_alike: bool = False  # double bars around a matrix are its determinant
     leaves: dict[str, StandIn] = field(default_factory=dict)
     integers: set[str] = field(default_factory=set)
     limits: set[str] = field(default_factory=set)  # the upper ones of sums
@@ -60,8 +62,17 @@ class Namer:
         }
         moments = {x.args[-1] for x in calls(every, *MOMENTS)} - {NOTHING}
         self._has_one_law = len(moments) <= 1
-        self._varied = {x.args[1] for x in calls(every, "derivative")}
-        self._dependent = {x.args[0]: x.args[1] for x in calls(every, "derivative")}
+        self._varied = dict.fromkeys(x.args[1] for x in calls(every, "derivative"))
+        densities = list(filter(None, map(density_parts, self._mentioned)))
+        # In `p(x) p(y) k(x, y)` the letter names the density; in `p(y | x) p(x)` its argument does.
+        self._is_one_density = all(len(x) == 1 and not known for x, known in densities)
+        # A name that is differentiated by itself stands for a function.
+        pairs = (x.args for x in calls(every, "derivative"))
+        self._dependent = {
+            a: b
+            for a, b in pairs
+            if isinstance(a, Glyph) and b not in mentioned(*a.args) and a != b
+        }
         indices = mentioned(*(x for glyph in self._mentioned for x in glyph.indices))
         bound = {x.args[1] for x in calls(every, *BINDERS)}
         powers = symbols(*calls(every, "exp"))
@@ -81,8 +92,14 @@ class Namer:
             case Glyph():
                 return self._glyph(node, bound)
             case Call("norm", [inner, *kind]) if _is_euclidean(kind):
-                return call("norm", self(inner, bound))
-            case Call("Normal" | "given" | "list") if (
+                return call("bars" if self.bars_alike and not kind else "norm", self(inner, bound))
+            case Call("KL", pair) if not all(is_call(x, "Normal") for x in pair):
+                pass
+            case Call("KL", pair):
+                return call(
+                    "KL", *(self(call("Normal", *[*tree.children(x)][-2:]), bound) for x in pair)
+                )
+            case Call("Normal" | "given" | "list" | "at") if (
                 not is_call(node, "given") or self._averaging or self.is_law
             ):
                 return tree.rebuild(node, lambda child: self(child, bound))
@@ -92,7 +109,8 @@ class Namer:
                 self._averaging = outer
                 return found
             case Call("derivative", [body, Glyph() as variable]) if not self.plain:
-                if self._can_differentiate(body, variable):
+                varies = variable in symbols(body) or variable in self._arguments(body)
+                if varies and not any(isinstance(x, Blot) for x in parts(body)):
                     inside = self(body, (*bound, variable))
                     return call("derivative", inside, self(variable, (*bound, variable)))
             case Call(name, [_, Glyph(), *_]) if name in BINDERS and not self.plain:
@@ -102,12 +120,13 @@ class Namer:
             return self._unknown(node, bound, is_opaque=True)
         return tree.rebuild(node, lambda child: self(child, bound))
 
-    def _can_differentiate(self, body: Node, variable: Glyph) -> bool:
-        """A name that is differentiated by itself stands for a function."""
-        is_vague = isinstance(body, Glyph) and body != variable and variable not in body.args
-        return not is_vague and (
-            variable in mentioned(body) or bool(symbols(body) & {*self._dependent})
-        )
+    def _arguments(self, body: Node) -> set[Node]:
+        """What the functions in it are functions of."""
+        named = symbols(body)
+        return {
+            *mentioned(*(y for x in named for y in x.args)),
+            *filter(None, map(self._dependent.get, named)),
+        }
 
     def _glyph(self, glyph: Glyph, bound: tuple[Node, ...]) -> Node:
         if glyph == self._unit:
@@ -120,24 +139,27 @@ class Namer:
             if glyph.stem == "delta" and len(indices) == 2:
                 return call("KroneckerDelta", *indices)
             return tree.Term(self.name((glyph.family, len(indices)), glyph), indices)
-        is_opaque = is_density(glyph) or (glyph.is_word and bool(glyph.args))
+        is_opaque = glyph.is_word and bool(glyph.args)
         is_opaque |= any(isinstance(x, Blot) for arg in glyph.args for x in parts(arg))
-        varied = self._dependent.get(glyph)
-        if varied in bound and varied not in mentioned(glyph):
-            return tree.Unknown(self.name((glyph, varied), glyph, True), (self(varied, bound),))
-        return self._unknown(glyph, bound, is_opaque)
+        if varied := self._dependent.get(glyph):
+            return tree.Unknown(self.name(glyph, glyph, is_opaque), (self(varied, bound),))
+        varied_ones = (x for x in self._varied if x in glyph.args and x not in bound)
+        return self._unknown(glyph, (*bound, *varied_ones), is_opaque)
 
     def _unknown(self, node: Node, bound: tuple[Node, ...], is_opaque: bool) -> Node:
         """A function of the bound variables in it, whatever they are called."""
-        if isinstance(node, Glyph) and not node.args and not node.letter.islower():
-            bound = tuple(x for x in bound if self.name(x, x) in self.integers)
+        if isinstance(node, Glyph) and (node.letter not in _INDEXED or node.indices[1:]):
+            # The subscript of `mu_x` names x, and does not depend on it.
+            bound = tuple(
+                x for x in bound if self.name(x, x) in self.integers or x in mentioned(*node.args)
+            )
         inside = [x for x in tree.walk(node) if x in bound]
         inside += [x for x in bound if x in mentioned(node)]
         variables = list(dict.fromkeys(inside))
         if not variables:
             return Symbol(self.name(node, node, is_opaque))
         slots: dict[Node, Node] = {x: Symbol(f"#{n}") for n, x in enumerate(variables)}
-        key = node if is_density(node) else replaced(node, slots)
+        key = node if is_density(node) and not self._is_one_density else replaced(node, slots)
         args = tuple(self(x, bound) for x in variables)
         is_counted = all(getattr(x, "name", "") in self.integers for x in args)
         # Its other values are other unknowns, so a failure would show nothing.

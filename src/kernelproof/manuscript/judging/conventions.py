@@ -1,0 +1,69 @@
+"""What a reader takes a notation to mean: `up to a constant`, and the reproducing property."""
+
+from dataclasses import replace
+
+from ...language.tree import ONE, ZERO, Node, call, rebuild
+from ..formulas.nodes import SLOT, Blot, Glyph, calls, mentioned, replaced, symbols
+from .wording import latex
+
+_KERNELS = ("k", "K", "kappa")
+_FEATURES = ("phi", "varphi", "Phi", "psi")
+
+
+def is_constant(node: Node) -> bool:
+    return (
+        isinstance(node, Glyph) and node.is_word and node.stem.lower().startswith(("const", "cst"))
+    )
+
+
+def up_to_constant(
+    left: Node, right: Node, varying: tuple[Glyph, ...], sign: str
+) -> tuple[Node, Node]:
+    """Two sides differ by a constant factor, or term, if they change alike between two points."""
+    idle: dict[Node, Node] = {
+        x: ONE if sign == "*" else ZERO for x in symbols(left, right) if is_constant(x)
+    }
+    left, right = replaced(left, idle), replaced(right, idle)
+    mark = Glyph("other", is_word=True)
+    moved: dict[Node, Node] = {
+        x: replace(x, indices=(*x.indices, mark), printed=f"{{{x.printed}}}_\\circ")
+        for x in mentioned(left, right)
+        if any(x == y or (x.letter == y.letter and x.indices and not x.args) for y in varying)
+    }
+    return call(sign, left, replaced(right, moved)), call(sign, replaced(left, moved), right)
+
+
+def reproduced(left: Node, right: Node) -> tuple[Node, Node] | None:
+    """Beside inner products of `k(., x)`, each value of the kernel or of a member is one too."""
+    products = list(calls(call("", left, right), "inner", "norm"))
+    inside = symbols(*(x for each in products for x in each.args[: 1 + (each.name == "inner")]))
+    kernels = [
+        x
+        for x in sorted(symbols(left, right), key=repr)
+        if x.letter in _KERNELS and len(x.args) == 2
+    ]
+    features = {x for x in inside if x.letter in _FEATURES and len(x.args) == 1}
+    features |= {x for x in inside if x.letter in _KERNELS and len(x.indices) == 1 and not x.args}
+    is_spanned = any(SLOT in x.args for x in kernels) or len({x.family for x in features}) == 1
+    if not products or not is_spanned or len({x.family for x in kernels}) > 1:
+        return None
+    members = {x.family for x in inside if not x.args or x.args == (SLOT,)}
+    stem = kernels[0].stem if kernels else "k"
+
+    def section(point: Node) -> Node:
+        return Glyph(stem, args=(SLOT, point), printed=rf"{stem}(\cdot, {latex(point)})")
+
+    def read(node: Node) -> Node:
+        if not isinstance(node, Glyph):
+            return node if isinstance(node, Blot) else rebuild(node, read)
+        points = [x for x in node.args if x != SLOT]
+        if node in features or (node in kernels and len(points) == 1):
+            return section((points or node.indices)[0])
+        if node in kernels and points:
+            return call("inner", *map(section, points))
+        whole = replace(node, args=(), printed=node.printed.partition("(")[0])
+        if node.family in members and len(node.args) == 1:
+            return call("inner", whole, section(points[0])) if points else whole
+        return node
+
+    return read(left), read(right)

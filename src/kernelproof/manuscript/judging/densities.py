@@ -1,0 +1,67 @@
+"""Read densities by their definitions, so that the rules of probability become algebra.
+
+A conditional density is a ratio of joint ones, and a marginal one is the integral of a joint one.
+"""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from ...language.tree import ONE, Call, Node, call, rebuild
+from ..formulas.expressions import product
+from ..formulas.letters import density_parts
+from ..formulas.nodes import NOTHING, Blot, Glyph, mentioned, symbols
+from .wording import latex
+
+
+def as_joint(left: Node, right: Node) -> tuple[Node, Node] | None:
+    """A name that only ever stands after the bar, and does so on both sides, is a parameter."""
+    ours, theirs = (
+        {x: found for x in symbols(side) if (found := density_parts(x))} for side in (left, right)
+    )
+    variables = {x for subjects, _ in (ours | theirs).values() for x in subjects}
+    first, second = ({x for _, known in side.values() for x in known} for side in (ours, theirs))
+    variables |= first ^ second
+    if not variables:
+        return None
+
+    def read(node: Node) -> Node:
+        if isinstance(node, Glyph | Blot):
+            if not (found := density_parts(node)) or isinstance(node, Blot):
+                return node
+            known = variables.intersection(found[1])
+            above, below = _joint(node, {*found[0], *known}), _joint(node, known)
+            return call("/", above, below) if known else above
+        return _marginal(rebuild(node, read))
+
+    return read(left), read(right)
+
+
+def _joint(density: Glyph, variables: set[Node]) -> Node:
+    args = tuple(sorted(variables, key=repr))
+    printed = f"{density.printed.partition('(')[0]}({', '.join(map(latex, args))})"
+    return Glyph(density.stem, False, density.indices, args, printed=printed) if args else ONE
+
+
+def _factors(node: Node, power: int = 1) -> Iterator[tuple[Node, int]]:
+    match node:
+        case Call("*", factors):
+            yield from (x for factor in factors for x in _factors(factor, power))
+        case Call("/", [above, below]):
+            yield from (*_factors(above, power), *_factors(below, -power))
+        case _:
+            yield node, power
+
+
+def _marginal(node: Node) -> Node:
+    match node:
+        case Call("integral" | "sum", [body, variable, low, high]) if low == high == NOTHING:
+            factors = list(_factors(body))
+            held = Counter[Node]()
+            for factor, power in factors:
+                held[factor] += power * (variable in mentioned(factor))
+            match [(factor, power) for factor, power in held.items() if power]:
+                case [(Glyph(args=args) as joint, 1)] if density_parts(joint) and variable in args:
+                    free = [(x, p) for x, p in factors if variable not in mentioned(x)]
+                    kept = (x if power > 0 else call("/", ONE, x) for x, power in free)
+                    return product([_joint(joint, set(args) - {variable}), *kept])
+    return node

@@ -1,0 +1,86 @@
+"""Sums over the entries of vectors, or the rows of a matrix, as products of the wholes."""
+
+from collections.abc import Set
+from dataclasses import replace
+
+from ...language.tree import ONE, Call, Node, call, number, rebuild
+from ..formulas.expressions import product
+from ..formulas.nodes import NOTHING, Blot, Glyph, is_call, mentioned, symbols
+
+
+def as_wholes(left: Node, right: Node, by_columns: bool) -> tuple[Node, Node] | None:
+    """`y_i` is an entry of the step's own `y`, and `x_i` a row, or a column, of its `X`."""
+    wholes = {x for x in symbols(left, right) if not x.indices and not x.args}
+
+    def read(node: Node) -> Node:
+        if isinstance(node, Glyph | Blot):
+            return node
+        match node:
+            case Call("sum", [body, index, low, _]) if low in (ONE, NOTHING):
+                return _Stack(index, wholes, by_columns).summed(body) or rebuild(node, read)
+        return rebuild(node, read)
+
+    found = read(left), read(right)
+    return found if found != (left, right) else None
+
+
+class _Stack:
+    def __init__(self, index: Node, wholes: Set[Glyph], by_columns: bool) -> None:
+        self.index, self.wholes, self.by_columns = index, wholes, by_columns
+
+    def summed(self, body: Node) -> Node | None:
+        """The sum of `a_i b_i` is the product of the stacked `a_i`, transposed, and `b_i`."""
+        factors = _factors(body)
+        held = [n for n, x in enumerate(factors) if self.index in mentioned(x)]
+        if len(held) != 2 or held[1] != held[0] + 1:
+            return None
+        first, second = factors[held[0] : held[1] + 1]
+        if self._is_vector(second):
+            first, second = second, first  # the other one is a number
+        rows = self._rows(call("transpose", first) if self._is_vector(first) else first)
+        if not rows or not (others := self._rows(second)):
+            return None
+        return product(
+            [*factors[: held[0]], call("transpose", rows), others, *factors[held[1] + 1 :]]
+        )
+
+    def _whole(self, glyph: Node, is_matrix: bool) -> Node | None:
+        if not isinstance(glyph, Glyph) or glyph.indices != (self.index,) or glyph.args:
+            return None
+        stem = glyph.stem.removesuffix("_up")
+        stem = stem[0].upper() + stem[1:] if is_matrix else stem
+        found = sorted((x for x in self.wholes if x.stem == stem), key=lambda x: not x.is_bold)
+        return replace(found[0]) if found else None
+
+    def _is_vector(self, node: Node) -> bool:
+        return bool(self._whole(node, True)) and (
+            getattr(node, "is_bold", False) or not self._whole(node, False)
+        )
+
+    def _rows(self, node: Node) -> Node | None:
+        """The array whose row of this index the node is."""
+        match node:
+            case Glyph():
+                return (
+                    None
+                    if self._is_vector(node)
+                    else self._whole(node, False) or self._whole(node, True)
+                )
+            case Call("transpose", [inner]) if matrix := self._whole(inner, True):
+                return call("transpose", matrix) if self.by_columns else matrix
+            case Call("+" | "-" as name, terms):
+                stacked = [found for term in terms if (found := self._rows(term))]
+                return call(name, *stacked) if len(stacked) == len(terms) else None
+            case Call("*", [first, *rest]) if self.index not in mentioned(*rest):
+                return call("*", rows, *rest) if (rows := self._rows(first)) else None
+            case Call("*", [Call("transpose", [weights]), last]) if self._whole(last, True):
+                return self._rows(call("*", call("transpose", last), weights))
+        return None
+
+
+def _factors(node: Node) -> list[Node]:
+    if isinstance(node, Call) and node.name == "^" and node.args[1] == number(2):
+        return [node.args[0]] * 2 if not is_call(node.args[0], "norm") else [node]
+    if isinstance(node, Call) and node.name == "*":
+        return [x for factor in node.args for x in _factors(factor)]
+    return [node]
