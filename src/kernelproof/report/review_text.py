@@ -148,7 +148,7 @@ def claim_file(review: Review) -> str:
     lines = [
         '"""The steps of a manuscript that `kernelproof review` decided, as it read them."""\n',
         python.imports("Paper") + "\n",
-        "paper = " + python.call("Paper", review.name) + ".section(where_defined=True)",
+        "paper = " + python.call("Paper", review.name),
     ]
     for ruling in (x for each in review.displays for x in each.rulings):
         entries: list[tuple[Translation | None, dict[str, str]]] = []
@@ -163,5 +163,14 @@ def claim_file(review: Review) -> str:
             if reading:
                 scope = {x: getattr(reading, x) for x in ("assuming", "integers", "functions")}
                 ref = str(ruling.link.spot)
-                lines.append(python.call("paper.claim", ref, reading.statement, **scope, **options))
+                lines.append(
+                    python.call(
+                        "paper.claim",
+                        ref,
+                        reading.statement,
+                        where_defined=True,
+                        **scope,
+                        **options,
+                    )
+                )
     return visible("\n".join(lines)) + "\n"

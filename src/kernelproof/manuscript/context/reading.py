@@ -191,7 +191,13 @@ class _Reader:
                 is_used = any(self.document.formulas[n].is_display for n in numbers)
                 last = (_numbers(paragraph.words) if is_used else numbers)[-1]
             cited = tuple(_REFERENCE.findall(before + sentence))
-            self._formula(number, words if words.strip() else before, last, setting, cited)
+            self._formula(
+                number,
+                words if words.strip() or before.endswith(".") else before,
+                last,
+                setting,
+                cited,
+            )
         is_case = bool(
             re.match(r"\W*(if|when|for example|in the (special )?case)\b", sentence, re.I)
         )

@@ -65,7 +65,11 @@ def role_of(run: Run, n: int, is_later: bool) -> Purpose:
     )
     if sign in _DECLARING or (sign in ORDERS and is_range):
         return "definition"
-    is_head = sign == r"\sim" or law_of(left, sign, right) or (sign == "=" and is_heading(left))
+    is_head = (
+        sign == r"\sim"
+        or law_of(left, sign, right)
+        or (sign == "=" and is_heading(left) and left not in symbols(right))
+    )
     is_tail = sign == "=" and n == len(run.signs) - 1 and named_by(right, left)
     return "naming" if (is_head and not n) or is_tail else "claim"
 

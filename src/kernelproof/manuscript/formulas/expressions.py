@@ -138,7 +138,11 @@ class Scanner:
             if sum(text in ("|", r"\|", r"\lvert", r"\rvert") for text in rest) % 2:
                 raise
             self.position, self.bar = start + len(rest), bar
-            return Blot(tuple(rest))
+            number = re.match(r"(\d|\\frac\d\d)(?![\d.^_/!])", "".join(rest))
+            count = 0 if not number or not rest[1:] else 3 if rest[0] == r"\frac" else 1
+            return product(
+                [*([self.read(rest[:count])] if count else []), Blot(tuple(rest[count:]))]
+            )
 
     def at_factor(self) -> bool:
         text = self.peek()

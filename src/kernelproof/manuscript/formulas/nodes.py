@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
 from ...language.tree import Call, Node, children, rebuild, walk
+from .tidying import OPERATOR_NAMES
 
 # Each has its body first and its variable second.
 BINDERS = ("sum", "product", "integral", "limit", "argmin", "argmax", "minimum", "maximum")
@@ -104,13 +105,17 @@ _FONTS = {"bold": "boldsymbol", **{x: f"math{x}" for x in ("cal", "bb", "frak", 
 _RELATIONS = {"<=": r"\le", ">=": r"\ge", "!=": r"\ne"}
 
 
+def operator_name(name: str) -> str:
+    return f"\\{name}" if name in OPERATOR_NAMES.split() else rf"\operatorname{{{name}}}"
+
+
 def as_latex(tokens: list[str] | tuple[str, ...]) -> str:
     """Tidied tokens, as LaTeX again."""
     shown: list[str] = []
     for token in tokens:
         name, *marks = token[1:].split(".") if token[0] in "@!" and token[1:] != "=" else [""]
         if name:
-            name = rf"\operatorname{{{name}}}" if token[0] == "!" else "\\" * (len(name) > 1) + name
+            name = operator_name(name) if token[0] == "!" else "\\" * (len(name) > 1) + name
             for mark in marks:
                 name = f"\\{_FONTS.get(mark, mark)}{{{name}}}"
         elif token[0] == '"':

@@ -10,7 +10,7 @@ from ..formulas.nodes import MOMENTS, Glyph, calls, mentioned, outside, symbols
 from .rendering import Translation
 from .wording import quoted
 
-_NOISES = ("e", "epsilon", "varepsilon")
+_NOISES = ("e", "epsilon", "varepsilon", "eta", "v")
 
 
 @dataclass
@@ -57,6 +57,7 @@ class Chance:
             self.found.supplied.append(f"{quoted(*(x[0] for x in groups))} are independent")
             listed = (_stacked([random[x] for x in group]) for group in groups)
             yield f"independent({', '.join(listed)})"
+        noises = _NOISES[: None if self.knowledge.speaks_of("noise") else 3]
         lawful = symbols(*(x for law in self.model.laws for x in subjects(law.head)))
         for glyph, name in random.items():
             for said in [
@@ -70,7 +71,7 @@ class Chance:
             for said in self.knowledge.about(glyph, "centred")[: glyph not in lawful]:
                 self.found.premises.append(said)
                 yield f"E({name}) == 0"
-            if isinstance(glyph, Glyph) and glyph.letter in _NOISES and glyph not in lawful:
+            if isinstance(glyph, Glyph) and glyph.letter in noises and glyph not in lawful:
                 self.found.supplied.append(f"{quoted(glyph)} is independent noise of mean 0")
                 yield f"E({name}) == 0"
                 if rest := [

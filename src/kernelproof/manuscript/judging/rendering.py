@@ -20,6 +20,7 @@ class Translation:
     sorts: dict[Node, str]  # of the author's symbols
     opaque: list[str]  # what stands as an unknown, as printed
     is_tied: bool  # an equation is assumed
+    strain: int = 0  # how far the sorts are from the likeliest
     assuming: list[str] = field(default_factory=list)
     functions: list[str] = field(default_factory=list)
     integers: list[str] = field(default_factory=list)

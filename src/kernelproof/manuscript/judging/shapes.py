@@ -28,7 +28,9 @@ class Fitter:
         return Symbol(f"#{next(self._count)}")
 
     def _outline(self, sort: str) -> Outline:
-        rows = self._open() if sort in ("column", "matrix") else ONE
+        rows = self._open() if sort in ("column", "matrix", "square") else ONE
+        if sort == "square":
+            return rows, rows
         return rows, self._open() if sort in ("row", "matrix") else ONE
 
     def settled(self, node: Node) -> Node:

@@ -1,7 +1,7 @@
 """Whether a symbol is a number, a column or a matrix: the likeliest reading first."""
 
-from collections.abc import Iterator, Mapping
-from itertools import combinations, islice, product
+from collections.abc import Iterator, Mapping, Set
+from itertools import islice
 
 from ...language.tree import Node
 from ..context.knowledge import Knowledge
@@ -10,7 +10,8 @@ from ..formulas.nodes import Glyph, calls, mentioned, symbols
 
 SQUARE = "positive_definite positive_semidefinite symmetric diagonal orthogonal invertible".split()
 _DECLARED = {"vector": "column", "number": "number", **dict.fromkeys(("matrix", *SQUARE), "matrix")}
-_READINGS = 300
+_READINGS = 400
+_EVIDENCE = 3  # the strain of reading a name against it
 
 
 def is_capital(glyph: Glyph) -> bool:
@@ -79,15 +80,23 @@ def options(node: Node, knowledge: Knowledge, among_arrays: bool) -> list[str]:
     return sorted(usual, key=lambda sort: sort != evident)
 
 
-def readings(choices: Mapping[str, list[str]]) -> Iterator[dict[str, str]]:
-    """Those that depart from the likeliest in the fewest names come first."""
+def readings(
+    choices: Mapping[str, list[str]], evident: Set[str]
+) -> Iterator[tuple[int, dict[str, str]]]:
+    """Each with its strain, which grows with each name that departs from its likeliest sort."""
     likeliest = {name: sorts[0] for name, sorts in choices.items()}
-    open_names = [name for name, sorts in choices.items() if sorts[1:]]
-    every = (
-        likeliest | dict(zip(names, sorts, strict=True))
-        for depth, widest in ((2, 6), (4, 3))
-        for changed in range(widest)
-        for names in combinations(open_names, changed)
-        for sorts in product(*(choices[name][1:depth] for name in names))
-    )
-    return islice(every, _READINGS * 4)
+    costs = [
+        (rank + _EVIDENCE * (name in evident), name, sort)
+        for name, sorts in choices.items()
+        for rank, sort in enumerate(sorts)
+        if rank
+    ]
+
+    def changes(budget: int, start: int) -> Iterator[dict[str, str]]:
+        yield from [{}] * (not budget)
+        for n, (cost, name, sort) in enumerate(costs[start:], start + 1):
+            if cost <= budget:
+                yield from ({name: sort, **x} for x in changes(budget - cost, n) if name not in x)
+
+    every = ((strain, likeliest | x) for strain in range(3 * _EVIDENCE) for x in changes(strain, 0))
+    return islice(every, _READINGS)

@@ -17,7 +17,18 @@ from ..context.models import conditions, is_random, subjects
 from ..context.premises import Link, Premise
 from ..context.statements import law_of, named_by
 from ..formulas.letters import density_parts, is_density
-from ..formulas.nodes import Blot, Glyph, as_latex, mentioned, parts, size, symbols
+from ..formulas.nodes import (
+    BINDERS,
+    MOMENTS,
+    Blot,
+    Glyph,
+    as_latex,
+    calls,
+    mentioned,
+    parts,
+    size,
+    symbols,
+)
 from . import hypotheses, slips, spectra
 from .conventions import is_constant
 from .rendering import Translation
@@ -187,8 +198,11 @@ class _Judge:
         reading = self._translated(version)
         tries = [reading, self._translated(version, plain=True)] if self.sign != "~" else [reading]
         if self.sign == "==" and not version.hypotheses and not version.slack:
-            inner = (Version(*pair) for pair in islice(cores(*version.sides), 6))
-            tries += (self._translated(each) for each in inner)
+            inner = [self._translated(Version(*pair)) for pair in islice(cores(*version.sides), 6)]
+            for each in filter(None, inner):
+                each.supplied.append("the rest of the two sides is the same")
+            is_costly = any(calls(call("", *version.sides), *MOMENTS, *BINDERS))
+            tries = inner + tries if is_costly else tries + inner
         is_failing = reading is None
         for each in filter(None, tries):
             if self.sign in ("==", "~") and is_hopeless(each):
@@ -221,7 +235,7 @@ class _Judge:
             if link.role == "naming" and not all(map(self.knowledge.is_near, version.premises[:1])):
                 continue
             left, right = ({x for x in symbols(side) if x.letter != "I"} for side in version.sides)
-            if len(left ^ right) > len(left & right):
+            if has_stray(reading) if reading else len(left ^ right) > len(left & right):
                 continue  # they speak of different things
             if repair := self._repair(failure):
                 if self._excuse(failure, repair[1]):
@@ -293,7 +307,7 @@ class _Judge:
             if (
                 not reading
                 or reading.opaque
-                or (failure.reading and reading.sorts != failure.reading.sorts)
+                or (failure.reading and reading.strain > failure.reading.strain)
             ):
                 continue
             trial = False if has_stray(reading) else agrees(reading)

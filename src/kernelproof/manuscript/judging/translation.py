@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 from itertools import cycle
 
 from ...language import tree
@@ -82,20 +83,38 @@ class _Translator:
         choices = {
             name: sorts.options(x.node, knowledge, among_arrays) for name, x in leaves.items()
         }
-        for name, leaf in leaves.items():
-            is_evident = isinstance(leaf.node, Glyph) and sorts.evident_sort(leaf.node, knowledge)
+        glyphs = {name: x.node for name, x in leaves.items() if isinstance(x.node, Glyph)}
+        shown = {
+            name: found for name, x in glyphs.items() if (found := sorts.evident_sort(x, knowledge))
+        }
+        has_matrix = "matrix" in shown.values()
+        for name in choices:
+            is_doubtful = name not in shown and not (has_matrix and name[0] in "ABCFGHKLPQRSUVWX")
             if name in self.namer.integers:
                 choices[name] = ["number"]
-            elif self.numbers and not is_evident:
+            elif self.numbers and is_doubtful and choices[name][0] != "identity":
                 choices[name].sort(key=lambda sort: sort != "number")
-        for reading in sorts.readings(choices):
+        oblong = []
+        for name, glyph in glyphs.items():
+            said = [x for x in knowledge.about(glyph, "shape") if x.head == glyph][:1]
+            sizes = [
+                x for each in said if knowledge.is_near(each) for x in tree.children(each.body)
+            ]
+            if len(set(sizes)) == 2:
+                oblong.append(name)
+            elif sizes[1:] or hypotheses.declared_properties(glyph, knowledge):
+                choices[name] = [x.replace("matrix", "square") for x in choices[name]]
+        for strain, reading in sorts.readings(choices, shown.keys()):
             with suppress(Unfit):
                 fitter = Fitter(reading)
                 fitted = [fitter.alike(a, b) for _, a, b in self.relations]
-                for (sign, *_), (_, shape) in zip(self.relations, fitted, strict=True):
-                    if sign not in ("==", "~") and shape != SCALAR:
-                        raise Unfit
-                return self._written(fitter, [sides for sides, _ in fitted])
+                if any(len(set(map(fitter.settled, fitter.outlines[x]))) == 1 for x in oblong):
+                    continue
+                pairs = zip(self.relations, fitted, strict=True)
+                if all(sign in ("==", "~") or shape == SCALAR for (sign, *_), (_, shape) in pairs):
+                    return replace(
+                        self._written(fitter, [sides for sides, _ in fitted]), strain=strain
+                    )
         raise Unfit
 
     def _name_sizes(self, fitter: Fitter, sides: list[Node]) -> None:
@@ -120,7 +139,7 @@ class _Translator:
             self.namer.supplied.append(f"{quoted(*counts)} is the dimension")
             fitter.unify(spare.pop(), numbers[counts[0]])
         taken = set(leaves)
-        for size, letter in zip(spare, cycle(_SIZES)):
+        for size, letter in zip(spare, cycle([x for x in _SIZES if x not in taken] or "n")):
             taken.add(name := tree.fresh_name(letter, taken))
             fitter.unify(size, Symbol(name))
 
@@ -184,6 +203,8 @@ class _Translator:
                 found.properties[name] = kinds = self._properties(glyph, found)
                 forms = {"orthogonal": f"{subject}'*{subject} == eye({text(rows)})"}
                 yield from (forms.get(kind, f"{kind}({subject})") + tail for kind in sorted(kinds))
+        elif use in (size for pair in found.outlines.values() for size in pair):
+            return
         elif isinstance(glyph, Glyph) and self._is_positive(glyph):
             found.supplied.append(f"{quoted(glyph)} is positive")
             yield f"{subject} > 0{tail}"

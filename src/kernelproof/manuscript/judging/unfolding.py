@@ -107,9 +107,12 @@ def _put(node: Node, old: Node, new: Node) -> Node:
 
 
 def _twins(left: Node, right: Node) -> dict[Node, Node]:
-    """A symbol that seems to have lost its bold type, or its one list of arguments, in passing."""
+    """A symbol that seems to have lost its bold type, its index or its argument in passing."""
     ours, theirs = symbols(left), symbols(right)
     found: dict[Node, Node] = {}
+    for body, variable in (x.args for x in calls(call("", left, right), "derivative")):
+        indexed = [x for x in symbols(body) if replace(x, indices=()) == variable]
+        found |= {variable: indexed[0]} if len(indexed) == 1 and indexed != [variable] else {}
     for glyph in sorted(ours | theirs, key=repr):
         akin = [
             x

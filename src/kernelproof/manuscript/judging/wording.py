@@ -2,12 +2,12 @@
 
 from ...language import tree
 from ...language.tree import Call, Node
-from ..formulas.nodes import NOTHING, Blot, Glyph, as_latex, is_call
+from ..formulas.nodes import NOTHING, Blot, Glyph, as_latex, is_call, operator_name
 
 _FORMS = {
     "/": r"\frac{{{0}}}{{{1}}}",
     "sqrt": r"\sqrt{{{0}}}",
-    "bars": "|{0}|",
+    "bars": r"\left|{0}\right|",
     "norm": r"\|{0}\|",
     "inner": r"\langle {0}, {1} \rangle",
     "given": r"{0} \mid {1}",
@@ -61,9 +61,7 @@ def latex(node: Node) -> str:
         case Call(name, args) if node != NOTHING:
             inside = ", ".join(latex(x) for x in args if x != NOTHING)
             return (
-                inside
-                if name == "list"
-                else _NAMES.get(name, rf"\operatorname{{{name}}}") + f"({inside})"
+                inside if name == "list" else _NAMES.get(name, operator_name(name)) + f"({inside})"
             )
         case tree.Piecewise():
             return r"\text{(cases)}"
