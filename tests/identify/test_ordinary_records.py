@@ -151,7 +151,10 @@ def test_the_residuals_show_what_the_model_may_not_take_up():
 
 
 def test_a_theory_is_tuned_within_its_assumptions_or_held(white):
-    theory, u = derive("exp(-a*(t + s) - b*Abs(t - s))", assuming="0 < a < b"), white(400)
+    theory, u = (
+        derive("exp(-a*(t + s) - b*Abs(t - s))", assuming="0 < a < b", validity_only=True),
+        white(400),
+    )
     y = driven(0.8**LAGS, u, 300) + 0.1 * white(300)
     model = fit_impulse_response(u[-300:], y, 40, theory)
     assert_allclose(model.g, 0.8 ** LAGS[:40], atol=0.03)

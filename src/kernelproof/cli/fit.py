@@ -158,6 +158,8 @@ def _kernels(args: Namespace) -> list[str | Theory]:
     return [
         text
         if named
-        else derive(text, (low, high), discrete=args.discrete, **reading_options(args))
+        else derive(
+            text, (low, high), discrete=args.discrete, validity_only=True, **reading_options(args)
+        )
         for text, named in zip(texts, is_name, strict=True)
     ]

@@ -29,13 +29,14 @@ def derive(
     latex: bool = False,
     timeout: float = DEFAULT_TIMEOUT,
     progress: Progress | None = None,
+    validity_only: bool = False,
 ) -> Theory:
     """The theory of a kernel in t and s on the open interval `on`, or on its integers.
 
     Every verdict is for all parameters that `assuming` admits. With a `dimension` above 1 the
     kernel is one of the distance Abs(t - s), and only its validity and spectrum are given.
     `timeout` is the limit in seconds for each property; a claim about a derived formula has half
-    of it.
+    of it. `validity_only` stops at the first property, which is all that a fit needs.
 
     Raises InputError if the kernel cannot be read, is not symmetric, or is undefined inside the
     interval, and if the interval is empty.
@@ -57,6 +58,8 @@ def derive(
         claims = _claims(proposal, subject, seconds / 5 if invalid else seconds)
         outcomes = (claim.check() for claim in claims)
         verdicts.append(Established(proposal, tuple(outcome.result for outcome in outcomes)))
+        if validity_only:
+            return Theory(subject, tuple(verdicts), ())
     proposals, remarks = [], []
     for job, what in _further_work(verdicts, subject).items():
         try:
