@@ -95,7 +95,7 @@ def test_a_link_out_of_reach_costs_only_itself(reviewed):
 def test_a_hypothesis_ends_with_its_proof_and_a_theorem_does_not_prove_itself(reviewed):
     step = r"\[ Q^\top Q x = x \]"
     text = rf"""\begin{{lemma}} Let $Q$ be an orthogonal matrix. Then \[ z = 2x \] \end{{lemma}}
-    \begin{{proof}} {step} \[ z + x = 3x \] \end{{proof}} \section{{Next}} {step}"""
+    \begin{{proof}} {step} \[ z + x = 3x \] \end{{proof}} \section{{Next}} \[ Q^\top Q y = y \]"""
     assert [x.status for x in reviewed(text)[1:]] == ["proved", "unchecked", "unchecked"]
 
 

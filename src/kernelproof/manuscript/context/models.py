@@ -10,7 +10,7 @@ from .premises import Premise
 
 
 @dataclass(frozen=True)
-class Laws:
+class ProbabilityModel:
     laws: tuple[Premise, ...]
     random: frozenset[Glyph]
     observed: frozenset[Glyph]  # random, but every law here is already conditional on them
@@ -39,7 +39,7 @@ def is_random(glyph: Glyph, knowledge: Knowledge) -> bool:
     )
 
 
-def model_of(claim: Node, knowledge: Knowledge, unfolded: Sequence[Node]) -> Laws:
+def model_of(claim: Node, knowledge: Knowledge, unfolded: Sequence[Node]) -> ProbabilityModel:
     """Of the laws that one name has had, the one whose parameters the claim speaks of."""
     named = mentioned(claim)
     is_law = is_call(claim, "law")
@@ -73,4 +73,4 @@ def model_of(claim: Node, knowledge: Knowledge, unfolded: Sequence[Node]) -> Law
                 observed |= given & known
             random |= symbols(*subjects(law.head)) | parents
             pending += sorted(parents, key=repr)
-    return Laws(tuple(laws), frozenset(random - observed), frozenset(observed))
+    return ProbabilityModel(tuple(laws), frozenset(random - observed), frozenset(observed))

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from ...language.tree import ONE, Node, children
 from ..context.knowledge import Knowledge
-from ..context.models import Laws, subjects
+from ..context.models import ProbabilityModel, subjects
 from ..formulas.nodes import MOMENTS, Glyph, calls, mentioned, outside, symbols
 from .rendering import Translation
 from .wording import quoted
@@ -14,11 +14,11 @@ _NOISES = ("e", "epsilon", "varepsilon", "eta", "v")
 
 
 @dataclass
-class Chance:
+class Randomiser:
     """It adds to `found` what it supplies, and the premises that it uses."""
 
     found: Translation
-    model: Laws
+    model: ProbabilityModel
     knowledge: Knowledge
 
     def assumptions(self, whole: Node, free: Sequence[str], averaged: set[str]) -> Iterator[str]:

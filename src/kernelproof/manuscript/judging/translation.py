@@ -9,10 +9,10 @@ from ...language import tree
 from ...language.printer import text
 from ...language.tree import Call, Node, Symbol, call
 from ..context.knowledge import Knowledge
-from ..context.models import Laws, model_of
+from ..context.models import ProbabilityModel, model_of
 from ..formulas.nodes import BINDERS, MOMENTS, Glyph, calls, replaced, symbols
 from . import hypotheses, sorts
-from .randomness import Chance
+from .randomness import Randomiser
 from .rendering import Translation, space, written
 from .shapes import SCALAR, Fitter, Unfit
 from .unfolding import Version, without_common_terms
@@ -47,7 +47,7 @@ class _Translator:
         self.model = (
             model_of(self.claim, knowledge, [old for old, *_ in version.values])
             if is_random
-            else Laws((), frozenset(), frozenset())
+            else ProbabilityModel((), frozenset(), frozenset())
         )
         tied = [*version.hypotheses, *self.model.laws]
         glyphs = symbols(self.claim, *(version.unfolded(x.body) for x in tied))
@@ -181,7 +181,7 @@ class _Translator:
         ]
         averaged = {name for name in free if leaves[name].is_averaged}
         if averaged or namer.is_law:
-            chance = Chance(found, self.model, self.knowledge)
+            chance = Randomiser(found, self.model, self.knowledge)
             unindexed = [name for name in free if name not in namer.integers]
             found.assuming += chance.assumptions(self.whole, unindexed, averaged)
         return found
