@@ -9,7 +9,11 @@ from statistics import median
 from kernelproof import derive
 
 TESTS = Path(__file__).parent.parent / "tests"
-SETS = {"corpus": TESTS / "corpus/kernels.jsonl", "further kernels": TESTS / "derive/kernels.jsonl"}
+SETS = {
+    "corpus": TESTS / "corpus/kernels.jsonl",
+    "further kernels": TESTS / "derive/kernels.jsonl",
+    "vectors": TESTS / "derive/vector_kernels.jsonl",
+}
 OPTIONS = ("on", "assuming", "discrete", "dimension", "integers")
 RIGHT = {True: "proved", False: "refuted"}
 

@@ -25,18 +25,18 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--on",
         nargs=2,
-        default=("0", "oo"),
         metavar=("A", "B"),
         help="the open interval (default: 0 oo)",
     )
     parser.add_argument("--discrete", action="store_true", help="only the integers of the interval")
     parser.add_argument(
         "--dimension",
-        type=int,
+        type=lambda word: int(word) if word.lstrip("-").isdecimal() else word,
         default=1,
         metavar="D",
-        help="take Abs(t - s) as the distance in D dimensions",
+        help="a number or a name: t and s are vectors, with t[i], dot(t, s) and norm(t - s)",
     )
+    parser.add_argument("--sphere", action="store_true", help="only the unit vectors")
     add_reading_options(parser)
     for option, (suffix, _, about) in _OUTPUTS.items():
         parser.add_argument(f"--{option}", type=Path, metavar=f"FILE{suffix}", help=about)
@@ -47,6 +47,9 @@ def run(args: Namespace) -> Reply:
     from ..report.files import publish, require_writable
     from .progress import progress_display
 
+    if args.sphere and args.on:
+        raise InputError("give --sphere or --on, not both")
+    lower, upper = args.on or ("0", "oo")
     methods = {}
     for option, (suffix, method, _) in _OUTPUTS.items():
         if path := getattr(args, option):
@@ -57,7 +60,7 @@ def run(args: Namespace) -> Reply:
     with progress_display("Deriving") as progress:
         theory = derive(
             args.kernel,
-            tuple(args.on),
+            "sphere" if args.sphere else (lower, upper),
             discrete=args.discrete,
             dimension=args.dimension,
             progress=progress,

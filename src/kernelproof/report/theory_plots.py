@@ -43,6 +43,8 @@ def _paths(axes: Axes, times: Any, matrix: Any, marker: str) -> None:
 
 def drawn(subject: Subject, formulas: dict[str, str]) -> tuple[bytes, str] | None:
     """A PNG and its caption, unless doubles cannot evaluate the kernel."""
+    if subject.space:
+        return None
     kernel, domain = read_kernel(subject.kernel, subject.on, subject.discrete, 1, subject.scope)
     parameters = (parameter_values(domain, 1) or [{}])[0]
     times, marker = _times(*ends(domain, parameters), domain.discrete), "." * domain.discrete

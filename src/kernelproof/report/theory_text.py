@@ -41,7 +41,9 @@ def pretty(formula: str) -> str:
 def setting(theory: Theory) -> str:
     subject = theory.subject
     place = "on the integers in ({}, {})" if subject.discrete else "on ({}, {})"
-    if subject.dimension > 1:
+    if subject.space:
+        place = subject.space
+    elif subject.dimension != 1:
         place = f"in {subject.dimension} dimensions, with Abs(t - s) the distance"
     conditions = [
         *subject.scope.assuming,

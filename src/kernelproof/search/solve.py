@@ -8,6 +8,7 @@ from ..memory import forget
 from ..symbolic import Allowance
 from ..theorems.matrices.reduction import with_sizes
 from ..theorems.properties import ExactRange, Integrability, MarkovProperty, Validity
+from ..theorems.vectors.space import VectorValidity
 from ..verdict.derivation import Derivation, Goal, Unsettled
 from ..verdict.discharge import discharge
 from ..verdict.result import Result
@@ -16,10 +17,12 @@ from .markov import search_markov
 from .ranges import search_range
 from .statements import search_statement
 from .validity.campaign import search_validity
+from .vectors.campaign import search_vectors
 
 _SEARCHES: dict[type, Callable[[Any, Allowance], Derivation | Unsettled]] = {
     Statement: search_statement,
     Validity: search_validity,
+    VectorValidity: search_vectors,
     MarkovProperty: search_markov,
     Integrability: search_integrability,
     ExactRange: search_range,

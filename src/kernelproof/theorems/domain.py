@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
+from typing import Self
 
 from ..language import tree
 from ..language.builders import is_infinite
@@ -10,6 +11,7 @@ from ..language.tree import MINUS_INFINITY, Node, Statement, Witness, substitute
 from .forms import form
 
 T, S = tree.Symbol("t"), tree.Symbol("s")
+EVERY_DIMENSION = 10**9  # it stands for all at once, so no theorem may count with it
 
 
 def at(formula: Node, t: Node, s: Node = S) -> Node:
@@ -54,11 +56,11 @@ class Domain:
     integers: frozenset[str] = frozenset()
     parameters: frozenset[str] = frozenset()
 
-    def over(self, lower: Node = MINUS_INFINITY, upper: Node = tree.INFINITY) -> Domain:
+    def over(self, lower: Node = MINUS_INFINITY, upper: Node = tree.INFINITY) -> Self:
         """Another real interval, under the same assumptions."""
         return replace(self, lower=lower, upper=upper, discrete=False)
 
-    def given(self, *more: Node) -> Domain:
+    def given(self, *more: Node) -> Self:
         return replace(self, assumptions=(*self.assumptions, *more))
 
     def fresh(self, stem: str) -> tree.Symbol:

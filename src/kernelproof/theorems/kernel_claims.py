@@ -6,6 +6,7 @@ from ..errors import InputError
 from ..language.reader import declared_integers
 from ..language.scope import Scope
 from ..language.tree import Node
+from ..verdict.derivation import Goal
 from .argument import HigherClaim
 from .domain import Domain
 from .properties import ExactRange, Integrability, MarkovProperty, Validity
@@ -16,7 +17,7 @@ class KernelClaim(HigherClaim):
     """The points lie in the open interval `on`, and are integers if `discrete`."""
 
     kernel: object
-    on: tuple[object, object] = ("0", "oo")
+    on: tuple[object, object] | str = ("0", "oo")
     discrete: bool = False
 
     def read(self, scope: Scope, dimension: int = 1) -> tuple[Node, Domain]:
@@ -29,13 +30,18 @@ class KernelClaim(HigherClaim):
 class PositiveSemidefinite(KernelClaim):
     """Every Gram matrix of the kernel is positive semidefinite.
 
-    With a `dimension` above 1 the points fill that space, and the kernel is one of the distance.
+    With a `dimension`, a number or a name, the points are vectors: the kernel has t[i], dot(t, s)
+    and norm(t - s), and `on` bounds each coordinate or is "sphere". A kernel that has only
+    Abs(t - s) is one of the distance in the whole space. The values may be matrices.
     """
 
-    dimension: int = 1
+    dimension: int | str = 1
 
-    def goal(self, scope: Scope) -> Validity:
-        return Validity(*self.read(scope, self.dimension))
+    def goal(self, scope: Scope) -> Goal:
+        from .vectors.reading import read_vector_kernel  # only workers load the prover
+
+        found = read_vector_kernel(self.kernel, self.on, self.discrete, self.dimension, scope)
+        return found or Validity(*self.read(scope, int(self.dimension)))
 
 
 class Markov(KernelClaim):

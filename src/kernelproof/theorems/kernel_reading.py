@@ -45,7 +45,7 @@ def read_with_kernel(
     is_index = not needed_integers(roles.formula("K(t, s)")).isdisjoint(points)
     discrete = bool(discrete) or roles.has_whole_points or is_index
     domain, lower, upper = replace(domain, discrete=discrete), domain.lower, domain.upper
-    _check_interval(domain)
+    check_interval(domain)
     for assumption in roles.unused:
         on_points = tree.free_names(assumption) <= points.keys() | domain.parameters - {"t", "s"}
         if not (on_points and is_true(domain.always(tree.substitute(assumption, points), T, S))):
@@ -61,11 +61,14 @@ def read_with_kernel(
         )
     domain = replace(domain.over(), dimension=dimension)
     if is_true(symmetry(formula, domain)) and not is_true(stationarity(formula, domain)):
-        raise InputError("in more than one dimension the kernel must be a function of Abs(t - s)")
+        raise InputError(
+            "in more than one dimension the kernel must be a function of Abs(t - s), or be written "
+            "with t[i], dot(t, s) and norm(t - s)"
+        )
     return formula, domain, parts
 
 
-def _check_interval(domain: Domain) -> None:
+def check_interval(domain: Domain) -> None:
     lower, upper = domain.lower, domain.upper
     interval = f"the interval ({text(lower)}, {text(upper)})"
     if lower == tree.INFINITY or upper == MINUS_INFINITY:

@@ -52,7 +52,7 @@ def ends(
     }
 
 
-def _source(formula: object) -> object:
+def source_of(formula: object) -> object:
     return repr(formula).replace("inf", "oo") if isinstance(formula, int | float) else formula
 
 
@@ -102,7 +102,7 @@ class Roles:
             integers=[name for key, name in self.variables.items() if key in INDICES],
             functions=[self.variables["g"]] if acted_on else [],
         )
-        found = read_together([_source(each.formula) for each in self._given.values()], scope)
+        found = read_together([source_of(each.formula) for each in self._given.values()], scope)
         return dict(zip(self._given, found, strict=True))
 
     def _in_its_own_names(self) -> dict[str, Statement]:

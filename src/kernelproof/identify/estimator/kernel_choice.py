@@ -35,7 +35,7 @@ def family_of(kernel: "str | Theory", fixed: Mapping[str, float] | None = None) 
         if held:
             return _named(name, tuple(held.items()))
         return StableSpline() if name == "ss" else Chain(name)
-    if kernel.subject.dimension != 1:
+    if not kernel.subject.is_on_a_line:
         raise InputError("the kernel must be one of single numbers, as lags are")
     formula = kernel.subject.kernel
     family = FormulaFamily(formula, formula, kernel.scope, held, kernel.on)

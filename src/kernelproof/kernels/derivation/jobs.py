@@ -14,6 +14,9 @@ from ...symbolic import Allowance, Exhausted
 from ...theorems.domain import Domain, T
 from ...theorems.kernel_reading import read_kernel
 from ...theorems.properties import symmetry
+from ...theorems.vectors.coordinates import as_typed
+from ...theorems.vectors.reading import read_vector_kernel
+from ...theorems.vectors.space import VectorValidity
 from ...verdict.result import Result
 from . import bands, energies, innovations, ranges, spectra, states, timed
 from .notation import Notation
@@ -21,21 +24,34 @@ from .theory import Proposal, Subject
 
 
 def subject(
-    kernel: object, on: object, discrete: bool, dimension: int, scope: Scope, seconds: float
+    kernel: object, on: object, discrete: bool, dimension: int | str, scope: Scope, seconds: float
 ) -> Subject:
     forget()
-    formula, domain = read_kernel(kernel, on, discrete, dimension, scope)
+    if vectors := read_vector_kernel(kernel, on, discrete, dimension, scope):
+        return _of_vectors(vectors, dimension)
+    formula, domain = read_kernel(kernel, on, discrete, int(dimension), scope)
     if missing := sorted({"t", "s"} - tree.free_names(formula), reverse=True):
         lacks = f"`{text(formula)}` has no {' and no '.join(missing)}"
         raise InputError(f"the kernel must be a formula in t and s, but {lacks}")
     symmetric = judge(symmetry(formula, domain), seconds / 2)
     if symmetric.verdict == "refuted":
         raise InputError(_fault(symmetric, domain))
-    plain = Scope(tuple(map(text, domain.assumptions)), tuple(sorted(domain.integers)))
     ends = text(domain.lower), text(domain.upper)
     conditions = tuple(map(latex, (*domain.inside(T), *domain.assumptions)))
     shown = text(formula), latex(formula), conditions
-    return Subject(*shown, ends, domain.discrete, dimension, plain)
+    return Subject(*shown, ends, domain.discrete, dimension, _plain(domain))
+
+
+def _plain(domain: Domain) -> Scope:
+    return Scope(tuple(map(text, domain.assumptions)), tuple(sorted(domain.integers)))
+
+
+def _of_vectors(goal: VectorValidity, dimension: int | str) -> Subject:
+    space, kernel = goal.space, as_typed(goal.written)
+    shown = text(kernel), latex(kernel), tuple(map(latex, space.assumptions))
+    place = "".join(x if isinstance(x, str) else text(x) for x in space.words()).strip()
+    ends = text(space.lower), text(space.upper)
+    return Subject(*shown, ends, False, dimension, _plain(space), place, space.is_sphere)
 
 
 def _fault(symmetric: Result, domain: Domain) -> str:
@@ -57,7 +73,7 @@ def _proposed(
 ) -> list[Proposal]:
     forget()
     kernel, domain = read_kernel(
-        subject.kernel, subject.on, subject.discrete, subject.dimension, subject.scope
+        subject.kernel, subject.on, subject.discrete, int(subject.dimension), subject.scope
     )
     try:
         with Allowance.of(seconds).budget():

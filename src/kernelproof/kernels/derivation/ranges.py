@@ -69,7 +69,7 @@ def proposals(notation: Notation) -> Iterator[Proposal]:
 
 
 def _proposal(subject: Subject, valid: Node) -> Proposal:
-    place = subject.kernel, subject.on, subject.discrete, subject.dimension
+    place = subject.kernel, subject.on, subject.discrete, int(subject.dimension)
     claim = ValidExactlyWhen(*place, condition=text(valid))
     line = step("Within the assumptions, the kernel is valid exactly when", valid)
     formulas = {"valid_range": text(valid)}

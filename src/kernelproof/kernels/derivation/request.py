@@ -19,11 +19,11 @@ SEARCH_EFFORT = 3  # to find the formulas of a model takes longer than to check 
 
 def derive(
     kernel: object,
-    on: tuple[object, object] = ("0", "oo"),
+    on: tuple[object, object] | str = ("0", "oo"),
     assuming: Texts = (),
     *,
     discrete: bool = False,
-    dimension: int = 1,
+    dimension: int | str = 1,
     integers: Texts = (),
     define: Texts = (),
     latex: bool = False,
@@ -33,8 +33,9 @@ def derive(
 ) -> Theory:
     """The theory of a kernel in t and s on the open interval `on`, or on its integers.
 
-    Every verdict is for all parameters that `assuming` admits. With a `dimension` above 1 the
-    kernel is one of the distance Abs(t - s), and only its validity and spectrum are given.
+    Every verdict is for all parameters that `assuming` admits. With a `dimension`, a number or a
+    name, the points are vectors as for `PositiveSemidefinite`. Then only validity is decided, and
+    the spectrum of a kernel that is written in the distance Abs(t - s).
     `timeout` is the limit in seconds for each property; a claim about a derived formula has half
     of it. `validity_only` stops at the first property, which is all that a fit needs.
 
@@ -97,19 +98,21 @@ def _decided(
 
 
 def _properties(subject: Subject) -> list[Proposal]:
-    place = subject.kernel, subject.on, subject.discrete
+    place = subject.kernel, "sphere" if subject.is_sphere else subject.on, subject.discrete
     finite = "Absolute summability" if subject.discrete else "Absolute integrability"
     claims = [
         ("psd", "Validity", PositiveSemidefinite(*place, subject.dimension)),
         ("markov", "Markov property", Markov(*place)),
         ("integrable", finite, AbsolutelyIntegrable(*place)),
     ]
-    wanted = claims if subject.dimension == 1 else claims[:1]
+    wanted = claims if subject.is_on_a_line else claims[:1]
     return [Proposal(name, title, (Assertion(claim),)) for name, title, claim in wanted]
 
 
 def _further_work(properties: list[Established], subject: Subject) -> dict[str, str]:
     verdicts = {finding.proposal.name: finding.weakest.verdict for finding in properties}
+    if subject.space:
+        return {}
     if verdicts["psd"] != "proved":
         return {"valid_range": "The valid range"} if verdicts["psd"] == "refuted" else {}
     markov = {"clock": "The clock", "recursion": "The recursion"}

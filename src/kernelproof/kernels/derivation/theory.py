@@ -56,8 +56,14 @@ class Subject:
     latex_conditions: tuple[str, ...]
     on: tuple[str, str]
     discrete: bool
-    dimension: int
+    dimension: int | str
     scope: Scope
+    space: str = ""  # in words, if the points are vectors or the values are matrices
+    is_sphere: bool = False
+
+    @property
+    def is_on_a_line(self) -> bool:
+        return self.dimension == 1 and not self.space
 
 
 @dataclass(frozen=True, repr=False)
@@ -105,7 +111,7 @@ class Theory:
     def to_dict(self) -> dict[str, Any]:
         return {
             "kernel": self.subject.kernel,
-            "on": list(self.on),
+            "on": "sphere" if self.subject.is_sphere else list(self.on),
             "discrete": self.discrete,
             "dimension": self.subject.dimension,
             "assuming": list(self.scope.assuming),

@@ -52,7 +52,7 @@ def batches(routine: Routine, domain: Signature, ordinary: list[Inputs]) -> Iter
         return
     parameters, few = ordinary[0], np.arange(_FEW)
     near = np.vstack([x for point in (ordinary[::-1] * _FEW)[:3] for x in domain.rows(point)])
-    step = np.eye(len(domain.first))[0]
+    step = np.eye(len(domain.first), dtype=near.dtype)[0]
     far = np.array([near[0], near[1], *(near[0].round() + (20_000 + k) * step for k in (0, 1, 3))])
     many = np.random.default_rng(0).integers(_FEW, size=(2, _MANY))
     plans: list[tuple[str, Code | None, Any, Any, Any]] = [

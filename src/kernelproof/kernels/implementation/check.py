@@ -20,7 +20,13 @@ from ...language.tree import ZERO, Relation, Statement, Symbol
 from ...runtime.requests import DEFAULT_TIMEOUT, GRACE_SECONDS, Texts, widened
 from ...runtime.worker import Stopped
 from ...runtime.workers import checked_timeout, run
-from ...theorems.vectors.coordinates import as_typed, place_of, respelt, with_vectors
+from ...theorems.vectors.coordinates import (
+    as_typed,
+    check_definitions,
+    place_of,
+    respelt,
+    with_vectors,
+)
 from ...verdict.derivation import Sentence, as_read
 from ...verdict.result import Result, Step, weakest
 from .accuracy import Accuracy
@@ -77,6 +83,8 @@ def check_implementation(
         distance = distance_name(reading.claim)
         takes_distance = names.get(distance, distance) in signature_of(function).parameters
         expected = reference(reading, dimension, None, takes_distance)
+    if len(expected.first) > 1:
+        check_definitions(scope)
     domain, trials = expected.signature, _ordinary_points(expected)
     if stray := sorted(set(gradient or {}) - set(trials[0])):
         raise InputError(f"a gradient is given in `{stray[0]}`, which the formula lacks")

@@ -19,7 +19,9 @@ USUAL_DIMENSION = 3
 
 def distance_name(formula: Node) -> str:
     used = tree.free_names(formula)
-    has_points = coordinates.vector_points(formula) or any(used >= set(pair) for pair in _PAIRS)
+    has_points = coordinates.vector_points(formula, False) or any(
+        used >= set(pair) for pair in _PAIRS
+    )
     return "" if has_points else next((name for name in ("r", "tau") if name in used), "")
 
 
@@ -75,7 +77,7 @@ def reference(
     if takes_distance:
         assumptions += (Relation(">=", Symbol(distance), ZERO),)
         return Reference(formula, assumptions, integers, (distance,), (), distance)
-    vectors = coordinates.vector_points(formula)
+    vectors = coordinates.vector_points(formula, (dimension or 1) > 1)
     pair = vectors or next((pair for pair in _PAIRS if used >= set(pair)), None)
     if pair and not vectors and (dimension or 1) == 1:
         return Reference(formula, assumptions, integers, pair[:1], pair[1:])

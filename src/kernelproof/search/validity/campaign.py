@@ -31,6 +31,7 @@ STRATEGIES = (
     strategies.terms,
     strategies.outer_function,
     profiles.bessel,
+    profiles.damped,
     strategies.gibbs,
     strategies.bifractional,
     increments.demodulated,
@@ -63,12 +64,12 @@ def search_validity(goal: Validity, allowance: Allowance) -> Derivation | Unsett
         if found := in_doubles(kernel, formula, domain, parameter_values(domain, 5), (4, 12)):
             return found
     with suppress(Exhausted), allowance.budget(0.2), budget(SHORT_SEARCH):
-        if derivation := _derived(lemmas, kernel, domain):
+        if derivation := derived(lemmas, kernel, domain):
             return derivation
     with suppress(Exhausted), allowance.budget(0.15):
-        broken = _broken(necessities(goal, S), lemmas.hints)
+        broken = broken_necessity(necessities(goal, S), lemmas.hints)
     with suppress(Exhausted), allowance.budget(0.1):
-        broken = broken or _broken(pointwise(goal), lemmas.hints)
+        broken = broken or broken_necessity(pointwise(goal), lemmas.hints)
     with suppress(Exhausted), allowance.budget(0.35):
         if found := _harder_counterexample(kernel, formula, domain, lemmas.hints):
             return found
@@ -76,12 +77,12 @@ def search_validity(goal: Validity, allowance: Allowance) -> Derivation | Unsett
     if broken:
         return broken.objection()
     with suppress(Exhausted), allowance.budget(0.35):
-        if derivation := _derived(lemmas, kernel, domain):
+        if derivation := derived(lemmas, kernel, domain):
             return derivation
     return Unsettled("no theorem was found that applies, and no counterexample", is_supported)
 
 
-def _broken(candidates: Iterable[Necessity], hints: list[Witness]) -> Necessity | None:
+def broken_necessity(candidates: Iterable[Necessity], hints: list[Witness]) -> Necessity | None:
     """It may take more points to show it than can be listed."""
     for necessity in candidates:
         if all(map(is_true, necessity.premises)):
@@ -99,7 +100,7 @@ def evaluable(kernel: Node, domain: Domain) -> Node:
     return below_diagonal(kernel, domain)
 
 
-def _derived(search: Lemmas, kernel: Node, domain: Domain) -> Derivation | None:
+def derived(search: Lemmas, kernel: Node, domain: Domain) -> Derivation | None:
     """The search sees only the formula off the diagonal; two theorems need the diagonal too."""
     spellings = dict.fromkeys((kernel, evaluable(kernel, domain)))
     routes: list[Callable[[], Valid]] = [

@@ -81,15 +81,15 @@ def in_doubles(
         for grid in (*grids(domain, parameters, count, steps), *crowded):
             spend(len(grid) // 4)
             if least_eigenvalue(matrix := gram(formula, parameters, grid)) < -NOISE:
-                fewest = [grid[k] for k in _fewest(matrix)]
-                if found := _certified(kernel, domain, parameters, [fewest], 6, 32):
+                few = [grid[k] for k in fewest(matrix)]
+                if found := _certified(kernel, domain, parameters, [few], 6, 32):
                     return found
                 if (failures := failures + 1) > 20:
                     return None  # the formula cancels too badly for doubles
     return None
 
 
-def _fewest(matrix: np.ndarray) -> list[int]:
+def fewest(matrix: np.ndarray) -> list[int]:
     """Few points on which the matrix is still clearly indefinite."""
     kept = list(range(len(matrix)))
     bound = min(-NOISE, least_eigenvalue(matrix) / 1000)

@@ -1,8 +1,9 @@
 """Admitted parameters, points of a domain, and Gram matrices in doubles. All are only guides."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable
 from contextlib import suppress
 from fractions import Fraction
+from functools import singledispatch
 from itertools import chain, islice, zip_longest
 from typing import Any
 
@@ -106,14 +107,16 @@ def spread(domain: Domain, witness: Witness) -> Any:
     return upper - odds if np.isfinite(upper) else 1.5 * np.log(odds)
 
 
-def _grams(formula: Node, domain: Domain) -> Iterator[Any]:
+@singledispatch
+def grams_on(domain: Domain, formula: Node) -> Iterable[Any]:
+    """A few, to steer the search. A space of vectors has its own."""
     for witness in parameter_values(domain, 3):
         if len(points := spread(domain, witness)):
             yield gram(formula, witness, points)
 
 
 def looks_valid(formula: Node, domain: Domain) -> bool:
-    return all(least_eigenvalue(matrix) > -100 * NOISE for matrix in _grams(formula, domain))
+    return all(least_eigenvalue(matrix) > -100 * NOISE for matrix in grams_on(domain, formula))
 
 
 @np.errstate(all="ignore")
@@ -130,7 +133,7 @@ def looks_markov(formula: Node, domain: Domain) -> bool:
 
 @np.errstate(all="ignore")
 def looks_like_a_variogram(formula: Node, domain: Domain) -> bool:
-    for v in (matrix for matrix in _grams(formula, domain) if np.isfinite(matrix).all()):
+    for v in (matrix for matrix in grams_on(domain, formula) if np.isfinite(matrix).all()):
         increments = v[:, :1] + v[:1] - v - v[0, 0] + NOISE * np.abs(v).max() * np.eye(len(v))
         if least_eigenvalue(increments) < -100 * NOISE:
             return False

@@ -1,8 +1,9 @@
 """A counterexample to validity: exact points and weights, and a form that Arb shows negative."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import partial
 from itertools import combinations_with_replacement
 from typing import Any
 
@@ -12,7 +13,7 @@ from sympy import Symbol
 from ...language import tree
 from ...language.tree import Node, Statement, Witness, call, number
 from ...symbolic import NoEnclosure, Refutation, admits, enclose, pieces, sign_of
-from ...verdict.derivation import Objection
+from ...verdict.derivation import Goal, Objection
 from ..domain import Domain, T, at, fixed
 from ..forms import form
 from ..properties import Validity, readable_on_a_side
@@ -100,24 +101,35 @@ def certified(example: Counterexample, kernel: Node, domain: Domain) -> Objectio
     ):
         return None
     entries = Entries(concrete, fixed(domain, example.parameters))
+    goal, nonnegative = Validity(kernel, domain), form("q >= 0", q=example.quadratic_form(kernel))
+    found = negative_form(
+        example,
+        partial(example.enclosure, entries),
+        goal,
+        Statement(nonnegative, domain.assumptions),
+    )
+    # The form reads one triangle only, so it needs the symmetry too.
+    return found and replace(found, obligations=readable_on_a_side(goal))
+
+
+def negative_form(
+    example: Counterexample, enclosure: Callable[[], arb], goal: Goal, instance: Statement
+) -> Objection | None:
+    """The caller vouches for the points and the form's enclosure. The audit gets `instance`."""
     for precision in (128, 1024, 4096):
         with ctx.workprec(precision):
-            if (value := example.enclosure(entries)) < 0 and value.rel_accuracy_bits() > 40:
-                return _objection(example, Validity(kernel, domain), value.str(10, radius=False))
-    return None
-
-
-def _objection(example: Counterexample, goal: Validity, value: str) -> Objection:
-    """The form reads one triangle only, so it needs the symmetry too."""
+            if (value := enclosure()) < 0 and value.rel_accuracy_bits() > 40:
+                break
+    else:
+        return None
     places = (str(x[0]) if len(x) == 1 else f"({', '.join(map(str, x))})" for x in example.points)
-    why = f"with K the Gram matrix on the points and v the vector, v' K v = {value} < 0"
-    nonnegative = form("q >= 0", q=example.quadratic_form(goal.kernel))
+    shown = value.str(10, radius=False)
+    why = f"with K the Gram matrix on the points and v the vector, v' K v = {shown} < 0"
     return Objection(
         (),
         goal,
-        readable_on_a_side(goal),
         counterexample=Refutation(example.parameters, "false", why=why),
-        instance=Statement(nonnegative, goal.domain.assumptions),
+        instance=instance,
         exhibits={
             "points": f"[{', '.join(places)}]",
             "vector": f"[{', '.join(map(str, example.weights))}]",

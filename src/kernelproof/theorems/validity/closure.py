@@ -10,6 +10,7 @@ from typing import ClassVar, TypeVar
 
 from ...language import tree
 from ...language.builders import is_real
+from ...language.syntax import joined
 from ...language.tree import MINUS_INFINITY, Node, Statement, call
 from ...verdict.derivation import Derivation, Sentence
 from ...verdict.result import step
@@ -32,7 +33,7 @@ class Lemma(Derivation):
         domain: Domain,
         theorem: str,
         obligations: tuple[Statement, ...] = (),
-        premises: tuple[Lemma, ...] = (),
+        premises: tuple[Derivation, ...] = (),
     ) -> None:
         # Each theorem is about real functions on a fixed interval.
         ends = domain.lower, domain.upper
@@ -133,12 +134,12 @@ def markov_chain(formula: Node, domain: Domain) -> Valid:
 
 
 def total(*terms: A) -> A:
-    formula = call("+", *(term.formula for term in terms))
+    formula = joined("+", [term.formula for term in terms])
     return type(terms[0])(formula, _shared(*terms), "closure under sums", (), terms)
 
 
 def product(*factors: Valid) -> Valid:
-    formula = call("*", *(factor.formula for factor in factors))
+    formula = joined("*", [factor.formula for factor in factors])
     return Valid(formula, _shared(*factors), "Schur's product theorem", (), factors)
 
 

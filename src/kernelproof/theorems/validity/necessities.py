@@ -8,11 +8,11 @@ from ...language.builders import is_infinite, negation
 from ...language.tree import ZERO, Node, Statement
 from ...verdict.derivation import FALSE_ONLY, Derivation, Goal, Objection, Obligation
 from ...verdict.result import step
-from ..domain import Domain, T, at, limit
+from ..domain import EVERY_DIMENSION, Domain, T, at, limit
 from ..forms import form
 from ..properties import ExactRange, Validity, readable_on_a_side, require, stationarity
 from .closure import minor_of
-from .radial import transform
+from .radial import hankel_transform, transform
 
 _VARIANCE = "a variance is nonnegative"
 _MINOR = "a determinant on two points is nonnegative"
@@ -94,6 +94,12 @@ def necessities(goal: Validity, frequency: Node) -> Iterator[Necessity]:
         yield Necessity(
             goal, spectrum, "the spectrum of a stationary kernel is nonnegative", premises
         )
+        if 1 < (dimension := domain.dimension) < EVERY_DIMENSION:
+            body = form(f"f*t^{dimension - 1}", f=shape)
+            total = tree.Ranged(body, "t", "Integral", ZERO, tree.INFINITY)
+            yield Necessity(goal, total, "the integral over the space is nonnegative", premises)
+            spectrum = hankel_transform(shape, form("Abs(w)", w=frequency), dimension)
+            yield Necessity(goal, spectrum, "the spectrum in the space is nonnegative", premises)
 
 
 def exact_range(goal: ExactRange, *broken: Necessity) -> Derivation:

@@ -1,11 +1,12 @@
 """Theorems of validity for kernels of the distance."""
 
 from dataclasses import dataclass, replace
+from fractions import Fraction
 
 from ...language import tree
 from ...language.builders import is_infinite
-from ...language.tree import ZERO, Node, Statement, call
-from ..domain import Domain, S, T, at, is_constant, limit, slope
+from ...language.tree import ZERO, Node, Statement, call, number
+from ..domain import EVERY_DIMENSION, Domain, S, T, at, is_constant, limit, slope
 from ..forms import form
 from ..properties import on_a_line, require
 from .closure import Valid
@@ -50,6 +51,7 @@ class Profile:
 
 def askey(profile: Profile, domain: Domain) -> Valid:
     """A function with k + 2 alternating derivatives is a mixture of (1 - t/R)_+^(k + 1)."""
+    require(domain.dimension < EVERY_DIMENSION)
     k = domain.dimension // 2
     signs = (
         form("d <= 0" if order % 2 else "d >= 0", d=slope(profile.shape, order=order))
@@ -94,6 +96,29 @@ def bochner(profile: Profile, domain: Domain) -> Valid:
     )
     space = "" if domain.dimension == 1 else " in three dimensions"
     theorem = f"Bochner's theorem: the spectrum{space} is nonnegative at each frequency s"
+    return Valid(profile.kernel(), domain, theorem, obligations)
+
+
+def hankel_transform(
+    shape: Node, frequency: Node, dimension: int, reach: Node = tree.INFINITY
+) -> Node:
+    """A positive multiple of the spectrum in so many dimensions, at a positive frequency."""
+    require(dimension < EVERY_DIMENSION)
+    half = Fraction(dimension, 2)
+    body = form("f*t^p*besselj(n, w*t)", f=shape, p=number(half), n=number(half - 1), w=frequency)
+    return tree.Ranged(body, "t", "Integral", ZERO, reach)
+
+
+def hankel(profile: Profile, domain: Domain) -> Valid:
+    """Bochner's theorem in any one dimension."""
+    spectrum = hankel_transform(profile.shape, S, domain.dimension, profile.reach)
+    energy = profile.integral(form(f"f^2*t^{domain.dimension - 1}", f=profile.shape))
+    obligations = (
+        domain.over(ZERO).always(form("x >= 0", x=spectrum), S),
+        domain.always(form("converges(x)", x=energy)),
+        *profile.continuity(domain),
+    )
+    theorem = "Bochner's theorem: the Hankel transform is nonnegative at each frequency s"
     return Valid(profile.kernel(), domain, theorem, obligations)
 
 
@@ -149,7 +174,7 @@ def matern(order: Node, rate: Node, domain: Domain) -> Valid:
 
 def spherical_wave(order: Node, rate: Node, domain: Domain) -> Valid:
     """The mean of plane waves over a sphere, in 2 nu + 2 dimensions."""
-    require(is_constant(order, rate))
+    require(is_constant(order, rate) and domain.dimension < EVERY_DIMENSION)
     shape = form("besselj(n, a*t)/(a*t)^n", a=rate, n=order)
     profile = Profile(shape, form("1/(2^n*gamma(n + 1))", n=order))
     conditions = (
@@ -158,3 +183,15 @@ def spherical_wave(order: Node, rate: Node, domain: Domain) -> Valid:
     )
     theorem = "Schoenberg: J_nu(r)/r^nu is valid in up to 2 nu + 2 dimensions"
     return Valid(profile.kernel(), domain, theorem, tuple(map(domain.always, conditions)))
+
+
+def damped_wave(rate: Node, frequency: Node, domain: Domain) -> Valid:
+    """The spectrum is the real part of z/(z^2 + w^2)^((d + 1)/2), with z = a + i b.
+
+    Its phase lies between arg z and -d arg z.
+    """
+    require(is_constant(rate, frequency) and 1 < domain.dimension < EVERY_DIMENSION)
+    gentle = form(f"Abs(b) <= a*tan(pi/{2 * domain.dimension})", a=rate, b=frequency)
+    formula = form("exp(-a*(t - s))*cos(b*(t - s))", a=rate, b=frequency)
+    theorem = "Zastavnyi: exp(-a r) cos(b r) is valid in d dimensions if |b| <= a tan(pi/(2 d))"
+    return Valid(formula, domain, theorem, (domain.always(gentle),))

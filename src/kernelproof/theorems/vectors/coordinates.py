@@ -6,10 +6,11 @@ from typing import Any
 
 from ...errors import InputError
 from ...language import tree
-from ...language.builders import added, both, difference, multiplied, unknowns
+from ...language.builders import added, both, difference, unknowns
 from ...language.limits import rational
 from ...language.printer import text
 from ...language.scope import Scope
+from ...language.syntax import joined
 from ...language.tree import ONE, Call, Node, Symbol, Term, Unknown, call, number
 
 NORM, DOT = "Length", "Inner"  # the reader takes them for arbitrary functions
@@ -34,28 +35,37 @@ def respelt(source: Any) -> Any:
 
 def with_vectors(scope: Scope) -> Scope:
     """To read `respelt` formulas in."""
+    definitions = tuple(map(respelt, scope.definitions))
+    free = (x for x in (NORM, DOT) if not any(each.lstrip().startswith(x) for each in definitions))
+    return replace(scope, definitions=definitions).extended(functions=tuple(free))
+
+
+def check_definitions(scope: Scope) -> None:
+    """In k(a, b) = a[1]*b[1] the reader would take a and b for sequences, and not for arguments."""
     for definition in scope.definitions:
         head, _, body = definition.partition("=")
         for name in re.findall(r"\w+", head.partition("(")[2]):
-            if re.search(rf"\b{name}[\[_]", body):
+            if re.search(rf"\b{name}\s*[\[_]", body):
                 raise InputError(f"a definition cannot take the coordinates of its `{name}`")
-    renamed = replace(scope, definitions=tuple(map(respelt, scope.definitions)))
-    return renamed.extended(functions=(NORM, DOT))
 
 
 def sequences(*nodes: Node) -> set[str]:
     return {part.name for node in nodes for part in tree.walk(node) if isinstance(part, Term)}
 
 
-def _stem(name: str) -> str:
+def stem(name: str) -> str:
     return re.sub(r"_\d+$", "", name)
 
 
-def vector_points(formula: Node) -> tuple[str, str] | None:
-    """The two points, if the formula's notation shows them to be vectors."""
-    names = tree.free_names(formula)
-    indexed = sequences(formula) | {_stem(name) for name in names if _stem(name) not in names}
+def vector_points(formula: Node, has_dimension: bool) -> tuple[str, str] | None:
+    """The two points, if the notation shows them to be vectors. With a dimension, t_1 does."""
+    names, indexed = tree.free_names(formula), sequences(formula)
+    if has_dimension:
+        indexed |= {stem(name) for name in names if stem(name) not in names}
     is_marked = not unknowns(formula).isdisjoint((NORM, DOT))
+    scalars = names - indexed
+    if not is_marked and any(scalars >= set(pair) for pair in ("ts", "xy", "ij", "r")):
+        return None
     known = indexed | names if is_marked else indexed
     found = [pair for pair in PAIRS if known >= set(pair)]
     if ("t", "s") in found or len(found) == 1:
@@ -136,13 +146,13 @@ class Lowering:
                 raise InputError("write norm(u) with one vector, and dot(u, v) with two")
             case Call("*", args) if len(pair := tuple(filter(self.is_vector, args))) == 2:
                 rest = (self.scalar(x) for x in args if x not in pair)
-                return multiplied(*rest, self.scalar(Unknown(DOT, pair)))
+                return joined("*", [*rest, self.scalar(Unknown(DOT, pair))])
             case Call("KroneckerDelta", (a, b)) if self.is_vector(a):
                 return call("KroneckerDelta", self.squared_norm(difference(a, b)), tree.ZERO)
             case tree.Relation("==" | "!=", a, b) if self.is_vector(a):
                 return replace(node, left=self.squared_norm(difference(a, b)), right=tree.ZERO)
-            case Symbol(name) if _stem(name) in self.vectors - {name}:
-                return Term(_stem(name), (number(int(name.rpartition("_")[2])),))
+            case Symbol(name) if stem(name) in self.vectors - {name}:
+                return Term(stem(name), (number(int(name.rpartition("_")[2])),))
             case Symbol(name) if name in self.vectors:
                 raise InputError(
                     f"`{name}` is a vector, but a number must stand there: write {name}[i], "
@@ -185,16 +195,16 @@ def in_coordinates(
     return found
 
 
-def unrolled(node: Node, count: int = 0) -> Node:
-    """With each coordinate a name of its own, as `t[1]`. "For all" means from 1 to `count`."""
+def expanded(node: Node, count: int = 0) -> Node:
+    """With sums and products over coordinates written out. "For all" means from 1 to `count`."""
 
     def at(binder: tree.Binder, indices: range) -> list[Node]:
         bodies = (tree.substitute(binder.body, {binder.variable: number(k)}) for k in indices)
-        return [unrolled(body, count) for body in bodies]
+        return [expanded(body, count) for body in bodies]
 
     match node:
-        case tree.Ranged(kind="Sum" | "Product") if sequences(node):
-            lower, upper = (rational(unrolled(end)) for end in (node.lower, node.upper))
+        case tree.Ranged(kind="Sum" | "Product") if unknowns(node):
+            lower, upper = rational(node.lower), rational(node.upper)
             if lower is not None and upper is not None and -1 <= upper - lower < MAX_TERMS:
                 parts = at(node, range(int(lower), int(upper) + 1))
                 if len(parts) > 1:
@@ -202,12 +212,21 @@ def unrolled(node: Node, count: int = 0) -> Node:
                 return parts[0] if parts else added() if node.kind == "Sum" else ONE
         case tree.ForAll(integer=True) if count:
             return both(*at(node, range(1, count + 1)))
-        case Term(name, args) if None not in (indices := list(map(rational, args))):
-            return Symbol(f"{name}[{', '.join(map(str, indices))}]")
-    return tree.rebuild(node, lambda child: unrolled(child, count))
+    return tree.rebuild(node, lambda child: expanded(child, count))
+
+
+def unrolled(node: Node, count: int = 0) -> Node:
+    """Expanded, and with each coordinate a name of its own, as `t[1]`."""
+
+    def named(node: Node) -> Node:
+        if isinstance(node, Term) and None not in (indices := list(map(rational, node.args))):
+            return Symbol(f"{node.name}[{', '.join(map(str, indices))}]")
+        return tree.rebuild(node, named)
+
+    return named(expanded(node, count))
 
 
 def place_of(name: str) -> tuple[str, tuple[int, ...]]:
     """The stem and the indices of a name that `unrolled` has made, or of a plain one."""
-    stem, _, rest = name.partition("[")
-    return stem, tuple(map(int, re.findall(r"-?\d+", rest)))
+    head, _, rest = name.partition("[")
+    return head, tuple(map(int, re.findall(r"-?\d+", rest)))

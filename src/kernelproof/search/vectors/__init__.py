@@ -1,0 +1,1 @@
+"""Find a derivation or a counterexample for a kernel of vectors. Nothing here is trusted."""
