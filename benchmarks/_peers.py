@@ -258,12 +258,22 @@ def maxima_verdict(case, points, seconds):
     return "proved" if "HOLDS [true]" in output else "undecided", taken
 
 
+def question(case):
+    """A row of a corpus, as the arguments of `prove`."""
+    options = {
+        key: case.get(key) for key in ("assuming", "integers", "define", "functions", "imaginary")
+    }
+    options |= {"latex": "latex" in case, "where_defined": case.get("where_defined", False)}
+    return case.get("latex") or case["statement"], options
+
+
 def our_verdict(case, seconds):
     """(the verdict, the CPU time of reading, proving and auditing, whether the audit agrees)."""
     from kernelproof.search.solve import judge  # the peers' runs do without it
 
     start = time.process_time()
-    scope = Scope(case["assuming"], case["integers"], imaginary=case.get("imaginary"))
-    result = judge(read(case["statement"], scope), seconds)
+    claim, options = question(case)
+    options["definitions"] = options.pop("define")
+    result = judge(read(claim, Scope(**options)), seconds)
     agrees = result.cross_check is not None and result.cross_check.outcome == "agrees"
     return result.verdict, time.process_time() - start, agrees

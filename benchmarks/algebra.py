@@ -7,11 +7,10 @@ from random import Random
 
 import sympy
 
-from kernelproof import InputError, prove
 from kernelproof.runtime.worker import Stopped
 from kernelproof.runtime.workers import run
 
-from .prover import CORPUS, Trial, report
+from .prover import CORPUS, PATIENCE, Trial, ours, report
 
 LIMIT = 10
 OPERATIONS = {
@@ -22,22 +21,6 @@ OPERATIONS = {
     "Gradient": sympy.diff,
     "Derivative": sympy.diff,
 }
-
-
-def ours(case):
-    options = {key: case.get(key, ()) for key in ("assuming", "integers", "define", "functions")}
-    options |= {"latex": "latex" in case, "where_defined": case.get("where_defined", False)}
-    claim = case.get("latex") or case["statement"]
-    prove("1 == 1")
-    start = time.perf_counter()
-    try:
-        result = prove(claim, **options, timeout=LIMIT)
-    except InputError:
-        return Trial(case, "refused", time.perf_counter() - start)
-    seconds = time.perf_counter() - start
-    repair = result.verdict == "refuted" and prove(claim, **options, repair=True).repair
-    agrees = result.cross_check is not None and result.cross_check.outcome == "agrees"
-    return Trial(case, result.verdict, seconds, agrees, bool(repair))
 
 
 def sympy_verdict(case):
@@ -69,7 +52,8 @@ def sympy_verdict(case):
     gap = sympy.block_collapse(left - right).subs({names[x].T: names[x] for x in symmetric})
     if (short := sympy.simplify(gap.doit().expand())) == 0 or short.is_ZeroMatrix:
         return "proved"
-    return "refuted" if _differs(left - right, symmetric) else "undecided"
+    is_told_all = all(re.match(r"\w+ == ", x) for x in case["assuming"] if " == " in x)
+    return "refuted" if is_told_all and _differs(left - right, symmetric) else "undecided"
 
 
 def _differs(gap, symmetric):
@@ -88,21 +72,21 @@ def _differs(gap, symmetric):
     return any(abs(complex(entry)) > 1e-9 for entry in entries)
 
 
-def _safely(case):
+def _timed(case):
+    start = time.process_time()
     try:
-        return sympy_verdict(case)
+        verdict = sympy_verdict(case)
     except Exception:  # it has no such notation, or cannot work with it
-        return "undecided"
+        verdict = "undecided"
+    return verdict, time.process_time() - start
 
 
 def peer(case):
-    run(_safely, {}, timeout=60)
-    start = time.perf_counter()
+    run(_timed, {}, timeout=PATIENCE * LIMIT)
     try:
-        verdict = run(_safely, case, timeout=LIMIT)
+        return Trial(case, *run(_timed, case, timeout=PATIENCE * LIMIT))
     except Stopped:
-        verdict = "undecided"
-    return Trial(case, verdict, time.perf_counter() - start)
+        return Trial(case, "undecided", LIMIT)
 
 
 def main():
@@ -111,6 +95,7 @@ def main():
         for name in ("algebra", "algebra-fresh")
     )
     report(
-        "algebra.jsonl", {"kernelproof": list(map(ours, cases)), "sympy": list(map(peer, cases))}
+        "algebra.jsonl",
+        {"kernelproof": [ours(case, LIMIT) for case in cases], "sympy": list(map(peer, cases))},
     )
-    report("algebra-fresh.jsonl", {"kernelproof": list(map(ours, fresh))})
+    report("algebra-fresh.jsonl", {"kernelproof": [ours(case, LIMIT) for case in fresh]})

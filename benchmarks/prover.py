@@ -53,8 +53,8 @@ def ours(case, limit):
         return Trial(case, "refused", 0)
     except Stopped:
         return Trial(case, "undecided", limit)
-    given = {key: case.get(key) for key in ("assuming", "integers", "imaginary")}
-    repair = verdict == "refuted" and prove(case["statement"], **given, repair=True).repair
+    claim, options = _peers.question(case)
+    repair = verdict == "refuted" and prove(claim, **options, repair=True).repair
     return Trial(case, verdict, seconds, agrees, bool(repair))
 
 

@@ -138,6 +138,13 @@ class Natural(Whole):
     """A member of N, which says too little until an inequality settles where N starts."""
 
 
+@dataclass(frozen=True)
+class Dotted(Call):
+    """A product with a raised dot before the factor at `cut`."""
+
+    cut: int
+
+
 class Bars(Call):
     """`|x|`: an absolute value, or a determinant."""
 

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, replace
 
-from ..syntax import Apply, Group, Operand, Subscript, Word, is_constant, joined, ungrouped
+from ..syntax import Apply, Dotted, Group, Operand, Subscript, Word, is_constant, joined, ungrouped
 from ..tree import Binder, Call, Node, Number, call, children, number
 from . import atoms, calculus, derivatives, functions, integrals, symbols, tokens
 from .cursor import Cursor
@@ -110,6 +110,11 @@ def product(found: list[Multiplicand]) -> Node:
             parts = [call("/", joined("*", parts or [number(1)]), Operand(each.node))]
         else:
             parts.append(each.node)
+    if [each.joint for each in found if each.joint] == [r"\cdot"] and not found[0].joint:
+        cut = next(k for k, each in enumerate(found) if each.joint)
+        place = found[cut].first.place
+        if not place.source[: place.offset].rstrip(" {").endswith((r"\times", "×")):
+            return Dotted("*", tuple(parts), cut)
     return joined("*", parts)
 
 

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import replace
 
 from .. import syntax
 from ..limits import MAX_ORDER, check_shape
+from ..linear.operations import UNSIZED
 from ..roles import ARBITRARY
 from ..syntax import Apply, Blank, Group, Substitution, plain_name, ungrouped
-from ..tree import Call, Derivative, Node, Number, call, number, walk
+from ..tree import Call, Derivative, Node, Number, Over, call, children, number, walk
 from . import arithmetic, functions, integrals, symbols
 from .cursor import Cursor
 from .tokens import BRACKETS, DIFFERENTIAL, END, RELATIONS, Token, argument, spelling
@@ -39,7 +41,11 @@ def _denominator(cursor: Cursor) -> list[Node]:
     """The variables of `dt ds^2`, innermost first, each as often as its order."""
     variables: list[Node] = []
     while cursor.skip(*_DS):
-        variables = [symbols.variable(cursor)] * _order(cursor) + variables
+        variable = symbols.variable(cursor)
+        if re.fullmatch(rf"\^(T|\\top){END}", cursor.ahead()):  # the columns of the result
+            cursor.position += 2
+            return [*variables, call("transpose", variable)]
+        variables = [variable] * _order(cursor) + variables
     return variables
 
 
@@ -78,6 +84,8 @@ def differentiation(token: Token, cursor: Cursor) -> Node:
             token.place.refuse("the orders above and below the line differ")
     # In dg/dt, g is a function of t alone; with \partial it has more arguments.
     partial = r"\partial" in spelling(cursor.tokens[start : cursor.position])
+    across = [*children(variables[-1])] if isinstance(variables[-1], Call) else []
+    variables[len(variables) - len(across) :] = across
     names = [plain_name(variable) or "" for variable in variables]
     if body is None and cursor.at("+", "-", *BRACKETS.values()):
         body = Blank(token.place)
@@ -97,6 +105,8 @@ def differentiation(token: Token, cursor: Cursor) -> Node:
         body = Apply(body.place, body, (variables[0],))
     for name, variable in zip(names, variables, strict=True):
         body = Derivative(body, name, variable)
+    if across and isinstance(body, Derivative):
+        body = Over(body.body, body.variable, "Jacobian", UNSIZED, UNSIZED, (body.at,))
     return arithmetic.product([arithmetic.Multiplicand(body, "", token), *left])
 
 

@@ -7,7 +7,7 @@ from typing import Any
 from .. import syntax
 from ..linear.operations import UNSIZED, column
 from ..syntax import Apply, Group, Word, plain_name
-from ..tree import ONE, Call, Node, Over, Predicate, Relation, call
+from ..tree import ONE, Call, Node, Over, Predicate, Relation, call, children
 from . import arithmetic, calculus, derivatives, sets, symbols
 from .cursor import Cursor
 from .tokens import BRACKETS, END, RELATIONS, Token, closing, spelling
@@ -22,6 +22,7 @@ _MOMENTS = {
     "C": "Cov",
 }
 _FUNCTIONS = {"Tr": "trace", "Trace": "trace", "Det": "det", "vec": "vec", "expm": "expm"}
+_FUNCTIONS |= {"logdet": "det"}
 _OPTIMA = {r"\arg\min": "argmin", r"\arg\max": "argmax", r"\min": "minimum", r"\max": "maximum"}
 _OPTIMA |= {f"{start}arg{end}": f"arg{end}" for start in ("", "\\") for end in ("min", "max")}
 _CONSTANT = re.compile(
@@ -50,7 +51,8 @@ def whole_atom(cursor: Cursor) -> Node | None:
     if token.upright and token.text in _FUNCTIONS:
         cursor.take()
         inside = cursor.bracketed(arithmetic.total) if cursor.at(*BRACKETS) else None
-        return Group(call(_FUNCTIONS[token.text], inside or calculus.enclosed_factor(cursor)))
+        value = call(_FUNCTIONS[token.text], inside or calculus.enclosed_factor(cursor))
+        return Group(call("log", value) if token.text == "logdet" else value)
     is_set = token.text == r"\mathbb" and cursor.peek(1).text in _MOMENTS
     is_word = token.upright and token.text in _MOMENTS and token.text not in ("V", "C")
     return _moment(cursor) if is_set or is_word else None
@@ -222,6 +224,8 @@ def _under_law(moment: Node, laws: tuple[Node, ...], token: Token) -> Node:
         case Call("E", [body]), [Apply(head=Word(name="N" | "N_cal"), args=[subject, m, s])]:
             if name := plain_name(subject):
                 return Over(body, name, "Expectation", UNSIZED, UNSIZED, (m, s))
+        case Call("E", [_]), _ if all(map(plain_name, laws)):
+            return call("E", *children(moment), *laws)
     token.place.refuse(
         r"give the law, as in \mathbb{E}_{x \sim \mathcal{N}(m, S)}, or no subscript"
     )

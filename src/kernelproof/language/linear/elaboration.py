@@ -14,7 +14,7 @@ from . import operations
 from .inference import Inference, as_blocks, with_open_sizes
 from .marks import is_capital
 from .operations import DECLARATIONS, arguments, is_call, name_of, names_in, stated, unquantified
-from .randomness import with_random_names, with_terms_named
+from .randomness import with_random_names, with_terms_named, without_subscripts
 from .shapes import NUMBER, Extent, Shaper
 from .sizes import UNIT, Size, size_of, size_tree
 from .spaces import with_sections
@@ -31,6 +31,7 @@ def elaborated(
     said = [unquantified(x) if is_call(unquantified(x), *DECLARATIONS) else x for x in said]
     for part in (part for part in tree.walk(claim) if is_call(part, *DECLARATIONS)):
         raise InputError(f"`{text(part)}` declares a name: give it as an assumption")
+    claim, *said = without_subscripts([claim, *said])
     claim, said = with_sections(claim, said)
     claim, *said = with_terms_named([claim, *said], _maybe_random(claim, said))
     claim, *said = _with_entries([claim, *said], numbers, bold)

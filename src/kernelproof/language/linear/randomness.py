@@ -62,6 +62,31 @@ def with_random_names(claim: Node, assumptions: Sequence[Node], fixed: set[str])
     return [*assumptions, *inferred]
 
 
+def without_subscripts(nodes: Sequence[Node]) -> list[Node]:
+    """The x of an expectation "over x" is random, and all that is random in it must be listed."""
+    listed = {
+        x
+        for node in nodes
+        for part in tree.walk(node)
+        if is_call(part, "E")
+        for x in arguments(part)[1:]
+    }
+    said = [Predicate("random", tuple(sorted(listed, key=text)))] if listed else []
+    random = random_names([*nodes, *said])
+
+    def plain(node: Node) -> Node:
+        if not is_call(node := tree.rebuild(node, plain), "E") or len(arguments(node)) == 1:
+            return node
+        body, *names = arguments(node)
+        for name in sorted(names_in(body) & random - names_in(*names)):
+            raise InputError(
+                f"an expectation leaves the random `{name}` out: write it as a conditional one"
+            )
+        return tree.call("E", body)
+
+    return [*map(plain, nodes), *said]
+
+
 def with_terms_named(nodes: Sequence[Node], random: set[str]) -> list[Node]:
     """Where a sequence is random at a few distinct places, each of them is a name."""
     parts = [part for node in nodes for part in tree.walk(node)]

@@ -129,7 +129,8 @@ def _check_reach(statement: Statement) -> None:
     """The hypotheses on a function must reach every argument, and none may follow a variable."""
     claim = statement.claim
     said = [each for each in statement.assumptions if not is_call(each, *DECLARATIONS)]
-    reach.check_quantified([claim], said, strict=True)
+    has_sections = any(isinstance(part, tree.Section) for part in tree.walk(claim))
+    reach.check_quantified([claim], said, strict=not has_sections)
     laws = [arguments(each) for each in said if is_call(each, "law")]
     for binder in (part for part in tree.walk(claim) if isinstance(part, tree.Binder)):
         for subject, law in laws:

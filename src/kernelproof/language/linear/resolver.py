@@ -51,6 +51,8 @@ class LinearResolver(Resolver):
             case tree.Derivative(body, variable) if self.implied.keys() & syntax.spelt(body):
                 within = replace(self, bound={**self.bound, variable: False})
                 return replace(node, body=within(body), at=self(node.at))
+            case Subscript(label=str(label)) if self.is_block(label, node.base):
+                return Symbol(label)
             case Subscript() if not plain_name(node.base):
                 return call("entry", self(node.base), *resolve_indices(node, self, 2))
             case Predicate("shape" | "member" | "rkhs", args):
@@ -88,6 +90,12 @@ class LinearResolver(Resolver):
             return bool(defined.arguments)
         is_usual = name in ARBITRARY and name not in self.words.scalars
         return is_usual or name in self.words.functions or (name in SPELLINGS and name in RESERVED)
+
+    def is_block(self, label: str, stem: Node) -> bool:
+        """Whether the definition of the stem holds this name, as that of S may hold S_12."""
+        whole = self.words.definitions.get((plain_name(stem) or "", False))
+        is_own = (label, False) in self.words.definitions or label in self.bound
+        return bool(whole and not is_own and label in syntax.spelt(whole.body))
 
     def is_identity(self, node: Node) -> bool:
         names = {"I", plain_name(node)}
@@ -148,7 +156,9 @@ class LinearResolver(Resolver):
                 if not isinstance(bars, syntax.Bars):
                     return call("norm", self(inside), tree.number(2))
             case Call("*", factors):
-                return call("*", *map(self, factors))
+                return replace(node, args=tuple(map(self, factors)))
+            case Call("^", [Subscript() as base, exponent]):
+                return self.power(self(base), exponent)
             case syntax.Bars(args=[inside]):
                 return syntax.Bars("Abs", (self(inside),))
             case Call("norm" | "dot", [*args, Word(name="F")]) if (

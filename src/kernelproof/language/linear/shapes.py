@@ -143,6 +143,8 @@ class Shaper:
     def operation(self, node: Call) -> Shaped:
         name, args = node.name, node.args
         match name, args:
+            case "*", _ if isinstance(node, syntax.Dotted) and (inner_product := self.dotted(node)):
+                return inner_product
             case "*", _:
                 return self.product(list(map(self, args)))
             case "+" | "-", _:
@@ -263,6 +265,25 @@ class Shaper:
                 done[rows[-1] :] = [self.chain(done[rows[-1] :])]
         return self.chain(done)
 
+    def dotted(self, node: syntax.Dotted) -> Shaped | None:
+        """A dot between two columns is their inner product."""
+        parts = list(map(self, node.args))
+        sides = [
+            [x for x in side if not self.is_number(x)]
+            for side in (parts[: node.cut], parts[node.cut :])
+        ]
+        if not all(
+            x and self.unifier(x[-1].columns) == UNIT != self.unifier(x[0].rows) for x in sides
+        ):
+            return None
+        return self(
+            call(
+                "dot",
+                syntax.joined("*", node.args[: node.cut]),
+                syntax.joined("*", node.args[node.cut :]),
+            )
+        )
+
     def chain(self, factors: list[Shaped]) -> Shaped:
         matrices = [each for each in factors if not self.is_number(each)]
         for a, b in pairwise(matrices):
@@ -315,7 +336,8 @@ class Shaper:
             args = arguments(law.node)
         elif node.args:
             self.alike("a variable and its value", variable, self(node.args[0]))
-        if node.kind == "Gradient" and getattr(node.body, "kind", "") == "Gradient":
+        inner = getattr(body.node, "kind", ""), getattr(body.node, "variable", "")
+        if (node.kind, node.variable) == inner and node.kind == "Gradient":
             node = replace(node, kind="Jacobian")  # a Hessian has but one layout
         found = Over(body.node, node.variable, node.kind, next(shape), next(shape), tuple(args))
         if node.kind in ("Integral", "Expectation", "Jacobian"):

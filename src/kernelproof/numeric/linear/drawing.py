@@ -115,7 +115,7 @@ def function(
     body = weight = chance.choice(positive + others)
     if shape != (1, 1) or chance.random() < 0.4:
         a, b = (as_tree(matrix(chance, *shape, said)) for _ in range(2))
-        body = added(a, multiplied(weight, b))
+        body = added(a, multiplied(weight, b)) if chance.random() < 0.8 else a
     return Formula(body, slots(use), isinstance(use, tree.Term))
 
 

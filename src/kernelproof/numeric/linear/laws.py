@@ -1,4 +1,4 @@
-"""A joint law for the random names: each is an affine function of one Gaussian vector."""
+"""A joint law for the random names: each is a polynomial in one Gaussian vector."""
 
 from collections.abc import Callable, Sequence
 from itertools import accumulate
@@ -69,6 +69,7 @@ class Laws:
             return {}
         sizes = {names: sum(shape(name)[0] for name in names) for names in cohorts}
         is_tied, common = chance.random() < 0.5, chance.choice((None, None, chance.random()))
+        is_curved = chance.random() < 0.3
         found, total = {}, sum(sizes.values())
         for names, start in zip(cohorts, accumulate(sizes.values(), initial=0), strict=False):
             offsets = accumulate((shape(name)[0] for name in names), initial=0)
@@ -80,6 +81,15 @@ class Laws:
                     mean = call("*", as_tree(np.eye(rows, sizes[names], offset)), mean)
                 part = as_tree(np.eye(rows, total, start + offset))
                 across = as_tree(np.arange(1.0, columns + 1)[None])
+                is_free = not any(name in x for x in (*self.means, *self.covariances))
+                if is_curved and is_free and columns == 1:  # so that it is not Gaussian
+                    is_own = self._are_apart(names, cohorts[0])
+                    source = multiplied(
+                        as_tree(np.eye(1, total, start * is_own)), Symbol(self.noise)
+                    )
+                    mean = added(
+                        mean, multiplied(call("^", source, number(2)), as_tree(np.ones((rows, 1))))
+                    )
                 found[name] = added(mean, multiplied(part, Symbol(self.noise), across))
 
         def block(a: Cohort, b: Cohort) -> Node:

@@ -55,6 +55,8 @@ class Points:
     def _solve(self, condition: Node) -> None:
         """An equation may give a name. So may `A - B` being definite: A is B plus such a matrix."""
         match condition:
+            case tree.ForAll(tree.Relation("==") as body, variable):  # enough, if nothing varies
+                condition = tree.substitute(body, {variable: tree.ZERO})
             case tree.Predicate("law", [_, tree.Call("Normal", [_, tree.Call("blocks") as whole])]):
                 self._share_out(whole, self._spare(whole, "positive_definite"))
             case tree.Predicate(kind, [tree.Call("blocks") as whole]) if "definite" in kind:

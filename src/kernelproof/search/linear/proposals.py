@@ -103,6 +103,14 @@ class Proposer(Completion):
                 changes.append([])
             for change in changes:
                 yield multiplied(weight, *nodes[:k], *change, *nodes[k + 1 :])
+        if len(word) > 2:  # as in Lyapunov's equation, whose solution is not in the integrand
+            shape = algebra.untidied(word[1:-1]).shape
+            middles = (
+                x
+                for x in algebra.letters.values()
+                if x.kind == "given" and (x.rows, x.columns) == shape
+            )
+            yield from [multiplied(weight, nodes[0], x.node, nodes[-1]) for x in middles]
         yield multiplied(weight, *nodes)
         yield multiplied(x, weight, *nodes)
 

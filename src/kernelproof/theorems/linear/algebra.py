@@ -108,6 +108,7 @@ class Algebra:
     random: set[str] = field(default_factory=set)
     independent: list[list[set[str]]] = field(default_factory=list)
     ranges: dict[str, Node] = field(default_factory=dict)  # of bound variables
+    has_entries: bool = False  # the statement picks entries out of matrices
     is_assuming: bool = False  # what is being read is known to exist
     binders: int = 0  # the sums and integrals around it
     depth: int = 0  # of instances of hypotheses

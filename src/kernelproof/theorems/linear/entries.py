@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from ...language import tree
-from ...language.builders import compare, replaced
+from ...language.builders import compare, implication, replaced
 from ...language.linear import sizes
 from ...language.linear.sizes import UNIT, Size, size_of
 from ...language.tree import ONE, Node, call
@@ -27,9 +27,7 @@ def unit_vector(algebra: Algebra, index: Node, size: Size, culprit: Node) -> Wor
         return identity(UNIT)
 
     def make() -> str:
-        row = algebra.fresh("row")
-        body = call("KroneckerDelta", row, algebra.written_number(place))
-        node = tree.Indexed(tree.Indexed(body, "column", ONE), row.name, sizes.size_tree(size))
+        node = _unit(algebra.written_number(place), sizes.size_tree(size))
         mirror = Letter(call("transpose", node), UNIT, size, "unit transposed", place)
         return algebra.add_letter(Letter(node, size, UNIT, "unit", place), mirror)
 
@@ -62,10 +60,41 @@ def _at(matrix: tree.Indexed, row: Node, column: Node) -> Node:
     return tree.substitute(inner.body, {inner.variable: column})
 
 
+def _unit(index: Node, size: Node) -> Node:
+    row, column = (tree.fresh_name(x, tree.free_names(index)) for x in ("row", "column"))
+    body = call("KroneckerDelta", tree.Symbol(row), index)
+    return tree.Indexed(tree.Indexed(body, column, ONE), row, size)
+
+
+def _as_sum(algebra: Algebra, matrix: tree.Indexed, is_diagonal: bool) -> WordSum:
+    """Of each entry times its unit matrix."""
+    assert isinstance(matrix.body, tree.Indexed)
+    i = algebra.fresh("i")
+    j = i if is_diagonal else algebra.fresh("j")
+    across = call("transpose", _unit(j, matrix.body.size))
+    found: Node = call("*", _at(matrix, i, j), call("*", _unit(i, matrix.size), across))
+    found = found if is_diagonal else tree.Ranged(found, j.name, "Sum", ONE, matrix.body.size)
+    return lowering.lowered(algebra, tree.Ranged(found, i.name, "Sum", ONE, matrix.size))
+
+
+def _is_inside(algebra: Algebra, index: Node, size: Size) -> bool:
+    place = lowering.number(algebra, index)
+    is_whole = _is_shown(algebra, compare(index, "==", call("floor", index)))
+    return is_whole and all(
+        scalars.holds(algebra, x, ">=") for x in (place - UNITY, algebra.size(size) - place)
+    )
+
+
 def by_entries(algebra: Algebra, matrix: tree.Indexed) -> WordSum:
     assert isinstance(matrix.body, tree.Indexed)
     ends = matrix.size, matrix.body.size
     rows, columns = map(size_of, ends)
+    match matrix.body.body:
+        case tree.Call("KroneckerDelta", [tree.Symbol(matrix.variable), place]) if columns == UNIT:
+            if not {matrix.variable, matrix.body.variable} & tree.free_names(place) and _is_inside(
+                algebra, place, rows
+            ):
+                return unit_vector(algebra, place, rows, matrix)
     if (down := blocks.singly(rows)) and (across := blocks.singly(columns)):
         i, j = ([tree.number(k + 1) for k in range(len(parts))] for parts in (down, across))
         return blocks.assembled(
@@ -80,13 +109,18 @@ def by_entries(algebra: Algebra, matrix: tree.Indexed) -> WordSum:
             algebra, general - lowering.lowered(algebra, _at(matrix, column, row)), effort=0
         )
         off = _at(matrix, row, column), compare(row, "!=", column)
+    if not algebra.has_plain_entries(matrix):
+        return _as_sum(algebra, matrix, False)
     found = letters.given(algebra, matrix, (rows, columns), is_symmetric)
-    if is_symmetric and algebra.has_plain_entries(matrix):
-        is_zero = tree.Logic("Implies", (off[1], compare(off[0], "==", tree.ZERO)))
-        if _is_shown(algebra, is_zero):
-            letters.assume_diagonal(algebra, found)
-        if not algebra.letters[found.lead].positivity:
-            _find_definite(algebra, matrix, found)
+    is_diagonal = is_symmetric and _is_shown(
+        algebra, implication(off[1], compare(off[0], "==", tree.ZERO))
+    )
+    if is_diagonal:
+        letters.assume_diagonal(algebra, found)
+    if algebra.has_entries:
+        algebra.assume(found - _as_sum(algebra, matrix, is_diagonal), "the entries of a matrix")
+    if is_symmetric and not algebra.letters[found.lead].positivity:
+        _find_definite(algebra, matrix, found)
     return found
 
 

@@ -64,6 +64,8 @@ def exponential(algebra: Algebra, matrix: WordSum) -> WordSum:
     if parts := _commuting_parts(algebra, matrix):
         factors = (exponential(algebra, part) for part in parts)
         return algebra.product(*factors).scaled(scalars.exp(algebra, shift))
+    if found := _by_series(algebra, matrix):
+        return found.scaled(scalars.exp(algebra, shift))
     if lift := kronecker.unlifted(algebra, matrix):
         found = kronecker.lifted(algebra, lift[0], exponential(algebra, lift[1]), lift[2])
         return found.scaled(scalars.exp(algebra, shift))
@@ -74,6 +76,20 @@ def exponential(algebra: Algebra, matrix: WordSum) -> WordSum:
         if not algebra.letters[a.lead].inverse:
             inverses.record_inverse(algebra, a, b, "expm(-X) is the inverse of expm(X)")
     return found.scaled(scalars.exp(algebra, shift))
+
+
+def _by_series(algebra: Algebra, matrix: WordSum) -> WordSum | None:
+    """Where the hypotheses make F F equal to 0 or to F."""
+    direction = _direction(matrix)
+    scale = matrix.terms[matrix.lead] / direction.terms[matrix.lead]
+    square = algebra.product(direction, direction)
+    for image, weight in (
+        (square, scale),
+        (square - direction, scalars.exp(algebra, scale) - UNITY),
+    ):
+        if not ideal.remainder(algebra, image).terms:
+            return identity(matrix.rows) + direction.scaled(weight)
+    return None
 
 
 def _commuting_parts(algebra: Algebra, matrix: WordSum) -> list[WordSum]:

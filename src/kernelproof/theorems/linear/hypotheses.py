@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from contextlib import suppress
 
 from ...language import tree
-from ...language.builders import conjuncts, is_equation
+from ...language.builders import conjuncts, is_equation, size
 from ...language.linear import operations
 from ...language.linear.operations import (
     DECLARATIONS,
@@ -49,6 +50,7 @@ def algebra_of(statement: Statement, finder: Finders) -> tuple[Algebra, Node]:
         for args in operations.stated("independent", said)
     ]
     algebra.independent = groups
+    algebra.has_entries = any(is_call(part, "entry") for part in parts)
     said = [each for each in said if not is_call(each, *DECLARATIONS, "independent")]
     claim, said = _eliminated(algebra, statement.claim, said)
     algebra.assumptions = [
@@ -61,12 +63,34 @@ def algebra_of(statement: Statement, finder: Finders) -> tuple[Algebra, Node]:
         tree.Relation(">=", Symbol(name), tree.ONE) for name in _dimensions(shapes)
     )
     algebra.integers |= set(_dimensions(shapes))
+    needs = (x for each in rest if isinstance(each, Defined) for x in _needs(each.left, set()))
+    rest = [*sorted(dict.fromkeys(needs), key=size), *rest]
     for each in rest:
         _note_property(algebra, each)
     algebra.families = [each for each in rest if isinstance(each, tree.ForAll)]
     for each in sorted(rest, key=_urgency):
         assume(algebra, each)
     return algebra, claim
+
+
+def _needs(node: Node, bound: set[str]) -> Iterator[Node]:
+    """What the existence of a value says of the matrices in it. The smallest are assumed first."""
+    match node:
+        case Call("inv", [matrix]):
+            found = [Predicate("invertible", (matrix,))]
+        case Call("Normal", [_, _, covariance]):
+            found = [Predicate("positive_definite", (covariance,))]
+        case Call("KL", laws):
+            found = [Predicate("positive_definite", (arguments(law)[1],)) for law in laws]
+        case tree.Over(kind="Expectation", args=[_, matrix]) | Call("sqrtm", [matrix]):
+            found = [Predicate("positive_semidefinite", (matrix,))]
+        case _:
+            found = []
+    yield from (each for each in found if bound.isdisjoint(names_in(each)))
+    if isinstance(node, tree.Over | tree.Derivative):
+        yield from _needs(node.body, {*bound, node.variable})
+    elif isinstance(node, Call) and node.name not in MOMENTS:  # a mean may pass over a bad point
+        yield from (each for arg in node.args for each in _needs(arg, bound))
 
 
 def _dimensions(shapes: dict[str, operations.Dimensions]) -> list[str]:
@@ -235,6 +259,13 @@ def _assume(algebra: Algebra, hypothesis: Node) -> None:
                 law = [lowering.lowered(algebra, arg) for arg in args]
                 definiteness.assume(algebra, law[1], Positivity.WEAK)
                 algebra.laws[name] = law
+        case Predicate("law", [subject, Call("Normal", [mean, covariance])]):
+            if (
+                not unconditioned(subject)[1]
+                and not algebra.names(call("+", mean, covariance)) & algebra.random
+            ):
+                _assume(algebra, Relation("==", call("E", subject), mean))
+                _assume(algebra, Relation("==", call("Var", subject), covariance))
         case Predicate(name, [subject]) if name in PROPERTIES:
             _assume_property(algebra, name, lowering.lowered(algebra, subject))
 

@@ -16,7 +16,7 @@ Inequality = tuple[Ratio, str]  # compared with zero
 def known(algebra: Algebra, atoms: set[int]) -> list[Inequality]:
     """Those that speak of these atoms alone."""
     found = []
-    for rule in (_of_definites, _of_forms, _of_squares, _of_determinants):
+    for rule in (_of_definites, _of_forms, _of_squares, _of_products, _of_determinants):
         for value, operator, theorem in rule(algebra, atoms):
             if _is_about(algebra, value := traces.settled(algebra, value), atoms):
                 found.append((value, operator))
@@ -76,6 +76,29 @@ def _of_squares(algebra: Algebra, atoms: set[int]) -> Iterator[tuple[Ratio, str,
         if is_alike and c.key in ((a + b).key, (a - b).key, (a + b).scaled(-UNITY).key):
             x, y, z = (scalars.root(algebra, each) for each in (first, second, last))
             yield x + y - z, ">=", "The triangle inequality"
+
+
+def _of_products(algebra: Algebra, atoms: set[int]) -> Iterator[tuple[Ratio, str, str]]:
+    """trace(A B) <= trace(A) trace(B) for semidefinite ones, and Cauchy-Schwarz with I or X'."""
+    for index in (k for k in sorted(atoms) if algebra.atoms[k].kind == "trace"):
+        whole = ratios.atom(index)
+        for form in dict.fromkeys(rotations(algebra.atoms[index].of)):
+            for halves in ((form[:k], form[k:]) for k in range(1, len(form))):
+                if all(definiteness.of_word(algebra, half) for half in halves):
+                    a, b = (algebra.trace(algebra.untidied(half)) for half in halves)
+                    yield a * b - whole, ">=", ""
+            half = form[len(form) // 2 :]
+            if (
+                form == algebra.mirrored(half) + half
+                and (x := algebra.untidied(half)).rows == x.columns
+            ):
+                own, square = algebra.trace(x), algebra.trace(algebra.untidied(half + half))
+                for gap in (
+                    algebra.size(x.rows) * whole - own * own,
+                    whole - square,
+                    whole + square,
+                ):
+                    yield gap, ">=", "The Cauchy-Schwarz inequality"
 
 
 def _of_determinants(algebra: Algebra, atoms: set[int]) -> Iterator[tuple[Ratio, str, str]]:

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from functools import partial
 
 from ...language import tree
+from ...language.builders import is_infinite
 from ...language.linear.operations import unconditioned
 from ...language.linear.sizes import UNIT
 from ...language.tree import Call, Node, Symbol, call
@@ -118,17 +120,66 @@ def as_letters(
     def image(weight: Ratio, word: str) -> WordSum:
         if not word and weight == UNITY:
             return identity(UNIT)
+        written = call("*", algebra.written_number(weight), algebra.written_word(word))
+        if (moved := _sum_outside(algebra, written, names)) is not None:
+            return lowering.lowered(algebra, replace(moved, body=wrap(moved.body)))
+        if (pair := _of_two_terms(algebra, weight, word)) is not None:
+            return pair
         others = algebra.random - names
         if algebra.depends(weight, others) or algebra.depends(word, others):
             raise _Entangled("an expectation holds random names of two kinds")
-        if not _is_tame(
-            algebra, call("*", algebra.written_number(weight), algebra.written_word(word)), names
-        ):
+        if not _is_tame(algebra, written, names):
             raise Stuck("an expectation is not known to exist")
         algebra.remark("Each moment that is written is taken to be finite.")
         return operators.letter_for(algebra, weight, word, wrap)
 
     return operators.linear_image(algebra, matrix, names, image)
+
+
+def _sum_outside(algebra: Algebra, product: Node, names: set[str]) -> tree.Ranged | None:
+    """The product with a sum or an integral among its factors taken outside it."""
+    match product:
+        case Call("*", factors):
+            for k, factor in enumerate(factors):
+                if (moved := _sum_outside(algebra, factor, names)) is not None:
+                    return replace(
+                        moved, body=call("*", *factors[:k], moved.body, *factors[k + 1 :])
+                    )
+        case Call("^", [base, tree.Number(power)]) if power == 2:
+            return _sum_outside(algebra, call("*", base, base), names)
+        case tree.Ranged(body, variable, "Sum" | "Integral") if algebra.names(product) & names:
+            if not any(map(is_infinite, (product.lower, product.upper))):
+                x = algebra.fresh(variable)
+                return replace(product, body=tree.substitute(body, {variable: x}), variable=x.name)
+    return None
+
+
+def _of_two_terms(algebra: Algebra, weight: Ratio, word: str) -> WordSum | None:
+    """E(x[i] x[j]'), where a hypothesis makes the terms of x independent in pairs."""
+    nodes = [algebra.atoms[k].node for k in sorted(weight.atoms)]
+    nodes += [algebra.letters[letter].node for letter in word[:1] + algebra.mirrored(word[1:])]
+    match nodes:
+        case [tree.Term(name, [_]) as a, tree.Term(other) as b] if name == other and a != b:
+            pass
+        case _:
+            return None
+    is_product = weight == (UNITY if word else lowering.number(algebra, call("*", a, b)))
+    if not is_product or not any(_is_pairwise(each, a.name) for each in algebra.families):
+        return None
+    apart = call("*", call("E", a), call("transpose", call("E", b)))
+    same = call("*", call("KroneckerDelta", *a.args, *b.args), call("Var", a))
+    return lowering.lowered(algebra, call("+", apart, same))
+
+
+def _is_pairwise(hypothesis: Node, name: str) -> bool:
+    match hypothesis:
+        case tree.ForAll(tree.ForAll(tree.Logic("Implies", [within, said]), j), i):
+            pair = Symbol(i), Symbol(j)
+            terms = tuple(tree.Term(name, (index,)) for index in pair)
+            return within == tree.Relation("!=", *pair) and said == tree.Predicate(
+                "independent", terms
+            )
+    return False
 
 
 def _is_tame(algebra: Algebra, node: Node, names: set[str]) -> bool:
@@ -155,7 +206,7 @@ def _is_tame(algebra: Algebra, node: Node, names: set[str]) -> bool:
             *_BOUNDED,
         ):
             return all(_is_tame(algebra, arg, names) for arg in args)
-        case tree.Ranged(body=body) | tree.Derivative(body=body):
+        case tree.Derivative(body=body) | tree.Over(body=body, kind="Gradient" | "Jacobian"):
             return _is_tame(algebra, body, names)
     return False
 
