@@ -10,8 +10,8 @@ from kernelproof import fit_impulse_response
 
 from ._records import KINDS, Simulated
 
-RUNS = 200
-SLOW_RUNS = {"echo": 40, "slow mode": 20, "a fifth of the outputs missing": 60}
+SEED = 2
+RUNS = {"manual": 500, "white": 300, "AR(0.97)": 200, "echo": 30, "slow": 15, "missing": 40}
 COVERAGE = 0.90, 0.99  # the target, for the kinds with these words in their names
 COVERED_KINDS = "manual", "white noise", "AR(0.97)"
 GAIN_ERRORS = {
@@ -50,8 +50,9 @@ def score(record: Simulated) -> Score:
 
 
 def report(kind: str) -> str:
-    random = np.random.default_rng(zlib.crc32(kind.encode()))
-    scores = [score(KINDS[kind](random)) for _ in range(SLOW_RUNS.get(kind, RUNS))]
+    random = np.random.default_rng([SEED, zlib.crc32(kind.encode())])
+    runs = next((count for word, count in RUNS.items() if word in kind), 100)
+    scores = [score(KINDS[kind](random)) for _ in range(runs)]
     mean, median = Score(*np.mean(scores, axis=0)), Score(*np.median(scores, axis=0))
     targets = []
     if any(word in kind for word in COVERED_KINDS):

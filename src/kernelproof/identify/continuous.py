@@ -18,8 +18,9 @@ from .arrays import Array, number, require_equal_lengths, vector
 from .estimator.designs import Held
 from .estimator.families import Chain
 from .estimator.kernel_choice import family_of, kernel_name
+from .estimator.pool import Brief, ModelSearch
 from .estimator.regression import Regression, Trial
-from .estimator.search import Brief, ModelSearch
+from .estimator.search import searched
 from .estimator.units import Units
 from .formulas import compile_definition
 from .impulse import FitOptions, order_range, response_of
@@ -175,9 +176,7 @@ def _tune(design: Held, y: Array, brief: Brief, first: float, last: float, cells
     most = int(np.clip(round(last / width), cells, _MOST_CELLS))
     design = replace(design, edges=width * np.arange(most + 1.0))
     trial = Trial(design, y, missing=np.zeros(0, np.intp))
-    return _Tuning(
-        ModelSearch((trial,), replace(brief, first_order=cells, last_order=most)), design
-    )
+    return _Tuning(searched((trial,), replace(brief, first_order=cells, last_order=most)), design)
 
 
 def _knots(tuning: _Tuning) -> Array:

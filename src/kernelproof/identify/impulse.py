@@ -12,9 +12,10 @@ from ..errors import InputError
 from .arrays import Array, counting_number, number
 from .estimator.designs import Regular
 from .estimator.kernel_choice import family_of
+from .estimator.pool import Brief, ModelSearch
 from .estimator.regression import Trial
 from .estimator.rivals import best_search
-from .estimator.search import FIRST_ORDER, Brief, ModelSearch
+from .estimator.search import FIRST_ORDER
 from .estimator.summary import choices, has_decayed, pooled, residual_check, time_constants
 from .estimator.units import Units
 from .response import ImpulseResponse, per_input

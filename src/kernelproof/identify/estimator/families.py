@@ -14,7 +14,7 @@ from scipy.linalg import toeplitz
 from ..arrays import Array
 
 _RATE, _RATE_SPREAD = math.log(0.1), 2.5  # a time constant of 10 samples, within a factor of 12
-_TAIL = 0.3  # of the hyperprior on atanh rho. It is heavy, as a first-order system has rho = 1
+_TAIL = 0.2  # of the hyperprior on atanh rho. It is heavy, as a first-order system has rho = 1
 
 
 class Belief(NamedTuple):

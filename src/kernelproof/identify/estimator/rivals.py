@@ -7,9 +7,11 @@ import numpy as np
 from ..arrays import Array
 from .arx import prediction
 from .designs import Regular
+from .pool import Brief, ModelSearch
 from .regression import Trial
-from .search import FIRST_ORDER, PLAUSIBLE, Brief, ModelSearch
+from .search import FIRST_ORDER, searched
 from .summary import time_constants
+from .variant import PLAUSIBLE
 
 _MOST_CUT = 0.01  # of the response
 _MOST_LAGS = 120  # of the input's autoregression
@@ -18,7 +20,7 @@ _MOST_ERROR = 0.01  # of the input's variance
 
 def best_search(trials: tuple[Trial, ...], brief: Brief) -> ModelSearch:
     """A rival is the more cautious model, so it is taken if it is plausible."""
-    search = ModelSearch(trials, brief)
+    search = searched(trials, brief)
     if search.is_broadband:
         return search
     for propose in _longer, _already_running:
@@ -34,7 +36,7 @@ def _longer(search: ModelSearch) -> ModelSearch | None:
     if not brief.shown or brief.shown == brief.reach or search.best.is_exact or not is_cut:
         return None
     first = min(brief.shown, FIRST_ORDER + max(search.first_lags))
-    rival = ModelSearch(search.trials, replace(brief, first_order=first, last_order=brief.reach))
+    rival = searched(search.trials, replace(brief, first_order=first, last_order=brief.reach))
     return rival if rival.best.conditions.order > brief.shown else None
 
 
@@ -51,7 +53,7 @@ def _already_running(search: ModelSearch) -> ModelSearch | None:
         return None
     levels = np.zeros(len(search.fed_back))
     brief = replace(brief, first_order=rows, last_order=rows, levels=levels, lead=rows)
-    return ModelSearch(tuple(_continued(trial, rows) for trial in search.trials), brief)
+    return searched(tuple(_continued(trial, rows) for trial in search.trials), brief)
 
 
 def _is_predictable(u: Array, rows: int) -> bool:

@@ -9,8 +9,9 @@ from ..arrays import Array
 from .averaging import averaged, mixture
 from .checks import ResidualCheck
 from .evidence import Gaussian
-from .search import ModelSearch, Variant
+from .pool import ModelSearch
 from .starts import CONTINUED
+from .variant import Variant
 
 _LEAST_WEIGHT = 0.003
 # Of the variance that the record could resolve: before the delay, and where the prior has a say.

@@ -17,7 +17,7 @@ _LEAST_CURVATURE = 0.2  # so no coordinate is taken to be more uncertain than ab
 _CLEAR = 100  # a sum of squared scores
 
 
-def cost_of(fit: Evidence) -> float:
+def _cost(fit: Evidence) -> float:
     return fit.cost
 
 
@@ -129,10 +129,10 @@ def tune_afresh(
             grid.append(
                 evidence(moments, family, parts, x if kept is None else np.vstack((kept, x)))
             )
-            grid = sorted(grid, key=cost_of)[:3]
+            grid = sorted(grid, key=_cost)[:3]
     if math.isinf(grid[0].cost):
         raise InputError("the kernel gives no valid covariance of the response at any point tried")
     best = descend(grid[0])
     if not isinstance(family, Chain) and len(family.bounds[0]) > 1:
-        best = min(best, *(descend(fit, best.cost) for fit in grid[1:]), key=cost_of)
+        best = min(best, *(descend(fit, best.cost) for fit in grid[1:]), key=_cost)
     return best

@@ -1,0 +1,142 @@
+"""The state of a search: the plausible variants, and the ways to make one from another."""
+
+import math
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from ..arrays import Array
+from . import starts
+from .arx import Arx, prediction
+from .checks import Trace, Tracer
+from .evidence import Component, evidence
+from .families import Family
+from .regression import Conditions, Regression, Trial
+from .tuning import descend, guess, tune_afresh
+from .variant import HOPELESS, PLAUSIBLE, Variant, cost_of
+
+
+@dataclass(frozen=True)
+class Brief:
+    """What the user has left to the data, and what not."""
+
+    family: Family
+    first_order: int
+    last_order: int
+    reach: int  # the lags that the record supports, which the checks cover; 0 for irregular times
+    levels: Array | None = None
+    delays: tuple[int, ...] | None = None
+    trend: bool | None = None
+    is_white: bool = False
+    shown: int | None = None  # the order, if it is stated
+    lead: int = 0  # rows that have been put before each experiment, to continue its inputs
+    report: Callable[[str], None] = lambda _: None
+
+
+class ModelSearch:
+    def __init__(self, trials: tuple[Trial, ...], brief: Brief) -> None:
+        self.trials, self.brief = trials, brief
+        self.inputs = [trial.design.u for trial in trials]
+        self.count = sum(trial.count for trial in trials)
+        self.fed_back = [False] * self.inputs[0].shape[1]
+        self.pool: dict[Hashable, Variant] = {}
+        self.turns: dict[str, float] = {}  # the best cost when each move last had its turn
+        self.is_rich = False  # whether the late outputs alone would determine the response
+        self._traces: dict[tuple[Variant, int], Trace] = {}
+
+    @property
+    def best(self) -> Variant:
+        return min(self.pool.values(), key=cost_of)
+
+    @property
+    def first_lags(self) -> list[int]:
+        """The least delay of each input."""
+        return list(self.brief.delays or map(int, self.fed_back))
+
+    @cached_property
+    def is_broadband(self) -> bool:
+        """Whether each input keeps surprising its own past, late in the record too."""
+        late = [u[len(u) // 4 :] for u in self.inputs]
+        return all(prediction([u[:, j] for u in late])[1] > 0.03 for j in range(len(self.fed_back)))
+
+    @cached_property
+    def tracer(self) -> Tracer:
+        return Tracer(self.inputs, self.brief.reach)
+
+    def trace(self, end: int) -> Trace:
+        """Up to the lag that half of the longest experiment still shows."""
+        key = self.best, min(end, max(map(len, self.inputs)) // 2)
+        if key not in self._traces:
+            self._traces = {key: self.tracer.strongest(key[0].innovations, self.first_lags, key[1])}
+        return self._traces[key]
+
+    def with_gaps(self, outputs: list[Array]) -> list[Array]:
+        """With NaN where an output is missing."""
+        pairs = zip(self.trials, outputs, strict=True)
+        return [np.where(trial.observed, output, np.nan) for trial, output in pairs]
+
+    def arx(self) -> Arx | None:
+        outputs = self.with_gaps([trial.y for trial in self.trials])
+        return Arx.of(
+            list(map(np.column_stack, zip(self.inputs, outputs, strict=True))), self.first_lags
+        )
+
+    def offer(self, variant: Variant) -> Variant:
+        rival = self.pool.get(variant.key)
+        if math.isfinite(variant.cost) and (rival is None or variant.cost < rival.cost):
+            self.pool[variant.key] = variant
+            most = self.best.cost + PLAUSIBLE
+            self.pool = {key: each for key, each in self.pool.items() if each.cost < most}
+        return variant
+
+    def afresh(self, conditions: Conditions, may_guess: bool) -> Variant:
+        regression, family = Regression(self.trials, conditions), self.brief.family
+        parts = tuple(Component(*pair) for pair in enumerate(self.first_lags))
+        fit = guess(regression.moments, family, parts, not self.brief.delays) if may_guess else None
+        return Variant(regression, fit or tune_afresh(regression.moments, family, parts))
+
+    def tuned(self, regression: Regression, parts: tuple[Component, ...], x: Array) -> Variant:
+        rough = Variant(regression, evidence(regression.moments, self.brief.family, parts, x))
+        rival = self.best.cost - (rough.cost - rough.fit.cost) if self.pool else math.inf
+        return replace(rough, fit=descend(rough.fit, rival))
+
+    def changed(self, base: Variant, **changes: Any) -> Variant:
+        """The base under other conditions, tuned again.
+
+        An unknown past is linearised about the base's g. The cost counts only if g stays near it.
+        """
+        for _ in range(4):
+            variant = self._about(base, **changes)
+            if variant.conditions.start in (starts.REST, starts.STATED) or variant.is_near(base):
+                return variant
+            if self.pool and variant.cost > self.best.cost + HOPELESS:
+                break
+            base, changes = variant, {}
+        return replace(variant, penalty=HOPELESS)
+
+    def _about(self, base: Variant, **changes: Any) -> Variant:
+        fit, kind = base.fit, changes.pop("start", base.conditions.start)
+        start = starts.of_kind(
+            kind, self.trials, fit, lambda: base.residuals, base.conditions.pasts
+        )
+        disturbances = tuple(base.disturbances) if any(self.fed_back) else ()
+        about: dict[str, Any] = {
+            "sigma": math.sqrt(fit.noise),
+            "g": fit.g,
+            "disturbances": disturbances,
+        }
+        about |= {"start": kind, "pasts": start.pasts, "start_penalty": start.penalty}
+        conditions = replace(base.conditions, **about | changes)
+        x = fit.x.copy()
+        x[:, 0] += math.log(fit.noise / conditions.sigma**2)  # the prior keeps its absolute size
+        return self.tuned(Regression(self.trials, conditions), fit.parts, x)
+
+    def adopt(self, variant: Variant) -> None:
+        """The pool holds variants of one order, so those of a shorter one are weighed again."""
+        if variant.conditions.order != self.best.conditions.order:
+            self.pool, self.turns = {}, {}
+            self.is_rich &= self.count >= 4 * variant.conditions.order * len(self.trials)
+        self.offer(variant)

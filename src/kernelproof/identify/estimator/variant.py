@@ -1,0 +1,94 @@
+"""One variant of the model, tuned, and what it costs: -2 log of its posterior probability."""
+
+import math
+from collections.abc import Hashable
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from ..arrays import Array
+from .checks import whiteness
+from .evidence import Evidence
+from .noise_fit import noise_penalty
+from .regression import Conditions, Regression, Residual
+
+PLAUSIBLE = 10  # a variant that costs this much more than the best has no weight
+HOPELESS = 100
+_TREND_PENALTY = 2
+_COMPONENT_PENALTY = 10
+_EXACT = 1e-10  # a noise variance that is only rounding
+
+
+@dataclass(frozen=True, eq=False)
+class Variant:
+    regression: Regression
+    fit: Evidence
+    label: Hashable = None  # tells apart variants that differ only in a number
+    width: float = 1  # how many values of that number it stands for
+    penalty: float = 0
+
+    @property
+    def conditions(self) -> Conditions:
+        return self.regression.conditions
+
+    @cached_property
+    def cost(self) -> float:
+        conditions, parts = self.conditions, self.fit.parts
+        return (
+            self.fit.cost
+            + self.penalty
+            + conditions.start_penalty
+            + noise_penalty(conditions.noise, self.fit.moments.freedom)
+            + _TREND_PENALTY * conditions.trend
+            + _COMPONENT_PENALTY * len(parts)
+            + 2 * sum(math.log1p(part.delay) for part in parts)
+        )
+
+    @property
+    def key(self) -> Hashable:
+        conditions = self.conditions
+        return conditions.start, str(conditions.noise), conditions.trend, self.fit.parts, self.label
+
+    @cached_property
+    def residuals(self) -> list[Residual]:
+        return self.regression.residuals(self.fit.g)
+
+    @property
+    def innovations(self) -> list[Array]:
+        return [residual.innovations for residual in self.residuals]
+
+    @property
+    def disturbances(self) -> list[Array]:
+        return [residual.disturbance for residual in self.residuals]
+
+    @cached_property
+    def whiteness(self) -> float:
+        return whiteness(self.innovations)
+
+    @property
+    def is_exact(self) -> bool:
+        return self.fit.noise < _EXACT
+
+    def is_near(self, other: "Variant") -> bool:
+        """Whether the other's g gives nearly the same outputs. It may have a shorter order."""
+        if math.isinf(self.fit.cost):
+            return True
+        g, gram = self.fit.g, self.fit.moments.gram
+        change = g.copy()
+        change[:, : other.conditions.order] -= other.fit.g
+        moved, whole = (each.ravel() @ gram @ each.ravel() for each in (change, g))
+        return bool(moved < 0.02 * whole + 30 * self.fit.noise)
+
+    def tail_energy(self, share: float) -> tuple[float, float]:
+        """What the last lags add to the output, in noise variances: by mean, and by doubt."""
+        fit, order = self.fit, self.conditions.order
+        count = math.ceil(share * order)
+        tail = (np.arange(len(fit.g))[:, None] * order + np.arange(order - count, order)).ravel()
+        g, gram = fit.g.ravel()[tail], fit.moments.gram[tail][:, tail]
+        doubt = fit.variance.ravel()[tail] @ gram.diagonal()
+        return float(g @ gram @ g / fit.noise), float(doubt / fit.noise)
+
+
+def cost_of(variant: Variant) -> float:
+    return variant.cost
