@@ -65,7 +65,7 @@ SAVED = {
     "newest first": ("time,u,y\n" + rows("{day},{u},{y}", order=range(119, -1, -1)),),
     "total": ("time,u,y\n" + rows("{day},{u},{y}") + "Total,5,7\n",),
     "statistics": ("t,u,y\n" + rows("{t},{u},{y}") + "\nMean,0.1,0.2\nStd,1,1.2\nThe end\n",),
-    "a sum with no label": (rows() + f"{U.sum():.3f},{Y.sum():.3f}\n",),
+    "a sum with no label": (rows() + f"{U.sum():.3f},{Y.sum():.3f}\n1,1\n",),
     "comments": (
         rows("{u} {y}", order=range(50))
         + "#9 9\n"
@@ -79,6 +79,11 @@ SAVED = {
     "decimal commas and spaces": (rows("{u} {y}").replace(".", ","),),
     "Fortran": (rows("{u:.4e} {y:.4e}").replace("e", "D"),),
     "units": ("y (V),u (V)\n" + rows("{y},{u}"),),
+    "units after spaces": ("time (s) out (V) in (V)\n" + rows("{t} {y} {u}"),),
+    "T for temperature": ("u,y,T\n" + rows("{u},{y},20"), "--input", "u", "--output", "y"),
+    "a quote in a comment": (rows(order=range(9)) + '# a,"b\n' + rows(order=range(9, 120)),),
+    "a maximum beneath names": (rows("s{t},{u},{y}") + "Max,2,3\n",),
+    "statistics without a time": ("t,u,y\n" + rows("{t},{u},{y}") + ",-2,-3\n,2,3\n",),
     "Vout": ("Vout,Vin\n" + rows("{y},{u}"),),
     "R": ('"a" "b"\n' + rows('"{n}" {u} {y}'),),
     "an index": (",a,b\n" + rows("{t},{u},{y}"),),
@@ -126,6 +131,8 @@ def test_a_mat_file_gives_the_same_response(fit, tmp_path, variables):
         ("t (s),y\n" + rows("{s},{y}"), (), "do not suit"),
         (rows("{day},{u},{y}", order=[1, 0, *range(2, 120)]), (), "--ignore-times"),
         (rows("{day:%m/%d/%Y},{u},{y}", order=range(12)), ("--time", 1), "the day or the month"),
+        (rows("{t},{u},{y}", order=[0, 1, *range(40, 120)]), ("--time", 1), "only 2 row(s)"),
+        (rows("{u},{y},") + '1,1,"a\n' + rows("{u},{y},"), (), "quote left open"),
         (rows(), ("--output", 1, "--output", 2), "one --output"),
         (rows(), ("--kernel", "rbf"), "must be one of"),
         (rows(), ("--assume", "a > 0"), "need one after --kernel"),

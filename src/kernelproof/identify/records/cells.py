@@ -22,6 +22,7 @@ _PLAIN = {
     mark: str.maketrans({"d": "e", "D": "e"} | dict.fromkeys(".,' ’\xa0\u202f") | {mark: "."})
     for mark in SPELLINGS
 }
+_SIMPLE = re.compile(r"[-+.eE0-9]*")
 _MISSING = re.compile(r"|[-+]?nan|#?n/?a|null|none|missing|[-–—.?]|--+", re.IGNORECASE)
 _FAULT = re.compile(r"[-+]?inf(inity)?|#(div/0|value|ref|num)!", re.IGNORECASE)
 _MOMENT = re.compile(r"\d{1,4}[-/.](\d\d?|[A-Za-z]{3})[-/.]\d{1,4}([ T].*)?|\d\d?:\d\d.*")
@@ -54,6 +55,9 @@ def is_text(cell: str) -> bool:
 
 def numbers(cells: Sequence[str], mark: str) -> Array:
     """With this decimal mark; NaN for what is no number."""
+    if mark == "." and _SIMPLE.fullmatch("".join(cells)):
+        with suppress(ValueError):  # most columns are of this kind, and NumPy is quicker
+            return np.array(cells, float)
     spelling, plain = SPELLINGS[mark].fullmatch, _PLAIN[mark]
     return np.array([float(cell.translate(plain)) if spelling(cell) else np.nan for cell in cells])
 

@@ -3,6 +3,7 @@
 import csv
 import re
 from collections.abc import Callable, Iterator, Mapping
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -21,6 +22,7 @@ _SPREADSHEETS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 # A table has too few words to tell these apart, so the first that suits it is taken.
 _NARROW = ["ascii", "utf_8", "cp1252", "cp932", "cp1251"]
 _WIDE = ["utf_32", "utf_16", "utf_16_le", "utf_16_be"]
+_LONGEST_CELL = 4  # lines
 _SPLIT_NUMBERS = re.compile(r"(^|,)[-+]?\d+([eE][-+]?\d+)?[ \t;]+[-+]?\d+(,|$)", re.MULTILINE)
 
 
@@ -61,11 +63,15 @@ def _of_text(text: str) -> Table:
     separator = (dialect and dialect.delimiter) or ","
     if separator == " ":
         lines = [line.expandtabs(1).strip() for line in lines]
+    lines = [line.replace('"', "") if is_comment(line.lstrip()) else line for line in lines]
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
     try:
         rows = [TableRow(reader.line_num, [cell.strip() for cell in cells]) for cells in reader]
     except csv.Error as error:
         raise InputError(f"line {reader.line_num}: {error}; is a quote left open?") from None
+    for before, after in pairwise([0, *(row.line for row in rows)]):
+        if after - before > _LONGEST_CELL:
+            raise InputError(f"line {before + 1} runs on to line {after}; is a quote left open?")
     return table_of(rows, separator)
 
 

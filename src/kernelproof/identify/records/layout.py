@@ -1,5 +1,6 @@
 """Tell the samples in rows of cells from the heading, the comments and the footer."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple, TypeVar
@@ -16,6 +17,9 @@ _Item = TypeVar("_Item")
 _SAMPLE = 60  # rows that show the layout
 _NEAR = 1000  # rows against which the first or the last is held
 _LONGEST_SUMMARY = 6  # rows
+_STATISTIC = re.compile(
+    r"((grand )?total|sum|mean|average|avg|median|std|st(d )?dev|m(in|ax)(imum)?|count)[.:]?", re.I
+)
 
 
 class TableRow(NamedTuple):
@@ -53,11 +57,14 @@ class _Body:
             for i in range(self.width)
             if 2 * sum(is_number(row[i]) or is_moment(row[i]) for row in sample) > len(sample)
         ]
+        if not self.valued:
+            raise InputError("no column of the file holds numbers in most of its rows")
+        self.words = {cell for cells in sample for cell in cells}
         filled = (i for i in range(self.width) if any(row[i] for row in sample))
         self.margin = range(next(filled))  # the empty columns on the left
         marks = {
             mark
-            for cell in {cell for cells in sample for cell in cells}
+            for cell in self.words
             for mark, other in (".,", ",.")
             if SPELLINGS[mark].fullmatch(cell) and not SPELLINGS[other].fullmatch(cell)
         }
@@ -74,9 +81,11 @@ class _Body:
         return has_all and self.admits(row) and not any(row.cells[self.width :])
 
     def is_labelled(self, row: TableRow) -> bool:
-        """Whether it begins with a word where samples do not, or holds no value at all."""
-        index, first = next((i, cell) for i, cell in enumerate(row.cells) if cell)
-        return not row.has_value or (is_text(first) and index in (*self.margin, *self.valued))
+        """Whether it has a word, or a blank, where samples begin; or the name of a statistic."""
+        first = "".join(row.cells[self.valued[0] :][:1])
+        is_marked = not first or is_text(first) or any(row.cells[: len(self.margin)])
+        is_named = any(_STATISTIC.fullmatch(cell) for cell in set(row.cells) - self.words)
+        return is_marked or is_named or not row.has_value
 
     def values(self, rows: list[TableRow]) -> Array:
         """A row for each column of values; NaN for times."""
@@ -137,21 +146,21 @@ def _is_numeric_heading(rows: list[TableRow], body: _Body) -> bool:
 
 def _without_footer(rows: list[TableRow], body: _Body) -> list[TableRow]:
     end = len(rows)
-    while end > 1 and (body.is_labelled(rows[end - 1]) or _is_total(rows[:end], body)):
+    while end > 1 and body.is_labelled(rows[end - 1]):
         end -= 1
-    return rows[:end]
+    values, ends = body.values(rows[:end]), range(max(end - _LONGEST_SUMMARY, 3), end)
+    return rows[: next((i for i in ends if _is_total(values[:, i], values[:, :i])), end)]
 
 
-def _is_total(rows: list[TableRow], body: _Body) -> bool:
-    """Whether the last row holds the sum, or the mean, of each column above it."""
-    last = body.values(rows[-1:])[:, 0]
-    if np.count_nonzero(filled := np.isfinite(last)) < 2 or len(rows) < 3:
+def _is_total(row: Array, above: Array) -> bool:
+    """Whether a row holds the sum, or the mean, of each column above it."""
+    if np.count_nonzero(filled := np.isfinite(row) & np.isfinite(above).any(axis=1)) < 2:
         return False
-    above = np.ma.masked_invalid(body.values(rows[:-1])[filled])
-    total, mean = above.sum(axis=1), above.mean(axis=1)
-    sizes = np.abs(total), np.minimum(np.abs(mean), above.std(axis=1))
+    row, above = row[filled], above[filled]
+    total, mean = np.nansum(above, axis=1), np.nanmean(above, axis=1)
+    sizes = np.abs(total), np.minimum(np.abs(mean), np.nanstd(above, axis=1))
     pairs = zip((total, mean), sizes, strict=True)
-    return any(np.all(np.abs(value - last[filled]) < 1e-3 * size) for value, size in pairs)
+    return any(np.all(np.abs(value - row) < 1e-3 * size) for value, size in pairs)
 
 
 def _require_plain_ends(rows: list[TableRow], body: _Body, has_heading: bool) -> None:
@@ -172,7 +181,7 @@ def _require_plain_ends(rows: list[TableRow], body: _Body, has_heading: bool) ->
             "if it is, close the gap above it."
         )
     ends = [c for c in body.values(rows[-_NEAR:]) if np.isfinite(c[-1])]
-    if len(ends) > 1 and all(is_far(c[-1], c[:-1]) for c in ends):
+    if ends and all(is_far(c[-1], c[:-1]) for c in ends):
         raise InputError(
             f"line {rows[-1].line}, {rows[-1]}, is far from the rows before it and may be a "
             "summary. Delete it, or put # before it."
@@ -195,6 +204,8 @@ def _headings(above: list[TableRow], columns: list[list[str]], separator: str) -
     """Those of the last rows before the samples that have a name for each column."""
     used = max(i + 1 for i, cells in enumerate(columns) if any(cells))
     rows = list(map(_names, above[-3:]))
+    if separator == " ":
+        rows = [row if len(row) == used else _with_units(row) for row in rows]
     if rows and 1 < len(rows[-1]) < used:
         if len(rows[-1]) == used - 1 and columns[0] == [*map(str, range(1, len(columns[0]) + 1))]:
             return [["row", *rows[-1]]]  # as R writes it
@@ -206,7 +217,13 @@ def _headings(above: list[TableRow], columns: list[list[str]], separator: str) -
             )
     rows = [row for row in rows if len(row) >= used]
     worded = [row for row in rows if not any(map(is_number, row[: len(columns)]))] or rows[-1:]
-    return [row for row in worded if len(row) <= len(columns)] or worded
+    # Spare names belong to empty columns, unless spaces may have split a name.
+    return [row for row in worded if len(row) <= len(columns)] or worded * (separator != " ")
+
+
+def _with_units(names: list[str]) -> list[str]:
+    """A unit in brackets goes with the name before it."""
+    return re.split(r" (?![(\[])", " ".join(names))
 
 
 def _names(row: TableRow) -> list[str]:

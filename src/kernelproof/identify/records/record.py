@@ -9,6 +9,7 @@ from ...errors import InputError
 from ..arrays import Array, require_equal_lengths
 from ..estimator.arx import CERTAIN, influence
 from ..estimator.units import Units
+from ..signals import FEWEST_SAMPLES
 from .formats import read_table
 from .roles import ChosenColumns, Wanted, choose_columns
 from .sampling import TimeGrid, grid_of
@@ -54,6 +55,11 @@ def read_record(path: Path, wanted: Wanted, sheet: str | None = None) -> Measure
         notes.append(f"the times show {grid.lost} lost row(s), whose values are taken as unknown")
     if grid and len(grid.breaks):
         notes.append(f"the times show {len(grid.breaks)} pause(s); each begins another experiment")
+        if (sizes := np.diff([0, *grid.breaks, len(t)])).min() < FEWEST_SAMPLES:
+            raise InputError(
+                f"the pauses in column {time} leave a run of only {sizes.min()} row(s). Delete it, "
+                "or give --ignore-times to take the rows as equally spaced"
+            )
     warnings = _check_direction(columns, u, y)
     return MeasuredRecord(*columns[:2], time, t, u, y, grid, tuple(notes), warnings)
 

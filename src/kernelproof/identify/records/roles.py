@@ -97,8 +97,10 @@ def _is_clock(column: Column, table: Table) -> bool:
     if column.holds_dates:
         return True
     if _role(column) == "time":
-        steps = np.diff(_values(column))
-        return bool(max(np.mean(steps >= 0), np.mean(steps <= 0)) > 0.95) if len(steps) else False
+        signs = np.sign(np.diff(_values(column)))
+        if without_unit(column.names[0]) != "T":
+            signs = signs[signs != 0]  # a coarse clock repeats its times
+        return len(signs) > 0 and bool(abs(signs.mean()) > 0.9)
     is_named = any(each.names for each in table.columns)
     return is_named and len(table.columns) > 2 and not _role(column) and _counts(column)
 
