@@ -13,6 +13,7 @@ import signal
 import subprocess
 import time
 from contextlib import contextmanager
+from unittest.mock import patch
 
 import sympy
 from sympy.printing.str import StrPrinter
@@ -274,6 +275,7 @@ def our_verdict(case, seconds):
     start = time.process_time()
     claim, options = question(case)
     options["definitions"] = options.pop("define")
-    result = judge(read(claim, Scope(**options)), seconds)
+    with patch("time.monotonic", time.process_time):  # the limit is on CPU time, as the peers' is
+        result = judge(read(claim, Scope(**options)), seconds)
     agrees = result.cross_check is not None and result.cross_check.outcome == "agrees"
     return result.verdict, time.process_time() - start, agrees

@@ -34,6 +34,7 @@ NEARBY = S(4)
 FEW_VALUES = 8
 MAX_RESIDUES = 4
 SEARCH_STEPS = 45_000
+EQUATION_STEPS = 10_000  # a derivative or an induction settles an equation soon, or never
 _NO_PARTS = "the real part of a special function of a complex argument"
 
 
@@ -186,6 +187,7 @@ def _renamed(region: Region, root: Expr) -> Region:
 def argued(region: Region, finding: Examination) -> Remarks | None:
     """Remarks why the claim holds here after all, if a longer search finds them."""
     attempts: list[Attempt] = []
+    is_equation = any(need.signs == ZERO for need in finding.needs)
     if finding.needs:
         needs = [partial(establish, region, *need) for need in finding.needs]
         attempts += [partial(_by_squares, region, finding), partial(all_of, *needs)]
@@ -193,7 +195,9 @@ def argued(region: Region, finding: Examination) -> Remarks | None:
         lambda: (Remark("no admitted value falls in this case"),) if _is_empty(region) else None
     )
     for way in attempts:
-        with attempt(SEARCH_STEPS, Stuck, Undefined, RecursionError):
+        with attempt(
+            EQUATION_STEPS if is_equation else SEARCH_STEPS, Stuck, Undefined, RecursionError
+        ):
             if (reasons := way()) is not None:
                 return tuple(dict.fromkeys(reasons))
     return None

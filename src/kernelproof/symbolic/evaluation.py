@@ -21,6 +21,7 @@ from .analysis.ledger import Entry, note
 from .analysis.limits import side_of
 from .calculus.integrals import integral, refreshed
 from .calculus.proposals import checked, proposal
+from .calculus.riemann import riemann_limit
 from .calculus.sums import product_of, sum_of
 from .signs.region import Region
 from .signs.sets import NONNEGATIVE, NONZERO, OF_RELATION, POSITIVE, ZERO
@@ -100,10 +101,7 @@ def _value(node: Node, region: Region, names: Names) -> Expr:
             slope = derivative_of(region, body_of(node, names), _variable(node), point)
             return refreshed(region, slope)
         case tree.Limit():
-            point = endpoint(node.point, region, names)
-            return limit_of(
-                region, body_of(node, names), _variable(node), point, sides(node, point)
-            )
+            return _limit(node, region, names)
         case tree.Ranged():
             return _ranged(node, region, names)
     raise Stuck("the statement holds something that is not a finite scalar")
@@ -139,6 +137,17 @@ def body_of(node: tree.Binder, names: Names) -> Body:
         return note(Entry(inside, "Value", node.body, x, places, found)) if x.is_Symbol else found
 
     return body
+
+
+def _limit(node: tree.Limit, region: Region, names: Names) -> Expr:
+    point, body, x = endpoint(node.point, region, names), body_of(node, names), _variable(node)
+    try:
+        return limit_of(region, body, x, point, sides(node, point))
+    except Stuck as obstacle:
+        with suppress(Stuck, Undefined):
+            if x.is_integer and point is S.Infinity:
+                return riemann_limit(region, body, x)
+        raise obstacle from None
 
 
 def _ranged(node: tree.Ranged, region: Region, names: Names) -> Expr:

@@ -113,9 +113,9 @@ def _of_polynomials(region: Region, term: Expr, atoms: list[Expr], k: Symbol) ->
         size, turn = real_and_imaginary(value)
         if not region.holds(radius - Exp(size), POSITIVE) or not vanishes(Cos(2 * turn * k) - 1):
             raise Stuck("a power series outside the real diameter of its disc")
-        slope = factor  # of the formula, over base**exponent
+        slope = S(factor)  # of the formula, over base**exponent
         for _ in range(degree):
             slope = derivative(slope, rate) + slope * exponent * derivative(base, rate) / base
-        slope, there = (normal(replaced(S(each), {rate: value})) for each in (slope, base))
+        slope, there = (normal(replaced(each, {rate: value})) for each in (slope, base))
         total += coefficient * slope * power(region, there, exponent)
     return total

@@ -6,7 +6,7 @@ from contextlib import suppress
 
 from sympy import Add, Expr, Mul, S, Symbol, pi
 
-from ..algebra.atoms import ROOT_PI, Cos, Exp, Gamma, Log
+from ..algebra.atoms import ROOT_PI, Cos, Exp, Gamma
 from ..algebra.collecting import coefficients, linear, separated
 from ..algebra.normal import cancelled, known_real, normal, real_and_imaginary, vanishes
 from ..algebra.values import base_and_power, depends, infinite, outer_atoms
@@ -18,6 +18,7 @@ from ..special.elementary import power, sqrt
 from ..special.gamma import gamma, gamma_quotient
 from ..special.polynomials import Chebyshev, Gegenbauer, Hermite, Laguerre, OfDegree
 from ..special.smoothness import at
+from ..special.summation import hypergeometric
 from ..work.outcomes import Stuck, Undefined
 
 oo = S.Infinity
@@ -64,8 +65,8 @@ def _integral(
         return Add(*(c * _norm(region, p) for c, p in terms if region.is_zero(p.args[0] - degree)))
     if len(atoms) == 2:
         raise Stuck("this is not the weight of the polynomials")
-    total, order = S.Zero, first.args[1] if isinstance(first, Laguerre) else S.Zero
-    for coefficient, _, shape in shapes(rest * Exp(-order * Log(x)) if order != 0 else rest, x):
+    total = S.Zero
+    for coefficient, _, shape in shapes(cancelled(rest / _weight(inside, first)), x):
         count, rates = shape.degree(), shape.rates(2)
         if count is None or rates is None or shape.others:
             raise Stuck("this is no exponential")
@@ -115,8 +116,16 @@ def _norm(region: Region, p: OfDegree) -> Expr:
 
 
 def _against_exponential(region: Region, p: OfDegree, rate: Expr, curvature: Expr) -> Expr:
-    """With exp(rate x + curvature x**2); and Laguerre's with the power of its weight."""
+    """With its weight and exp(rate x + curvature x**2), by Rodrigues's formula."""
     n = p.args[0]
+    rate, curvature = rate - int(isinstance(p, Laguerre)), curvature - int(isinstance(p, Hermite))
+    if isinstance(p, Gegenbauer | Chebyshev) and curvature == 0:
+        a = p.args[1] if isinstance(p, Gegenbauer) else S.Zero
+        size = power(region, S(4), -a) * pi
+        if isinstance(p, Gegenbauer):
+            size *= 2 * gamma_quotient(region, [n + 2 * a], [n + 1, a])
+        series = hypergeometric(region, [], [n + a + 1], rate**2 / 4)
+        return size * power(region, rate / 2, n) * series / Gamma(n + a + 1)
     if isinstance(p, Laguerre) and curvature == 0:
         if region.holds(real_and_imaginary(-rate)[0], POSITIVE):
             ratio = power(region, 1 + 1 / rate, n)

@@ -3,9 +3,9 @@
 from sympy import Add, Expr, I, Mul, S, Symbol, bernoulli, binomial, factorial, pi
 from sympy.functions.combinatorial.numbers import stirling
 
-from ..algebra.atoms import Exp, Gamma, Log, Zeta
+from ..algebra.atoms import Cos, Exp, Gamma, Log, Sin, Zeta
 from ..algebra.collecting import coefficients, linear, separated
-from ..algebra.normal import factors, known_real, normal, real_and_imaginary, vanishes
+from ..algebra.normal import factors, known_real, normal, real_and_imaginary, vanishes, whole
 from ..algebra.values import depends, derivative, infinite, is_complex, outer_atoms, replaced
 from ..analysis.monomials import Shape, rational_waves, shapes
 from ..analysis.roots import PartialFraction, partial_fractions, polynomial_part
@@ -13,6 +13,7 @@ from ..signs.region import Region
 from ..signs.sets import NONPOSITIVE, POSITIVE, ZERO
 from ..special.elementary import floor, is_integer, log, power, reciprocal, right_log, sqrt
 from ..special.gamma import Rising, gamma_quotient
+from ..special.polynomials import Bernoulli
 from ..special.smoothness import at
 from ..special.summation import hypergeometric
 from ..work.outcomes import Stuck, Undefined
@@ -36,12 +37,32 @@ def closed_series(region: Region, f: Expr, k: Symbol, lower: Expr, upper: Expr) 
             return known_real(_one_sided(region, fractions, lower) if value is None else value)
         if infinite(upper) and (value := by_generating_function(region, f, k, lower)) is not None:
             return value
+        if infinite(upper) and (value := _bernoulli(region, f, k, lower)) is not None:
+            return value
         terms = shapes(f, k)
         return known_real(
             Add(*(c * _hypergeometric(region, m, s, lower, upper) for c, m, s in terms))
         )
     except (Stuck, Undefined):
         return None
+
+
+def _bernoulli(region: Region, f: Expr, k: Symbol, lower: Expr) -> Expr | None:
+    """cos(k t)/k**n for even n, and sin(k t)/k**n for odd n: the periodic splines."""
+    total = S.Zero
+    for monomial, coefficient in separated(f, k, waves=True).items():
+        shape = Shape.of(monomial, k)
+        (wave, *others), n = shape.others or [k], normal(-shape.powers.get(k, S.Zero))
+        is_plain = not others and set(shape.powers) == {k} and shape.exponent == 0 and lower == 1
+        if not (is_plain and isinstance(wave, Sin | Cos) and shape.others[wave] == 1):
+            return None
+        turns, half = normal(wave.args[0] / (2 * pi * k)), (n - int(isinstance(wave, Sin))) / 2
+        if depends(turns, k) or not whole(half) or not region.holds(n - 1, POSITIVE):
+            return None
+        value = Bernoulli.smooth(region, n, turns - floor(region, turns))
+        size = -Cos(pi * half) * power(region, 2 * pi, n) / (2 * Gamma(n + 1))
+        total += coefficient * shape.constant * size * value
+    return total
 
 
 def euler_products(region: Region, f: Expr, k: Symbol, lower: Expr) -> tuple[Expr, Expr]:

@@ -99,9 +99,10 @@ def _inner_functions(f: Expr, atoms: list[Expr], x: Symbol) -> Iterator[Expr]:
 
 def base_angle(waves: list[Expr], x: Symbol) -> Expr | None:
     """An angle, linear in x, of which all the others are small whole multiples."""
+    waves = [wave for wave in waves if linear(wave.args[0], x)]
     for wave in waves:
         ratios = [normal(other.args[0] / wave.args[0]) for other in waves]
-        if linear(wave.args[0], x) and all(r.is_Integer and abs(r) <= 8 for r in ratios):
+        if all(r.is_Integer and abs(r) <= 8 for r in ratios):
             return wave.args[0]
     return None
 
@@ -112,7 +113,7 @@ def in_waves(f: Expr, x: Symbol, angle: Expr, c: Symbol, s: Symbol) -> Expr:
     def expanded(expr: Expr) -> Expr:
         if isinstance(expr, Sin | Cos) and depends(expr, x):
             if not (times := normal(expr.args[0] / angle)).is_Integer:
-                return expr  # inside a sum or an integral; x stays, and ends the attempt
+                return mapped(expr, expanded)  # a wave of a wave; if x stays, the attempt ends
             cos, sin = S.One, S.Zero
             for _ in range(abs(times)):
                 cos, sin = cos * c - sin * s, sin * c + cos * s
@@ -135,7 +136,7 @@ def _of_waves(inside: Region, f: Expr, x: Symbol, angle: Expr) -> Iterator[Chang
         return moved / (root if new == s else -root)
 
     for new, wave, other, partner in ((s, Sin, c, Cos), (c, Cos, s, Sin)):
-        signs = inside.signs(partner(angle)) if form.has(Exp, Log) else ()
+        signs = inside.signs(partner(angle)) if form.has(Exp, Log, Sin, Cos) else ()
         if signs in (POSITIVE, NEGATIVE):
             yield ChangeOfVariable(wave(angle), partial(by_wave, new, other, min(signs)))
 

@@ -4,6 +4,7 @@ An atom of Gegenbauer's or Laguerre's is zero at a negative degree, which its re
 """
 
 from collections.abc import Iterator
+from itertools import permutations
 from typing import Any, ClassVar
 
 import sympy
@@ -18,6 +19,7 @@ from ..signs.sets import NEGATIVE, NONNEGATIVE, POSITIVE
 from ..work.outcomes import Stuck
 from .elementary import asin, power, real, sqrt
 from .gamma import rising
+from .hypergeometric import Gauss, Kummer
 
 MAX_WRITTEN_OUT = 60
 MAX_SHIFT = 12
@@ -233,6 +235,9 @@ def laguerre(region: Region, n: Expr, a: Expr, x: Expr) -> Expr:
 def relations(region: Region, atoms: list[Expr]) -> Iterator[tuple[Expr, Expr]]:
     """Bring each family to one parameter, and then to its two lowest degrees."""
     members = [atom for atom in atoms if isinstance(atom, OfDegree)]
+    if members and (kin := list(_across_families(region, atoms))):
+        yield from kin
+        return
     for atom in members:
         n, *_, x = atom.args
         if isinstance(atom, Chebyshev) and len(members) == 1:
@@ -249,13 +254,34 @@ def relations(region: Region, atoms: list[Expr]) -> Iterator[tuple[Expr, Expr]]:
         ):
             yield atom, atom.raised()
     for atom in members:
-        kin = [b for b in members if b.func is atom.func and b.args[1:] == atom.args[1:]]
-        gaps = [atom.args[0] - other.args[0] for other in kin]
+        alike = [b for b in members if b.func is atom.func and b.args[1:] == atom.args[1:]]
+        gaps = [atom.args[0] - other.args[0] for other in alike]
         if any(_is_step(gap - 1) for gap in gaps) and not any(_is_step(-gap) for gap in gaps):
             n, *parameters, x = atom.args
             a, b, c, d = atom.recurrence(n - 1, *parameters)
             if not region.is_zero(S(a)):
                 yield atom, ((b * x + c) * atom.shifted(-1) - d * atom.shifted(-2)) / a
+
+
+def _across_families(region: Region, atoms: list[Expr]) -> Iterator[tuple[Expr, Expr]]:
+    """A hypergeometric series that ends, and Hermite's polynomial beside Laguerre's."""
+    for atom in atoms:
+        if isinstance(atom, Hermite) and any(isinstance(other, Laguerre) for other in atoms):
+            n, x = atom.args
+            for odd in (odd for odd in (0, 1) if whole((n - odd) / 2)):
+                m = normal((n - odd) / 2)
+                size = Cos(pi * m) * power(region, S(2), n) * Gamma(m + 1) * x**odd
+                yield atom, size * Laguerre(m, odd - S.Half, x**2)
+        if not isinstance(atom, Kummer | Gauss):
+            continue
+        *above, c, z = atom.args
+        for a, *others in permutations(above):
+            if whole(a) and region.surely(-a, NONNEGATIVE) and region.surely(c, POSITIVE):
+                if not others:
+                    yield atom, Gamma(1 - a) / rising(region, c, -a) * Laguerre(-a, c - 1, z)
+                elif normal(a + others[0] - 2 * c + 1) == 0 and region.surely(2 * c - 1, POSITIVE):
+                    size = Gamma(1 - a) / rising(region, 2 * c - 1, -a)
+                    yield atom, size * Gegenbauer(-a, c - S.Half, 1 - 2 * z)
 
 
 def _first_kind(region: Region, n: Expr, x: Expr) -> Expr:

@@ -54,6 +54,11 @@ def hypergeometric(region: Region, above: list[Expr], below: list[Expr], z: Expr
         return power(region, 1 - z, -above[0])
     if (side := region.sign(z)) == 0:
         return S.One
+    if len(above) == 2 and not below and side < 0:  # it diverges unless it ends
+        for a, b in permutations(above):
+            is_polynomial = whole(a) and region.surely(-a, NONNEGATIVE)
+            if is_polynomial and (value := tricomi(region, a, a - b + 1, -1 / z)) is not None:
+                return power(region, -z, -a) * value
     if len(above) < len(below):
         return _bessels(region, above, below, z, side)
     if len(below) != 1 or len(above) > 2:
