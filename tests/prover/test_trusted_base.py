@@ -92,7 +92,8 @@ def test_every_derivative_matches_a_difference_quotient(seed):
 @pytest.mark.parametrize("seed", range(40))
 def test_no_axiom_fails_at_any_point(seed):
     random = Random(seed)
-    chosen = (pi, Floor(x - y), *(random_atom(random) for _ in range(6)))
+    special = Log(Gamma(random.choice(POSITIVE_ARGUMENTS))), Zeta(y + Rational(1, 2), 1)
+    chosen = (pi, Floor(x - y), *special, *(random_atom(random) for _ in range(6)))
     for point in random.sample(list(points()), 4):
         for conditions, (expr, signs) in axioms_of(chosen):
             if all(certified_sign(c.expr, point, 1) in c.signs for c in conditions):

@@ -18,7 +18,7 @@ from ..work.outcomes import Diverges, Stuck, Undefined
 from .expansions import Asymptotics, Expansion, Scaled, TooShort
 from .ledger import Entry, note
 from .monomials import shapes
-from .oscillation import near_antiderivative
+from .oscillation import is_oscillating, near_antiderivative
 from .scales import by_fastest_scale
 
 T = TypeVar("T")
@@ -282,10 +282,12 @@ def is_integrable(region: Region, expr: Expr, x: Symbol, point: Expr, side: int)
 
 def calming(region: Region, f: Expr, x: Symbol, point: Expr, rounds: int = 2) -> Expr:
     """An F that tends to 0 at the infinite point, for which f - F' may fall faster. Or else 0."""
-    found = near_antiderivative(f, x, rounds)
+    slopes = (derivative(atom.args[-1], x) for atom in atoms_of(f) if is_oscillating(atom, x))
     with suppress(Diverges, Stuck):
-        if limit(region, found, x, point, side_of(point)) == 0:
-            return found
+        if all(eventual_sign(region, slope, x, point, side_of(point)) for slope in slopes):
+            found = near_antiderivative(f, x, rounds)
+            if limit(region, found, x, point, side_of(point)) == 0:
+                return found
     return S.Zero
 
 

@@ -14,7 +14,7 @@ def is_oscillating(atom: Expr, x: Symbol) -> bool:
 
 
 def near_antiderivative(f: Expr, x: Symbol, rounds: int) -> Expr:
-    """A proposal F, in the hope that f - F' falls faster than f. It may divide by zero."""
+    """A proposal F, for which f - F' may fall faster than f. It divides by each phase's slope."""
     found = Add()
     for _ in range(rounds):
         steps = []

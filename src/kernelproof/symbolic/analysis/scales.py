@@ -4,11 +4,13 @@ It serves where two values agree to every order of a slower scale, as exp(1/x - 
 exp(1/x) do.
 """
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from sympy import Expr, S, Symbol
 
 from ..algebra.atoms import Atan, Exp, Log, Zeta
+from ..algebra.collecting import linear
 from ..algebra.normal import normal
 from ..algebra.values import atoms_of, depends, fresh, infinite, is_complex, mapped, replaced
 from ..signs.region import Region
@@ -19,6 +21,7 @@ from .expansions import Asymptotics, Expansion, Scaled, TooShort
 
 LENGTHS = (2, 4, 7)
 MAX_DEPTH = 14
+_MARK = Symbol("#mark")
 
 
 @dataclass(frozen=True)
@@ -30,10 +33,18 @@ class _Powers(Asymptotics):
     def _expanded(self, expr: Expr) -> Expansion:
         if expr == Log(self.x):
             return Expansion((Scaled(self.logarithm, S.Zero),))
-        power = normal(expr.args[0] / Log(self.x)) if isinstance(expr, Exp) else self.x
-        if expr.has(Log(self.x)) and not depends(power, self.x):
-            return Expansion((Scaled(S.One, expr.args[0]),))
+        is_power = isinstance(expr, Exp) and expr.has(Log(self.x))
+        line = linear(replaced(expr.args[0], {Log(self.x): _MARK}), _MARK) if is_power else None
+        if line and not any(depends(line[1], x) for x in (self.x, self.region.moving[-1])):
+            power = Expansion((Scaled(S.One, normal(line[1] * Log(self.x))),))
+            return self.product(power, self.expand(Exp(line[0])))
         return super()._expanded(expr)
+
+    def slow_exponents(self) -> Iterator[Expr]:
+        """Those of all the exponentials that were taken for coefficients."""
+        terms = (term for expansion in self._known.values() for term in expansion.terms)
+        atoms = dict.fromkeys(atom for term in terms for atom in atoms_of(term.coefficient))
+        return (atom.args[0] for atom in atoms if isinstance(atom, Exp))
 
 
 @dataclass(frozen=True)
@@ -111,7 +122,8 @@ class _Gruntz:
                 far = far.knowing(split.expr, frozenset({self.deeper().sign(split.expr)}))
             else:
                 power = normal(lead.scale / Log(w)) if lead else S.Zero
-                if any(depends(power, y) for y in (w, self.x)):
+                shares = (self.deeper().limit(g / logarithm) for g in expander.slow_exponents())
+                if any(depends(power, y) for y in (w, self.x)) or any(c != 0 for c in shares):
                     break
                 return (lead.coefficient if lead else S.Zero), power
         raise Stuck("a limit is not known closely enough")

@@ -299,7 +299,7 @@ def _closed(
         return None
     if (value := tabulated(region, f, x, lower, upper)) is not None:
         return value
-    if depth >= MAX_SUBSTITUTIONS:
+    if depth >= (1 if f.has(Bessel) else MAX_SUBSTITUTIONS):
         return None
     if (lower, upper) == (0, S.Infinity) and not depth and f.has(Exp):
         with suppress(Split, Stuck, Undefined):  # an even value may be easier on the whole line

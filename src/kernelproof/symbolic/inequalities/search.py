@@ -6,7 +6,7 @@ from functools import partial
 
 from sympy import Add, Expr, Mul, S, Symbol
 
-from ..algebra.atoms import Atan, Bessel, Erf, Exp, Log, Opaque, Special, Zeta
+from ..algebra.atoms import Atan, Bessel, Erf, Exp, Log, Opaque, Special, Total, Zeta
 from ..algebra.collecting import separated
 from ..algebra.normal import factors, normal
 from ..algebra.ring import ordered
@@ -171,6 +171,8 @@ def _tried(move: Move, region: Region, expr: Expr, wanted: Signs, depth: int) ->
 def _moves(region: Region, expr: Expr, wanted: Signs, depth: int) -> Iterator[Move]:
     prove = partial(_in_all_cases, depth=depth - 1)
     names = sorted(symbols_of(expr), key=lambda x: (-region.depth(x), ordered(x)))
+    if wanted == ZERO and expr.has(Total):  # a step of induction removes a sum
+        names.sort(key=lambda x: not x.is_integer)
     goals = []
     for x in names:
         for form in _forms(region, expr, x):

@@ -84,7 +84,7 @@ def _wave(angle: Expr) -> Axioms:
 
 def _enveloped(x: Expr, value: Expr, terms: Callable[[Expr, int], tuple[Expr, ...]]) -> Axioms:
     """A series of Euler and Maclaurin's, in x or in x - 1, errs by less than its next term."""
-    for shift in (0, 1) if x.as_coeff_Add()[0] >= 1 else (0,):
+    for shift in (0, 1) if symbols_of(x) and x.as_coeff_Add()[0] >= 1 else (0,):
         main, first, second = terms(y := x - shift, shift)
         yield _positive(main + first - value, Fact(y, POSITIVE))
         yield _positive(value - main - first + second, Fact(y, POSITIVE))

@@ -5,7 +5,7 @@ from itertools import combinations, permutations
 
 from sympy import Add, Expr, Mul, S, pi
 
-from ..algebra.atoms import Bessel, BesselI, BesselK, Exp, Gamma, Log, Sin, Zeta
+from ..algebra.atoms import Bessel, BesselI, BesselK, Exp, Gamma, Log, Sin, Special, Zeta
 from ..algebra.constants import vanishes_by_constants
 from ..algebra.identities import leads_negative
 from ..algebra.normal import cancelled, normal, vanishes
@@ -25,6 +25,8 @@ Relations = Callable[[Region, list[Expr]], Iterator[tuple[Expr, Expr]]]
 
 def is_identity(region: Region, gap: Expr) -> bool:
     """True only if the value is zero throughout the region. It may split."""
+    settled = (a for a in outer_atoms(gap) if isinstance(a, Special) and a.args[0].is_Integer)
+    gap = replaced(gap, {atom: atom.smooth(region, *atom.args) for atom in settled})
     gap = normal(gamma.reflected(region, unwound(region, normal(gap))))
     for relations in _RELATIONS:
         for _ in range(MAX_ROUNDS):
