@@ -153,6 +153,8 @@ def _chain_rule(region: Region, f: Expr, x: Symbol, depth: int) -> Expr:
     cofactors.pop(S.Zero, None)
     total = S.Zero
     for inner, cofactor in cofactors.items():
+        if any(isinstance(atom, Bessel) and depends(atom, x) for atom in outer_atoms(cofactor)):
+            continue  # its derivatives never end
         slope = derivative(inner, x)
         steps = [cancelled(cofactor / slope)]
         while steps[-1] != 0 and len(steps) <= MAX_DEPTH and not _has_pole(steps[-1], x):

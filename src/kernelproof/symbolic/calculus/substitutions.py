@@ -4,12 +4,21 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import NamedTuple
 
-from sympy import Expr, Mul, S, Symbol
+from sympy import Expr, Mul, S, Symbol, pi
 
 from ..algebra.atoms import Arbitrary, Bessel, Cos, Erf, Exp, Log, Sin
 from ..algebra.collecting import coefficients, linear, separated
-from ..algebra.normal import factors, normal
-from ..algebra.values import atoms_of, depends, derivative, fresh, mapped, outer_atoms, replaced
+from ..algebra.normal import factors, normal, whole
+from ..algebra.values import (
+    atoms_of,
+    depends,
+    derivative,
+    fresh,
+    infinite,
+    mapped,
+    outer_atoms,
+    replaced,
+)
 from ..analysis.roots import is_rational, zeros
 from ..signs.region import Region
 from ..signs.sets import NEGATIVE, POSITIVE
@@ -55,7 +64,7 @@ def candidates(
         return  # no other variable is better than its own argument
     waves = [atom for atom in atoms if isinstance(atom, Sin | Cos)]
     if waves and (angle := base_angle(waves, x)) is not None:
-        yield from _of_waves(inside, f, x, angle)
+        yield from _of_waves(inside, f, x, angle, (lower, upper))
     for new in dict.fromkeys(_inner_functions(f, atoms, x)):
         if new != x and depends(new, x):
             yield by_inverse(f, x, new, lower, upper)
@@ -123,7 +132,9 @@ def in_waves(f: Expr, x: Symbol, angle: Expr, c: Symbol, s: Symbol) -> Expr:
     return expanded(f)
 
 
-def _of_waves(inside: Region, f: Expr, x: Symbol, angle: Expr) -> Iterator[ChangeOfVariable]:
+def _of_waves(
+    inside: Region, f: Expr, x: Symbol, angle: Expr, ends: tuple[Expr, Expr]
+) -> Iterator[ChangeOfVariable]:
     """u = the cosine, the sine or the tangent of the half angle, if x stands only in waves."""
     c, s = fresh("c"), fresh("s")
     form = in_waves(f, x, angle, c, s) / derivative(angle, x)
@@ -135,8 +146,10 @@ def _of_waves(inside: Region, f: Expr, x: Symbol, angle: Expr) -> Iterator[Chang
         moved = at(inside, replaced(form, {new: u, other: root}), None, u)
         return moved / (root if new == s else -root)
 
+    quarters = (not infinite(end) and whole(2 * replaced(angle, {x: end}) / pi) for end in ends)
+    is_tabulated = all(quarters) and form.has(Exp, Log, Sin, Cos)
     for new, wave, other, partner in ((s, Sin, c, Cos), (c, Cos, s, Sin)):
-        signs = inside.signs(partner(angle)) if form.has(Exp, Log, Sin, Cos) else ()
+        signs = inside.signs(partner(angle)) if is_tabulated else ()
         if signs in (POSITIVE, NEGATIVE):
             yield ChangeOfVariable(wave(angle), partial(by_wave, new, other, min(signs)))
 
