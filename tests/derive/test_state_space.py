@@ -8,6 +8,7 @@ import pytest
 from kernelproof import InputError, RKHSNorm, Semiseparable, StateSpace, derive, gram
 from kernelproof.identify.formulas import compile_text
 from kernelproof.kernels.catalogue import SS_STATE
+from kernelproof.kernels.derivation import jobs
 from kernelproof.language.scope import Scope
 from kernelproof.runtime.jobs import decide
 
@@ -48,6 +49,13 @@ def test_a_kernel_of_order_two_gets_a_proved_model(kernel, options, values, part
     assert theory.formulas["order"] == "2" and theory.markov is None
     dense = compile_text(kernel, Scope())({"t": t[:, None], "s": t, **values})
     np.testing.assert_allclose(gram(theory, t, **values) @ np.eye(4), dense, atol=1e-14)
+
+
+def test_a_stationary_kernel_with_a_squared_wave_gets_a_stationary_model():
+    subject = jobs.subject("exp(-Abs(t - s))*cos(t - s)^2", ("-oo", "oo"), False, 1, Scope(), 60)
+    claim = jobs.state_space(subject, 60)[-1].assertions[0].statement
+    assert len(claim.readout) == 3 and "t" not in str(claim.covariance)
+    assert verdict(claim) == "proved"
 
 
 def test_the_model_by_which_gram_runs_ss_is_proved():

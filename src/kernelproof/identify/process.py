@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache, cached_property
 from itertools import islice
-from typing import NamedTuple
 
 import numpy as np
 
@@ -55,18 +54,6 @@ def _compiled(form: StateForm, scope: Scope, on: tuple[str, str]) -> _Compiled:
         required=tree.free_names(*nodes) - {"t", "s"},
         allowed=tree.free_names(*nodes, *assumptions) - {"t", "s"},
     )
-
-
-class MarkovPrograms(NamedTuple):
-    variance: Program
-    transition: Program
-    innovation: Program
-
-
-@cache
-def compiled(kernel: MarkovKernel) -> MarkovPrograms:
-    readings = reader.read_together(list(vars(kernel.markov).values()), kernel.scope)
-    return MarkovPrograms(*(compile_node(each.claim) for each in readings))
 
 
 @dataclass(frozen=True)

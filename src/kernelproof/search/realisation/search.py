@@ -7,10 +7,12 @@ from dataclasses import replace
 from functools import reduce
 from itertools import chain, islice
 
-from sympy import Add, Mul
+from sympy import Add, Mul, expand_mul
+from sympy.simplify.fu import TR8
 
 from ...memory import remembered
 from ...symbolic import spend
+from ...theorems.properties import require
 from ..validity.lemmas import DEAD_ENDS, STEPS_A_GOAL, Missing
 from ..validity.shapes import Factors, Target, halves, summands, swapped, tidy
 from .companions import Companion
@@ -77,10 +79,14 @@ def _modulated(target: Target) -> Iterator[State]:
 
 def _sums(target: Target, companion: Companion, tight: bool) -> Iterator[State]:
     """As the kernel is spelt, or by its modes. The orders of `tight` parts add up to its own."""
-    spellings = list(summands(target.expr)), modes(companion.later, companion.earlier)
-    for terms in spellings[: 1 + tight]:
+    linear = expand_mul(TR8(target.expr))  # with no products of waves
+    spellings = summands(target.expr), summands(linear), modes(companion.later, companion.earlier)
+    for terms in dict.fromkeys(map(tuple, spellings[: 2 + tight])):
         for pair in islice(halves(terms, Add, target), 4 * MAX_SPLITS):
             with suppress(*DEAD_ENDS):
+                require(
+                    target.shape() is None or pair[0].shape() is not None
+                )  # it stays stationary
                 orders = [len(companion_of(half).later) for half in pair]
                 if (sum(orders) == len(companion.later)) == tight:
                     yield reduce(operator.add, map(state_of, pair))

@@ -14,7 +14,6 @@ from ...language.tree import ZERO
 from ...symbolic import closed_form
 from ...theorems.domain import Domain, S, T
 from ...theorems.forms import form
-from ...theorems.states.models import Model
 from ...theorems.states.tables import Tableau
 from ..validity.samples import NOISE, doubles, least_eigenvalue, parameter_values, spread
 from ..validity.shapes import s, swapped, t
@@ -66,10 +65,6 @@ class State:
             return None
         pull = self.drift * self.covariance
         return self.short(self.covariance.diff(t) - pull - pull.T)
-
-    def model(self) -> Model:
-        parts = self.transition, self.covariance, self.readout, None, self.drift, self.diffusion()
-        return Model(*map(tableau, parts))
 
     def looks_valid(self) -> bool:
         noise = (

@@ -339,6 +339,7 @@ FOR_KERNELS = (
     gathered,
     strategies.terms,
     one_number,
+    of_the_angle,
     isotropic,
     strategies.outer_function,
     widening,
@@ -349,7 +350,6 @@ FOR_KERNELS = (
     anchored,
     embedded,
     by_sines,
-    of_the_angle,
     normalised,
     by_slope,
 )

@@ -10,8 +10,7 @@ from ...language.tree import ONE, ZERO, Node, Statement
 from ...verdict.derivation import FALSE_ONLY, Derivation, Obligation, Phrase
 from ..domain import Domain, S, T, at, slope
 from ..forms import form
-from ..properties import KernelProperty, Validity, on_a_line, require, symmetry
-from ..validity.closure import Valid
+from ..properties import KernelProperty, Validity, on_a_line, symmetry
 from .tables import (
     Tableau,
     dot,
@@ -117,20 +116,6 @@ def _positivity(model: Model, domain: Domain) -> Iterator[Obligation]:
             yield Obligation(statement, "The noise's covariance is positive semidefinite")
 
 
-def _dynamics(model: Model, domain: Domain) -> Iterator[Obligation]:
-    return (_by_equation if model.drift else _by_steps)(model, domain)
-
-
-def realised(model: Model, formula: Node, domain: Domain) -> Valid:
-    needs = *_consistency(model, domain), *_dynamics(model, domain), *_positivity(model, domain)
-    statements = [each.goal for each in needs if isinstance(each.goal, Statement)]
-    require(len(statements) == len(needs))
-    output = domain.pairs(form("a == b", a=formula, b=model.kernel()))
-    return Valid(
-        formula, domain, "the output of a state-space model is valid", (output, *statements)
-    )
-
-
 @dataclass(frozen=True)
 class HasModel(KernelProperty):
     model: Model
@@ -155,7 +140,7 @@ def by_model(goal: HasModel) -> Derivation:
         Obligation(symmetry(kernel, domain), "The kernel is symmetric", FALSE_ONLY),
         *_consistency(model, domain),
         Obligation(output, "The output has the kernel as its covariance", FALSE_ONLY),
-        *_dynamics(model, domain),
+        *(_by_equation if model.drift else _by_steps)(model, domain),
         *([valid] if is_own_state else _positivity(model, domain)),
     )
     return Derivation((GAUSS_MARKOV, *[LYAPUNOV] * bool(model.drift)), goal, obligations)
