@@ -97,7 +97,7 @@ def test_the_theorems_alone_prove_no_invalid_kernel(name, monkeypatch):
     monkeypatch.setattr(search, "looks_like_a_variogram", lambda *_: True)
     (case,) = (c for c in CORPUS + FURTHER if c["id"] == name)
     blind = search.Lemmas(verdict.STRATEGIES, verdict.variograms.STRATEGIES, depth=3)
-    assert verdict._derived(blind, *read(case["kernel"], case["on"], case["assuming"])) is None
+    assert verdict.derived(blind, *read(case["kernel"], case["on"], case["assuming"])) is None
 
 
 def test_a_fault_that_needs_a_billion_points_is_refuted_by_a_limit():
