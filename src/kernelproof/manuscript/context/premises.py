@@ -75,4 +75,4 @@ class Link:
 
     @property
     def is_in_chain(self) -> bool:
-        return len(self.run.signs) > 1
+        return len(self.run.signs) > 1 or bool(self.run.head)

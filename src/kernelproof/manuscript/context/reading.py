@@ -13,6 +13,7 @@ from ..document.lexemes import Lexeme, lexemes, spelt
 from ..document.paragraphs import ASIDE_MARK, MARK, Document, Maths, Paragraph, Setting, labels_in
 from ..formulas.nodes import symbols
 from ..formulas.relations import Run, read_formulas
+from ..formulas.tidying import BRACED
 from .premises import Link, Moment, Premise, Spot
 from .prose import abbreviations, declarations
 from .statements import PROPERTIES, predicates, role_of, stated
@@ -215,6 +216,15 @@ class _Reader:
         self, number: int, words: str, last: int, setting: Setting, cited: tuple[str, ...]
     ) -> None:
         maths, runs = self.document.formulas[number], self.runs[number]
+        if maths.is_display and runs and not runs[0].sides[0].tokens and self.shown >= 0:
+            # A display that opens with a relation goes on from the one before.
+            earlier = [x for x in self.runs[self.shown] if not x.is_condition]
+            before = next((x for x in reversed(earlier) if x.sides[-1].tokens), None)
+            if before:
+                opening = replace(
+                    runs[0], sides=(before.sides[-1], *runs[0].sides[1:]), head=before.first
+                )
+                runs = self.runs[number] = [opening, *runs[1:]]
         display = Display(maths, number, Spot(*maths.opening[1:]))
         since = words[words.rfind(f"⟦{self.shown}⟧") + 1 :]
         explains = not _CONCLUDING.search(re.sub(r"\b(ha(ve|s)|used?)\b", "", since))
@@ -238,7 +248,7 @@ class _Reader:
                 placed = run.printed(n), spots[n], Moment(number, count, n)
                 self.manuscript.premises.append(
                     premise(
-                        kind, head, body, *placed, number if is_proviso else last, serves,
+                        kind, head, body, *placed, number if is_proviso and run.words != BRACED[1:] else last, serves,
                         is_given=is_given or run.signs[n] in (":=", "=:"),
                         is_displayed=maths.is_display,
                     )

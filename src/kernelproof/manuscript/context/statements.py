@@ -76,6 +76,7 @@ def role_of(run: Run, n: int, is_later: bool) -> Purpose:
 
 def stated(run: Run) -> Iterator[Stated]:
     nodes = [side.node for side in run.sides]
+    nodes[0] = run.first.node
     start = 0  # of the latest stretch of equalities
     for n, sign in enumerate(run.signs):
         left, right = nodes[n], nodes[n + 1]
@@ -94,8 +95,8 @@ def _equal(first: Node, left: Node, sign: str, right: Node, n: int) -> Iterator[
     forward, backward = named_by(first, right), named_by(right, left)
     if forward and sign != "=:":
         yield "value", *forward, n
-    elif backward and sign != ":=" and (sign == "=:" or size(left) > 2):
-        yield "value" if sign == "=:" else "converse", *backward, n
+    elif backward and (sign != "=" or size(left) > 2):
+        yield "value" if sign != "=" else "converse", *backward, n
     if not forward and sign != "=:":
         yield "equation", first, right, n
 

@@ -115,6 +115,9 @@ def _as_latex(markdown: str) -> str:
 
 def _translated(match: re.Match[str]) -> str:
     maths, _, comment, role = match.groups()
+    before = match.string[: match.start()].rpartition("\n")[2]
+    if maths and maths[:2] == "$$" and re.search(r"\w", before) and not re.search("[=\n]", maths):
+        return maths[1:-1]  # some dialects double the dollars in running text too
     if maths:
         return re.sub(r"\n(?=[ \t]*\n)", "\n%", maths.replace("$`", "$").replace("`$", "$"))
     return f"% {comment}" if comment else f"${role}$" if role else "\n" * match[0].count("\n")

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 
 from ..document.lexemes import Lexeme
-from .tidying import ASIDE, GAP, ROW
+from .tidying import ASIDE, BRACED, GAP, ROW
 
 EQUALS = ("=", ":=", "=:")
 ORDERS = ("<", "<=", ">", ">=", "!=", r"\succ", r"\succeq", r"\prec", r"\preceq")
@@ -148,6 +148,8 @@ def _is_script(before: list[Lexeme]) -> bool:
 
 
 def _runs_on(last: Strand, gaps: list[str], new: Strand) -> bool:
+    if BRACED in gaps:
+        return False
     if not last.sides[-1] and not new.sides[0]:  # the relation is repeated after the break
         if last.signs:
             del last.sides[-1], last.signs[-1]

@@ -37,11 +37,17 @@ class Run:
     row: int = 0
     is_condition: bool = False
     subjects: tuple[Node, ...] = ()  # what shares the place of the first side, as in `a, b > 0`
+    head: Expression | None = None  # of the earlier display that it goes on from
+
+    @property
+    def first(self) -> Expression:
+        return self.head or self.sides[0]
 
     def printed(self, link: int) -> str:
         """What it has come to with this link: a chain of equalities keeps its first side."""
-        first = 0 if all(sign in EQUALS for sign in self.signs[:link]) else link
-        return as_latex((*self.sides[first].tokens, self.signs[link], *self.sides[link + 1].tokens))
+        is_equal = all(sign in EQUALS for sign in self.signs[:link])
+        first = self.first if is_equal else self.sides[link]
+        return as_latex((*first.tokens, self.signs[link], *self.sides[link + 1].tokens))
 
 
 def read_formulas(formulas: Iterable[Maths]) -> list[list[Run]]:

@@ -13,6 +13,7 @@ from ..document.lexemes import Lexeme, Stream, spelt
 from ..document.paragraphs import DISPLAYS
 
 GAP, ROW, ASIDE = r"\quad", r"\\", r"\intertext"
+BRACED = '"if a brace names it'  # words that make a row a proviso, which claims nothing
 OPERATOR_NAMES = """exp log ln sin cos tan cot sec csc sinh cosh tanh coth arcsin arccos arctan det
 min max sup inf lim limsup liminf arg dim ker deg gcd Pr Re Im"""
 _UNMARKED = re.compile(
@@ -50,7 +51,7 @@ _LOOKS = {
         allowbreak negthinspace negmedspace negthickspace hfill strut mathstrut relax qedhere small
         footnotesize scriptsize tiny normalsize large Large displaybreak nobreak IEEEyesnumber /
         IEEEnonumber delimsize centering noindent hline mathopen mathclose par qed unboldmath""",
-        _1="""label tag phantom vphantom hphantom color vspace eqno footnote noalign numberthis@
+        _1="""label tag phantom vphantom hphantom color vspace eqno footnote noalign require
         IEEEeqnarraymulticol""",
     ).items()
 }
@@ -76,13 +77,13 @@ _SPELLINGS = {
     r"\gets": r"\leftarrow",
 }
 _SPACES = frozenset((r"\,", r"\;", r"\:", r"\>", "~", "\\ ", r"\enspace", r"\thinspace", r"\space"))
+_BRACE = re.compile(r"\\(under|over)(brace|bracket)")
 _SIZE = re.compile(r"\\(m?left|m?right|middle|[bB]igg?[lrm]?)")
 _LAYOUT = re.compile(rf"\\(begin|end)\{{({DISPLAYS}|split|(align|gather|multlin)ed(at)?|math)\}}")
 _PAIRS = {
     (":", "="): ":=",
     ("=", ":"): "=:",
     (r"\not", "="): "!=",
-    ("|", "|"): r"\|",
     (r"\mid", r"\mid"): r"\|",
     (r"\lvert", r"\lvert"): r"\lVert",
     (r"\rvert", r"\rvert"): r"\rVert",
@@ -96,8 +97,48 @@ _PAIRS = {
 
 def tidied(tokens: list[Lexeme]) -> list[Lexeme]:
     with suppress(RecursionError):
-        return _tidied(tokens)
+        return _with_bars_paired(_tidied(tokens)) + _brace_names(tokens)
     return [tokens[0].respelt(r"\unreadable")]
+
+
+def _with_bars_paired(tokens: list[Lexeme]) -> list[Lexeme]:
+    """`||` is a double bar, except between two single ones, as in `|A||B|`."""
+    done: list[Lexeme] = []
+    opened = [False]  # whether a single bar is open, within each bracket
+    for token in tokens:
+        text = token.text
+        if text in ("(", "[", "{"):
+            opened.append(False)
+        elif text in (")", "]", "}") and opened[1:]:
+            opened.pop()
+        opened[-1] = (opened[-1] ^ (text == "|")) and text != "="
+        spelling = ("|", "|") if opened[-1] else (r"\|",)
+        done += map(token.respelt, spelling) if text == "||" else [token]
+    return done
+
+
+def _brace_names(tokens: list[Lexeme]) -> list[Lexeme]:
+    r"""`\underbrace{a + b}_{c}` gives `c` a value. Each becomes a row of its own."""
+    rows: list[Lexeme] = []
+    for n, token in enumerate(tokens):
+        if _BRACE.fullmatch(token.text):
+            stream = Stream(tokens[n + 1 :])
+            inside = _with_bars_paired(_group(stream))
+            note = _group(stream) if stream.skip("_") or stream.skip("^") else []
+            note = [x for x in note if x.text not in ("=", ":=", "=:")]
+            if (
+                note
+                and note[0].text[0] == "@"
+                and [x.text for x in note[1:2]] in ([], ["_"], ["("])
+            ):
+                rows += [
+                    token.respelt(ROW),
+                    token.respelt(BRACED),
+                    *inside,
+                    token.respelt("="),
+                    *note,
+                ]
+    return rows
 
 
 def _tidied(tokens: list[Lexeme]) -> list[Lexeme]:
@@ -115,6 +156,8 @@ def _replacement(token: Lexeme, stream: Stream) -> list[Lexeme]:
     text = token.text
     if text.isascii() and text.isalpha():
         return _letters(token, stream)
+    if text == "|" and stream.skip("|"):
+        return [token.respelt("||")]
     if text in ("^", "_"):
         script = _group(stream)
         return [token, *_braced(script, token)] if script else []
@@ -157,7 +200,7 @@ def _command(token: Lexeme, stream: Stream) -> list[Lexeme]:
         return [token] * (text == r"\begin{array}")
     if text in (r"\overset", r"\stackrel", r"\underset"):
         return _stacked(token, _group(stream), _group(stream))
-    if re.fullmatch(r"\\(under|over)(brace|bracket)", text):
+    if _BRACE.fullmatch(text):
         return _without_note(stream)
     if text in (ASIDE, r"\shortintertext"):
         return [token.respelt(each) for each in (ROW, ASIDE, ROW)] if stream.argument() else []

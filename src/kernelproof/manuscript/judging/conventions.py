@@ -2,8 +2,10 @@
 
 from dataclasses import replace
 
-from ...language.tree import ONE, ZERO, Node, call, rebuild
-from ..formulas.nodes import SLOT, Blot, Glyph, calls, mentioned, replaced, symbols
+from ...language.tree import ONE, ZERO, Call, Node, call, rebuild
+from ..formulas.letters import density_parts
+from ..formulas.nodes import is_call, NOTHING, SLOT, Blot, Glyph, calls, mentioned, replaced, symbols
+from ..formulas.relations import Run
 from .wording import latex
 
 _KERNELS = ("k", "K", "kappa")
@@ -67,3 +69,38 @@ def reproduced(left: Node, right: Node) -> tuple[Node, Node] | None:
         return node
 
     return read(left), read(right)
+
+
+def explicit(side: Node, run: Run) -> Node:
+    """With what its chain shows: the variable of `N(m, S)`, and that of the `q` in `E_q`."""
+    densities = [
+        x for each in (run.first, *run.sides) for x in sorted(symbols(each.node), key=repr)
+    ]
+    subjects = (density_parts(run.first.node) or ((), ()))[0]
+    if (
+        isinstance(side, Call)
+        and side.name == "Normal"
+        and len(side.args) == 2
+        and len(subjects) == 1
+    ):
+        return call("Normal", *subjects, *side.args)
+
+    def read(node: Node) -> Node:
+        if isinstance(node, Glyph | Blot):
+            return node
+        node = rebuild(node, read)
+        match node:
+            case Call("E", [body, Blot([letter])]) if not is_call(body, "given"):
+                own = {
+                    x: found[0]
+                    for x in densities
+                    if (found := density_parts(x)) and letter == f"@{x.stem}"
+                }
+                if len(own) == 1 and all(isinstance(x, Glyph) for x in next(iter(own.values()))):
+                    ((density, variables),) = own.items()
+                    node = call("*", density, body)
+                    for variable in variables:
+                        node = call("integral", node, variable, NOTHING, NOTHING)
+        return node
+
+    return read(side)

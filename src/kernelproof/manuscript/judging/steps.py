@@ -30,7 +30,7 @@ from ..formulas.nodes import (
     symbols,
 )
 from . import hypotheses, slips, spectra
-from .conventions import is_constant
+from .conventions import explicit, is_constant
 from .rendering import Translation
 from .shapes import SCALAR, Unfit
 from .translation import translate
@@ -69,7 +69,12 @@ class _Failing:
 
 def judge_link(knowledge: Knowledge) -> Ruling:
     try:
-        return _Judge(knowledge).ruling()
+        link, ruling = knowledge.link, _Judge(knowledge, as_law=True).ruling()
+        is_density_too = link.sign == "=" and law_of(link.left.node, link.sign, link.right.node)
+        if is_density_too and ruling.standing != "proved" and knowledge.values(link.left.node):
+            other = _Judge(knowledge, as_law=False).ruling()
+            return other if other.standing in ("proved", "query", "repeated") else ruling
+        return ruling
     except RecursionError:
         return Ruling(knowledge.link, "unchecked", "not read: it is nested too deeply")
     except CancelledError:
@@ -79,23 +84,24 @@ def judge_link(knowledge: Knowledge) -> Ruling:
 
 
 class _Judge:
-    def __init__(self, knowledge: Knowledge) -> None:
+    def __init__(self, knowledge: Knowledge, as_law: bool) -> None:
         self.knowledge, self.link = knowledge, knowledge.link
-        self.sign = _SIGNS.get(self.link.sign, "")
-        self.left, self.right = self.link.left.node, self.link.right.node
-        if law := law_of(self.left, self.link.sign, self.right):
+        link, head = self.link, self.link.run.first.node
+        self.sign = _SIGNS.get(link.sign, "")
+        self.left, self.right = (explicit(side.node, link.run) for side in (link.left, link.right))
+        if as_law and (law := law_of(link.left.node, link.sign, link.right.node)):
             subject, known = next(children(law[0])), conditions(law[0], knowledge)
-            self.sign, self.right = "~", law[1]
-            self.left = call("given", subject, call("list", *known))
+            self.sign, self.left, self.right = (
+                "~",
+                call("given", subject, call("list", *known)),
+                law[1],
+            )
         self.bare = Version(self.left, self.right)
         is_loose = any(map(is_constant, symbols(self.left, self.right)))
-        if (is_loose and self.sign == "==") or self.link.sign == r"\propto":
-            varying = _varying(self.link.run.sides[0].node)
-            slack = "*" if self.link.sign == r"\propto" else "+"
-            self.bare, self.sign = (
-                replace(self.bare, slack=slack, varying=varying),
-                "==" * bool(varying),
-            )
+        if (is_loose and self.sign == "==") or link.sign == r"\propto":
+            varying, slack = _varying(head), "*" if link.sign == r"\propto" else "+"
+            self.bare = replace(self.bare, slack=slack, varying=varying)
+            self.sign = "==" if varying else ""
         self.asked: dict[tuple[str, ...], Result | str] = {}
         self.failures: list[_Failing] = []
         self.obstacle = ""
