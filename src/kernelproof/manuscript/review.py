@@ -6,6 +6,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
 
+from threadpoolctl import threadpool_limits
+
 from ..errors import InputError
 from ..runtime.workers import cores
 from .context.knowledge import Customs, Knowledge
@@ -80,9 +82,12 @@ def review(
     rulings: dict[Moment, Ruling] = {}
     pending = [link for display in chosen for link in display.links]
     while pending:  # and then the steps that their proofs rest on, in case one of those fails
-        rulings |= _judged(pending, customs, progress)
+        with threadpool_limits(1):  # our matrices are tiny, and the workers need the cores
+            rulings |= _judged(pending, customs, progress)
         runs = {x.at[:2] for each in rulings.values() for x in each.premises}
-        pending = [link for at, link in links.items() if at[:2] in runs and at not in rulings]
+        starts = {id(each.link.left) for each in rulings.values()}
+        needed = (x for x in links.values() if x.at[:2] in runs or id(x.right) in starts)
+        pending = [link for link in needed if link.at not in rulings]
     waivers = {each.number: each.waiver for each in manuscript.displays if each.waiver is not None}
     rulings = _counted_once(rulings, waivers)
     displays = (Reviewed(each, tuple(rulings[x.at] for x in each.links)) for each in chosen)
@@ -108,10 +113,11 @@ def _judged(
 def _counted_once(rulings: dict[Moment, Ruling], waivers: dict[int, str]) -> dict[Moment, Ruling]:
     """What only carries a queried formula on is neither proved nor a second query."""
     spoilt: dict[Moment, Spot] = {}
-    found = {}
+    found, ends = {}, {id(each.link.right): at for at, each in rulings.items()}
     for at, ruling in sorted(rulings.items()):
         sources = [spoilt[x.at] for x in ruling.premises if x.at in spoilt]
-        sources += [spoilt[before]] if (before := at._replace(link=at.link - 1)) in spoilt else []
+        before = ends.get(id(ruling.link.left), at)
+        sources += [spoilt[before]] if before in spoilt else []
         if ruling.standing == "query" and at.formula in waivers:
             reason = f"waived: {waivers[at.formula] or 'by a comment'}"
             ruling = replace(ruling, standing="waived", reason=reason)

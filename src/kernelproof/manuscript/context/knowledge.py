@@ -45,7 +45,11 @@ class Customs:
                     self.transposed[node] |= {side} if use == "transposed" else set()
         for premise in manuscript.premises:
             if premise.kind == "equation" and not any(calls(premise.head, *MOMENTS)):
-                new = {x for x in symbols(premise.head, premise.body) if self.is_new(x, premise.at)}
+                named = symbols(premise.head, premise.body)
+                new = {x for x in named if self.is_new(x, premise.at) and not premise.at.link}
+                new -= {
+                    x for x in new if replace(x, is_bold=True) in manuscript.firsts.keys() - {x}
+                }
                 for glyph, value in solutions(premise.head, premise.body, new):
                     solved = replace(premise, kind="converse", head=glyph, body=value)
                     self.about[glyph.family].append(solved)

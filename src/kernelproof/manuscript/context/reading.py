@@ -243,12 +243,13 @@ class _Reader:
             serves = min(
                 number if is_aside else _EVERYWHERE, self.served if explains else _EVERYWHERE
             )
+            reach = number if is_proviso and run.words != BRACED[1:] else last
             spots = [Spot(display.spot.file, x.line or display.spot.line) for x in run.sides[1:]]
             for kind, head, body, n in stated(run):
                 placed = run.printed(n), spots[n], Moment(number, count, n)
                 self.manuscript.premises.append(
                     premise(
-                        kind, head, body, *placed, number if is_proviso and run.words != BRACED[1:] else last, serves,
+                        kind, head, body, *placed, reach, serves,
                         is_given=is_given or run.signs[n] in (":=", "=:"),
                         is_displayed=maths.is_display,
                     )

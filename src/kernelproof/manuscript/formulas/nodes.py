@@ -1,15 +1,19 @@
 """A formula as a tree of calls, whose leaves are the author's symbols."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property, wraps
+from itertools import chain
+from typing import TypeVar
 
-from ...language.tree import Call, Node, children, rebuild, walk
+from ...language.tree import Call, Node, children, rebuild
 from .tidying import OPERATOR_NAMES
 
 # Each has its body first and its variable second.
 BINDERS = ("sum", "product", "integral", "limit", "argmin", "argmax", "minimum", "maximum")
 MOMENTS = ("E", "Var", "Cov")  # each has the law that it is under as its last argument
+Found = TypeVar("Found")
 NOTHING = Call("nothing", ())
 
 
@@ -23,6 +27,13 @@ class Glyph(Node):
     args: tuple[Node, ...] = ()
     is_word: bool = False
     printed: str = field(default="", compare=False, repr=False)
+
+    def __hash__(self) -> int:
+        return self._hash
+
+    @cached_property
+    def _hash(self) -> int:
+        return hash((self.stem, self.is_bold, self.indices, self.args))
 
     @property
     def letter(self) -> str:
@@ -62,16 +73,48 @@ def calls(node: Node, *names: str) -> Iterator[Call]:
     return (part for part in parts(node) if isinstance(part, Call) and part.name in names)
 
 
-def parts(node: Node) -> Iterator[Node]:
+def _remembered(find: Callable[[Node], Found]) -> Callable[[Node], Found]:
+    """Trees share most of their nodes, and hashing one costs as much as walking it."""
+
+    @wraps(find)
+    def lookup(node: Node) -> Found:
+        memory = vars(node)
+        if find.__name__ not in memory:
+            memory[find.__name__] = find(node)
+        found: Found = memory[find.__name__]
+        return found
+
+    return lookup
+
+
+@_remembered
+def parts(node: Node) -> tuple[Node, ...]:
     """The tree, but not the indices or the arguments of its symbols."""
-    yield node
-    if not isinstance(node, Glyph | Blot):
-        for child in children(node):
-            yield from parts(child)
+    inside = () if isinstance(node, Glyph | Blot) else children(node)
+    return node, *chain.from_iterable(map(parts, inside))
+
+
+@_remembered
+def _symbols(node: Node) -> frozenset[Glyph]:
+    own = [node] if isinstance(node, Glyph) else []
+    return frozenset(own).union(*map(_symbols, () if own else children(node)))
+
+
+@_remembered
+def _mentioned(node: Node) -> frozenset[Glyph]:
+    own = node.letters if isinstance(node, Blot) else [node] if isinstance(node, Glyph) else []
+    return frozenset(own).union(*map(_mentioned, children(node)))
+
+
+def mapped(node: Node, change: Callable[[Node], Node]) -> Node:
+    """The node with `change` applied to each child."""
+    if isinstance(node, Call):
+        return Call(node.name, tuple(map(change, node.args)))
+    return node if isinstance(node, Blot) or not any(children(node)) else rebuild(node, change)
 
 
 def symbols(*nodes: Node) -> set[Glyph]:
-    return {part for node in nodes for part in parts(node) if isinstance(part, Glyph)}
+    return set().union(*map(_symbols, nodes))
 
 
 def outside(node: Node) -> set[Glyph]:
@@ -83,22 +126,23 @@ def outside(node: Node) -> set[Glyph]:
 
 def mentioned(*nodes: Node) -> set[Glyph]:
     """Every symbol, wherever it stands."""
-    every = [part for node in nodes for part in walk(node)]
-    blotted = (letter for part in every if isinstance(part, Blot) for letter in part.letters)
-    return {*(part for part in every if isinstance(part, Glyph)), *blotted}
+    return set().union(*map(_mentioned, nodes))
 
 
 def replaced(node: Node, values: Mapping[Node, Node]) -> Node:
-    if node in values:
+    """With other symbols, or with values for them. What is not read is so no longer the same."""
+    if isinstance(node, Glyph) and node in values:
         return values[node]
+    if _mentioned(node).isdisjoint(values):
+        return node
     if isinstance(node, Blot):
-        is_touched = node.letters & {old for old, new in values.items() if old != new}
-        return Call("unread", (node, *values.values())) if is_touched else node
-    return rebuild(node, lambda child: replaced(child, values))
+        changed = [new for old, new in values.items() if old != new and old in node.letters]
+        return Call("unread", (node, *changed)) if changed else node
+    return mapped(node, lambda child: replaced(child, values))
 
 
 def size(node: Node) -> int:
-    return sum(1 for _ in parts(node))
+    return len(parts(node))
 
 
 _FONTS = {"bold": "boldsymbol", **{x: f"math{x}" for x in ("cal", "bb", "frak", "sf", "rm")}}

@@ -85,7 +85,8 @@ def _operands(scanner: Scanner, runs_on: bool = True) -> tuple[tuple[Node, ...],
     if scanner.peek() in _BRACKETS:
         return letters.arguments(scanner.enclosed(), scanner), True
     if scanner.peek() == "{":
-        return (scanner.factor(),), False
+        group = scanner.read(scanner.enclosed())
+        return (_powered(group, scanner.scripts()[1], scanner),), False
     run = [call("-", scanner.factor()) if scanner.skip("-") else scanner.factor()]
     while runs_on and scanner.at_factor() and re.match(r"@(?![EN]\.)|\d", scanner.peek()):
         run.append(scanner.factor())

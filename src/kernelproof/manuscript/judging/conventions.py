@@ -2,9 +2,20 @@
 
 from dataclasses import replace
 
-from ...language.tree import ONE, ZERO, Call, Node, call, rebuild
+from ...language.tree import ONE, ZERO, Call, Node, call
 from ..formulas.letters import density_parts
-from ..formulas.nodes import is_call, NOTHING, SLOT, Blot, Glyph, calls, mentioned, replaced, symbols
+from ..formulas.nodes import (
+    NOTHING,
+    SLOT,
+    Blot,
+    Glyph,
+    calls,
+    is_call,
+    mapped,
+    mentioned,
+    replaced,
+    symbols,
+)
 from ..formulas.relations import Run
 from .wording import latex
 
@@ -57,7 +68,7 @@ def reproduced(left: Node, right: Node) -> tuple[Node, Node] | None:
 
     def read(node: Node) -> Node:
         if not isinstance(node, Glyph):
-            return node if isinstance(node, Blot) else rebuild(node, read)
+            return node if isinstance(node, Blot) else mapped(node, read)
         points = [x for x in node.args if x != SLOT]
         if node in features or (node in kernels and len(points) == 1):
             return section((points or node.indices)[0])
@@ -88,7 +99,7 @@ def explicit(side: Node, run: Run) -> Node:
     def read(node: Node) -> Node:
         if isinstance(node, Glyph | Blot):
             return node
-        node = rebuild(node, read)
+        node = mapped(node, read)
         match node:
             case Call("E", [body, Blot([letter])]) if not is_call(body, "given"):
                 own = {

@@ -6,10 +6,10 @@ A conditional density is a ratio of joint ones, and a marginal one is the integr
 from collections import Counter
 from collections.abc import Iterator
 
-from ...language.tree import ONE, Call, Node, call, rebuild
+from ...language.tree import ONE, Call, Node, call
 from ..formulas.expressions import product
-from ..formulas.letters import density_parts
-from ..formulas.nodes import NOTHING, Blot, Glyph, mentioned, symbols
+from ..formulas.letters import density_parts, is_density
+from ..formulas.nodes import NOTHING, Blot, Glyph, calls, mapped, mentioned, symbols
 from .wording import latex
 
 
@@ -31,7 +31,7 @@ def as_joint(left: Node, right: Node) -> tuple[Node, Node] | None:
             known = variables.intersection(found[1])
             above, below = _joint(node, {*found[0], *known}), _joint(node, known)
             return call("/", above, below) if known else above
-        return _marginal(rebuild(node, read))
+        return _marginal(mapped(node, read))
 
     return read(left), read(right)
 
@@ -65,3 +65,19 @@ def _marginal(node: Node) -> Node:
                     kept = (x if power > 0 else call("/", ONE, x) for x, power in free)
                     return product([_joint(joint, set(args) - {variable}), *kept])
     return node
+
+
+def normalisations(left: Node, right: Node) -> Iterator[tuple[Node, Node]]:
+    """What each density integrates to, where it is the weight of an integral."""
+    integrals = [x for side in (left, right) for x in calls(side, "integral")]
+    bound = {x.args[1] for x in integrals}
+    weights = (
+        (factor, x.args[1])
+        for x in integrals
+        for factor, power in _factors(x.args[0])
+        if power > 0 and x.args[2:] == (NOTHING, NOTHING) and is_density(factor)
+        if isinstance(factor, Glyph) and bound.intersection(factor.args) == {x.args[1]}
+    )
+    for weight, variable in dict.fromkeys(weights):
+        whole = call("integral", weight, variable, NOTHING, NOTHING)
+        yield whole, _marginal(whole)

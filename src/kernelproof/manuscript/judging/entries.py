@@ -3,9 +3,9 @@
 from collections.abc import Set
 from dataclasses import replace
 
-from ...language.tree import ONE, Call, Node, call, number, rebuild
+from ...language.tree import ONE, Call, Node, call, number
 from ..formulas.expressions import product
-from ..formulas.nodes import NOTHING, Blot, Glyph, is_call, mentioned, symbols
+from ..formulas.nodes import NOTHING, Blot, Glyph, is_call, mapped, mentioned, symbols
 
 
 def as_wholes(left: Node, right: Node, by_columns: bool) -> tuple[Node, Node] | None:
@@ -17,8 +17,8 @@ def as_wholes(left: Node, right: Node, by_columns: bool) -> tuple[Node, Node] | 
             return node
         match node:
             case Call("sum", [body, index, low, _]) if low in (ONE, NOTHING):
-                return _Stack(index, wholes, by_columns).summed(body) or rebuild(node, read)
-        return rebuild(node, read)
+                return _Stack(index, wholes, by_columns).summed(body) or mapped(node, read)
+        return mapped(node, read)
 
     found = read(left), read(right)
     return found if found != (left, right) else None

@@ -97,7 +97,10 @@ def equations(glyphs: set[Glyph], knowledge: Knowledge) -> list[Premise]:
     found = []
     for each in knowledge.all_near("equation", "value"):
         named = {x for x in symbols(each.head, each.body) if x.letter != "I"}
-        is_recent = each.is_given or each.setting.subsection == knowledge.link.setting.subsection
+        between = sum(
+            each.at.formula < n < knowledge.link.at.formula for n in knowledge.customs.displays
+        )
+        is_recent = each.is_given or between < (2 if each.is_displayed else 6)
         is_tied = named & glyphs and len(named - glyphs) <= bool(
             any(calls(each.head, "E", "Var", "Cov"))
         )

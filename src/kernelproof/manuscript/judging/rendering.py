@@ -6,6 +6,7 @@ from ...language import tree
 from ...language.printer import text
 from ...language.tree import ONE, Call, Node, Symbol, call
 from ..context.premises import Premise
+from ..formulas.nodes import mapped
 from .shapes import Outline
 
 _RANGED = {"sum": "Sum", "product": "Product", "integral": "Integral"}
@@ -20,6 +21,7 @@ class Translation:
     sorts: dict[Node, str]  # of the author's symbols
     opaque: list[str]  # what stands as an unknown, as printed
     is_tied: bool  # an equation is assumed
+    is_guessed: bool = False  # its sizes could be matched in other ways
     strain: int = 0  # how far the sorts are from the likeliest
     assuming: list[str] = field(default_factory=list)
     functions: list[str] = field(default_factory=list)
@@ -40,7 +42,7 @@ def space(rows: Node, columns: Node) -> str:
 
 
 def _spelt(node: Node) -> Node:
-    node = tree.rebuild(node, _spelt)
+    node = mapped(node, _spelt)
     match node:
         case Call(name, [body, *span]) if name in _RANGED:
             return call(_RANGED[name], body, call("", *span))

@@ -5,6 +5,7 @@ from itertools import count
 
 from ...language import tree
 from ...language.tree import ONE, ZERO, Call, Node, Symbol, call
+from ..formulas.nodes import mapped
 
 Outline = tuple[Node, Node]  # rows and columns
 Fitted = tuple[Node, Outline]
@@ -22,6 +23,7 @@ class Fitter:
         self.sorts = sorts
         self._sizes: dict[Node, Node] = {}
         self._count = count()
+        self.identities: dict[str, list[Node]] = {x: [] for x in sorts if sorts[x] == "identity"}
         self.outlines = {name: self._outline(sort) for name, sort in sorts.items()}
 
     def _open(self) -> Node:
@@ -36,7 +38,7 @@ class Fitter:
     def settled(self, node: Node) -> Node:
         if isinstance(node, Symbol):
             return self.settled(self._sizes[node]) if node in self._sizes else node
-        return tree.rebuild(node, self.settled)
+        return mapped(node, self.settled)
 
     def unify(self, a: Node, b: Node) -> None:
         a, b = self.settled(a), self.settled(b)
@@ -75,7 +77,8 @@ class Fitter:
     def __call__(self, node: Node) -> Fitted:
         match node:
             case Symbol(name) if self.sorts[name] == "identity":
-                return call("eye", size := self._open()), (size, size)
+                self.identities[name].append(size := self._open())
+                return call("eye", size), (size, size)
             case Symbol(name) | tree.Term(name) | tree.Unknown(name):
                 return node, self.outlines[name]
             case Call():
@@ -83,7 +86,7 @@ class Fitter:
             case tree.Piecewise(values, conditions):
                 cases, shape = self.alike(*values)
                 return tree.Piecewise(tuple(cases), tuple(map(self.number, conditions))), shape
-        return tree.rebuild(node, self.number), SCALAR
+        return mapped(node, self.number), SCALAR
 
     def _operation(self, node: Call) -> Fitted:
         name = node.name
@@ -150,7 +153,7 @@ class Fitter:
                 return call(name, self.number(body), variable), SCALAR
             case _, [inner]:
                 return self._function(name, *self(inner))
-        return tree.rebuild(node, self.number), SCALAR
+        return mapped(node, self.number), SCALAR
 
     def _function(self, name: str, inner: Node, shape: Outline) -> Fitted:
         rows, columns = shape

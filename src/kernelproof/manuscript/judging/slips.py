@@ -1,69 +1,98 @@
-"""The formulas that one slip of the pen would turn into this one, the likeliest first."""
+"""The formulas that one slip of the pen would turn into this one."""
 
-from collections.abc import Iterator
-from fractions import Fraction
+from collections.abc import Iterator, Set
+from enum import IntEnum
+from typing import NamedTuple
 
-from ...language.tree import Call, Node, Number, call, number
-from ..formulas.nodes import BINDERS, Blot, Glyph, is_call
-from .wording import quoted
+from ...language.tree import Call, Constant, Node, Number, call, free_names, number
+from ..formulas.nodes import BINDERS, MOMENTS, Blot, is_call, symbols
 
-Mended = tuple[int, Node, Node, Node]  # how unlikely it is, the whole, the part, and its cure
 _HALF = call("/", number(1), number(2))
+_TWINS = {"sin": "cos", "cos": "sin", "Min": "Max", "Max": "Min"}
 
 
-def mended(node: Node, role: str = "side") -> Iterator[Mended]:
-    """`role` is the name of the call that the node stands in."""
-    for rank, cure in _cures(node, role):
-        yield rank, cure, node, cure
-    if isinstance(node, Call):
-        count = 1 if is_call(node, *BINDERS, "derivative", "E", "Var") else len(node.args)
-        for n, arg in enumerate(node.args[:count]):
-            for rank, new, part, cure in mended(
-                arg, "exponent" if node.name == "^" and n else node.name
-            ):
-                yield rank, Call(node.name, (*node.args[:n], new, *node.args[n + 1 :])), part, cure
+class Lapse(IntEnum):
+    """The likeliest first."""
+
+    SIGN, TRANSPOSE, INVERSE, ORDER, DOUBLING, NUMBER, POWER, FRACTION, FACTOR, NAME = range(10)
 
 
-def _cures(node: Node, role: str) -> Iterator[tuple[int, Node]]:
+class Mending(NamedTuple):
+    lapse: Lapse
+    whole: Node
+    part: Node
+    cure: Node
+
+
+def mendings(node: Node, sound: Set[Node] = frozenset(), role: str = "side") -> Iterator[Mending]:
+    """`role` is the name of the call that the node stands in. `sound` terms are left alone."""
+    if sound and node in sound:
+        return
+    yield from (Mending(lapse, cure, node, cure) for lapse, cure in _cures(node, role))
+    if not isinstance(node, Call) or node.name in ("eye", "zeros"):
+        return
+    has_body = node.name in (*BINDERS, *MOMENTS, "derivative", "Gradient") and node.name != "Cov"
+    kept = sound if (node.name, role) == ("+", "side") else frozenset()
+    for n, arg in enumerate(node.args[: 1 if has_body else None]):
+        for each in mendings(arg, kept, "exponent" if node.name == "^" and n else node.name):
+            whole = Call(node.name, (*node.args[:n], each.whole, *node.args[n + 1 :]))
+            is_faint = each.part is arg and not symbols(arg)  # a bare number would not show where
+            yield Mending(each.lapse, whole, *((node, whole) if is_faint else each[2:]))
+
+
+def _cures(node: Node, role: str) -> Iterator[tuple[Lapse, Node]]:
     if is_call(node, "row", "list", "nothing", "given") or isinstance(node, Blot):
         return
-    if (role not in ("*", "-", "transpose", "/") and not is_call(node, "Normal")) or role == "+":
-        negative = node.args[0] if isinstance(node, Call) and node.name == "-" else call("-", node)
-        yield 0, negative
-        yield from ((2, call("*", factor, node)) for factor in (number(2), _HALF))
+    is_term = role not in ("*", "-", "transpose", "/") and not (
+        role == "side" and is_call(node, "Normal")
+    )
+    if is_term:
+        is_negative = isinstance(node, Call) and node.name == "-"
+        yield (
+            Lapse.SIGN,
+            node.args[0] if isinstance(node, Call) and is_negative else call("-", node),
+        )
+        scales = (
+            (number(2), _HALF) if role != "exponent" or symbols(node) or free_names(node) else ()
+        )
+        yield from ((Lapse.DOUBLING, call("*", factor, node)) for factor in scales)
     match node:
+        case Number(value):
+            others = {value + 1, value - 1, value * 2, value / 2, value * value} - {value, 0}
+            yield from (
+                (Lapse.NUMBER, Number(x))
+                for x in sorted(others)
+                if value > 0 and x.denominator == 1
+            )
+            return
         case Call("transpose", [inner]):
-            yield 1, inner
+            yield Lapse.TRANSPOSE, inner
+        case Call("inv", [inner]) | Call("^", [inner, Number(-1)]):
+            yield Lapse.INVERSE, inner
         case Call("^", [base, exponent]):
-            yield 1, base
-            if exponent != number(-1):
-                yield 3, call("^", base, call("*", number(2), exponent))
+            yield from (
+                (Lapse.POWER, x) for x in (base, call("^", base, call("*", number(2), exponent)))
+            )
         case Call("/", [above, below]):
-            yield from ((2, call("/", below, above)), (3, call("*", above, below)))
-            yield from [(2, above)] * isinstance(below, Number)
+            cures = call("/", below, above), call("*", above, below), above
+            yield from ((Lapse.FRACTION, x) for x in cures)
         case Call("*", factors):
             for n, factor in enumerate(factors):
                 before, after = factors[:n], factors[n + 1 :]
-                if after:
-                    yield 1, call("*", *before, after[0], factor, *after[1:])
-                yield 3, call("*", *before, *after) if len(factors) > 2 else (*before, *after)[0]
-                yield from ((4, call("*", *factors, factor)),) * isinstance(factor, Glyph)
+                yield from [
+                    (Lapse.ORDER, call("*", *before, *after[:1], factor, *after[1:]))
+                ] * bool(after)
+                yield (
+                    Lapse.FACTOR,
+                    call("*", *before, *after) if factors[2:] else (*before, *after)[0],
+                )
         case Call("sqrt", [inner]):
-            yield 3, inner
-        case Call("sin" | "cos" | "Min" | "Max" as name, args):
-            yield 3, Call({"sin": "cos", "cos": "sin", "Min": "Max", "Max": "Min"}[name], args)
-        case Number(value) if value > 0:
-            others = {value + 1, value - 1, value * 2, value / 2, value * value} - {value}
-            yield from (
-                (2, Number(Fraction(x))) for x in sorted(others) if x and x.denominator == 1
-            )
-    if isinstance(node, Glyph) or is_call(node, "+", "*"):
-        yield from [(1, call("transpose", node))] * (role != "transpose")
-        yield from (
-            (rank, call("^", node, number(p))) for rank, p in ((1, -1), (2, 2)) if role != "^"
-        )
-        yield from [(3, call("sqrt", node))] * (role in ("/", "*"))
-
-
-def described(part: Node, cure: Node) -> str:
-    return f"write {quoted(cure)} for {quoted(part)}"
+            yield Lapse.POWER, inner
+        case Call(name, args) if name in _TWINS:
+            yield Lapse.NAME, Call(_TWINS[name], args)
+    if role != "exponent" and not is_call(node, "-", "Normal"):
+        if role != "transpose" and not isinstance(node, Constant):
+            yield Lapse.TRANSPOSE, call("transpose", node)
+        if role not in ("^", "inv"):
+            yield Lapse.INVERSE, call("^", node, number(-1))
+            yield from ((Lapse.POWER, x) for x in (call("^", node, number(2)), call("sqrt", node)))

@@ -1,5 +1,6 @@
 """The verdict on one step. A failure is a query only if one slip explains it."""
 
+import re
 from collections.abc import Iterator
 from concurrent.futures import CancelledError
 from contextlib import suppress
@@ -29,19 +30,22 @@ from ..formulas.nodes import (
     size,
     symbols,
 )
-from . import hypotheses, slips, spectra
+from . import hypotheses, spectra
 from .conventions import explicit, is_constant
 from .rendering import Translation
 from .shapes import SCALAR, Unfit
-from .translation import translate
-from .trials import agrees, has_stray, is_hopeless
-from .unfolding import Version, cores, versions
+from .slips import Lapse, mendings
+from .translation import Manner, translate
+from .trials import agrees, has_stray, is_hopeless, lapses
+from .unfolding import Version, cores, terms_of, versions
 from .wording import latex, quoted
 
 Standing = Literal["proved", "query", "waived", "definition", "repeated", "unchecked"]
 SECONDS = 5  # for one statement
 _SIGNS = {"=": "==", **{sign: sign for sign in ("<", "<=", ">", ">=")}}
-_BLIND_TRIES = 12  # repairs put to the prover, where floating point cannot sift them
+_EDITS = 150  # that are tried on one version of a step
+_QUESTIONS = 16  # put to the prover for one step
+_BLIND_TRIES = 8  # repairs put to the prover, where floating point cannot sift them
 _SMALLEST = 9  # nodes; between smaller sides, one edit joins almost any two
 
 
@@ -174,22 +178,45 @@ class _Judge:
                 solved = Version(self.left, self.right, solves=before)
                 yield solved
         for version in found[:2]:
-            if tied := hypotheses.equations(symbols(*version.sides), knowledge):
+            if tied := list(
+                filter(self._says_more, hypotheses.equations(symbols(*version.sides), knowledge))
+            ):
                 yield replace(version, hypotheses=tuple(tied[:1]))
                 if tied[1:]:
                     yield replace(version, hypotheses=tuple(tied))
 
-    def _translated(self, version: Version, **options: bool) -> Translation | None:
+    def _says_more(self, equation: Premise) -> bool:
+        """An equation that the definitions already give would only slow the prover."""
+        others = islice(versions(Version(equation.head, equation.body), self.knowledge), 4)
+        fair = (x for x in others if equation not in x.premises)
+        return not any(agrees(reading) for x in fair if (reading := self._translated(x)))
+
+    def _translated(self, version: Version, manner: Manner = Manner()) -> Translation | None:  # noqa: B008
+        """Of the ways to match sizes with numbers, the one in which the step seems to hold."""
+        found: list[Translation] = []
         with suppress(Unfit):
-            return translate(version, self.sign, self.knowledge, **options)
-        return None
+            for turn in range(6):
+                found.append(
+                    translate(version, self.sign, self.knowledge, replace(manner, turn=turn))
+                )
+                if (
+                    not found[-1].is_guessed
+                    or has_stray(found[-1])
+                    or agrees(found[-1], sizes=(3, 3)) is False
+                ):
+                    break
+                unequal = (agrees(found[-1], sizes=x) for x in ((4, 3, 2), (3, 4, 2)))
+                if any(unequal):
+                    return found[-1]
+        return found[0] if found else None
 
     def _ask(self, reading: Translation) -> Result | None:
         key = reading.statement, *reading.assuming
         if key not in self.asked and not self.is_stalled:
             try:
                 self.asked[key] = result = ask(reading)
-                self.is_stalled = "limit" in result.detail and result.verdict == "undecided"
+                is_late = result.verdict == "undecided" and re.search("limit|budget", result.detail)
+                self.is_stalled = bool(is_late) or len(self.asked) >= _QUESTIONS
             except InputError as error:
                 self.asked[key] = str(error).partition("\n")[0]
         answer = self.asked.get(key, "")
@@ -202,7 +229,11 @@ class _Judge:
 
     def _proved(self, version: Version) -> Ruling | None:
         reading = self._translated(version)
-        tries = [reading, self._translated(version, plain=True)] if self.sign != "~" else [reading]
+        tries = (
+            [reading, self._translated(version, Manner(plain=True))]
+            if self.sign != "~"
+            else [reading]
+        )
         if self.sign == "==" and not version.hypotheses and not version.slack:
             inner = [self._translated(Version(*pair)) for pair in islice(cores(*version.sides), 6)]
             for each in filter(None, inner):
@@ -211,7 +242,7 @@ class _Judge:
             tries = inner + tries if is_costly else tries + inner
         is_failing = reading is None
         for each in filter(None, tries):
-            if self.sign in ("==", "~") and is_hopeless(each):
+            if is_hopeless(each) if self.sign in ("==", "~") else has_stray(each):
                 is_failing |= each is reading
                 continue
             result = self._ask(each)
@@ -223,6 +254,11 @@ class _Judge:
             self.failures.append(_Failing(version, reading))
         return None
 
+    @property
+    def _closed(self) -> list[_Failing]:
+        """The failures that no undefined name accounts for."""
+        return [x for x in self.failures if not (x.reading and has_stray(x.reading))]
+
     def _query(self) -> Ruling | None:
         link = self.link
         is_supposed = link.is_given and any(
@@ -232,19 +268,17 @@ class _Judge:
         is_defining = link.role == "naming" and link.is_given and self.sign != "~"
         if self.sign not in ("==", "~") or is_defining or (is_supposed and not link.is_in_chain):
             return None
-        if any(self._excuse(failure) for failure in self.failures):
-            return None
-        for failure in self.failures[:4]:
+        for failure in self._closed[:5]:
             version, reading = failure.version, failure.reading
             if (reading and reading.opaque) or sum(map(size, version.sides)) < _SMALLEST:
                 continue
             if link.role == "naming" and not all(map(self.knowledge.is_near, version.premises[:1])):
                 continue
             left, right = ({x for x in symbols(side) if x.letter != "I"} for side in version.sides)
-            if has_stray(reading) if reading else len(left ^ right) > len(left & right):
+            if not reading and len(left ^ right) > len(left & right):
                 continue  # they speak of different things
             if repair := self._repair(failure):
-                if self._excuse(failure, repair[1]):
+                if any(self._excuse(each, repair[1]) for each in self._closed[:5]):
                     return None
                 result = self._ask(reading) if reading else None
                 if not reading or (
@@ -259,7 +293,7 @@ class _Judge:
         reading = failure.reading
         if self.sign != "==":
             return ""
-        as_numbers = self._translated(failure.version, numbers=True)
+        as_numbers = self._translated(failure.version, Manner(numbers=True))
         if as_numbers and agrees(as_numbers):
             changed = [
                 x
@@ -285,43 +319,49 @@ class _Judge:
             if not self.knowledge.is_transposed_elsewhere(glyph)
             or (repaired and name in repaired.properties and hypotheses.may_be_covariance(glyph))
         }
-        if reading and square and agrees(reading, frozenset(square)):
+        if reading and square and agrees(reading, symmetric=frozenset(square)):
             needed = [
-                x for name, x in square.items() if not agrees(reading, frozenset(square) - {name})
+                x
+                for name, x in square.items()
+                if not agrees(reading, symmetric=frozenset(square) - {name})
             ]
             return f"symmetric({', '.join(map(latex, needed or square.values()))})"
         return ""
 
     def _repair(self, failure: _Failing) -> tuple[str, Translation] | None:
-        version = failure.version
+        version, failing = failure.version, failure.reading
+        shared = set(terms_of(self.left)) & set(terms_of(self.right))
+        is_named = self.link.role == "naming"
+        likely = {Lapse.TRANSPOSE, Lapse.ORDER}  # where the shapes do not fit
+        if failing:
+            likely = (
+                set(Lapse)
+                if version.slack
+                else lapses(failing) | (likely if failing.strain else set())
+            )
         offers = [
-            (rank, replace(version, **{side: whole}), part, cure)  # type: ignore[arg-type]
-            for side, node in (("right", self.right), ("left", self.left))
-            if side == "right" or self.link.role != "naming"
-            for rank, whole, part, cure in slips.mended(node)
+            (each, (self.left, each.whole) if is_right else (each.whole, self.right))
+            for is_right, side in ((True, self.right), (False, self.left))[: 2 - is_named]
+            for each in mendings(side, shared)
+            if each.lapse in likely
         ]
-        blind = 0
-        for rank, mended, part, cure in sorted(offers, key=lambda offer: offer[0])[:500]:
-            is_transposed = (
-                rank == 1 and "transpose" in (getattr(x, "name", "") for x in (part, cure))
-            ) or getattr(part, "name", "") == "*"
-            if symbols(*mended.sides) != symbols(*version.sides) or not (
-                failure.reading or is_transposed
-            ):
+        # Under the likeliest sorts a repair keeps them; under strained ones it may bring relief.
+        manner = Manner(sorts=failing.sorts if failing and not failing.strain else {})
+        blind, named = 0, symbols(self.left, self.right)
+        for each, (left, right) in sorted(offers, key=lambda offer: offer[0].lapse)[:_EDITS]:
+            if symbols(left, right) != named or self.is_stalled:
                 continue
-            reading = self._translated(mended)
-            if (
-                not reading
-                or reading.opaque
-                or (failure.reading and reading.strain > failure.reading.strain)
-            ):
+            reading = self._translated(replace(version, left=left, right=right), manner)
+            if not reading or reading.opaque or (failing and reading.strain > failing.strain):
                 continue
             trial = False if has_stray(reading) else agrees(reading)
             blind += trial is None
             if trial or (trial is None and blind <= _BLIND_TRIES):
                 result = self._ask(reading)
                 if result is not None and result.verdict == "proved":
-                    return slips.described(part, cure), reading
+                    return f"write {quoted(each.cure)} for {quoted(each.part)}", reading
+            elif trial is None:
+                break
         return None
 
     def _unsettled(self, is_new: bool) -> Ruling:
@@ -338,7 +378,7 @@ class _Judge:
         is_apart = self.failures and all(has_stray(x.reading) for x in self.failures if x.reading)
         if link.sign == "=" and link.is_given and not link.is_in_chain and fresh and is_apart:
             return Ruling(link, "definition")
-        for failure in self.failures:
+        for failure in self._closed[:2]:
             if excuse := self._excuse(failure):
                 return Ruling(
                     link,

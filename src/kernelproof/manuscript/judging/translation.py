@@ -1,9 +1,8 @@
 """A version of a step as a statement of our language, with its assumptions."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from dataclasses import replace
-from itertools import cycle
+from dataclasses import dataclass, field, replace
 
 from ...language import tree
 from ...language.printer import text
@@ -11,7 +10,8 @@ from ...language.tree import Call, Node, Symbol, call
 from ..context.knowledge import Knowledge
 from ..context.models import ProbabilityModel, model_of
 from ..formulas.nodes import BINDERS, MOMENTS, Glyph, calls, replaced, symbols
-from . import hypotheses, sorts
+from . import hypotheses, sizes, sorts
+from .densities import normalisations
 from .randomness import Randomiser
 from .rendering import Translation, space, written
 from .shapes import SCALAR, Fitter, Unfit
@@ -19,26 +19,27 @@ from .unfolding import Version, without_common_terms
 from .unknowns import Namer
 from .wording import quoted
 
-_SIZES = "nmpqrlbc"
-_COUNTS = frozenset(map(Glyph, "nNdDmM"))
 _ASSUMED = {"equation": "==", "value": "==", "law": "~"}
 
 
-def translate(
-    version: Version, sign: str, knowledge: Knowledge, *, plain: bool = False, numbers: bool = False
-) -> Translation:
-    """With `plain`, operators are unknowns too. With `numbers`, so is each name not evidently more.
+@dataclass(frozen=True)
+class Manner:
+    """How to read a step where the notation leaves it open."""
 
-    Raises Unfit if no reading gives the names shapes that fit.
-    """
-    return _Translator(version, sign, knowledge, plain, numbers).translation()
+    plain: bool = False  # every integral, optimum and moment is an unknown
+    numbers: bool = False  # each name is a number, unless it is evidently more
+    turn: int = 0  # which way to match the sizes with the numbers that may count them
+    sorts: Mapping[Node, str] = field(default_factory=dict)  # those that are settled
+
+
+def translate(version: Version, sign: str, knowledge: Knowledge, options: Manner) -> Translation:
+    """Raises Unfit if no reading gives the names shapes that fit."""
+    return _Translator(version, sign, knowledge, options).translation()
 
 
 class _Translator:
-    def __init__(
-        self, version: Version, sign: str, knowledge: Knowledge, plain: bool, numbers: bool
-    ) -> None:
-        self.knowledge, self.sign, self.numbers = knowledge, sign, numbers
+    def __init__(self, version: Version, sign: str, knowledge: Knowledge, options: Manner) -> None:
+        self.knowledge, self.options, plain = knowledge, options, options.plain
         left, right = version.sides
         if sign == "==":
             left, right = without_common_terms(left, right)
@@ -58,6 +59,7 @@ class _Translator:
             for x in self.premises
         ]  # fmt: skip
         relations = [(s, self._conditional(a) if s == "~" else a, b) for s, a, b in relations]
+        relations += (("==", *pair) for pair in normalisations(left, right) if version.is_joint)
         whole = Call("", tuple(x for _, *pair in relations for x in pair))
         self.mirrors = hypotheses.mirror_images(whole)
         turned: dict[Node, Node] = {a: call("mirror", b) for a, b in self.mirrors.items()}
@@ -90,62 +92,37 @@ class _Translator:
         has_matrix = "matrix" in shown.values()
         for name in choices:
             is_doubtful = name not in shown and not (has_matrix and name[0] in "ABCFGHKLPQRSUVWX")
-            if name in self.namer.integers:
+            if name in self.namer.integers or leaves[name].node in self.namer.points:
                 choices[name] = ["number"]
-            elif self.numbers and is_doubtful and choices[name][0] != "identity":
+            elif self.options.numbers and is_doubtful and choices[name][0] != "identity":
                 choices[name].sort(key=lambda sort: sort != "number")
-        oblong = []
+        declared = {name: sizes.declared(glyph, knowledge) for name, glyph in glyphs.items()}
         for name, glyph in glyphs.items():
-            said = [x for x in knowledge.about(glyph, "shape") if x.head == glyph][:1]
-            sizes = [
-                x for each in said if knowledge.is_near(each) for x in tree.children(each.body)
-            ]
-            if len(set(sizes)) == 2:
-                oblong.append(name)
-            elif sizes[1:] or hypotheses.declared_properties(glyph, knowledge):
+            is_square = declared[name][:1] == declared[name][1:] != []
+            if is_square or hypotheses.declared_properties(glyph, knowledge):
                 choices[name] = [x.replace("matrix", "square") for x in choices[name]]
+        for name, leaf in leaves.items():
+            if sort := self.options.sorts.get(leaf.node):
+                choices[name] = [sort]
         for strain, reading in sorts.readings(choices, shown.keys()):
             with suppress(Unfit):
                 fitter = Fitter(reading)
                 fitted = [fitter.alike(a, b) for _, a, b in self.relations]
-                if any(len(set(map(fitter.settled, fitter.outlines[x]))) == 1 for x in oblong):
-                    continue
+                counted = sizes.as_declared(fitter, declared)
                 pairs = zip(self.relations, fitted, strict=True)
                 if all(sign in ("==", "~") or shape == SCALAR for (sign, *_), (_, shape) in pairs):
                     return replace(
-                        self._written(fitter, [sides for sides, _ in fitted]), strain=strain
+                        self._written(fitter, [sides for sides, _ in fitted], counted),
+                        strain=strain,
                     )
         raise Unfit
 
-    def _name_sizes(self, fitter: Fitter, sides: list[Node]) -> None:
-        """A declared size keeps its name if the step uses that as a number."""
-        leaves = self.namer.leaves
-        numbers = {
-            x.node: Symbol(name) for name, x in leaves.items() if fitter.sorts[name] == "number"
-        }
-        counts = [x for x in numbers if x in _COUNTS]
-        for name, leaf in leaves.items():
-            said = [x.body for x in self.knowledge.about(leaf.node, "shape") if x.head == leaf.node]
-            declared = tree.children(said[0]) if said else ()
-            for size, glyph in zip(fitter.outlines[name], declared, strict=False):
-                if glyph in numbers:
-                    counts = []
-                    with suppress(Unfit):
-                        fitter.unify(size, numbers[glyph])
-        every = Call("", (*sides, *(size for pair in fitter.outlines.values() for size in pair)))
-        sizes = (x for x in tree.walk(fitter.settled(every)) if isinstance(x, Symbol))
-        spare = list(dict.fromkeys(x for x in sizes if x.name[0] == "#"))
-        if len(spare) == len(counts) == 1 and numbers[counts[0]].name not in self.namer.integers:
-            self.namer.supplied.append(f"{quoted(*counts)} is the dimension")
-            fitter.unify(spare.pop(), numbers[counts[0]])
-        taken = set(leaves)
-        for size, letter in zip(spare, cycle([x for x in _SIZES if x not in taken] or "n")):
-            taken.add(name := tree.fresh_name(letter, taken))
-            fitter.unify(size, Symbol(name))
-
-    def _written(self, fitter: Fitter, pairs: list[list[Node]]) -> Translation:
+    def _written(
+        self, fitter: Fitter, pairs: list[list[Node]], counted: dict[Node, Node]
+    ) -> Translation:
         namer = self.namer
-        self._name_sizes(fitter, [side for pair in pairs for side in pair])
+        every_side = [side for pair in pairs for side in pair]
+        supplied = sizes.name_all(fitter, namer, counted, every_side, self.options.turn)
         pairs = [list(map(fitter.settled, pair)) for pair in pairs]
         signs = (f" {sign} " for sign, *_ in self.relations)
         statement, *assumed = (
@@ -168,7 +145,8 @@ class _Translator:
             self.is_tied,
             functions=[name for name, x in uses.items() if isinstance(x, tree.Unknown)],
             integers=sorted(x for x in namer.integers if Symbol(x) not in bound),
-            supplied=[*self.supplied, *namer.supplied, *mirrored],
+            supplied=[*self.supplied, *namer.supplied, *mirrored, *supplied],
+            is_guessed=bool(supplied),
             premises=list(dict.fromkeys((*self.used, *self.premises))),
         )
         free = [name for name in leaves if Symbol(name) not in bound]
@@ -195,6 +173,9 @@ class _Translator:
             ]
             subject = text(type(use)(name, tuple(map(Symbol, places))))
             tail = f" for all {', '.join(places)}"
+            if any(found.outlines.get(x, SCALAR) != SCALAR for x in tree.free_names(*use.args)):
+                yield from [f"{text(use)} in {space(rows, columns)}"] * ((rows, columns) != SCALAR)
+                return
         if name in self.namer.integers:
             yield from [f"{name} >= 1"] * (name in self.namer.limits)
         elif (rows, columns) != SCALAR:

@@ -3,8 +3,9 @@
 import re
 import zlib
 from collections import Counter
-from collections.abc import Callable, Mapping
-from functools import cached_property
+from collections.abc import Callable, Mapping, Sequence
+from functools import cached_property, lru_cache
+from itertools import cycle
 from typing import Any
 
 import numpy as np
@@ -12,12 +13,13 @@ from scipy import linalg, special
 
 from ...language import tree
 from ...language.tree import Call, Node, Symbol, call
-from ..formulas.nodes import calls, is_call
+from ..formulas.nodes import calls, is_call, parts
 from .rendering import Translation
+from .slips import Lapse, mendings
 
 _RANGED = ("sum", "product", "integral", "limit", "derivative", "Gradient")
 _STEP = 1e-5
-_NODES = np.polynomial.legendre.leggauss(48)
+_NODES = [np.polynomial.legendre.leggauss(count) for count in (7, 48)]  # finite, and infinite
 _FAR = 1e6
 
 
@@ -34,6 +36,14 @@ def _times(*factors: Any) -> Any:
     return found.item() if np.size(found) == 1 and np.ndim(found) else found
 
 
+def _power(base: Any, exponent: Any) -> Any:
+    if not np.ndim(base):
+        return np.power(base, exponent)
+    if exponent.real.is_integer():
+        return np.linalg.matrix_power(base, int(exponent.real))
+    return linalg.fractional_matrix_power(base, exponent.real)
+
+
 _OPERATIONS: dict[str, Callable[..., Any]] = {
     **{name: getattr(np, name) for name in "exp log sqrt sin cos tan sinh cosh tanh".split()},
     **{name: getattr(np, name) for name in "transpose trace kron".split()},
@@ -41,7 +51,7 @@ _OPERATIONS: dict[str, Callable[..., Any]] = {
     "-": np.negative,
     "*": _times,
     "/": np.divide,
-    "^": lambda x, p: linalg.fractional_matrix_power(x, p.real) if np.ndim(x) else np.power(x, p),
+    "^": _power,
     "Abs": lambda x: abs(x) + 0j,
     "Min": lambda *args: min(args, key=np.real),
     "Max": lambda *args: max(args, key=np.real),
@@ -62,20 +72,29 @@ _OPERATIONS: dict[str, Callable[..., Any]] = {
 }
 
 
-def agrees(translation: Translation, symmetric: frozenset[str] = frozenset()) -> bool | None:
+def agrees(
+    translation: Translation, symmetric: frozenset[str] = frozenset(), sizes: Sequence[int] = (3,)
+) -> bool | None:
     """Whether the sides are equal at one point, where every number is positive. None if unknown."""
-    integrals = (x for side in translation.sides for x in calls(side, "integral"))
-    if translation.is_tied or any(any(calls(x.args[0], "integral")) for x in integrals):
-        return None
-    try:
-        with np.errstate(all="raise", under="ignore"):
-            left, right = _Floats(translation, symmetric).sides()
-            gap, scale = np.max(abs(left - right)), np.max(abs(left) + abs(right))
-    except (LookupError, TypeError, ValueError, ArithmeticError, np.linalg.LinAlgError):
-        return None
-    noise = 1e-7 if is_exact(translation) else 1e-3
-    is_zero = tree.ZERO in translation.sides or any(is_call(x, "zeros") for x in translation.sides)
-    return bool(gap <= noise * (1e-2 if is_zero else scale))
+    return _Floats(translation, symmetric, sizes).agree(*translation.sides)
+
+
+def lapses(translation: Translation) -> set[Lapse]:
+    """The kinds of slip whose cure, somewhere in the step as read, may make the sides agree."""
+    left, right = translation.sides
+    floats = _Floats(translation, frozenset(), (3, 3) if translation.is_guessed else (3,))
+    if floats.agree(left, right) is None:
+        return set(Lapse)
+    found: set[Lapse] = set()
+    for each in mendings(right):
+        found |= (
+            {each.lapse} if each.lapse not in found and floats.agree(left, each.whole) else set()
+        )
+    for each in mendings(left):
+        found |= (
+            {each.lapse} if each.lapse not in found and floats.agree(each.whole, right) else set()
+        )
+    return found
 
 
 def is_hopeless(translation: Translation) -> bool:
@@ -106,6 +125,11 @@ def is_exact(translation: Translation) -> bool:
     return not any(is_call(x, *rough) for side in translation.sides for x in tree.walk(side))
 
 
+@lru_cache(1024)
+def _uniform(name: str) -> Any:
+    return np.random.default_rng(zlib.crc32(name.encode())).random(1024)
+
+
 def _degree(node: Node, random: list[str]) -> int:
     """In the random names. Our points have only the first two moments right."""
     inner = [_degree(child, random) for child in tree.children(node)]
@@ -116,24 +140,48 @@ def _degree(node: Node, random: list[str]) -> int:
 
 
 class _Floats:
-    def __init__(self, translation: Translation, symmetric: frozenset[str]) -> None:
+    def __init__(
+        self, translation: Translation, symmetric: frozenset[str], counts: Sequence[int]
+    ) -> None:
         self.translation, self.symmetric = translation, symmetric
         sizes = tree.free_names(*(x for pair in translation.outlines.values() for x in pair))
         sizes |= tree.free_names(*translation.sides) - translation.outlines.keys()
         # With equal sizes every inverse exists. Those that the step counts with must differ.
-        counted = sorted({*translation.integers, *sizes & translation.outlines.keys()})
-        self.whole = dict.fromkeys(sizes, 3 + 0j)
-        self.whole |= {name: complex(3 + count % 2) for count, name in enumerate(counted)}
+        counted = sorted({*translation.integers, *sizes & translation.outlines.keys()}) * (
+            not counts[1:]
+        )
+        self.whole = dict(zip(sorted(sizes), cycle(map(complex, counts))))
+        self.whole |= {name: complex(4 - count % 3) for count, name in enumerate(counted)}
+        self.whole = dict.fromkeys(translation.integers, 3 + 0j) | self.whole
 
         self.fixed: dict[str, Any] = {}
+        self.known: dict[tuple[int, int], tuple[Any, Node, object]] = {}
+        self.noise = 1e-7 if is_exact(translation) else 1e-3
+        integrals = (x for side in translation.sides for x in calls(side, "integral"))
+        nested = (x for x in integrals if any(calls(x.args[0], "integral")))
+        self.is_blind = translation.is_tied or any(tree.INFINITY in parts(x) for x in nested)
 
-    def sides(self) -> tuple[Any, Any]:
+    def agree(self, left: Node, right: Node) -> bool | None:
         """A law is compared by its mean and its covariance."""
-        left, right = self.translation.sides
+        if self.is_blind:
+            return None
+        is_zero = any(x == tree.ZERO or is_call(x, "zeros") for x in (left, right))
         if isinstance(right, Call) and right.name == "Normal" and len(right.args) == 2:
-            left = Call("row", (call("E", left), call("Var", left)))
-            right = Call("row", right.args)
-        return self.value(left), self.value(right)
+            left, right = call("row", call("E", left), call("Var", left)), Call("row", right.args)
+        try:
+            with np.errstate(all="raise", under="ignore"):
+                a, b = self.value(left), self.value(right)
+                gap, scale = np.max(abs(a - b)), np.max(abs(a) + abs(b))
+        except (LookupError, TypeError, ValueError, ArithmeticError, np.linalg.LinAlgError):
+            return None
+        return bool(gap <= self.noise * (1e-2 if is_zero else scale))
+
+    def value(self, node: Node, at: Mapping[str, Any] = {}) -> Any:
+        """The edits of a side share most of its nodes."""
+        key = id(node), id(at)
+        if key not in self.known:
+            self.known[key] = self._value(node, at), node, at
+        return self.known[key][0]
 
     @cached_property
     def outcomes(self) -> list[dict[str, Any]]:
@@ -156,7 +204,7 @@ class _Floats:
                 levels, axes = np.linalg.eigh(spread)
                 drawn = mean + axes * np.sqrt(abs(levels)) @ np.vstack([parts[x] for x in names])
                 ends = np.cumsum([sizes[name] for name in names])
-                at |= zip(names, map(_times, np.split(drawn, ends)), strict=False)
+                at = at | dict(zip(names, map(_times, np.split(drawn, ends)), strict=False))
             found.append(at)
         return found
 
@@ -174,7 +222,12 @@ class _Floats:
             else (known, known)
         )
         a, b, *seen = (
-            np.array([np.atleast_2d(self.value(x, {**at, **each})) for each in self.outcomes])
+            np.array(
+                [
+                    np.atleast_2d(self.value(x, {**at, **each} if at else each))
+                    for each in self.outcomes
+                ]
+            )
             for x in ((*first, last)[0], last, *known[:1])
         )
         mean, (a, b) = a.mean(0), (x[..., 0] - x[..., 0].mean(0) for x in (a, b))
@@ -189,13 +242,15 @@ class _Floats:
 
     def _drawn(self, name: str, args: list[Any]) -> Any:
         """Smooth in its arguments."""
-        rng = np.random.default_rng(zlib.crc32(name.encode()))
+        spread = _uniform(name)
         rows, columns = (int(self.value(x).real) for x in self.translation.outlines[name])
-        phase = sum(np.sum(x * rng.uniform(0.3, 1, np.shape(x))) for x in args)
+        phase = sum(np.sum(x) * (0.3 + spread[n + 1]) for n, x in enumerate(args))
         if rows == columns == 1:
-            return rng.uniform(0.7, 1.3) + 0.3 * np.sin(phase) + 0j
+            return 0.7 + 0.6 * spread[0] + 0.3 * np.sin(phase + 6 * spread[-1]) + 0j
         drawn: Any = (
-            np.sin(rng.uniform(0, 6, (rows, columns)) + phase) / 2 + np.eye(rows, columns) + 0j
+            np.sin(6 * spread[: rows * columns].reshape(rows, columns) + phase) / 2
+            + np.eye(rows, columns)
+            + 0j
         )
         kinds = self.translation.properties.get(name, set())
         if "orthogonal" in kinds:
@@ -204,7 +259,7 @@ class _Floats:
             drawn = drawn @ drawn.T + np.eye(rows) / 2
         return np.diag(np.diag(drawn)) if "diagonal" in kinds else drawn
 
-    def value(self, node: Node, at: Mapping[str, Any] = {}) -> Any:
+    def _value(self, node: Node, at: Mapping[str, Any]) -> Any:
         match node:
             case tree.Number(number):
                 return complex(number)
@@ -229,8 +284,9 @@ class _Floats:
 def _ranged(kind: str, body: Callable[[Any], Any], low: Any, high: Any = None) -> Any:
     if kind == "integral":
         start, end = np.arctan(low.real), np.arctan(high.real)  # which tames an infinite range
-        points = np.tan(start + (end - start) * (_NODES[0] + 1) / 2)
-        weights = _NODES[1] * (1 + points**2) * (end - start) / 2
+        nodes, weights = _NODES[abs(high - low) >= _FAR]
+        points = np.tan(start + (end - start) * (nodes + 1) / 2)
+        weights = weights * (1 + points**2) * (end - start) / 2
         return sum(w * body(x + 0j) for x, w in zip(points, weights, strict=True))
     if kind == "limit":
         return body(low + _STEP)

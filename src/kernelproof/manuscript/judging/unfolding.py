@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from ...language.tree import ZERO, Call, Node, call, children, rebuild
+from ...language.tree import ZERO, Call, Node, call, children
 from ..context.knowledge import Knowledge
 from ..context.premises import Premise
 from ..context.statements import named_by
@@ -18,13 +18,14 @@ from ..formulas.nodes import (
     Glyph,
     calls,
     is_call,
+    mapped,
     parts,
     replaced,
     size,
     symbols,
 )
 from .conventions import reproduced, up_to_constant
-from .densities import as_joint
+from .densities import as_joint, normalisations
 from .entries import as_wholes
 from .spectra import CONVENTIONS, fourier_sides
 from .wording import quoted
@@ -101,9 +102,11 @@ class Version:
 def _put(node: Node, old: Node, new: Node) -> Node:
     if node == old:
         return new
+    if isinstance(old, Glyph) and old not in symbols(node):
+        return node
     if isinstance(node, Glyph | Blot) or (is_call(node, *BINDERS) and _variable(node) == old):
         return node
-    return rebuild(node, lambda child: _put(child, old, new))
+    return mapped(node, lambda child: _put(child, old, new))
 
 
 def _twins(left: Node, right: Node) -> dict[Node, Node]:
@@ -151,8 +154,9 @@ def versions(bare: Version, knowledge: Knowledge) -> Iterator[Version]:
 
     seen = set()
     for version in every():
-        if version.sides not in seen:
-            seen.add(version.sides)
+        key = version.sides, version.is_joint and any(normalisations(*version.sides))
+        if key not in seen:
+            seen.add(key)
             yield version
 
 

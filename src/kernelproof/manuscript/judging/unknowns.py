@@ -17,6 +17,7 @@ from ..formulas.nodes import (
     Glyph,
     calls,
     is_call,
+    mapped,
     mentioned,
     parts,
     replaced,
@@ -46,6 +47,7 @@ class Namer:
     leaves: dict[str, StandIn] = field(default_factory=dict)
     integers: set[str] = field(default_factory=set)
     limits: set[str] = field(default_factory=set)  # the upper ones of sums
+    points: set[Node] = field(default_factory=set)  # of integration, and its ends
     supplied: list[str] = field(default_factory=list)
     is_modelled: bool = False  # a domain is unknown
     _names: dict[object, str] = field(default_factory=dict)
@@ -102,7 +104,7 @@ class Namer:
             case Call("Normal" | "given" | "list" | "at") if (
                 not is_call(node, "given") or self._averaging or self.is_law
             ):
-                return tree.rebuild(node, lambda child: self(child, bound))
+                return mapped(node, lambda child: self(child, bound))
             case Call(name, [*args, _]) if name in MOMENTS and self._has_one_law and not self.plain:
                 outer, self._averaging = self._averaging, True
                 found = call(name, *(self(arg, bound) for arg in args))
@@ -118,7 +120,7 @@ class Namer:
                     return ranged
         if isinstance(node, Blot) or (isinstance(node, Call) and node.name not in _KEPT):
             return self._unknown(node, bound, is_opaque=True)
-        return tree.rebuild(node, lambda child: self(child, bound))
+        return mapped(node, lambda child: self(child, bound))
 
     def _arguments(self, body: Node) -> set[Node]:
         """What the functions in it are functions of."""
@@ -162,41 +164,55 @@ class Namer:
         key = node if is_density(node) and not self._is_one_density else replaced(node, slots)
         args = tuple(self(x, bound) for x in variables)
         is_counted = all(getattr(x, "name", "") in self.integers for x in args)
-        # Its other values are other unknowns, so a failure would show nothing.
-        is_opaque |= isinstance(node, Glyph) and any(
-            other.family == node.family and not mentioned(other) & set(bound)
-            for other in self._mentioned
-        )
+        if isinstance(node, Glyph) and len(args) < len(node.args) and not is_density(node):
+            # Its other values are other unknowns, so a failure would show nothing.
+            is_opaque |= sum(other.family == node.family for other in self._mentioned) > 1
         return (tree.Term if is_counted else tree.Unknown)(self.name(key, node, is_opaque), args)
 
     def _binder(self, node: Call, bound: tuple[Node, ...]) -> Node | None:
         body, variable, *limits = node.args
-        name, inner = self.name(variable, variable), (*bound, variable)
-        if node.name in ("sum", "product"):
-            self.integers.add(name)
-        elif node.name == "limit":
-            is_explicit = not any(
-                x.args or x.indices for x in symbols(body) if variable in mentioned(x)
-            )
-            if not is_explicit or variable not in symbols(body):
-                return None
-        elif node.name != "integral" and limits != [NOTHING]:
+        assert isinstance(variable, Glyph)
+        is_sum, is_applied = node.name in ("sum", "product"), variable in self._arguments(body)
+        if node.name == "limit" and (is_applied or variable not in symbols(body)):
             return None
-        if len(limits) == 2 and limits[0] == NOTHING:
-            if node.name == "integral" and limits[1] == NOTHING:
-                limits = [tree.MINUS_INFINITY, tree.INFINITY]
-            else:  # any range will do, if it is the same wherever it is written the same
-                self.is_modelled |= limits[1] != NOTHING
-                last = Glyph("last", indices=(limits[1],), printed="n")
-                limits = [
-                    tree.ONE if node.name != "integral" else replace(last, stem="first"),
-                    last,
-                ]
+        if len(limits) == 1 and node.name != "limit" and limits != [NOTHING]:
+            return None
+        is_explicit = variable in symbols(*calls(body, "Normal", "exp")) or not is_applied
+        if limits == [NOTHING, NOTHING] and not is_sum and is_explicit:
+            limits = [tree.MINUS_INFINITY, tree.INFINITY]
+        elif len(limits) == 2 and limits[0] == NOTHING:
+            # Any range will do, if it is the same wherever it is written the same.
+            self.is_modelled |= not {"!=", "<", ">", "<=", ">="}.isdisjoint(
+                getattr(limits[1], "tokens", ())
+            )
+            last = Glyph("last", indices=(limits[1],), printed=r"\text{last}")
+            limits = [
+                tree.ONE if is_sum else replace(last, stem="first", printed=r"\text{first}"),
+                last,
+            ]
+            if not is_sum:
+                self.supplied[:] = dict.fromkeys(
+                    [*self.supplied, "an integral is over any interval"]
+                )
+                point = Glyph(variable.stem, indices=variable.indices, printed=variable.printed)
+                point = replace(point, stem=f"{point.stem}_at") if variable.is_bold else point
+                body, variable = _parametrised(body, variable, point), point
+                self.points |= {point, *limits}
+        name = self.name(variable, variable)
         ends = [self(x, bound) for x in limits if x != NOTHING]
-        if node.name in ("sum", "product"):
-            self.integers |= tree.free_names(*ends)
+        if is_sum:
+            self.integers |= {name, *tree.free_names(*ends)}
             self.limits |= tree.free_names(ends[1]) - {self.name(x, x) for x in bound}
-        return call(node.name, self(body, inner), Symbol(name), *ends)
+        return call(node.name, self(body, (*bound, variable)), Symbol(name), *ends)
+
+
+def _parametrised(node: Node, variable: Glyph, point: Glyph) -> Node:
+    """A vector of integration is a function of the point, and an argument is the point itself."""
+    if node == variable:
+        return replace(variable, args=(point,)) if variable.is_bold else point
+    if isinstance(node, Glyph | Blot):
+        return replaced(node, {variable: point}) if isinstance(node, Glyph) else node
+    return mapped(node, lambda child: _parametrised(child, variable, point))
 
 
 def _is_euclidean(kind: list[Node]) -> bool:
