@@ -42,7 +42,7 @@ def test_the_verdict_matches_the_label(case):
         with pytest.raises(InputError):
             read(*asked(case))
         return
-    result = jobs.decide(*asked(case), 60)
+    result = jobs.decide(*asked(case), 2 if case.get("open") else 60)
     right = ("proved", None) if case["truth"] == "true" else ("refuted", case["truth"])
     left_open = [("supported", None), ("undecided", None)] * case.get("open", False)
     assert (result.verdict, result.reason) in [right, *left_open]
@@ -99,12 +99,17 @@ def test_inferred_shapes_are_as_free_as_they_can_be_and_are_printed():
     assert {"A in R^(n, m)", "B in R^(m, n)"} <= set(result.assuming)
 
 
+def test_a_size_is_said_to_be_at_least_one():
+    result = decided("trace(A) > 0", "A in R^(n - 1, n - 1)", "positive_definite(A)")
+    assert result.verdict == "proved" and "n - 1 >= 1" in result.assuming
+
+
 @pytest.mark.parametrize(
     ("claim", "assuming", "message"),
     [
         ("A*B == B", ["A in R^(n, m)", "B in R^(p, q)"], "`A` is n by m, but `B` is p by q"),
         ("K + s == K", ["K in R^(n, n)", "s > 0"], "`K` is n by n, but `s` is a number"),
-        ("(A + B)^2 == A^2 + 2*A*B + B^2", [], "holds for numbers, but not for matrices"),
+        ("(A + B)^2 == A^2 + 2*A*B + B^2", [], "holds for numbers may fail for matrices"),
         ("Gradient(A*x, x) == A", ["A in R^(n, n)"], r"write Jacobian\(f, x\)"),
         ("E(a*X) == E(X)*E(a*X)", [], "is `a` random"),
         ("trace(A*B) == n*det(B*A)", [], "is `n` a size"),

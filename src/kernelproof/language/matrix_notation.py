@@ -100,10 +100,10 @@ def _has_transpose(factors: list[str], matrices: Set[str]) -> bool:
     return primed or any(name[:-2] + name[-1] + name[-2] in blocks for name in blocks)
 
 
-def check_norm(inside: Node, reals: Set[str]) -> None:
+def check_norm(inside: Node, reals: Set[str], sequences: Set[str]) -> None:
     """Double bars are an absolute value only around what no vector or function would be."""
     products = (part for part in walk(inside) if isinstance(part, Call) and part.name == "*")
-    names = (_capitals(inside) | free_names(inside) & {"f", "g", "h"}) - reals
+    names = (_capitals(inside) | free_names(inside) & {"f", "g", "h", *sequences}) - reals
     if names or any(sum(map(_is_named, product.args)) > 1 for product in products):
         raise InputError(
             f"the norm of `{text(inside)[:70]}` is not read: write it as a sum or an integral, or "
@@ -126,17 +126,30 @@ def check_commuting(statement: Statement, numbers: Set[str]) -> None:
     """An identity in capitals alone, which holds for numbers and would fail for matrices."""
     claim = statement.claim
     names = free_names(claim)
-    if not is_equation(claim) or len(names) < 2 or names != _capitals(claim) - numbers:
+    capitals = _capitals(claim) - numbers if _capitals(claim).isdisjoint(numbers) else set()
+    if not is_equation(claim) or len(capitals) < 2 or names - capitals - {"t", "s"}:
         return
-    if (words := _multiplied_out(difference(claim.left, claim.right))) and any(words.values()):
+    calls = {part.name for part in walk(claim) if isinstance(part, Call)}
+    exponents = [part for part in walk(claim) if isinstance(part, Call) and part.name == "exp"]
+    if calls <= {"+", "-", "*", "exp"} and len(_capitals(*exponents) & capitals) > 1:
+        _refuse_commuting(min(capitals))
+    if (
+        names == capitals
+        and (words := _multiplied_out(difference(claim.left, claim.right)))
+        and any(words.values())
+    ):
         commuted = Counter[tuple[str, ...]]()
         for word, count in words.items():
             commuted[tuple(sorted(word))] += count  # type: ignore[assignment]
         if not any(commuted.values()):
-            raise InputError(
-                f"this holds for numbers, but not for matrices: assume `{min(names)} in R`, or "
-                f"`{min(names)} in R^(n, n)`"
-            )
+            _refuse_commuting(min(names))
+
+
+def _refuse_commuting(name: str) -> NoReturn:
+    raise InputError(
+        f"what holds for numbers may fail for matrices: assume `{name} in R`, or "
+        f"`{name} in R^(n, n)`"
+    )
 
 
 def _multiplied_out(node: Node) -> dict[tuple[str, ...], Fraction] | None:

@@ -216,7 +216,9 @@ class Resolver:
                 check_reciprocal(base, exponent, self.words)
                 return self.power(self(base), exponent)
             case Call("Abs", [Call("Abs", [inside])]):
-                check_norm(self.expander.expand(inside := self(inside)), self.words.reals)
+                inside, words = self(inside), self.words
+                entries = {x for x in words.sequences if x in words.scalars and x not in self.bound}
+                check_norm(self.expander.expand(inside), words.reals, entries)
                 return call("Abs", inside)
             case syntax.Bars(args=[inside]):
                 inside = self(inside)

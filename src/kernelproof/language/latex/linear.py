@@ -8,9 +8,9 @@ from .. import syntax
 from ..linear.operations import UNSIZED, column
 from ..syntax import Apply, Group, Word, plain_name
 from ..tree import ONE, Call, Node, Over, Predicate, Relation, call, children
-from . import arithmetic, calculus, derivatives, sets, symbols
+from . import arithmetic, calculus, derivatives, functions, sets, symbols
 from .cursor import Cursor
-from .tokens import BRACKETS, END, RELATIONS, Token, closing, spelling
+from .tokens import BRACKETS, END, RELATIONS, Token, closing, spelling, top_level
 
 _MOMENTS = {
     "E": "E",
@@ -51,7 +51,7 @@ def whole_atom(cursor: Cursor) -> Node | None:
     if token.upright and token.text in _FUNCTIONS:
         cursor.take()
         inside = cursor.bracketed(arithmetic.total) if cursor.at(*BRACKETS) else None
-        value = call(_FUNCTIONS[token.text], inside or calculus.enclosed_factor(cursor))
+        value = call(_FUNCTIONS[token.text], inside or _operand(token.text, cursor))
         return Group(call("log", value) if token.text == "logdet" else value)
     is_set = token.text == r"\mathbb" and cursor.peek(1).text in _MOMENTS
     is_word = token.upright and token.text in _MOMENTS and token.text not in ("V", "C")
@@ -166,7 +166,21 @@ def bracketed_values(cursor: Cursor) -> tuple[Node, ...]:
     start, opening = cursor.position, cursor.peek().text
     end = closing(cursor.tokens, start, (opening, BRACKETS[opening]))
     cursor.position = end + 1
+    is_sum = {"+", "-"} & {*top_level(cursor.tokens[start + 1 : end])[1:]}
+    if is_sum and cursor.at("^", "(", "["):  # books print E(X - m)^2 for the variance
+        cursor.refuse("is this inside the moment or outside it? Add brackets")
     return conditional(cursor.tokens[start + 1 : end], cursor)
+
+
+def _operand(name: str, cursor: Cursor) -> Node:
+    """One factor, with no bracket around it."""
+    found = calculus.enclosed_factor(cursor)
+    is_apart = (
+        cursor.at(r"\mathbb") or cursor.peek().upright or functions.is_function(cursor.peek())
+    )
+    if (arithmetic.starts_factor(cursor) and not is_apart) or cursor.at(r"\otimes"):
+        cursor.refuse(f"is this inside the argument of {name} or outside it? Add brackets")
+    return found
 
 
 def law(cursor: Cursor) -> Node | None:
@@ -194,16 +208,7 @@ def _moment(cursor: Cursor) -> Node:
     cursor.skip(r"\mathbb")
     token = cursor.take()
     name, scripts = _MOMENTS[token.text], symbols.scripts(cursor)
-    if cursor.at(*BRACKETS):
-        args = bracketed_values(cursor)
-    else:
-        args = (calculus.enclosed_factor(cursor),)
-        if (
-            arithmetic.starts_factor(cursor)
-            and not cursor.at(r"\mathbb")
-            and not cursor.peek().upright
-        ):
-            cursor.refuse("is this inside the expectation or outside it? Add brackets")
+    args = bracketed_values(cursor) if cursor.at(*BRACKETS) else (_operand(name, cursor),)
     if scripts.primes or len(args) > (2 if name == "Cov" else 1):
         token.place.refuse(
             f"`{name}` takes {'one or two values' if name == 'Cov' else 'one value'}"

@@ -124,8 +124,8 @@ def _relation(cursor: Cursor) -> Node:
     if cursor.at(*_ORDERS):
         return _in_order(sides[0], cursor)
     if cursor.skip(r"\perp"):
-        cursor.expect(r"\perp")  # a single one may say that two vectors are orthogonal
-        return Predicate("independent", (sides[0], arithmetic.total(cursor)))
+        name = "independent" if cursor.skip(r"\perp") else "perpendicular"
+        return Predicate(name, (sides[0], arithmetic.total(cursor)))
     if cursor.skip(r"\text{converges}"):
         return Predicate("converges", (sides[0],))
     if cursor.skip(r"\text{diverges}"):

@@ -70,6 +70,10 @@ def _maths(tokens: list[Token]) -> list[Token]:
         elif token.text in (r"\text", r"\mathrm"):
             inside, position = argument(tokens, position)
             in_script = spelling(done[-2:]).rstrip("{")[-1:] in ("^", "_")
+            is_alone = (
+                spelling(done[-1:]) != "{" or spelling(tokens[position : position + 1]) in "},"
+            )
+            in_script &= is_alone or spelling(inside) not in SPELLINGS
             if token.text == r"\text" and not in_script and re.match(r"\(?[Bb]y", _said(inside)):
                 _check_reason(token, inside, tokens[position:])
             else:

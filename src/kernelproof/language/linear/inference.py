@@ -5,14 +5,24 @@ Of the readings whose shapes fit, the one nearest to custom is taken, with its s
 """
 
 from collections.abc import Iterator, Mapping, Sequence, Set
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import combinations, count, product
 from typing import Literal
 
-from .. import tree
+from .. import syntax, tree
 from ..tree import ONE, ZERO, Call, Node, Over, Relation, Symbol, call
 from .marks import is_capital
-from .operations import MOMENTS, PROPERTIES, UNSIZED, arguments, blocks, is_call, name_of, names_in
+from .operations import (
+    MOMENTS,
+    PROPERTIES,
+    UNSIZED,
+    arguments,
+    blocks,
+    ends,
+    is_call,
+    name_of,
+    names_in,
+)
 from .shapes import NUMBER, Extent, Misfit, Shaper
 from .sizes import UNIT, Size, size_tree
 from .unifier import Unifier, open_names, unknown_size
@@ -49,15 +59,14 @@ def with_open_sizes(nodes: Sequence[Node]) -> list[Node]:
     return list(map(opened, nodes))
 
 
-def _ends(node: Node) -> Iterator[str]:
-    """The names whose columns are those of the node."""
-    if is_call(node, *_KEEP_SHAPE):
-        for part in arguments(node):
-            yield from _ends(part)
-    elif is_call(node, "*", "/"):
-        yield from _ends(arguments(node)[-1 if is_call(node, "*") else 0])
-    elif name := name_of(node):
-        yield name
+def _plain_factors(number: Node) -> list[str]:
+    """Of a product that is a number, unless a row may make it one."""
+    names = list(map(name_of, _factors(number)))
+    return [] if any(is_call(x, "transpose") for x in _factors(number)) else names
+
+
+def _is_row(node: Node) -> bool:
+    return is_call(node, "transpose") and not any(map(is_capital, ends(arguments(node)[0])))
 
 
 def _factors(node: Node) -> list[Node]:
@@ -71,24 +80,29 @@ class _Evidence:
     numbers: set[str]  # for certain
     vectors: set[str]  # these stand where a number would be idle
     coefficients: set[str]
+    squares: set[str] = field(default_factory=set)  # said to be symmetric, or under a trace
     has_matrices: bool = False
 
     def note(self, node: Node, random: Set[str]) -> None:
         match node:
             case Call("^", [base, exponent]):
-                self.numbers.update(
-                    _ends(exponent), (x for x in [name_of(base)] if not is_capital(x))
-                )
+                self.numbers.update(_plain_factors(exponent))
+                self.numbers.update([] if is_capital(name_of(base)) else [name_of(base)])
                 self.has_matrices |= is_call(exponent, "-") and is_capital(name_of(base))
             case Call("/", [_, bottom]):
-                self.numbers.update(map(name_of, _factors(bottom)))
+                self.numbers.update(_plain_factors(bottom))
             case Call("*"):
                 *firsts, last = _factors(node)
                 for factor, following in zip(firsts, [*firsts[1:], last], strict=True):
                     is_outer = (
                         is_call(following, "transpose") and name_of(factor) not in _COEFFICIENTS
                     )
-                    self.coefficients.update([] if is_outer else [name_of(factor)])
+                    is_dotted = (
+                        isinstance(node, syntax.Dotted) and name_of(factor) not in _COEFFICIENTS
+                    )
+                    self.coefficients.update([] if is_outer or is_dotted else [name_of(factor)])
+                    if _is_row(factor) and not is_capital(after := name_of(following) or "A"):
+                        self.vectors.update({after} - _COEFFICIENTS)
                     is_constant = is_capital(name := name_of(factor)) and name not in random
                     self.has_matrices |= is_constant and name not in self.numbers
             case Call("exp" | "sqrt" | "Abs" | "positive_power", [inner, *_]):
@@ -98,8 +112,11 @@ class _Evidence:
                 self.has_matrices |= node.name != "zeros"
             case Call(name, args) | tree.Predicate(name, args) if name in _ANY_SHAPE:
                 self.has_matrices |= name in (*_OF_VECTORS, *_OF_MATRICES)
+                if name in ("trace", "det", "expm", *PROPERTIES):
+                    terms = arguments(args[0]) if is_call(args[0], "+") else args
+                    self.squares.update(map(name_of, terms))
                 for arg in args[: 1 if name == "entry" else 2] if name in _OF_VECTORS else ():
-                    self.vectors.update(_ends(arg))
+                    self.vectors.update(ends(arg))
                 if name == "Normal":
                     self.has_matrices |= any(map(is_capital, names_in(args[-1]) - self.numbers))
             case Call(_, args) | tree.Term(_, args):
@@ -140,6 +157,8 @@ class Inference:
 
     def customs(self, name: str) -> list[Custom]:
         """The likeliest first."""
+        if name in self.seen.squares - self.numbers:
+            return ["matrix"]
         if name in self.seen.numbers - self.bold or not (
             self.seen.has_matrices or self.seen.vectors
         ):
@@ -175,7 +194,7 @@ class Inference:
         total = 2.0 * _COLLAPSED * sum(shaper.unifier((((x,), 1),)) == UNIT for x in self.eyes)
         for name, custom in customs.items():
             units = sum(shaper.unifier(size) == UNIT for size in shaper.names[name])
-            if units == 2 and custom != "number" and name in self.seen.vectors:
+            if units == 2 and custom != "number" and name in self.seen.vectors | self.seen.squares:
                 raise Misfit(
                     f"the shapes fit only if `{name}` is a number: if so, assume `{name} in R`"
                 )
@@ -216,7 +235,7 @@ class Inference:
         """Name the sizes that are still free. One that no matrix or vector has is 1."""
         unifier, taken = shaper.unifier, {*names_in(*self.nodes), *self.free}
         letters = (x for x in (*"nmpqrd", *(f"n{k}" for k in range(1, 200))) if x not in taken)
-        wide = [x for x in customs if is_capital(x) or x in self.seen.vectors]
+        wide = [x for x in customs if is_capital(x) or x in self.seen.vectors | self.seen.squares]
         sizes: list[Size] = [size for name in wide for size in shaper.names[name]]
         for size in (*sizes, *((((x,), 1),) for x in (*self.eyes, *self.ones))):
             for name in open_names(unifier(size)):

@@ -1,8 +1,10 @@
 """The signs, in what was written, that some of its letters are matrices or random."""
 
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from .. import syntax, tree
+from ..roles import ARBITRARY
 from ..syntax import Apply, Prime, Word, plain_name
 from ..tree import Call, Node
 from ..vocabulary import Vocabulary
@@ -50,7 +52,29 @@ def is_certain(nodes: Sequence[Node], words: Vocabulary) -> bool:
         is_open = is_call(part, "member") or _is_limitless(part)
         return isinstance(part, syntax.Slot) or (is_mark(part) and not is_open)
 
-    return any(map(is_so, _parts(nodes, words)))
+    return any(map(is_so, _parts(nodes, words))) or (words.is_claim and _has_rows(nodes, words))
+
+
+def _has_rows(nodes: Sequence[Node], words: Vocabulary) -> bool:
+    """Whether each primed name stands just before a plain one, as in x'y, which no x' would."""
+    parts = list(_parts(nodes, words))
+    heads = [part.head for part in parts if isinstance(part, Apply)]
+    primed = [
+        x
+        for x in parts
+        if isinstance(x, Prime) and plain_name(x) and not any(x is head for head in heads)
+    ]
+    pairs = (pair for part in parts if is_call(part, "*") for pair in pairwise(tree.children(part)))
+    rows = [
+        a
+        for a, b in pairs
+        if isinstance(b, Word | syntax.Subscript) and plain_name(b) not in words.bounded
+    ]
+    taken = {*ARBITRARY, *words.functions, *words.bounded, *(name for name, _ in words.definitions)}
+    is_free = all(
+        x.order == 1 and taken.isdisjoint((plain_name(x), plain_name(x.base))) for x in primed
+    )
+    return bool(primed) and is_free and all(any(x is row for row in rows) for x in primed)
 
 
 def _is_limitless(node: Node) -> bool:
@@ -68,7 +92,12 @@ def is_possible(nodes: Sequence[Node], words: Vocabulary) -> bool:
                 return "T" in syntax.spelt(exponent) or any(map(is_capital, syntax.spelt(base)))
             case Call("*", factors):
                 capitals = sum(any(map(is_capital, syntax.spelt(x) - {"Abs"})) for x in factors)
-                return capitals + any(isinstance(x, Prime) for x in factors) > 1
+                sums = [
+                    x
+                    for x in factors[:-1]
+                    if isinstance(x, Prime) and is_call(syntax.ungrouped(x.base), "+")
+                ]
+                return bool(sums) or capitals + any(isinstance(x, Prime) for x in factors) > 1
             case Prime(base=base):
                 return any(map(is_capital, syntax.spelt(base)))
             case Call("Abs", [Call("Abs")]) | syntax.Tabular() | tree.Indexed():
@@ -105,12 +134,13 @@ def primed_names(nodes: Sequence[Node], words: Vocabulary) -> set[str]:
     """Those such as x' that are a second point, and no transpose."""
     parts = list(_parts(nodes, words))
     found: list[Node] = []
+    is_marked = False  # a transpose is written in another way
     for part in parts:
         match part:
             case Call("^", [_, exponent]) if syntax.spelt(exponent) - {"-"} == {"T"}:
-                found += parts
+                is_marked = True
             case Call("transpose"):
-                found += parts
+                is_marked = True
             case Apply(head=head, args=args) if not form_of(part, words):
                 is_function = len(args) > 1 or plain_name(head) not in (
                     *words.scalars,
@@ -123,6 +153,11 @@ def primed_names(nodes: Sequence[Node], words: Vocabulary) -> set[str]:
                 bare = [term.args[0] if is_call(term, "-") else term for term in terms]  # type: ignore[attr-defined]
                 small = [x for x in bare if isinstance(x, Prime) and x.base in bare]
                 found += [x for x in small if not is_capital(plain_name(x) or "A")]
+    explained = [*found, *(part.head for part in parts if isinstance(part, Apply))]
+    for x in (x for x in parts if is_marked and isinstance(x, Prime) and x not in explained):
+        if is_capital(name := plain_name(x) or "") and (name, False) not in words.definitions:
+            x.place.refuse("is this prime a transpose too? Use one mark for all, or rename")
+    found += parts if is_marked else []
     return {plain_name(each) or "" for each in found if isinstance(each, Prime)} - {""}
 
 

@@ -21,6 +21,7 @@ PROPERTIES = ("symmetric", "invertible", "diagonal", "positive_definite", "posit
 # What a name is. These are never claimed.
 DECLARATIONS = ("shape", "random", "constant", "rkhs", "member")
 _MARKS = {*OPERATIONS, *PROPERTIES, *DECLARATIONS, "law", "independent", "given", "eye", "blocks"}
+_MARKS |= {"perpendicular"}  # which the reader makes an equation, or independence
 UNSIZED = tree.ZERO  # a size that is yet to be inferred
 Dimensions = tuple[Node, Node]
 
@@ -72,6 +73,17 @@ def transposed(node: Node) -> Node:
 def name_of(node: Node) -> str:
     """Of a matrix, a matrix function or a sequence of matrices; else nothing."""
     return node.name if isinstance(node, Symbol | tree.Unknown | tree.Term) else ""
+
+
+def ends(node: Node) -> Iterator[str]:
+    """The names whose columns are those of the node."""
+    if is_call(node, "+", "-", "E", "given"):
+        for part in arguments(node):
+            yield from ends(part)
+    elif is_call(node, "*", "/"):
+        yield from ends(arguments(node)[-1 if is_call(node, "*") else 0])
+    elif name := name_of(node):
+        yield name
 
 
 def names_in(*nodes: Node) -> set[str]:

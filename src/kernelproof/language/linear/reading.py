@@ -4,25 +4,17 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from ...errors import InputError
-from .. import consistency, reach, syntax, tree
+from .. import consistency, syntax, tree
 from ..builders import conjuncts
 from ..syntax import Apply, Group, Whole, Word, plain_name
 from ..tree import Node, Predicate, Statement
 from ..vocabulary import Vocabulary
 from . import marks
 from .elaboration import elaborated
-from .operations import (
-    DECLARATIONS,
-    PROPERTIES,
-    arguments,
-    declared_shapes,
-    is_call,
-    name_of,
-    names_in,
-    random_names,
-)
+from .operations import PROPERTIES, arguments, declared_shapes, is_call, names_in, random_names
 from .resolver import LinearResolver
 from .shapes import Misfit
+from .ties import check_reach
 
 
 def read_linear(head: Node, stated: Sequence[Node], words: Vocabulary) -> Statement:
@@ -44,7 +36,7 @@ def read_linear(head: Node, stated: Sequence[Node], words: Vocabulary) -> Statem
         found = elaborated(Statement(claim, tuple(said), frozenset(words.declared)), numbers, bold)
     except InputError as error:
         raise Misfit(str(error)) from None
-    _check_reach(found)
+    check_reach(found)
     is_renamed = written != claim or any(
         isinstance(x, tree.Section) for x in tree.walk(found.claim)
     )
@@ -70,10 +62,11 @@ def instead_of(
     except InputError as error:
         bodies = (part for each in words.definitions.values() for part in tree.walk(each.body))
         has_entries = any(isinstance(x, tree.Indexed) for x in (*bodies, *tree.walk(head)))
-        raise error if isinstance(error, Misfit) and not has_entries else refusal from None
+        is_telling = isinstance(error, Misfit) or "where a matrix is needed" in str(refusal)
+        raise error if is_telling and not has_entries else refusal from None
     is_wide = any(x != (tree.ONE, tree.ONE) for x in declared_shapes(found.assumptions).values())
     is_calculus = any(
-        is_call(x, "expm")
+        is_call(x, "expm", "eye")
         or (isinstance(x, tree.Binder) and any(is_call(y, "blocks") for y in tree.walk(x.body)))
         for x in tree.walk(found.claim)
     )
@@ -123,23 +116,6 @@ def _with_declarations(nodes: Sequence[Node], words: Vocabulary) -> Vocabulary:
         members=members,
         is_linear=True,
     )
-
-
-def _check_reach(statement: Statement) -> None:
-    """The hypotheses on a function must reach every argument, and none may follow a variable."""
-    claim = statement.claim
-    said = [each for each in statement.assumptions if not is_call(each, *DECLARATIONS)]
-    has_sections = any(isinstance(part, tree.Section) for part in tree.walk(claim))
-    reach.check_quantified([claim], said, strict=not has_sections)
-    laws = [arguments(each) for each in said if is_call(each, "law")]
-    for binder in (part for part in tree.walk(claim) if isinstance(part, tree.Binder)):
-        for subject, law in laws:
-            is_tied = binder.variable in names_in(law) and name_of(subject) != binder.variable
-            if is_tied and names_in(subject) & names_in(binder.body):
-                raise InputError(
-                    f"the law of `{min(names_in(subject))}` holds `{binder.variable}`, which the "
-                    "claim varies: write Expectation(f, (x, m, S))"
-                )
 
 
 def where_defined(statement: Statement) -> Statement:

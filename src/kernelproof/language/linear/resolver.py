@@ -5,9 +5,10 @@ from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from ...errors import InputError
 from .. import syntax, tree
 from ..definitions import RESERVED
-from ..names import SPELLINGS
+from ..names import RUNNING, SPELLINGS
 from ..resolver import Resolver
 from ..roles import ARBITRARY
 from ..subscripts import resolve_indices
@@ -15,7 +16,7 @@ from ..syntax import Apply, Bracketed, Group, Operand, Prime, Subscript, Word, p
 from ..text.forms import space_of
 from ..tree import ONE, Call, Node, Over, Predicate, Relation, Symbol, call
 from .marks import BINDERS, PREDICATES, form_of, is_capital
-from .operations import MOMENTS, OPERATIONS, UNSIZED, arguments, is_call
+from .operations import MOMENTS, OPERATIONS, UNSIZED, arguments, is_call, name_of
 
 _EXAMPLES = {"Expectation": "f, (x, m, S)", "rkhs": "H, k", "independent": "x, w"}
 
@@ -53,12 +54,17 @@ class LinearResolver(Resolver):
                 return replace(node, body=within(body), at=self(node.at))
             case Subscript(label=str(label)) if self.is_block(label, node.base):
                 return Symbol(label)
+            case Subscript(base=Call("Abs", [inside]), indices=[label]):
+                is_double = isinstance(inside, Call) and inside.name == "Abs"
+                return call(
+                    "norm", self(arguments(inside)[0] if is_double else inside), self(label)
+                )
             case Subscript() if not plain_name(node.base):
                 return call("entry", self(node.base), *resolve_indices(node, self, 2))
             case Predicate("shape" | "member" | "rkhs", args):
                 return replace(node, args=tuple(map(self.subject, args)))
             case Predicate("law", [subject, law]):
-                return Predicate("law", (self.subject(subject), self(law)))
+                return self.law(self.subject(subject), self(law))
             case Over():
                 within = replace(self, bound={**self.bound, node.variable: False})
                 shell: Any = tree.rebuild(replace(node, body=tree.TRUE), self)
@@ -161,10 +167,6 @@ class LinearResolver(Resolver):
                 return self.power(self(base), exponent)
             case syntax.Bars(args=[inside]):
                 return syntax.Bars("Abs", (self(inside),))
-            case Call("norm" | "dot", [*args, Word(name="F")]) if (
-                len(args) == len(node.name) % 2 + 1
-            ):
-                return Call(node.name, tuple(map(self, args)))
         return super().operation(node)
 
     def power(self, base: Node, raw: Node) -> Node:
@@ -188,12 +190,30 @@ class LinearResolver(Resolver):
         return Predicate(name, args) if name in PREDICATES else Call(name, args)
 
     def on_points(self, node: Node, count: int) -> Node:
-        """The mean or the kernel of a process, at the points #1 and #2."""
-        head = node.head if isinstance(node, Apply) and self.is_function(node.head) else node
-        if not isinstance(head, Word | Subscript) or not self.is_function(head):
+        """The mean or the kernel of a process. A function's name stands for its value at #1, #2."""
+        if not isinstance(node, Word | Subscript) or not self.is_function(node):
             return self(node)
         points = tuple(Symbol(f"#{k + 1}") for k in range(count))
-        return replace(self, bound={"#1": False, "#2": False})(Apply(head.place, head, points))
+        return replace(self, bound={"#1": False, "#2": False})(Apply(node.place, node, points))
+
+    def law(self, subject: Node, law: Node) -> Node:
+        """In f(x) ~ GP(m(x), k(x, x')), the points are x and the other one of the kernel."""
+        if not is_call(law, "GP"):
+            return Predicate("law", (subject, law))
+        mean, kernel = map(self.expander.expand, arguments(law))
+        own = [name_of(arg) for arg in arguments(subject)]
+        values = [
+            x.args for x in tree.walk(arguments(law)[1]) if isinstance(x, tree.Unknown | tree.Named)
+        ]
+        listed = [name_of(arg) for arg in values[0]] if values and len(values[0]) == 2 else []
+        first, second = (*(listed or own), *(f"{x}_prime" for x in own), "", "")[:2]
+        if (own and first not in (own[0], "#1")) or (
+            not own and tree.free_names(mean) & RUNNING - {first}
+        ):
+            raise InputError("write a process as f ~ GP(m, k), or f(x) ~ GP(m(x), k(x, x'))")
+        mean = tree.substitute(mean, {(own or [first])[0]: Symbol("#1")})
+        kernel = tree.substitute(kernel, {first: Symbol("#1"), second: Symbol("#2")})
+        return Predicate("law", (subject, call("GP", mean, kernel)))
 
 
 def _is_mark(exponent: Node, numbers: Set[str]) -> bool:

@@ -38,6 +38,9 @@ class Shaper:
     names: Mapping[str, Extent]  # any other is a number
     unifier: Unifier = field(default_factory=Unifier)
     is_final: bool = False  # no size is open
+    counts: dict[Node, Size] = field(
+        default_factory=dict
+    )  # how far each index of a sum runs from 1
 
     def is_number(self, part: Shaped) -> bool:
         return self.unifier(part.rows) == self.unifier(part.columns) == UNIT
@@ -180,6 +183,9 @@ class Shaper:
                 whole = (
                     self(matrix) if len(indices) == 2 else self.column(self(matrix), "one index")
                 )
+                for index, size in zip(indices, whole[1:], strict=False):
+                    if index in self.counts and open_names(self.unifier(size)):
+                        self.unifier.unify(size, self.counts[index])
                 return Shaped(call(name, whole.node, *(*map(self.number, indices), ONE)[:2]))
             case "Normal", [point, mean, covariance]:
                 law = self.law(call(name, mean, covariance))
@@ -234,8 +240,6 @@ class Shaper:
             if self.is_final and UNIT not in part[1:]:
                 self.misfit(r"which norm of a matrix is this? Write \|A\|_F for Frobenius's", part)
         elif kind:
-            if isinstance(kind[0], tree.Number | tree.Constant):
-                raise InputError("only Euclidean, Frobenius and weighted norms are read")
             return Shaped(call("sqrt", self(call("dot", inner, inner, *kind)).node))
         return Shaped(call("norm", part.node))
 
@@ -310,6 +314,12 @@ class Shaper:
             assert isinstance(row, tree.Indexed)
             row = replace(row, body=self.number(row.body, "an entry is a number"))
             return Shaped(replace(node, body=row), size_of(node.size), size_of(row.size))
+        if (
+            isinstance(node, tree.Ranged)
+            and node.lower == ONE
+            and isinstance(node.upper, tree.Symbol)
+        ):
+            self.counts[tree.Symbol(node.variable)] = size_of(node.upper)
         body, variable = self(node.body), self(tree.Symbol(node.variable))
         if isinstance(node, tree.Derivative) and not self.is_number(variable):
             node = Over(node.body, node.variable, "Gradient", ZERO, ZERO, (node.at,))

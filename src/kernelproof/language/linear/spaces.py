@@ -7,7 +7,8 @@ from ...errors import InputError
 from .. import tree
 from ..builders import added
 from ..tree import Call, Node, Predicate, Section, Symbol, Unknown, call
-from .operations import arguments, dimension_of, is_call, name_of, names_in, stated
+from .labels import label_of, with_labels_read
+from .operations import arguments, dimension_of, name_of, names_in, stated
 
 
 @dataclass
@@ -37,15 +38,12 @@ class _Spaces:
                 raise InputError(
                     f"a kernel takes two points, and a member of its space one: `{name}`"
                 )
-            case Call(name, args) if _space(node) in self.kernels:
-                return Call(name, args[:-1])
         return node
 
 
 def _space(node: Node) -> str:
     """The subscript of a norm or of an inner product."""
-    count = 2 if is_call(node, "norm") else 3 if is_call(node, "dot") else -1
-    return name_of(arguments(node)[-1]) if len(arguments(node)) == count else ""
+    return name_of(label_of(node) or node) if label_of(node) else ""
 
 
 def with_sections(claim: Node, assumptions: Sequence[Node]) -> tuple[Node, list[Node]]:
@@ -78,22 +76,18 @@ def with_sections(claim: Node, assumptions: Sequence[Node]) -> tuple[Node, list[
             said.append(Predicate("member", (Symbol(name), Symbol(members[name]))))
     spaces = _Spaces(kernels, members)
     said = [new for each in said for new in _as_noise(each, spaces)]
-    return _unlabelled(spaces(claim), labels), [_unlabelled(spaces(x), labels) for x in said]
-
-
-def _unlabelled(node: Node, labels: set[str]) -> Node:
-    node = tree.rebuild(node, lambda child: _unlabelled(child, labels))
-    return (
-        Call(node.name, node.args[:-1])
-        if isinstance(node, Call) and _space(node) in labels
-        else node
-    )
+    for name in sorted(spaces.means.keys() & tree.free_names(claim)):
+        raise InputError(f"a process is no member of its kernel's space: write {name}(x)")
+    claim, *said = with_labels_read([claim, *said], {*spaces.kernels, *members.values()})
+    return spaces(claim), list(map(spaces, said))
 
 
 def _as_noise(assumption: Node, spaces: _Spaces) -> list[Node]:
     """A process with an arbitrary kernel is white noise in the kernel's space."""
     match assumption:
-        case Predicate("law", [subject, Call("GP", [mean, Unknown(kernel, [Symbol(), Symbol()])])]):
+        case Predicate(
+            "law", [subject, Call("GP", [mean, Unknown(kernel, [Symbol("#1"), Symbol("#2")])])]
+        ):
             known = [space for space, name in spaces.kernels.items() if name == kernel]
             space, name = Symbol(min(known, default=f"H_{kernel}")), Symbol(name_of(subject))
             spaces.kernels[space.name], spaces.members[name.name] = kernel, space.name
@@ -101,7 +95,9 @@ def _as_noise(assumption: Node, spaces: _Spaces) -> list[Node]:
             noise = call("Normal", call("zeros", size, tree.ONE), call("eye", size))
             rkhs = Predicate("rkhs", (space, Symbol(kernel)))
             return [rkhs, Predicate("member", (name, space)), Predicate("law", (name, noise))]
-        case Predicate("law", [subject, Call("GP") as law]):
+        case Predicate("law", [subject, Call("GP", [_, kernel_at]) as law]):
+            if not {"#1", "#2"} <= tree.free_names(kernel_at):
+                raise InputError("write a process as f ~ GP(m, k), or f(x) ~ GP(m(x), k(x, x'))")
             t, s = (tree.fresh_name(x, names_in(law)) for x in "ts")
             placed = tree.substitute(law, {"#1": Symbol(t), "#2": Symbol(s)})
             said = Predicate("law", (Unknown(name_of(subject), (Symbol(t),)), placed))

@@ -35,6 +35,7 @@ clauses: iff (("," | FOR_ALL | "," FOR_ALL | WITH) iff)*
 ?postfix: atom
     | postfix BANG -> factorial
     | postfix PRIMES -> prime
+    | postfix _TRANSPOSED -> transposed
     | postfix _PLUS_PART -> positive_part
     | postfix ROUND items CLOSE -> apply
     | postfix SQUARE items CLOSE -> index
@@ -62,6 +63,7 @@ SQUARE: "["
 CLOSE: /[)\]]/
 BRACE.2: "_{"
 _PLUS_PART.3: /_\+|_\{\+\}|₊/
+_TRANSPOSED: /\.T\b/
 _MINUS: /[-−–]/
 _TIMES: /\*(?!\*)|[·×⋅]/
 _POWER: "**" | "^"
@@ -137,6 +139,7 @@ _RULES: dict[str, Callable[..., Node]] = {
     "power": lambda base, exponent: call("^", base, syntax.Operand(exponent)),
     "negative": lambda value: call("-", value),
     "positive_part": lambda value: call("positive_power", value),
+    "transposed": lambda value: call("transpose", value),
     "bars": lambda value: call("Abs", value),
     "given": lambda *pair: Call("given", pair),
     "law": lambda *pair: Predicate("law", pair),

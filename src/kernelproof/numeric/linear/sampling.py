@@ -145,7 +145,7 @@ class Points:
                 witness[name] = Formula(body, slots, isinstance(self.uses.get(name), tree.Term))
             if not ready:
                 return False
-        return True
+        return not any(map(names_in, operations.noise_of(witness).values()))
 
     def shape(self, name: str, witness: Witness) -> tuple[int, int]:
         rows, columns = map(Evaluation(witness).whole, self.shapes.get(name, (ONE, ONE)))

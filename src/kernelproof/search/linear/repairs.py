@@ -143,7 +143,7 @@ class _Mending:
                 args[i], args[j] = args[j], args[i]
                 yield Call(node.name, tuple(args))
         if isinstance(node, Symbol) and node.name in (
-            sizes := size_names(*self.statement.assumptions)
+            sizes := size_names(tree.TRUE, *self.statement.assumptions)
         ):
             yield from map(Symbol, sorted(sizes - {node.name}))
 

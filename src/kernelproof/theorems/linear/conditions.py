@@ -145,7 +145,9 @@ def _gaps(algebra: Algebra, claim: Predicate, is_sufficient: bool) -> list[WordS
     if inputs and not condition:
         raise Stuck("a law holds random names: say on what it is conditional, with `given`")
     if is_call(law, "ChiSquared"):
-        return _of_chi_squared(algebra, value, stated[0], is_sufficient and not condition)
+        if condition:
+            raise Stuck("no rule gives a conditional chi-squared law")
+        return _of_chi_squared(algebra, value, stated[0], is_sufficient)
     if is_sufficient:
         moments.gaussian_sources(algebra, value)
         algebra.cite("An affine function of Gaussians is Gaussian")

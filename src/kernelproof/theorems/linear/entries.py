@@ -11,7 +11,7 @@ from ...language.linear import sizes
 from ...language.linear.sizes import UNIT, Size, size_of
 from ...language.tree import ONE, Node, call
 from ...symbolic import Stuck
-from . import blocks, definiteness, ideal, kernels, letters, lowering, operators, scalars, traces
+from . import blocks, definiteness, ideal, kernels, letters, lowering, ranges, scalars, traces
 from .algebra import Algebra, Letter, Positivity
 from .ratios import UNITY
 from .words import WordSum, identity
@@ -101,8 +101,8 @@ def by_entries(algebra: Algebra, matrix: tree.Indexed) -> WordSum:
             algebra, [[lowering.lowered(algebra, _at(matrix, a, b)) for b in j] for a in i]
         )
     with (
-        operators.running(algebra, "Sum", ONE, ends[0]) as row,
-        operators.running(algebra, "Sum", ONE, ends[1]) as column,
+        ranges.running(algebra, "Sum", ONE, ends[0]) as row,
+        ranges.running(algebra, "Sum", ONE, ends[1]) as column,
     ):
         general = lowering.lowered(algebra, _at(matrix, row, column))
         is_symmetric = rows == columns and ideal.vanishes(
@@ -138,7 +138,7 @@ def _find_definite(algebra: Algebra, matrix: tree.Indexed, found: WordSum) -> No
     )
     if not tree.free_names(body).isdisjoint((i.name, j.name)):
         return
-    with operators.running(algebra, "Sum", ONE, matrix.size) as k, suppress(Stuck):
+    with ranges.running(algebra, "Sum", ONE, matrix.size) as k, suppress(Stuck):
         place = tree.substitute(point, {i.name: k})
         given = scalars.with_ranges(algebra, tree.TRUE, [], {k.name})
         needs = kernels.validity(

@@ -238,9 +238,10 @@ def _root_of_numbers(algebra: Algebra, matrix: WordSum, culprit: Node) -> WordSu
     whole = lowering.lowered(algebra, call("det", algebra.written(matrix)))
     s = root(algebra, whole, culprit).number
     t = root(algebra, scalar(algebra.trace(matrix) + s + s), culprit).number
-    return (matrix + identity(matrix.rows).scaled(s)).scaled(
-        scalars.reciprocal(algebra, t, culprit)
-    )
+    if not scalars.holds(algebra, t, "!="):
+        raise Stuck("the root of a matrix of numbers is known only where it is not zero")
+    scalars.learn(algebra, t, "!=")
+    return (matrix + identity(matrix.rows).scaled(s)).scaled(UNITY / t)
 
 
 def pseudoinverse(algebra: Algebra, matrix: WordSum) -> WordSum:

@@ -20,6 +20,7 @@ from . import (
     lowering,
     moments,
     operators,
+    ranges,
     ratios,
     scalars,
     variations,
@@ -66,7 +67,7 @@ def integral(algebra: Algebra, node: Over) -> WordSum:
     law = [lowering.lowered(algebra, arg) for arg in node.args]
     if law:
         definiteness.require(algebra, law[1], Positivity.WEAK, node)
-    body = operators.inside(algebra, node, x)
+    body = ranges.inside(algebra, node, x)
 
     def wrap(inner: Node) -> Node:
         return replace(node, body=inner, variable=x.name, args=tuple(map(algebra.written, law)))

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from ...language import tree
-from ...language.builders import conjuncts, is_equation, size
+from ...language.builders import conjuncts, is_equation, size, unknowns
 from ...language.linear import operations
 from ...language.linear.operations import (
     DECLARATIONS,
@@ -45,10 +45,7 @@ def algebra_of(statement: Statement, finder: Finders) -> tuple[Algebra, Node]:
         shapes, [], set(statement.integers), taken, random=operations.random_names(said)
     )
     algebra.finder = finder(algebra)
-    groups = [
-        [{name_of(x) for x in stacked(arg)} for arg in args]
-        for args in operations.stated("independent", said)
-    ]
+    groups = [[_wholes(arg) for arg in args] for args in operations.stated("independent", said)]
     algebra.independent = groups
     algebra.has_entries = any(is_call(part, "entry") for part in parts)
     said = [each for each in said if not is_call(each, *DECLARATIONS, "independent")]
@@ -71,6 +68,11 @@ def algebra_of(statement: Statement, finder: Finders) -> tuple[Algebra, Node]:
     for each in sorted(rest, key=_urgency):
         assume(algebra, each)
     return algebra, claim
+
+
+def _wholes(node: Node) -> set[str]:
+    """The plain names in a column. What holds of one term says nothing of its sequence."""
+    return {part.name for part in stacked(node) if isinstance(part, Symbol)}
 
 
 def _needs(node: Node, bound: set[str]) -> Iterator[Node]:
@@ -173,7 +175,7 @@ def _by_noise(
     """A joint law, or one given other names, as a new vector and what is made of it."""
     value, condition = unconditioned(subject)
     parts, inputs = stacked(value), algebra.names(mean) & algebra.random
-    observed = {name_of(x) for x in stacked(condition[0])} - {""} if condition else inputs
+    observed = _wholes(condition[0]) if condition else inputs - unknowns(mean)
     if len(parts) == 1 and not condition and not inputs:
         return None
     subjects = [

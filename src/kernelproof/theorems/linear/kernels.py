@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 
 from ...language import tree
 from ...language.builders import added, both, compare, has_matrices, is_infinite
@@ -24,6 +25,7 @@ from ...verdict.derivation import EITHER, Derivation, Obligation
 from ..domain import Domain, S, T, slope
 from ..properties import Validity
 from .differentials import may_jump
+from .ranges import between
 
 _RANGES = ((ZERO, ONE), (ZERO, INFINITY), (MINUS_INFINITY, INFINITY))
 Placing = Callable[[Callable[[Node], Node]], Statement]  # that each point meets a condition
@@ -38,19 +40,7 @@ def validity(kernel: Formula, given: Statement, placing: Placing) -> list[Obliga
     whole, names = given.integers & parameters, frozenset(parameters)
     for lower, upper in _RANGES:
         sign = "<" if may_jump(kernel.body) else "<="  # a continuous one is valid at the ends too
-
-        def inside(x: Node, lower: Node = lower, upper: Node = upper, sign: str = sign) -> Node:
-            ends = [(lower, x), (x, upper)]
-            return both(
-                tree.TRUE,
-                *(
-                    compare(a, sign, b)
-                    for a, b in ends
-                    if not is_infinite(a) and not is_infinite(b)
-                ),
-            )
-
-        if is_true(within := placing(inside)):
+        if is_true(within := placing(partial(between, lower, upper=upper, sign=sign))):
             goal = Validity(kernel(T, S), Domain(lower, upper, False, 1, said, whole, names))
             return [Obligation(within, is_routine=True), Obligation(goal, "The kernel is valid")]
     raise Stuck("the points of a kernel are not known to exist")
@@ -68,7 +58,9 @@ def by_kernel(statement: Statement) -> Derivation:
     assert law and isinstance(law.body, tree.ForAll)
     value, process = arguments(unquantified(law))
     mean, kernel = arguments(process)
-    said = tuple(x for x in statement.assumptions if x != law and not is_call(x, "shape"))
+    said = tuple(
+        x for x in statement.assumptions if x != law and not is_call(x, "shape", "constant")
+    )
     taken = names_in(statement.claim, *said, kernel, mean) | {law.variable, law.body.variable}
     functionals = _Functionals(
         getattr(value, "name", ""),
@@ -179,10 +171,9 @@ class _Functionals:
 
     def _along(self, node: tree.Ranged, inside: Callable[[Node], Node]) -> Sequence[Node]:
         x = self.fresh(node.variable)
-        rising, falling = (
-            both(compare(a, "<=", x), compare(x, "<=", b))
-            for a, b in ((node.lower, node.upper), (node.upper, node.lower))
-        )
         body = tree.substitute(node.body, {node.variable: x})
-        between = tree.Logic("Or", (rising, falling))
-        return [tree.Logic("Implies", (between, each)) for each in self.placed(body, inside)]
+        ways = between(node.lower, x, node.upper), between(node.upper, x, node.lower)
+        return [
+            tree.Logic("Implies", (tree.Logic("Or", ways), each))
+            for each in self.placed(body, inside)
+        ]

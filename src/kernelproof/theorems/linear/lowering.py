@@ -25,10 +25,10 @@ from . import (
     kronecker,
     letters,
     moments,
-    operators,
     optima,
     ratios,
     scalars,
+    sums,
 )
 from .algebra import Algebra, Positivity
 from .ratios import NOUGHT, UNITY, Ratio
@@ -58,7 +58,7 @@ def _lowered(algebra: Algebra, node: Node) -> WordSum:
             return _operation(algebra, node)
         case tree.Indexed():
             return entries.by_entries(algebra, node)
-        case tree.Ranged(kind="Sum") if terms := operators.written_out(algebra, node):
+        case tree.Ranged(kind="Sum") if terms := sums.written_out(algebra, node):
             return lowered(algebra, tree.call("+", *terms))
         case tree.Binder() | tree.Piecewise() if algebra.is_plain(node):
             return scalar(for_the_prover(algebra, node))
@@ -74,7 +74,7 @@ def _lowered(algebra: Algebra, node: Node) -> WordSum:
         case Over():
             return optima.optimum(algebra, node)
         case tree.Ranged(kind="Sum" | "Integral"):
-            return operators.ranged(algebra, node)
+            return sums.ranged(algebra, node)
     raise Stuck("no rule takes a limit, a product or cases of matrices")
 
 

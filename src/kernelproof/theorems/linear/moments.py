@@ -5,17 +5,18 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import partial
+from math import prod
 
 from ...language import tree
 from ...language.builders import is_infinite
-from ...language.linear.operations import unconditioned
+from ...language.linear.operations import stacked, unconditioned
 from ...language.linear.sizes import UNIT
 from ...language.tree import Call, Node, Symbol, call
 from ...symbolic import Stuck
-from . import gaussians, inverses, lowering, operators, variations
+from . import gaussians, inverses, lowering, operators, scalars, variations
 from .algebra import Algebra, Positivity
 from .ratios import UNITY, Ratio
-from .words import WordSum, identity, total
+from .words import WordSum, identity, scalar, total
 
 _BOUNDED = ("sin", "cos", "tanh", "atan", "erf", "sign", "Abs", "Min", "Max", "KroneckerDelta")
 
@@ -40,7 +41,7 @@ def moment(algebra: Algebra, node: Call) -> WordSum:
     names = None
     if condition:
         values, names = conditioned(algebra, values, condition)
-    elif values[0].is_number:
+    else:
         _note_squares(algebra, node, values)
     if node.name == "E":
         return expectation(algebra, values[0], names)
@@ -50,12 +51,18 @@ def moment(algebra: Algebra, node: Call) -> WordSum:
 def _note_squares(algebra: Algebra, node: Call, values: list[WordSum]) -> None:
     """A covariance is an inner product, and so is the mean of a product."""
     match node:
-        case Call("E", [Call("^", [base, tree.Number(power)])]) if power == 2:
+        case Call("E", [Call("^", [Call("norm", [inner]), tree.Number(power)])]) if power == 2:
+            if (vector := lowering.lowered(algebra, inner)).columns == UNIT:
+                covariance(algebra, vector, vector)
+        case Call("E", [Call("^", [base, tree.Number(power)])]) if (
+            power == 2 and values[0].is_number
+        ):
             root = lowering.lowered(algebra, base)
+            covariance(algebra, root, root)  # which is not negative
             algebra.note_square(
                 root, root, "E", lambda a, b: expectation(algebra, algebra.product(a, b)).number
             )
-        case Call("Var" | "Cov"):
+        case Call("Var" | "Cov") if values[0].is_number:
             algebra.note_square(
                 values[0], values[-1], "Cov", lambda a, b: covariance(algebra, a, b).number
             )
@@ -72,6 +79,26 @@ def covariance(algebra: Algebra, a: WordSum, b: WordSum, names: set[str] | None 
 def expectation(algebra: Algebra, matrix: WordSum, over: set[str] | None = None) -> WordSum:
     """`over` are Gaussians that are independent of all else; by default it is over everything."""
     algebra.cite("Linearity of expectation")
+    for piece in _pieces(algebra, matrix):
+        _check_integrable(algebra, piece, over)
+    return _one_by_one(algebra, matrix, over)
+
+
+def _check_integrable(algebra: Algebra, piece: WordSum, over: set[str] | None) -> None:
+    """One variable at a time is enough only for what is positive. The rest must be tame."""
+    names = random_in(algebra, piece) & (algebra.random if over is None else over)
+    if len(names) < 2:
+        return
+    ((word, count),) = piece.terms.items()
+    powers = (x**k for x, k in count.factors()[1] if scalars.argument_of(algebra, x, "exp"))
+    growth = prod(powers, start=UNITY)
+    _one_by_one(algebra, scalar(growth), over)
+    rest = call("*", algebra.written_number(count / growth), algebra.written_word(word))
+    if not _is_tame(algebra, rest, names):
+        raise Stuck("an expectation is not known to exist")
+
+
+def _one_by_one(algebra: Algebra, matrix: WordSum, over: set[str] | None) -> WordSum:
     for name in sorted(random_in(algebra, matrix) & algebra.laws.keys() if over is None else over):
         parts: dict[bool, list[WordSum]] = {False: [], True: []}
         for piece in _pieces(algebra, matrix):
@@ -206,8 +233,12 @@ def _is_tame(algebra: Algebra, node: Node, names: set[str]) -> bool:
             *_BOUNDED,
         ):
             return all(_is_tame(algebra, arg, names) for arg in args)
-        case tree.Derivative(body=body) | tree.Over(body=body, kind="Gradient" | "Jacobian"):
-            return _is_tame(algebra, body, names)
+        case (
+            tree.Derivative()
+            | tree.Over(kind="Gradient" | "Jacobian")
+            | tree.Ranged(kind="Sum" | "Integral")
+        ):
+            return _is_tame(algebra, node.body, names)
     return False
 
 
@@ -243,9 +274,16 @@ def conditioned(
     observed, *stated = (lowering.lowered(algebra, each) for each in condition)
     if random_in(algebra, *stated):
         raise Stuck("the value of an observation is itself random")
+    known = {part.name for part in stacked(condition[0]) if isinstance(part, Symbol)}
+    rest = random_in(algebra, *values) - known
+    is_plain = (
+        not stated and len(known) == len(stacked(condition[0])) and rest <= algebra.laws.keys()
+    )
+    if is_plain and all(is_apart(algebra, name, (rest | known) - {name}) for name in rest):
+        return values, rest  # the observation says nothing of them
     own = [lowering.lowered(algebra, Symbol(name)) for name in sorted(random_in(algebra, *values))]
     sources = gaussian_sources(algebra, observed, *own)
-    with algebra.assuming(algebra.is_assuming and bool(stated)):
+    with algebra.assuming(False):
         precision = inverses.inverse(
             algebra, covariance(algebra, observed, observed), call("Var", condition[0])
         )

@@ -6,7 +6,7 @@ from ...language import tree
 from ...language.linear.sizes import size_of
 from ...language.tree import Over
 from ...symbolic import Stuck
-from . import definiteness, inverses, lowering, operators, variations
+from . import definiteness, inverses, lowering, ranges, variations
 from .algebra import Algebra, Positivity
 from .ratios import HALF, UNITY
 from .scalars import Unshown
@@ -31,7 +31,7 @@ def _optimum(algebra: Algebra, node: Over) -> WordSum:
     shape = size_of(node.rows), size_of(node.columns)
     x = algebra.fresh(node.variable, *shape)
     if not (
-        found := variations.quadratic(algebra, operators.inside(algebra, node, x).number, x, shape)
+        found := variations.quadratic(algebra, ranges.inside(algebra, node, x).number, x, shape)
     ):
         raise Stuck("only a quadratic cost is optimised")
     constant, slope, curvature = found

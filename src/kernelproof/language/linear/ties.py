@@ -1,0 +1,37 @@
+"""A variable that the claim varies must not reach anything else in it through the hypotheses."""
+
+from collections.abc import Sequence
+
+from ...errors import InputError
+from .. import reach, tree
+from ..builders import is_equation
+from ..tree import Node, Statement, Symbol
+from .operations import DECLARATIONS, arguments, is_call, names_in, unconditioned
+
+
+def check_reach(statement: Statement) -> None:
+    claim = statement.claim
+    said = [x for x in statement.assumptions if not is_call(x, *DECLARATIONS)]
+    has_sections = any(isinstance(part, tree.Section) for part in tree.walk(claim))
+    reach.check_quantified([claim], said, strict=not has_sections)
+    for binder in (part for part in tree.walk(claim) if isinstance(part, tree.Binder)):
+        follows = _following(binder.variable, said) - statement.integers
+        for name in sorted(follows & tree.free_names(binder.body) - {binder.variable}):
+            raise InputError(
+                f"the assumptions tie `{name}` to `{binder.variable}`, which the claim varies: "
+                "write it out, or use Expectation(f, (x, m, S))"
+            )
+
+
+def _following(variable: str, said: Sequence[Node]) -> set[str]:
+    """`x == inv(A)*b` says where x is. Any other equation, and any law, passes a change on."""
+    found = {variable}
+    for each in [*said] * len(said):
+        if is_call(each, "law"):
+            subject, law = arguments(each)
+            found |= names_in(unconditioned(subject)[0]) if found & names_in(law) else set()
+        elif type(each) is tree.Relation and is_equation(each) and each.left != Symbol(variable):
+            is_moved = found & tree.free_names(each)
+            is_given = isinstance(each.left, Symbol) and each.left.name not in found
+            found |= tree.free_names(each.left if is_given else each) if is_moved else set()
+    return found
