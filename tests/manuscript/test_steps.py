@@ -18,6 +18,9 @@ DERIVATIONS = {
         \[ \int_0^1 g(2u) \,\mathrm{d}u = \frac{1 - g(2)}{«2¦4»\beta} \]""",
     "a special case in the prose": r"""\[ S(\omega) = \frac{c}{\omega^2 + c^2 Q^2} \]
         For $Q = 1/2$ this becomes \[ S(\omega) = \frac{4c}{4\omega^2 «+¦-» c^2} \]""",
+    "a special value that would hide the slip": r"""\[ S(\omega) = \frac{c^4}{\omega^4 + c^4} \]
+        where $c$ is the power at $\omega = c$. This simplifies to
+        \[ S(\omega) = \frac{1}{(\omega/c)^{«4¦2»} + 1} \]""",
     "a letter with a new meaning": r"""Let $r = a + b$. \section{Next} Now let $r = a - b$. Then
         \[ r^2 + 4ab = (a «+¦-» b)^2 \]""",
     "a word for symmetry": r"""Let $W$ be a symmetric matrix, and recall $W^T$.

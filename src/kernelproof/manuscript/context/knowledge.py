@@ -128,6 +128,8 @@ class Knowledge:
         )
         if (link.at.formula > premise.last and not is_borrowed) or at == link.at:
             return None
+        if premise.is_special and not self._is_in_force(premise):
+            return None
         if at < link.at:
             is_same = premise.setting.theorem == link.setting.theorem != 0
             is_to_prove = is_same and link.setting.is_proof and not premise.setting.is_proof
@@ -149,6 +151,15 @@ class Knowledge:
         is_near &= premise.setting.subsection == link.setting.subsection
         return (3, *at) if is_near and not premise.is_concluded else None
 
+    def _is_in_force(self, special: Premise) -> bool:
+        """A special case could hide a slip, so it reaches less far than a definition."""
+        link = self.link
+        if special.at > link.at:
+            return special.serves <= link.at.formula
+        between = sum(special.at.formula < n < link.at.formula for n in self.customs.displays)
+        is_here = special.setting.subsection == link.setting.subsection
+        return is_here and (special.is_given or between < 3)
+
     def _in_sight(self, premises: list[Premise]) -> list[Premise]:
         ranked = [(rank, each) for each in premises if (rank := self._rank(each))]
         return [each for _, each in sorted(ranked, key=lambda pair: pair[0])]
@@ -169,6 +180,9 @@ class Knowledge:
     def is_fresh(self, premise: Premise) -> bool:
         """Whether a reader would bring it in unasked."""
         link = self.link
+        if premise.is_special:  # only if it is said in the same breath
+            is_led = f"⟦{premise.at.formula}⟧" in link.words
+            return is_led or premise.at.formula == link.at.formula
         is_behind = premise.at < link.at or premise.serves <= link.at.formula
         is_here = premise.setting.subsection == link.setting.subsection
         return is_behind and (

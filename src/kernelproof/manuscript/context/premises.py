@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 from ...language.tree import Node
 from ..document.paragraphs import Setting
-from ..formulas.nodes import NOTHING
+from ..formulas.nodes import NOTHING, Blot, Glyph, symbols
 from ..formulas.relations import Expression, Run
 
 Purpose = Literal["claim", "naming", "definition"]
@@ -52,6 +52,17 @@ class Premise:
     labels: tuple[str, ...] = ()
     is_concluded: bool = False  # it is said to follow from what went before
     is_displayed: bool = False
+
+    @property
+    def is_special(self) -> bool:
+        """Whether it only sets a symbol to a number or another symbol, as a special case does."""
+        is_plain = not symbols(self.body) or isinstance(self.body, Glyph)
+        return (
+            self.kind == "value"
+            and is_plain
+            and not isinstance(self.body, Blot)
+            and bool(self.spot.file)
+        )
 
 
 @dataclass(frozen=True, eq=False)

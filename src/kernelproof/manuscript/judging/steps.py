@@ -160,7 +160,8 @@ class _Judge:
             fixed = [
                 x for x in knowledge.all_near("value") if x.last < 1 << 30 and not symbols(x.body)
             ]
-            values = tuple((x.head, x.body, x) for x in fixed)
+            shared = symbols(self.right) & symbols(other.body)
+            values = tuple((x.head, x.body, x) for x in fixed if x.head not in shared)
             for name, _ in spectra.conventions(knowledge):
                 yield replace(self.bare, values=values, partner=other, convention=name)
         if self.sign != "==" or self.bare.slack or (self.link.is_given and is_new):
@@ -270,7 +271,9 @@ class _Judge:
             return None
         for failure in self._closed[:5]:
             version, reading = failure.version, failure.reading
-            if (reading and reading.opaque) or sum(map(size, version.sides)) < _SMALLEST:
+            if (reading and reading.opaque) or sum(map(size, version.sides)) < _SMALLEST - 3 * (
+                not reading
+            ):
                 continue
             if link.role == "naming" and not all(map(self.knowledge.is_near, version.premises[:1])):
                 continue
@@ -330,7 +333,11 @@ class _Judge:
 
     def _repair(self, failure: _Failing) -> tuple[str, Translation] | None:
         version, failing = failure.version, failure.reading
-        shared = set(terms_of(self.left)) & set(terms_of(self.right))
+        shared = {
+            x
+            for x in terms_of(self.left)
+            if terms_of(self.left).count(x) == terms_of(self.right).count(x)
+        }
         is_named = self.link.role == "naming"
         likely = {Lapse.TRANSPOSE, Lapse.ORDER}  # where the shapes do not fit
         if failing:

@@ -163,32 +163,57 @@ def versions(bare: Version, knowledge: Knowledge) -> Iterator[Version]:
 def _unfold(version: Version, knowledge: Knowledge, choice: int, is_whole: bool) -> Version:
     """Unless `is_whole`, stop once the two sides speak of the same things."""
     left, right = version.left, version.right
-    while len(version.values) < 40 and left != right:
-        ours, theirs = set(parts(left)), set(parts(right))
-        if not is_whole and _subjects(left) == _subjects(right):
-            break
-        kept = {_variable(x) for side in (left, right) for x in calls(side, "derivative", *BINDERS)}
-        done = [old for old, *_ in version.values]
+    while len(version.values) < 40 and left != right and (is_whole or _gap(left, right)):
         offers = []
-        for order, node in enumerate(dict.fromkeys((*parts(left), *parts(right)))):
-            values = [] if node in kept or done.count(node) > 1 else knowledge.values(node)
-            # A value that leads back to a name just unfolded would only undo that.
-            values = [x for x in values if not set(parts(x[1])) & {node, *done} or _is_plain(x)]
-            is_shared = node in ours and node in theirs
-            values = [x for x in values if not is_shared or knowledge.is_fresh(x[0])]
-            if values and (is_whole or not is_shared):
-                is_chosen = node == version.left or not isinstance(version.left, Glyph)
-                premise, value = values[min(choice * is_chosen, len(values) - 1)]
-                rank = node == version.left, not is_shared, size(node), premise.at, -order
-                offers.append((rank, node, value, premise))
+        for order, (node, value, premise) in enumerate(
+            _offers(version, left, right, knowledge, choice)
+        ):
+            is_shared = node in parts(left) and node in parts(right)
+            is_repeated = any(node == old for old, *_ in version.values)
+            sides = _put(left, node, value), _put(right, node, value)
+            gain = max(_gap(left, right) - _gap(*sides), 0)
+            if is_repeated or not is_shared or ((is_whole or gain) and knowledge.is_fresh(premise)):
+                rank = (
+                    is_repeated,
+                    node == version.left,
+                    gain,
+                    not is_shared,
+                    size(node),
+                    premise.at,
+                )
+                offers.append(((*rank, -order), sides, (node, value, premise)))
         if not offers:
             break
-        _, node, value, premise = max(offers, key=lambda offer: offer[0])
-        left, right = _put(left, node, value), _put(right, node, value)
+        _, (left, right), chosen = max(offers, key=lambda offer: offer[0])
         if size(left) + size(right) > MAX_SIZE:
             break
-        version = replace(version, values=(*version.values, (node, value, premise)))
+        version = replace(version, values=(*version.values, chosen))
     return version
+
+
+def _offers(
+    version: Version, left: Node, right: Node, knowledge: Knowledge, choice: int
+) -> Iterator[tuple[Node, Node, Premise]]:
+    """A name keeps the value that it has been given in this version."""
+    kept = {_variable(x) for side in (left, right) for x in calls(side, "derivative", *BINDERS)}
+    done = [old for old, *_ in version.values]
+    for node in dict.fromkeys((*parts(left), *parts(right))):
+        if node in done:
+            yield from [version.values[done.index(node)]] * (done.count(node) < 3)
+        elif node not in kept:
+            # A value that leads back to a name just unfolded would only undo that.
+            values = [
+                x
+                for x in knowledge.values(node)
+                if _is_plain(x) or {node, *done}.isdisjoint(parts(x[1]))
+            ]
+            is_chosen = node == version.left or not isinstance(version.left, Glyph)
+            for premise, value in values[: 1 + choice * is_chosen][-1:]:
+                yield node, value, premise
+
+
+def _gap(left: Node, right: Node) -> int:
+    return len(_subjects(left) ^ _subjects(right))
 
 
 def _is_plain(offer: tuple[Premise, Node]) -> bool:
@@ -212,10 +237,8 @@ def terms_of(node: Node) -> list[Node]:
 
 def without_common_terms(left: Node, right: Node) -> tuple[Node, Node]:
     ours, theirs = terms_of(left), terms_of(right)
-    for term in list(ours):
-        if term in theirs:
-            ours.remove(term)
-            theirs.remove(term)
+    common = [term for term in ours if ours.count(term) == theirs.count(term)]
+    ours, theirs = ([term for term in side if term not in common] for side in (ours, theirs))
     first, second = (call("+", *x) if x[1:] else x[0] if x else ZERO for x in (ours, theirs))
     return first, second
 
