@@ -7,7 +7,9 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
 from ..language.builders import compare
+from ..language.linear.operations import is_law
 from ..language.scope import Scope
+from ..language.tree import Predicate
 from ..language.typeset import latex
 from ..verdict.result import CrossCheck, Result, Shown
 
@@ -39,16 +41,19 @@ def typeset(text: str) -> str:
 
 def assignments(result: Result) -> list[tuple[str, str]]:
     """The witness, as LaTeX and as text."""
-    return [
-        (latex(compare(name.tree, "==", value.tree)), f"{name} = {value}")
-        if isinstance(name, Shown) and isinstance(value, Shown)
-        else ("", f"{name} = {value}")
-        for name, value in result.witness.items()
-    ]
+    return [_assignment(name, value) for name, value in result.witness.items()]
+
+
+def _assignment(name: str, value: str) -> tuple[str, str]:
+    if not isinstance(name, Shown) or not isinstance(value, Shown):
+        return "", f"{name} = {value}"
+    if is_law(value.tree):
+        return latex(Predicate("law", (name.tree, value.tree))), f"{name} ~ {value}"
+    return latex(compare(name.tree, "==", value.tree)), f"{name} = {value}"
 
 
 def witness(result: Result) -> str:
-    return ", ".join(f"{name} = {value}" for name, value in result.witness.items())
+    return ", ".join(_assignment(name, value)[1] for name, value in result.witness.items())
 
 
 def conditions(result: Result) -> list[str]:

@@ -11,7 +11,6 @@ from ..symbolic import STEPS_A_SECOND, Allowance, Exhausted, budget
 from ..theorems.matrices.reduction import at_witness
 from ..verdict.derivation import Derivation, Goal, Objection, Unsettled
 from ..verdict.result import CrossCheck
-from .linear.campaign import as_wholes, search_linear
 from .matrices import search_matrices
 
 SURVEY_SECONDS = 1.2
@@ -22,6 +21,8 @@ def search_statement(statement: Goal, allowance: Allowance) -> Derivation | Unse
     assert isinstance(statement, Statement)
     if is_scalar(statement):
         return _surveyed(statement, "", allowance)
+    from .linear.campaign import as_wholes, search_linear  # slow to import, and seldom needed
+
     if is_linear(statement.claim, *statement.assumptions):
         return search_linear(statement, allowance)
     try:

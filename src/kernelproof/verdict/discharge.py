@@ -13,7 +13,6 @@ from ..language.builders import has_matrices
 from ..language.linear.operations import is_linear
 from ..language.tree import Node, Statement
 from ..numeric.audit import audit_proof, spot_check
-from ..numeric.linear import audit as linear
 from ..numeric.spot_checks import Opinion
 from ..numeric.witnesses import audit_witness
 from ..symbolic import Allowance, Exhausted, Open, Proof, Refutation, decide, record_of
@@ -118,7 +117,11 @@ def _followed(derivation: Derivation, search: Search, allowance: Allowance) -> R
         return _sustained(result, derivation)
     if not isinstance(goal, Statement) or _links(goal):
         return _sealed("proved", result)
-    return _sealed("proved", result, (linear.spot_check if _is_linear(goal) else spot_check)(goal))
+    if _is_linear(goal):
+        from ..numeric.linear import audit as linear  # NumPy is slow to import
+
+        return _sealed("proved", result, linear.spot_check(goal))
+    return _sealed("proved", result, spot_check(goal))
 
 
 def _is_linear(statement: Statement) -> bool:
@@ -175,6 +178,8 @@ def _sustained(result: Result, objection: Objection) -> Result:
     )
     opinion = None
     if (instance := objection.instance) and _is_linear(instance):
+        from ..numeric.linear import audit as linear
+
         sides = [value.tree for value in objection.values.values() if isinstance(value, Shown)]
         opinion = linear.audit_witness(instance, found.witness, found.reason, sides)
     elif instance:

@@ -45,6 +45,11 @@ def arguments(node: Node) -> list[Node]:
     return list(tree.children(node))
 
 
+def is_law(node: Node) -> bool:
+    """A Gaussian law, and not its density."""
+    return is_call(node, "Normal") and len(arguments(node)) == 2
+
+
 def blocks(rows: Iterable[Iterable[Node]]) -> Node:
     return Call("blocks", tuple(Call("row", tuple(row)) for row in rows))
 
@@ -167,5 +172,4 @@ def _signed(node: Node, sign: int) -> Iterator[tuple[int, Node]]:
 
 def noise_of(witness: tree.Witness) -> dict[str, Node]:
     """The Gaussian vector of which a witness makes its random names, with its law."""
-    laws = ((name, value.body) for name, value in witness.items())
-    return {name: law for name, law in laws if is_call(law, "Normal") and len(arguments(law)) == 2}
+    return {name: value.body for name, value in witness.items() if is_law(value.body)}

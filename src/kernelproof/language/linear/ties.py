@@ -6,7 +6,15 @@ from ...errors import InputError
 from .. import reach, tree
 from ..builders import is_equation
 from ..tree import Node, Statement, Symbol
-from .operations import DECLARATIONS, arguments, is_call, names_in, unconditioned
+from .operations import (
+    DECLARATIONS,
+    MOMENTS,
+    arguments,
+    is_call,
+    names_in,
+    random_names,
+    unconditioned,
+)
 
 
 def check_reach(statement: Statement) -> None:
@@ -15,6 +23,11 @@ def check_reach(statement: Statement) -> None:
     has_sections = any(isinstance(part, tree.Section) for part in tree.walk(claim))
     reach.check_quantified([claim], said, strict=not has_sections)
     for binder in (part for part in tree.walk(claim) if isinstance(part, tree.Binder)):
+        moments = (part for part in tree.walk(binder.body) if is_call(part, *MOMENTS))
+        if binder.variable in random_names(statement.assumptions) & names_in(*moments):
+            raise InputError(
+                f"`{binder.variable}` is both random and varied by the claim: rename one"
+            )
         follows = _following(binder.variable, said) - statement.integers
         for name in sorted(follows & tree.free_names(binder.body) - {binder.variable}):
             raise InputError(

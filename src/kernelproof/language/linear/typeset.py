@@ -7,7 +7,7 @@ from ..typeset import _at, _fenced, _listed, latex
 from .operations import UNSIZED, rows_of
 
 _HEADS = {"Normal": r"\mathcal{N}", "GP": r"\mathcal{GP}", "ChiSquared": r"\chi^2", "expm": r"\exp"}
-_SIGNS = {"law": r"\sim", "member": r"\in", "kron": r"\otimes"}
+_SIGNS = {"law": r"\;\sim\;", "member": r"\in", "kron": r"\otimes"}
 _OPTIMA = {"argmin": r"\operatorname*{arg\,min}", "argmax": r"\operatorname*{arg\,max}"}
 
 
@@ -46,7 +46,7 @@ def _operation(node: Call) -> str:
     match node.name, node.args:
         case "blocks", _:
             rows = (" & ".join(map(latex, row)) for row in rows_of(node))
-            return r"\begin{bmatrix} " + r" \\ ".join(rows) + r" \end{bmatrix}"
+            return _fenced(r"\begin{matrix} " + r" \\ ".join(rows) + r" \end{matrix}", "[", "]")
         case "eye", [size]:
             return "I" if size == UNSIZED else f"I_{{{latex(size)}}}"
         case "zeros" | "ones", _:

@@ -61,6 +61,8 @@ def matrix(
         found = np.diag(np.diag(found))
     if said & {"positive_definite", "positive_semidefinite"}:
         half = np.tril(np.clip(found, -1, 1))
+        if is_special and "diagonal" not in said:  # of rank 1, or nearly
+            half = _any(chance, rows, 1) * chance.choice((0, 1, 1, 3))
         is_full = "positive_definite" in said or not is_special
         return half @ half.T + np.diag([chance.choice((1, 2)) * is_full for _ in range(rows)])
     if "symmetric" in said:

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 from ...language import tree
 from ...language.builders import both, compare, is_infinite
-from ...language.linear.operations import arguments, is_call
+from ...language.linear.operations import arguments, is_call, is_law
 from ...language.tree import Node, Symbol
 from ...symbolic import Stuck
 from . import lowering, scalars
@@ -56,8 +56,7 @@ def inside(algebra: Algebra, node: tree.Binder, variable: Symbol) -> WordSum:
     """The body, for every value. That an integral exists says so much only of its constants."""
 
     def assume_constants(part: Node) -> None:
-        is_law = is_call(part, "Normal") and len(arguments(part)) == 2
-        if node.variable in tree.free_names(part) or is_law or is_call(part, "row"):
+        if node.variable in tree.free_names(part) or is_law(part) or is_call(part, "row"):
             for child in arguments(part) if isinstance(part, tree.Call) else ():
                 assume_constants(child)
         elif not is_call(part, "given"):

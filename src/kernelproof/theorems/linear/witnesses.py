@@ -8,7 +8,7 @@ from dataclasses import replace
 from ...language import tree
 from ...language.builders import both, conjuncts
 from ...language.linear import operations
-from ...language.linear.operations import arguments, is_call, noise_of
+from ...language.linear.operations import arguments, is_call, is_law, noise_of
 from ...language.tree import Node, Predicate, Statement, Symbol, Witness
 from ...symbolic import Refutation, Stuck, Undefined
 from ...verdict.derivation import Objection
@@ -84,15 +84,14 @@ def objection(statement: Statement, witness: Witness, finder: Finders) -> Object
 
 def _worked_out(algebra: Algebra, node: Node) -> Node:
     """For a reader: as a table of numbers, as far as it is one."""
-    is_law = is_call(node, "Normal") and len(arguments(node)) == 2
-    if not is_law and operations.names_in(node) <= algebra.random:
+    if not is_law(node) and operations.names_in(node) <= algebra.random:
         with suppress(Stuck, Undefined):
             matrix = lowering.lowered(algebra, node)
             if matrix.is_number or moments.random_in(algebra, matrix):
                 return _in_noise(algebra, node, algebra.written(matrix))
             if rows := blocks.entries(algebra, matrix):
                 return operations.blocks(map(algebra.written, row) for row in rows)
-    return tree.rebuild(node, lambda part: _worked_out(algebra, part)) if is_law else node
+    return tree.rebuild(node, lambda part: _worked_out(algebra, part)) if is_law(node) else node
 
 
 def _in_noise(algebra: Algebra, node: Node, written: Node) -> Node:
