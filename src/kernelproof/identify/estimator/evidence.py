@@ -135,7 +135,11 @@ def evidence(
     x: Array,
     negligible: float = NEGLIGIBLE,
 ) -> Evidence:
-    return (_Markov if isinstance(family, Chain) else _Dense)(moments, family, parts, x, negligible)
+    if not isinstance(family, Chain):
+        return _Dense(moments, family, parts, x, negligible)
+    if len(parts) * moments.order > len(moments.cross):  # an input has several components
+        family = family.wary
+    return _Markov(moments, family, parts, x, negligible)
 
 
 class _Markov(Evidence):

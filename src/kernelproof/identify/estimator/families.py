@@ -5,7 +5,7 @@ others give its shape.
 """
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple, Protocol
 
 import numpy as np
@@ -14,7 +14,6 @@ from scipy.linalg import toeplitz
 from ..arrays import Array
 
 _RATE, _RATE_SPREAD = math.log(0.1), 2.5  # a time constant of 10 samples, within a factor of 12
-_TAIL = 0.2  # of the hyperprior on atanh rho. It is heavy, as a first-order system has rho = 1
 
 
 class Belief(NamedTuple):
@@ -72,6 +71,12 @@ class Chain:
 
     name: str
     lowest_correlation: float = -1  # 0 for a kernel in continuous time
+    tail: float = 0.2  # of the hyperprior on atanh rho: heavy, as a first-order system has rho = 1
+
+    @property
+    def wary(self) -> "Chain":
+        """With the arcsine law for rho: for where pure exponentials could match any record."""
+        return replace(self, tail=2)
 
     @property
     def bounds(self) -> tuple[list[float], list[float]]:
@@ -98,8 +103,8 @@ class Chain:
         if self.name == "tc":
             return _rate_belief(shape[0])
         (cost, slope, curvature), rho = _rate_belief(shape[0]), math.tanh(shape[1])
-        cost += _TAIL * math.log(math.cosh(shape[1]))
-        return Belief(cost, [*slope, _TAIL * rho], [*curvature, _TAIL * (1 - rho * rho)])
+        cost += self.tail * math.log(math.cosh(shape[1]))
+        return Belief(cost, [*slope, self.tail * rho], [*curvature, self.tail * (1 - rho * rho)])
 
     def _values(self, shape: Array) -> tuple[float, float]:
         """alpha and rho."""

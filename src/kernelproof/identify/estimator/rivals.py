@@ -7,6 +7,7 @@ import numpy as np
 from ..arrays import Array
 from .arx import prediction
 from .designs import Regular
+from .families import Chain
 from .pool import Brief, ModelSearch
 from .regression import Trial
 from .search import FIRST_ORDER, searched
@@ -52,6 +53,8 @@ def _already_running(search: ModelSearch) -> ModelSearch | None:
     if not all(_is_predictable(u, rows) for inputs in search.inputs for u in inputs.T):
         return None
     levels = np.zeros(len(search.fed_back))
+    if isinstance(brief.family, Chain):
+        brief = replace(brief, family=brief.family.wary)
     brief = replace(brief, first_order=rows, last_order=rows, levels=levels, lead=rows)
     return searched(tuple(_continued(trial, rows) for trial in search.trials), brief)
 

@@ -20,6 +20,8 @@ VIOLENT = "unknown; much larger than the record itself"
 CONTINUED = "the periodic input was already running"
 
 _UNHELD = 6  # the charge for rest at a first value that is not held, or away from one that is
+# A past that leaves no mark on a baseline is rare, and would soak up any flaw in the model.
+_UNSEEN, _SHORTEST_BASELINE = 20, 5
 _NARROWING = 10
 _FREE = 1e5  # a transient of this size, against the output's, leaves its rows no weight
 
@@ -36,6 +38,16 @@ def stated(trials: tuple[Trial, ...], levels: Array) -> Start:
 
 def _is_held(trial: Trial) -> bool:
     return bool(np.all(trial.design.u[0] == trial.design.u[1]))
+
+
+def _has_baseline(trial: Trial) -> bool:
+    """Whether the inputs are held at first while the output stays level, as before a step test."""
+    u = trial.design.u
+    held = int(np.any(u != u[0], axis=1).argmax()) if len(u) == len(trial.y) else 0
+    if len(rows := np.flatnonzero(trial.observed[:held])) < _SHORTEST_BASELINE:
+        return False
+    first, second = np.array_split(trial.y[rows], 2)
+    return bool(abs(second.mean() - first.mean()) < 0.02 * np.ptp(trial.y))
 
 
 def at_rest(trials: tuple[Trial, ...]) -> Start:
@@ -108,6 +120,10 @@ def of_kind(
 ) -> Start:
     if kind == STATED:
         return Start(kind, current)
+    if kind == REST:
+        return at_rest(trials)
     if kind == LEVEL:
-        return at_some_level(trials, fit, residuals())
-    return at_rest(trials) if kind == REST else in_motion(trials, fit, 1 if kind == UNKNOWN else 30)
+        start = at_some_level(trials, fit, residuals())
+    else:
+        start = in_motion(trials, fit, 1 if kind == UNKNOWN else 30)
+    return start._replace(penalty=start.penalty + _UNSEEN * all(map(_has_baseline, trials)))

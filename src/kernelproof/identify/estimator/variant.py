@@ -15,7 +15,7 @@ from .regression import Conditions, Regression, Residual
 
 PLAUSIBLE = 10  # a variant that costs this much more than the best has no weight
 HOPELESS = 100
-_TREND_PENALTY = 2
+_TREND_PENALTY = 2  # beside coloured noise it costs as much as its rival, a slow component
 _COMPONENT_PENALTY = 10
 _EXACT = 1e-10  # a noise variance that is only rounding
 
@@ -40,7 +40,7 @@ class Variant:
             + self.penalty
             + conditions.start_penalty
             + noise_penalty(conditions.noise, self.fit.moments.freedom)
-            + _TREND_PENALTY * conditions.trend
+            + conditions.trend * (_COMPONENT_PENALTY if conditions.noise.size else _TREND_PENALTY)
             + _COMPONENT_PENALTY * len(parts)
             + 2 * sum(math.log1p(part.delay) for part in parts)
         )
