@@ -10,6 +10,7 @@ from .limits import MAX_LENGTH, check_shape
 from .linear.marks import BINDERS, PREDICATES
 from .linear.operations import OPERATIONS
 from .names import GREEK, ascii_name
+from .pasted import as_typed
 from .scope import Scope
 from .syntax import Place, Word, plain_name
 from .text.parser import parse_text
@@ -18,7 +19,7 @@ from .tree import ZERO, Logic, Node, Relation, walk
 CACHED = 4096
 Preamble = tuple[str, ...] | None  # the sources that define macros; None if LaTeX is not read
 
-_MACRO = re.compile(r"\\((re)?newcommand|providecommand|def\b|DeclareMathOperator)")
+_MACRO = re.compile(r"\\((re)?newcommand|providecommand|def\b|let\b|Declare(Math|Paired))")
 _LATEX_MARK = re.compile(r"[\\$]|\^\{")
 _TEXT_MARK = re.compile(r"[=<>]=|(?<![\w)])!=|(?<!\^)\*|\w\[|\^[(-]|\de-\d|^ *[a-z]\d+ *[<>]")
 _TEXT_WORDS = GREEK | RESERVED | {*"lam ell for in and or not iff implies given defined".split()}
@@ -57,9 +58,9 @@ def parsed(source: str, preamble: Preamble) -> tuple[Node, ...]:
     if is_latex := preamble is not None and _is_latex(source):
         from .latex import parse_latex
 
-        clauses = parse_latex(source, preamble or ())
+        clauses = parse_latex(as_typed(source, is_latex), preamble or ())
     else:
-        clauses = parse_text(source)
+        clauses = parse_text(as_typed(source, is_latex))
     for clause in clauses:
         check_shape(clause)
         if preamble is not None and not is_latex:

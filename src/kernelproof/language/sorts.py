@@ -85,5 +85,6 @@ def _match(wanted: Sort, found: Sort, node: Node) -> None:
     if found != wanted and not (wanted == "scalar" and is_one_by_one(node)):
         shown = text(node)
         shown = shown if len(shown) < 70 else shown[:66] + " ..."
+        shown = "a formula with cases" if "Piecewise" in text(node) else f"`{shown}`"
         hint = _HINTS.get(wanted, "")
-        raise InputError(f"`{shown}` is a {found}, where a {wanted} is needed{hint}")
+        raise InputError(f"{shown} is a {found}, where a {wanted} is needed{hint}")

@@ -7,7 +7,14 @@ from functools import lru_cache
 from ..limits import MAX_LENGTH
 from .tokens import BREAK, CANONICAL, RELATIONS, Token, argument, closing, scan, spelling
 
-_DEFINERS = (r"\newcommand", r"\renewcommand", r"\providecommand", r"\def", r"\DeclareMathOperator")
+_DEFINERS: tuple[str, ...] = (
+    r"\newcommand",
+    r"\renewcommand",
+    r"\providecommand",
+    r"\def",
+    r"\DeclareMathOperator",
+)
+_DEFINERS += (r"\let", r"\DeclarePairedDelimiter")
 _MAX_EXPANSIONS = 2_000
 # A condition, a limit, or equality in law.
 _QUALIFIER = re.compile(r"[<>]|.=.|\\(in|to)(?!fty)|^(\\\w+\{)?([dDL]|law|a\.[es]\.?)\}?$")
@@ -20,6 +27,7 @@ _BUILT_IN = r"""
 \def\textcolor#1#2{{#2}} \def\color#1{} \def\label#1{} \def\tag#1{} \def\tag*#1{}
 \def\ensuremath#1{#1} \def\phantom#1{} \def\vphantom#1{} \def\hphantom#1{}
 \def\mathopen#1{#1} \def\mathclose#1{#1} \def\mleft{\left} \def\mright{\right}
+\def\cancel#1{#1} \def\bcancel#1{#1} \def\xcancel#1{#1}
 \def\vspace#1{} \def\imath{\mathrm{i}} \def\jmath{\mathrm{j}}
 """
 
@@ -28,19 +36,34 @@ _BUILT_IN = r"""
 class _Macro:
     count: int
     body: list[Token]
+    default: list[Token] | None = None  # of its first argument, which is then in square brackets
 
 
 def _define(tokens: list[Token], start: int, macros: dict[str, _Macro]) -> int:
     """Learn the definition at `start`, and give the position after it."""
     definer = tokens[start]
     name, position = argument(tokens, start + 1)
-    count = 0
+    if definer.text == r"\let":
+        other, end = argument(tokens, position + (spelling(tokens[position : position + 1]) == "="))
+        macros[spelling(name)] = macros.get(spelling(other), _Macro(0, other))
+        return end
+    if definer.text == r"\DeclarePairedDelimiter":
+        left, end = argument(tokens, position)
+        right, end = argument(tokens, end)
+        opening, slot, close = (replace(definer, text=x) for x in (r"\left", "#1", r"\right"))
+        paired = _Macro(1, [opening, *left, slot, close, *right])
+        macros[spelling(name)] = macros[f"{spelling(name)}*"] = paired
+        return end
+    count, default = 0, None
     while position < len(tokens) and tokens[position].text == f"#{count + 1}":
         count, position = count + 1, position + 1
     if position < len(tokens) and tokens[position].text == "[":
         end = closing(tokens, position, "[]")
         given = spelling(tokens[position + 1 : end])
         count, position = (int(given), end + 1) if given in set("0123456789") else (-1, end)
+    if count > 0 and position < len(tokens) and tokens[position].text == "[":
+        end = closing(tokens, position, "[]")
+        default, position = tokens[position + 1 : end], end + 1
     body, end = argument(tokens, position)
     known = [f"#{n + 1}" for n in range(count)]
     simple = all(token.text in known for token in body if token.text[0] == "#")
@@ -48,7 +71,7 @@ def _define(tokens: list[Token], start: int, macros: dict[str, _Macro]) -> int:
         definer.place.refuse(r"only simple macros are read, as in \newcommand{\f}[2]{#1 + #2}")
     if definer.text.startswith(r"\Declare"):
         body = [replace(definer, text=r"\mathrm"), *tokens[position:end]]
-    macros[spelling(name)] = _Macro(count, body)
+    macros[spelling(name)] = _Macro(count, body, default)
     return end
 
 
@@ -82,7 +105,12 @@ def expanded(tokens: list[Token], preamble: tuple[str, ...]) -> list[Token]:
             position += 1
             continue
         end, given = position + 1, {}
-        for n in range(macros[use.text].count):
+        if (default := macros[use.text].default) is not None:
+            given["#1"] = [replace(token, place=use.place) for token in default]
+            if spelling(tokens[end : end + 1]) == "[":
+                last = closing(tokens, end, "[]")
+                given["#1"], end = tokens[end + 1 : last], last + 1
+        for n in range(len(given), macros[use.text].count):
             given[f"#{n + 1}"], end = argument(tokens, end)
         body = [
             part

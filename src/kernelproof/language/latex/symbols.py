@@ -98,6 +98,11 @@ def _word(cursor: Cursor) -> Word:
     token = cursor.take()
     if name := letter(token):
         return Word(token.place, name, latex=True)
+    if token.text == r"\mathbb":
+        shown = rf"\mathbb{{{spelling(cursor.argument())}}}"
+        token.place.refuse(
+            f"`{shown}` is a set or an operator, and no rule reads it as a value here"
+        )
     if token.text not in _MARKS or token.text in _DOTS:
         token.place.refuse(f"expected a name, but found `{token.text}`")
     inside = cursor.argument()
@@ -126,7 +131,7 @@ def _subscripted(word: Word, below: list[Token], cursor: Cursor) -> Node:
         return word
     text = spelling(below)
     letters = [name for token in below if (name := letter(token))]
-    if label := _label(below):
+    if label := _label(below) or {"+": "plus", "-": "minus"}.get(text):
         return replace(word, name=f"{word.name}_{label}")
     if re.fullmatch(r"\d+(/\d+)?", text) or len(below) == len(letters) == 1:
         index = cursor.within(below, arithmetic.total)

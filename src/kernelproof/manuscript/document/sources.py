@@ -8,6 +8,7 @@ from pathlib import Path
 from charset_normalizer import from_bytes
 
 from ...errors import InputError
+from ...language.pasted import as_typed
 from .lexemes import Lexeme, lexemes
 
 MAX_BYTES = 3_000_000  # of text, in all files together
@@ -50,7 +51,7 @@ class Shelf:
         ).best()
         if decoded is None or "\0" in str(decoded):
             raise InputError(f"{path} is not text: save it as UTF-8")
-        text = re.sub(r"\r\n?", "\n", str(decoded))
+        text = as_typed(re.sub(r"\r\n?", "\n", str(decoded)), is_latex=True)
         return lexemes(
             _as_latex(text) if path.suffix.lower() in MARKDOWN else text, self.name(path)
         )
@@ -76,7 +77,7 @@ class Shelf:
         lines, position = [line.strip() for line in saved.split("\n")], 0
         for cell in cells:
             position = _opening(cell, lines, position)
-            tokens = lexemes(_as_latex(cell) + "\n\n", self.name(path))
+            tokens = lexemes(_as_latex(as_typed(cell, is_latex=True)) + "\n\n", self.name(path))
             found += (token._replace(line=token.line + position) for token in tokens)
             position += cell.count("\n")
         return found

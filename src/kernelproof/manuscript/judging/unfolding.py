@@ -147,10 +147,10 @@ def versions(bare: Version, knowledge: Knowledge) -> Iterator[Version]:
             yield (version := _unfold(bare, knowledge, choice, is_whole))
             if version.values and not choice and any(map(is_density, symbols(*version.sides))):
                 yield replace(version, is_joint=True)
-            if any(calls(call("", *version.sides), "sum")):
-                yield replace(
-                    version, entries="columns" if knowledge.speaks_of("columns") else "rows"
-                )
+            lines = "columns" if knowledge.speaks_of("columns") else "rows"
+            for each in (replace(version, values=version.values[:1]), version):
+                if any(calls(call("", *each.sides), "sum")):
+                    yield replace(each, entries=lines)
 
     seen = set()
     for version in every():
