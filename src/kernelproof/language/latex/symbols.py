@@ -129,6 +129,8 @@ def _label(tokens: list[Token]) -> str | None:
 def _subscripted(word: Word, below: list[Token], cursor: Cursor) -> Node:
     if not below:
         return word
+    plain = [token for token in below if token.text != r"\mathbf"]
+    below = plain if all(map(letter, plain)) else below  # a label is the same in bold
     text = spelling(below)
     letters = [name for token in below if (name := letter(token))]
     if label := _label(below) or {"+": "plus", "-": "minus"}.get(text):

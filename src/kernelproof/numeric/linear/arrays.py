@@ -179,7 +179,10 @@ class Evaluation:
                 mean, root = self._law(self.witness[name].body)
                 return mean + root @ np.cos(np.arange(1.0, len(mean) + 1) ** 2)[:, None]
             case Symbol(name) | tree.Unknown(name) | tree.Term(name):
-                formula = self.witness[name]
+                formula = (
+                    self.witness.get(f"{name}[]" * isinstance(node, tree.Term))
+                    or self.witness[name]
+                )
                 noise = {x: self.bound[x] for x in noise_of(self.witness) if x in self.bound}
                 values = dict(zip(formula.parameters, map(self, arguments(node)), strict=True))
                 return replace(self, bound=noise | values, known={})(formula.body)

@@ -111,7 +111,8 @@ def function(
     x = added(*terms)  # it varies with every entry of every argument
     powers = [ONE, x, *(call("^", x, number(k)) for k in range(2, 9))]
     if isinstance(use, tree.Section):
-        return Formula(column(powers[: shape[0]]), slots(use), is_section=True)
+        body = multiplied(exact(chance.choice((1, 1, 0.25))), column(powers[: shape[0]]))
+        return Formula(body, slots(use), is_section=True)
     positive = [added(powers[2], ONE), call("/", ONE, added(powers[2], number(2)))]
     others = [] if any("definite" in each for each in said) else [x, x, added(x, ONE), powers[2]]
     body = weight = chance.choice(positive + others)

@@ -40,6 +40,15 @@ class Points:
         self.sizes = sorted(size_names(statement.claim, *said))
         self.sizes += sorted(operations.dimension_of(space).name for space in spaces)
         self.uses = {x.name: x for x in parts if isinstance(x, tree.Unknown | tree.Term)}
+        # A sequence that shares its name with a symbol has a key of its own.
+        plain = tree.free_names(
+            statement.claim, *(x for x in said if not is_call(x, *operations.DECLARATIONS))
+        )
+        twins = {
+            x: use for x, use in self.uses.items() if isinstance(use, tree.Term) and x in plain
+        }
+        self.uses = {f"{x}[]" if x in twins else x: use for x, use in self.uses.items()}
+        self.shapes |= {f"{x}[]": self.shapes[x] for x in twins.keys() & self.shapes.keys()}
         self.properties = _properties(said, parts)
         self.laws = Laws(said, names)
         self.conditions = [x for x in said if not is_call(x, *operations.DECLARATIONS)]
@@ -48,8 +57,10 @@ class Points:
         for each in self.conditions:
             self._solve(each)
         names -= {*map(name_of, spaces), *self.sizes, *self.solved, *self.laws.random}
+        names |= {f"{x}[]" for x in twins}
         self.free = sorted(
-            {*names, *self.spare}, key=lambda x: (x in self.shapes, x in self.uses, x)
+            {*names, *self.spare},
+            key=lambda x: (not x.endswith("[]"), x in self.shapes, x in self.uses, x),
         )
 
     def _solve(self, condition: Node) -> None:

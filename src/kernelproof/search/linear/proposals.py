@@ -135,7 +135,7 @@ class Proposer(Completion):
             found = (
                 (matrix * t)
                 .exp()
-                .applyfunc(lambda x: sympy.expand_complex(x) if x.has(sympy.I) else x)
+                .applyfunc(lambda x: sympy.expand_complex(x) if x.has(sympy.I) else x.expand())
             )
         else:
             return None

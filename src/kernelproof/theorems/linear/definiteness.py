@@ -269,10 +269,22 @@ def _by_blocks(algebra: Algebra, grid: blocks.BlockRows, wanted: Positivity) -> 
         if not b.terms and _is(algebra, a, wanted):
             yield _as_words(algebra, e, wanted)
             return
+        if wanted == WEAK and (x := _quotient(algebra, a, b)) and _is(algebra, a, WEAK):
+            yield _as_words(algebra, e - algebra.product(algebra.transposed(x), b), wanted)
+            return
         if _is(algebra, a, STRICT) and (first := inverses.if_invertible(algebra, a)):
             algebra.cite("Definiteness by a Schur complement")
             yield _as_words(algebra, e - algebra.product(c, first, b), wanted)
             return
+
+
+def _quotient(algebra: Algebra, a: WordSum, b: WordSum) -> WordSum | None:
+    """X with b = a X, if a is one word with which each of b's begins."""
+    if a.is_number or a.terms != {a.lead if a.terms else "": UNITY}:
+        return None
+    if not all(word.startswith(a.lead) for word in b.terms):
+        return None
+    return b.with_terms((word[len(a.lead) :], count) for word, count in b.terms.items())
 
 
 def _is(algebra: Algebra, matrix: WordSum, wanted: Positivity) -> bool:

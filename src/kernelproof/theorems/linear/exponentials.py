@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
+from functools import reduce
 from itertools import combinations_with_replacement
 
 from ...language import tree
-from ...language.builders import both, compare
+from ...language.builders import compare
 from ...language.linear.sizes import UNIT
 from ...language.tree import ONE, ZERO, Node, call
 from ...symbolic import Stuck
 from . import blocks, definiteness, ideal, inverses, kronecker, lowering, ratios, scalars
 from .algebra import Algebra, Letter, Positivity
-from .ratios import NOUGHT, UNITY
+from .ratios import NOUGHT, UNITY, Ratio
 from .words import WordSum, identity, scalar
 
 
@@ -32,10 +33,15 @@ def _letter(algebra: Algebra, name: str, kind: str, matrix: WordSum) -> WordSum:
     return algebra.made[kind, matrix.key]  # type: ignore[no-any-return]
 
 
+def _scale(matrix: WordSum) -> Ratio:
+    """The t of F t: the common factor of the coefficients."""
+    common = reduce(Ratio.gcd, matrix.terms.values())
+    return common * ratios.constant((matrix.terms[matrix.lead] / common).monomials[0][0])
+
+
 def _direction(matrix: WordSum) -> WordSum:
-    """F, for F t: what commutes with it does so for every t."""
-    direction = matrix.scaled(UNITY / matrix.terms[matrix.lead])
-    return direction if all(c.bottom.is_one() for c in direction.terms.values()) else matrix
+    """The F of F t. What commutes with it does so for every t."""
+    return matrix.scaled(UNITY / _scale(matrix))
 
 
 def _commutator(algebra: Algebra, a: WordSum, b: WordSum) -> WordSum:
@@ -80,8 +86,7 @@ def exponential(algebra: Algebra, matrix: WordSum) -> WordSum:
 
 def _by_series(algebra: Algebra, matrix: WordSum) -> WordSum | None:
     """Where the hypotheses make F F equal to 0 or to F."""
-    direction = _direction(matrix)
-    scale = matrix.terms[matrix.lead] / direction.terms[matrix.lead]
+    direction, scale = _direction(matrix), _scale(matrix)
     square = algebra.product(direction, direction)
     for image, weight in (
         (square, scale),
@@ -94,8 +99,7 @@ def _by_series(algebra: Algebra, matrix: WordSum) -> WordSum | None:
 
 def _commuting_parts(algebra: Algebra, matrix: WordSum) -> list[WordSum]:
     """F t and F s, of F (t + s); the two terms of a Kronecker sum. Else nothing."""
-    count = matrix.terms[matrix.lead]
-    if len(count.monomials) > 1 and _direction(matrix) is not matrix:
+    if len((count := _scale(matrix)).monomials) > 1:
         shares = [ratios.monomial(*each) / count.denominator for each in count.monomials]
         return [_direction(matrix).scaled(share) for share in shares]
     terms = [matrix.with_terms([term]) for term in matrix.terms.items()]
@@ -109,7 +113,6 @@ def _commuting_parts(algebra: Algebra, matrix: WordSum) -> list[WordSum]:
 
 def _of_numbers(algebra: Algebra, matrix: WordSum) -> WordSum:
     """expm(F) is the value at 1 of the one solution of E' = F E with E(0) = I."""
-    scale = matrix.terms[matrix.lead] if _direction(matrix) is not matrix else UNITY
     rows = blocks.entries(algebra, _direction(matrix)) or []
     table = [[scalars.for_prover(algebra, each.number) for each in row] for row in rows]
     if any(
@@ -136,16 +139,14 @@ def _of_numbers(algebra: Algebra, matrix: WordSum) -> WordSum:
                         tree.substitute(entry, {time.name: ZERO}), "==", ONE if i == j else ZERO
                     )
                 )
-        claim = both(*equations)
-        if not scalars.shown(
-            algebra, scalars.with_ranges(algebra, claim, [], tree.free_names(claim))
-        ):
+        asked = (scalars.with_ranges(algebra, x, [], tree.free_names(x)) for x in equations)
+        if not all(scalars.shown(algebra, each) for each in asked):
             raise Stuck("a closed form for the exponential of a matrix could not be confirmed")
         return time.name, found
 
     time, found = algebra.once(("solution", _direction(matrix).key), solved)
     algebra.cite("A linear differential equation has one solution")
-    at = {time: algebra.written_number(scale)}
+    at = {time: algebra.written_number(_scale(matrix))}
     return blocks.assembled(
         algebra, [[lowering.lowered(algebra, tree.substitute(x, at)) for x in row] for row in found]
     )

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from itertools import combinations, permutations, product
 
+from ...language.linear.sizes import UNIT
 from . import definiteness, determinants, inverses, ratios, scalars, traces
 from .algebra import Algebra, Positivity, rotations
 from .ratios import UNITY, Ratio
@@ -16,7 +17,14 @@ Inequality = tuple[Ratio, str]  # compared with zero
 def known(algebra: Algebra, atoms: set[int]) -> list[Inequality]:
     """Those that speak of these atoms alone."""
     found = []
-    for rule in (_of_definites, _of_forms, _of_squares, _of_products, _of_determinants):
+    for rule in (
+        _of_definites,
+        _of_forms,
+        _of_differences,
+        _of_squares,
+        _of_products,
+        _of_determinants,
+    ):
         for value, operator, theorem in rule(algebra, atoms):
             if _is_about(algebra, value := traces.settled(algebra, value), atoms):
                 found.append((value, operator))
@@ -48,6 +56,20 @@ def _of_forms(algebra: Algebra, atoms: set[int]) -> Iterator[tuple[Ratio, str, s
                 word = algebra.mirrored(x) + (a if a == b else "") + y
                 mixed = algebra.trace(algebra.untidied(word))
                 yield first * second - mixed * mixed, ">=", "The Cauchy-Schwarz inequality"
+
+
+def _of_differences(algebra: Algebra, atoms: set[int]) -> Iterator[tuple[Ratio, str, str]]:
+    """Cauchy-Schwarz for x and y - z, where there are just three columns."""
+    squares = (each for k in sorted(atoms) for each in _as_squares(algebra, k))
+    columns = {x: algebra.untidied(x) for x, middle, _ in squares if not middle}
+    columns = {word: x for word, x in columns.items() if x.columns == UNIT}
+    for x, y, z in permutations(columns.values()) if len(columns) == 3 else ():
+        if x.shape == y.shape == z.shape and y.lead < z.lead:
+            xx, xd, dd = (
+                algebra.product(algebra.transposed(a), b).number
+                for a, b in ((x, x), (x, y - z), (y - z, y - z))
+            )
+            yield xx * dd - xd * xd, ">=", "The Cauchy-Schwarz inequality"
 
 
 def _as_squares(algebra: Algebra, index: int) -> Iterator[tuple[str, str, Ratio]]:

@@ -155,13 +155,17 @@ def _of_matrix(algebra: Algebra, node: Call, matrix: WordSum) -> WordSum | None:
 
 def _of_numbers(algebra: Algebra, node: Call, args: list[Ratio]) -> Ratio:
     formula = scalars.slots(node.name, len(args))
-    if node.name != "log" or len(args[0].monomials) != 1:
+    if node.name not in ("log", "sqrt", "^") or len(args[0].monomials) != 1:
         return scalars.checked(algebra, formula, args, node)
     count, factors = args[0].factors()
     powers = {x: scalars.argument_of(algebra, x, "exp") for x, _ in factors}
-    taken = sum((powers[x] * ratios.constant(k) for x, k in factors if powers[x]), NOUGHT)
+    exponent = sum((powers[x] * ratios.constant(k) for x, k in factors if powers[x]), NOUGHT)
     rest = prod((x**k for x, k in factors if not powers[x]), start=ratios.constant(count))
-    return taken + scalars.checked(algebra, formula, [rest], node)
+    is_idle = rest == UNITY and node.name == "^"
+    found = UNITY if is_idle else scalars.checked(algebra, formula, [rest, *args[1:]], node)
+    if node.name == "log":
+        return exponent + found
+    return scalars.exp(algebra, exponent * (args[1] if args[1:] else ratios.HALF)) * found
 
 
 def inner_product(algebra: Algebra, a: WordSum, b: WordSum) -> Ratio:
@@ -191,7 +195,7 @@ def product(algebra: Algebra, factors: list[WordSum]) -> WordSum:
     return algebra.product(*(each for each in factors if each not in matrices), whole)
 
 
-def _power(algebra: Algebra, base: Node, exponent: Node, node: Node) -> WordSum:
+def _power(algebra: Algebra, base: Node, exponent: Node, node: Call) -> WordSum:
     count = rational(exponent)
     if is_call(base, "norm") and count and count % 2 == 0:
         base, count = tree.call("dot", *arguments(base) * 2), count / 2
@@ -200,7 +204,7 @@ def _power(algebra: Algebra, base: Node, exponent: Node, node: Node) -> WordSum:
         return product(algebra, [value] * int(count or 0)) if count else identity(value.rows)
     if count is None or count.denominator > 2 or not 0 < abs(count) <= 2 * MAX_ORDER:
         args = [value.number, number(algebra, exponent)]
-        return scalar(scalars.checked(algebra, scalars.slots("^", 2), args, node))
+        return scalar(_of_numbers(algebra, node, args))
     found = value.number
     if count.denominator == 2:
         found = scalars.checked(algebra, scalars.slots("sqrt"), [found], node)

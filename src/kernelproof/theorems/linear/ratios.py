@@ -104,6 +104,11 @@ class Ratio:
             count *= lead**sign
         return count, found
 
+    def gcd(self, other: Ratio) -> Ratio:
+        """The greatest of which both are polynomial multiples."""
+        below = self.bottom * other.bottom / self.bottom.gcd(other.bottom)
+        return Ratio(self.top.gcd(other.top), below)
+
     def slope(self, index: int) -> Ratio:
         """The derivative of the numerator by an atom, over the denominator."""
         return Ratio(self.top.derivative(index), self.bottom)

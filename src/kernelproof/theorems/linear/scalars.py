@@ -306,8 +306,8 @@ def checked(algebra: Algebra, formula: Node, args: Sequence[Ratio], culprit: Nod
     elif name == "sqrt":
         require(algebra, args[0], ">=", culprit, "its argument is negative")
         return root(algebra, args[0])
-    elif name == "^" and positivity(algebra, args[0]) == STRICT:
-        pass
+    elif name == "^" and holds(algebra, args[0], ">"):
+        learn(algebra, args[0], ">")
     elif not isinstance(formula, tree.Unknown | tree.Term) and not (
         name in FUNCTIONS and FUNCTIONS[name].is_total
     ):
