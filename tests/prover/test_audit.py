@@ -39,7 +39,7 @@ def test_a_sample_of_planted_faults_lets_nothing_out():
     reached = {name: run(planting.lines_reached, name, timeout=600) for name in names}
     outcomes = {
         str(fault): run(planting.wrong_answers, fault.file, fault.source(), some, timeout=600)
-        for fault, some in planting.sample(reached, 30, seed=0, tries=3)
+        for fault, some in planting.sample(reached, 50, seed=0, tries=3)
     }
     assert sum(map(bool, outcomes.values())) >= 3
     assert not {fault for fault, found in outcomes.items() if any(found.values())}

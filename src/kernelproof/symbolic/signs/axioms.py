@@ -31,7 +31,7 @@ from ..algebra.atoms import (
 from ..algebra.enclosures import bounds
 from ..algebra.normal import normal
 from ..algebra.ring import rational
-from ..algebra.values import is_whole, symbols_of
+from ..algebra.values import atoms_of, is_whole, symbols_of
 from .facts import Fact, Implication
 from .sets import NEGATIVE, NONNEGATIVE, NONZERO, POSITIVE, ZERO
 
@@ -84,7 +84,9 @@ def _wave(angle: Expr) -> Axioms:
 
 def _enveloped(x: Expr, value: Expr, terms: Callable[[Expr, int], tuple[Expr, ...]]) -> Axioms:
     """A series of Euler and Maclaurin's, in x or in x - 1, errs by less than its next term."""
-    for shift in (0, 1) if symbols_of(x) and x.as_coeff_Add()[0] >= 1 else (0,):
+    if not symbols_of(x) or atoms_of(x):  # Arb does better on a constant, and roots stall z3
+        return
+    for shift in (0, 1) if x.as_coeff_Add()[0] >= 1 else (0,):
         main, first, second = terms(y := x - shift, shift)
         yield _positive(main + first - value, Fact(y, POSITIVE))
         yield _positive(value - main - first + second, Fact(y, POSITIVE))
