@@ -74,6 +74,7 @@ def test_a_derivation_is_proved_and_its_slip_is_queried(reviewed, name):
         r"\[ \mho(a) + (a + b)^2 = \mho(b) + a^2 - 2ab + b^2 \]",  # a term that is not read
         r"Suppose that \[ A^\top A + B A = A A^\top + B A. \]",  # a hypothesis
         r"Let $h(x) = (x + 1)^2 - x$. Now define \[ h(x) = (x - 1)^2 - x \]",
+        r"\[ v = \pi^2 s^2/6 \] The logistic law of scale $s$ has variance \[ v = \pi^2 s^2/3 \]",
         r"\[ (1 + x)^3 \approx 1 - 3x + 3x^2 + x^3 \]",
         r"When $c = 0$ all is simple.\par In general \[ (a + c)^2 + b = a^2 + b \]",
     ],

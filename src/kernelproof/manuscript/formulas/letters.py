@@ -151,12 +151,24 @@ def _takes_arguments(glyph: Glyph, powers: list[list[str]], scanner: Scanner) ->
         return is_lone or "_cal" in glyph.stem or "_bb" in glyph.stem
     is_usual = glyph.letter in _USUAL_FUNCTIONS and not powers
     is_matrix = glyph.letter[0].isupper() and glyph.stem == glyph.letter
-    is_shifted = isinstance(inner, Call) and any(isinstance(x, Number) for x in inner.args)
-    return is_lone or is_usual or (is_known and (is_shifted or not (is_matrix or powers)))
+    is_shifted = isinstance(inner, Call) and (
+        inner.name in "^/" or any(isinstance(x, Number) for x in inner.args)
+    )
+    return (
+        is_lone
+        or is_usual
+        or (is_known and ((is_shifted and not powers) or not (is_matrix or powers)))
+    )
 
 
 def arguments(tokens: Tokens, scanner: Scanner) -> tuple[Node, ...]:
     """A bar among them, as in `p(y | x)`, makes one argument `given(list, list)`."""
+    if (
+        tokens
+        and tokens[0] == "{"
+        and len(expressions.split(tokens[1:], "}")[0]) == len(tokens) - 2
+    ):
+        return arguments(tokens[1:-1], scanner)
     for bar in (r"\mid", "|", r"\|"):
         if len(halves := expressions.split(tokens, bar)) == 2 and all(halves):
             lists = (call("list", *arguments(half, scanner)) for half in halves)

@@ -44,6 +44,8 @@ def operator(scanner: Scanner) -> Node | None:
         return _integral(scanner)
     if text == "!lim" or (text in _OPTIMA and (after == "_" or "arg" in text)):
         return _extreme(scanner)
+    if text == r"\partial" and after != "_":
+        return _slashed(scanner)
     if text in (r"\nabla", r"\partial") or (text == r"\frac" and _at_derivative(scanner)):
         return _derivative(scanner)
     if re.fullmatch(r"@N\.(cal|rm|sf|bold)|!(Normal|Norm|MVN)", text) or _at_law(scanner):
@@ -274,6 +276,18 @@ def _extreme(scanner: Scanner) -> Node:
     is_free = isinstance(variable, Glyph) and (not domain or domain[0][:1] == ["@R.bb"])
     is_free = is_free and text not in ("!sup", "!inf")
     return call(_OPTIMA[text], body, variable, NOTHING if is_free else Blot((text, *below)))
+
+
+def _slashed(scanner: Scanner) -> Node:
+    r"""`\partial f / \partial x`."""
+    scanner.take()
+    body = scanner.factor()
+    if not (scanner.skip("/") and scanner.skip(r"\partial")):
+        raise expressions.Illegible
+    start = scanner.position
+    scanner.take()
+    scanner.scripts()
+    return call("derivative", body, _variable(scanner.tokens[start : scanner.position], scanner))
 
 
 def _at_derivative(scanner: Scanner) -> bool:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Set
 from itertools import islice
 
-from ...language.tree import Node
+from ...language.tree import Node, Number
 from ..context.knowledge import Knowledge
 from ..formulas.letters import is_density
 from ..formulas.nodes import Glyph, calls, mentioned, symbols
@@ -32,6 +32,8 @@ def evident_sort(glyph: Glyph, knowledge: Knowledge) -> str | None:
         return array
     if is_density(glyph) or glyph.is_word:
         return None
+    if glyph.indices and isinstance(glyph.indices[0], Number):
+        return None  # it may be an entry of the array that has its letter
     is_array = knowledge.is_used(glyph, "transposed", "array")
     is_number = knowledge.is_used(glyph, "number")
     return None if is_array == is_number else array if is_array else "number"

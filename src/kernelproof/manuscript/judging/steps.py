@@ -43,6 +43,11 @@ from .wording import latex, quoted
 Standing = Literal["proved", "query", "waived", "definition", "repeated", "unchecked"]
 SECONDS = 5  # for one statement
 _SIGNS = {"=": "==", **{sign: sign for sign in ("<", "<=", ">", ">=")}}
+_DERIVING = re.compile(
+    r"\b(th(en|us|erefore)|hence|so\b|giv|yield|get|obtain|becom|simplif|(re-?)?writ|reduc|express"
+    r"|equivalent|solution|substitut|using|expand|insert|plug|follow|lead|find|arriv|we have)",
+    re.I,
+)
 _EDITS = 150  # that are tried on one version of a step
 _QUESTIONS = 16  # put to the prover for one step
 _BLIND_TRIES = 8  # repairs put to the prover, where floating point cannot sift them
@@ -275,7 +280,7 @@ class _Judge:
                 not reading
             ):
                 continue
-            if link.role == "naming" and not all(map(self.knowledge.is_near, version.premises[:1])):
+            if self._may_be_another_case(version):
                 continue
             left, right = ({x for x in symbols(side) if x.letter != "I"} for side in version.sides)
             if not reading and len(left ^ right) > len(left & right):
@@ -290,6 +295,21 @@ class _Judge:
                     reason = "" if reading else "the shapes do not fit"
                     return Ruling(link, "query", reason, "", reading, result, *repair)
         return None
+
+    def _may_be_another_case(self, version: Version) -> bool:
+        """A second formula for one quantity is held to the first only if the text derives it."""
+        link, knowledge = self.link, self.knowledge
+        first = version.solves or next(
+            (x for old, _, x in version.values if old == self.left), None
+        )
+        if self.sign == "~" or version.partner or not first or first.at.formula == link.at.formula:
+            return False
+        if set(first.labels) & set(link.cited):
+            return False
+        between = sum(first.at.formula < n < link.at.formula for n in knowledge.customs.displays)
+        is_led = _DERIVING.search(link.words) or (not between and len(link.words.split()) < 4)
+        is_slight = size(self.right) < _SMALLEST - 2
+        return is_slight or not is_led or first.setting.subsection != link.setting.subsection
 
     def _excuse(self, failure: _Failing, repaired: Translation | None = None) -> str:
         """A comment under which the step would seem to hold."""

@@ -96,6 +96,11 @@ class _Translator:
                 choices[name] = ["number"]
             elif self.options.numbers and is_doubtful and choices[name][0] != "identity":
                 choices[name].sort(key=lambda sort: sort != "number")
+        transposed = {x.args[0] for x in calls(self.whole, "transpose", "trace", "det")}
+        for name in (name for name, glyph in glyphs.items() if glyph in transposed):
+            choices[name] = [x for x in choices[name] if x != "number"] or ["number"]
+            if shown.get(name) == "number":
+                del shown[name]
         declared = {name: sizes.declared(glyph, knowledge) for name, glyph in glyphs.items()}
         for name, glyph in glyphs.items():
             is_square = declared[name][:1] == declared[name][1:] != []
