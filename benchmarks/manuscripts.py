@@ -1,6 +1,6 @@
 """Time `kernelproof review` on whole manuscripts, and count what it makes of them.
 
-Usage: python benchmarks/manuscripts.py MAIN.tex...
+Usage: python -m benchmarks.manuscripts [MAIN.tex]...
 """
 
 import json
@@ -8,16 +8,17 @@ import subprocess
 import sys
 import time
 from contextlib import suppress
+from pathlib import Path
 from tempfile import TemporaryFile
 
 import psutil
 
 
-def measured(main: str) -> str:
+def measured(name: str) -> str:
     """The command and its workers together: seconds on the clock and of CPU, and peak memory."""
     start, cpu, peak = time.monotonic(), {}, 0
     with TemporaryFile() as output:
-        words = [sys.executable, "-m", "kernelproof", "review", main, "--json"]
+        words = [sys.executable, "-m", "kernelproof", "review", name, "--json"]
         command = psutil.Popen(words, stdout=output, stderr=subprocess.DEVNULL)
         while command.poll() is None:
             with suppress(psutil.Error):
@@ -29,9 +30,13 @@ def measured(main: str) -> str:
         found = json.load(output)
     counts = ", ".join(f"{count} {name}" for name, count in found.get("counts", {}).items())
     cost = f"{time.monotonic() - start:.0f} s, {sum(cpu.values()):.0f} s of CPU, {peak >> 20} MB"
-    return f"{main}: {cost}: {counts or found['error']}"
+    return f"{name}: {cost}: {counts or found['error']}"
+
+
+def main() -> None:
+    for name in sys.argv[1:] or [str(Path(__file__).parents[1] / "docs" / "note.tex")]:
+        print(measured(name), flush=True)
 
 
 if __name__ == "__main__":
-    for name in sys.argv[1:]:
-        print(measured(name), flush=True)
+    main()

@@ -75,6 +75,8 @@ def test_a_derivation_is_proved_and_its_slip_is_queried(reviewed, name):
         r"Suppose that \[ A^\top A + B A = A A^\top + B A. \]",  # a hypothesis
         r"Let $h(x) = (x + 1)^2 - x$. Now define \[ h(x) = (x - 1)^2 - x \]",
         r"\[ v = \pi^2 s^2/6 \] The logistic law of scale $s$ has variance \[ v = \pi^2 s^2/3 \]",
+        r"Let $r = 2x$. Then \[ \frac{d}{dx} (x^2 + r^3) = 2x \]",  # r is no constant
+        r"Let $r = 2x$ and $g(x) = xr$. Then \[ g(x) \propto x r^2 \]",
         r"\[ (1 + x)^3 \approx 1 - 3x + 3x^2 + x^3 \]",
         r"When $c = 0$ all is simple.\par In general \[ (a + c)^2 + b = a^2 + b \]",
     ],

@@ -14,7 +14,8 @@ from .context.knowledge import Customs, Knowledge
 from .context.premises import Link, Moment, Spot
 from .context.reading import Display, read_context
 from .document.paragraphs import read_document
-from .judging.steps import Ruling, judge_link
+from .judging.inquiry import Ruling
+from .judging.steps import judge_link
 
 Mark = Literal["query", "proved", "partly", "definition", "unchecked"]
 MARKS: tuple[Mark, ...] = ("query", "proved", "partly", "definition", "unchecked")

@@ -11,8 +11,8 @@ from typing import Any
 from ..display import visible
 from ..manuscript.context.premises import Premise, Spot
 from ..manuscript.formulas.nodes import as_latex
+from ..manuscript.judging.inquiry import Ruling
 from ..manuscript.judging.rendering import Translation
-from ..manuscript.judging.steps import Ruling
 from ..manuscript.judging.wording import latex
 from ..manuscript.review import MARKS, Review, Reviewed
 from . import python, wording

@@ -156,9 +156,11 @@ class Knowledge:
         link = self.link
         if special.at > link.at:
             return special.serves <= link.at.formula
-        between = sum(special.at.formula < n < link.at.formula for n in self.customs.displays)
         is_here = special.setting.subsection == link.setting.subsection
-        return is_here and (special.is_given or between < 3)
+        return is_here and (special.is_given or self.displays_since(special) < 3)
+
+    def displays_since(self, premise: Premise) -> int:
+        return sum(premise.at.formula < n < self.link.at.formula for n in self.customs.displays)
 
     def _in_sight(self, premises: list[Premise]) -> list[Premise]:
         ranked = [(rank, each) for each in premises if (rank := self._rank(each))]

@@ -97,9 +97,7 @@ def equations(glyphs: set[Glyph], knowledge: Knowledge) -> list[Premise]:
     found = []
     for each in knowledge.all_near("equation", "value"):
         named = {x for x in symbols(each.head, each.body) if x.letter != "I"}
-        between = sum(
-            each.at.formula < n < knowledge.link.at.formula for n in knowledge.customs.displays
-        )
+        between = knowledge.displays_since(each)
         is_recent = each.is_given or between < (2 if each.is_displayed else 6)
         is_tied = named & glyphs and len(named - glyphs) <= bool(
             any(calls(each.head, "E", "Var", "Cov"))

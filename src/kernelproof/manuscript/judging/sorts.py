@@ -77,7 +77,9 @@ def options(node: Node, knowledge: Knowledge, among_arrays: bool) -> list[str]:
     else:
         usual = ["number", "column", "matrix", "row"]
     evident = evident_sort(node, knowledge)
-    if evident in ("column", "matrix") and not node.indices and not node.args:
+    is_sure = node.is_bold or knowledge.is_used(node, "transposed", "array")
+    is_sure = is_sure or any(map(knowledge.is_fresh, knowledge.about(node, *_DECLARED)))
+    if evident in ("column", "matrix") and is_sure and not node.indices and not node.args:
         usual.remove("number")
     return sorted(usual, key=lambda sort: sort != evident)
 

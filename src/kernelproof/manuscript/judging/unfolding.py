@@ -19,6 +19,7 @@ from ..formulas.nodes import (
     calls,
     is_call,
     mapped,
+    mentioned,
     parts,
     replaced,
     size,
@@ -155,9 +156,27 @@ def versions(bare: Version, knowledge: Knowledge) -> Iterator[Version]:
     seen = set()
     for version in every():
         key = version.sides, version.is_joint and any(normalisations(*version.sides))
-        if key not in seen:
+        if key not in seen and not _hides_a_variable(version, knowledge):
             seen.add(key)
             yield version
+
+
+def _hides_a_variable(version: Version, knowledge: Knowledge) -> bool:
+    """Whether a name that is defined through a variable would pass for a constant in it."""
+    sides = [version.unfolded(side) for side in (version.left, version.right)]
+    varying = set(version.varying)
+    if varying and not all(varying & mentioned(side) for side in sides):
+        return True  # so any two sides would agree up to a constant
+    ranged = [x.args[:2] for side in sides for x in calls(side, "derivative", *BINDERS)]
+    functions = {x.args[0] for side in sides for x in calls(side, "derivative")}
+    return any(
+        variable in mentioned(value) and knowledge.is_near(premise)
+        for body, variable in (*ranged, *itertools.product(sides, varying))
+        for glyph in symbols(body) - functions
+        if variable not in mentioned(glyph)
+        for premise, value in knowledge.values(glyph)[:1]
+        if premise.kind == "value"
+    )
 
 
 def _unfold(version: Version, knowledge: Knowledge, choice: int, is_whole: bool) -> Version:

@@ -1,0 +1,121 @@
+"""One step under examination: its sides, what the prover has said, and the ruling on it."""
+
+import re
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from ...errors import InputError
+from ...language.tree import Node, call, children
+from ...runtime.requests import prove
+from ...verdict.result import Result
+from ..context.knowledge import Knowledge
+from ..context.models import conditions
+from ..context.premises import Link, Premise
+from ..context.statements import law_of
+from ..formulas.letters import density_parts
+from ..formulas.nodes import Glyph, symbols
+from .conventions import explicit, is_constant
+from .rendering import Translation
+from .shapes import Unfit
+from .translation import Manner, translate
+from .trials import agrees, has_stray
+from .unfolding import Version
+
+Standing = Literal["proved", "query", "waived", "definition", "repeated", "unchecked"]
+SECONDS = 5  # for one statement
+_SIGNS = {"=": "==", **{sign: sign for sign in ("<", "<=", ">", ">=")}}
+_QUESTIONS = 16  # put to the prover for one step
+_TURNS = 6
+_LIKELIEST = Manner()
+
+
+@dataclass(frozen=True)
+class Ruling:
+    link: Link
+    standing: Standing
+    reason: str = ""  # why it is unchecked
+    unlock: str = ""  # a comment that may help
+    reading: Translation | None = None
+    result: Result | None = None
+    repair: str = ""  # in the author's notation
+    repaired: Translation | None = None  # which is proved
+
+    @property
+    def premises(self) -> list[Premise]:
+        return self.reading.premises if self.reading else []
+
+
+@dataclass(frozen=True)
+class Failing:
+    version: Version
+    reading: Translation | None  # None if the shapes do not fit
+
+
+class Inquiry:
+    """With `as_law`, `p(x) = N(m, S)` claims the law of x, and else an equation of densities."""
+
+    def __init__(self, knowledge: Knowledge, as_law: bool) -> None:
+        self.knowledge, self.link = knowledge, (link := knowledge.link)
+        self.sign = _SIGNS.get(link.sign, "")  # none if the relation is out of scope
+        self.left, self.right = (explicit(side.node, link.run) for side in (link.left, link.right))
+        if as_law and (law := law_of(link.left.node, link.sign, link.right.node)):
+            known = call("list", *conditions(law[0], knowledge))
+            self.left, self.right = call("given", next(children(law[0])), known), law[1]
+            self.sign = "~"
+        self.bare = Version(self.left, self.right)
+        is_loose = self.sign == "==" and any(map(is_constant, symbols(self.left, self.right)))
+        if is_loose or link.sign == r"\propto":
+            varying = _varying(link.run.first.node)
+            self.bare = replace(self.bare, slack="+" if is_loose else "*", varying=varying)
+            self.sign = "==" if varying else ""
+        self.failures: list[Failing] = []
+        self.obstacle = ""  # the first thing that stopped the prover
+        self.is_stalled = False
+        self._asked: dict[tuple[str, ...], Result | None] = {}
+
+    @property
+    def closed(self) -> list[Failing]:
+        """The first few failures that no undefined name accounts for."""
+        return [x for x in self.failures if not (x.reading and has_stray(x.reading))][:5]
+
+    def translated(self, version: Version, manner: Manner = _LIKELIEST) -> Translation | None:
+        """Of the ways to match sizes with numbers, the one in which the step seems to hold."""
+        first = None
+        with suppress(Unfit):
+            for turn in range(_TURNS):
+                found = translate(version, self.sign, self.knowledge, replace(manner, turn=turn))
+                first = first or found
+                if not found.is_guessed or has_stray(found) or agrees(found, sizes=(3, 3)) is False:
+                    break
+                if any(agrees(found, sizes=sizes) for sizes in ((4, 3, 2), (3, 4, 2))):
+                    return found
+        return first
+
+    def answer(self, reading: Translation, verdict: str) -> Result | None:
+        """The prover's result, if it has this verdict."""
+        key = reading.statement, *reading.assuming
+        if key not in self._asked and not self.is_stalled:
+            self._asked[key] = self._ask(reading)
+        result = self._asked.get(key)
+        return result if result is not None and result.verdict == verdict else None
+
+    def _ask(self, reading: Translation) -> Result | None:
+        scope = {name: getattr(reading, name) for name in ("assuming", "integers", "functions")}
+        try:
+            result = prove(reading.statement, where_defined=True, timeout=SECONDS, **scope)
+        except InputError as error:
+            self.obstacle = self.obstacle or "out of scope: " + str(error).partition("\n")[0]
+            return None
+        if result.verdict in ("supported", "undecided"):
+            self.obstacle = self.obstacle or f"undecided: {result.detail or 'no rule applies'}"
+        is_late = result.verdict == "undecided" and re.search("limit|budget", result.detail)
+        self.is_stalled = bool(is_late) or len(self._asked) >= _QUESTIONS
+        return result
+
+
+def _varying(head: Node) -> tuple[Glyph, ...]:
+    """What the first side of a chain is a density of, or a function of."""
+    applied = [x for x in symbols(head) if x.args]
+    args = (density_parts(applied[0]) or (applied[0].args,))[0] if len(applied) == 1 else ()
+    return tuple(x for x in args if isinstance(x, Glyph) and not x.args)

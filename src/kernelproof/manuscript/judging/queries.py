@@ -1,0 +1,127 @@
+"""A failure is a query only if one slip explains it, and missing context would not."""
+
+import re
+from dataclasses import replace
+
+from ..formulas.nodes import Glyph, size, symbols
+from .hypotheses import may_be_covariance
+from .inquiry import Failing, Inquiry, Ruling
+from .rendering import Translation
+from .shapes import SCALAR
+from .slips import Lapse, mendings
+from .translation import Manner
+from .trials import agrees, has_stray, lapses
+from .unfolding import Version, terms_of
+from .wording import latex, quoted
+
+_SUPPOSING = re.compile(r"assum|suppos|satisf|\bif\b|subject to|\blet\b", re.I)
+_DERIVING = re.compile(
+    r"\b(th(en|us|erefore)|hence|so\b|giv|yield|get|obtain|becom|simplif|(re-?)?writ|reduc|express"
+    r"|equivalent|solution|substitut|using|expand|insert|plug|follow|lead|find|arriv|we have)",
+    re.I,
+)
+_EDITS = 150  # that are tried on one version of a step
+_BLIND_TRIES = 8  # repairs put to the prover, where floating point cannot sift them
+_SMALLEST = 9  # nodes; between smaller sides, one edit joins almost any two
+_OF_SHAPE = {Lapse.TRANSPOSE, Lapse.ORDER}
+
+
+def query(inquiry: Inquiry) -> Ruling | None:
+    link = inquiry.link
+    is_supposed = not link.is_in_chain and _SUPPOSING.search(link.words[-60:])
+    is_defining = link.role == "naming" and inquiry.sign != "~"
+    if inquiry.sign not in ("==", "~") or (link.is_given and (is_supposed or is_defining)):
+        return None
+    for failure in inquiry.closed:
+        if not _is_telling(failure) or _may_be_another_case(inquiry, failure.version):
+            continue
+        if repair := _repair(inquiry, failure):
+            if any(excuse(inquiry, each, repair[1]) for each in inquiry.closed):
+                return None
+            if not failure.reading:
+                return Ruling(link, "query", "the shapes do not fit", "", None, None, *repair)
+            result = inquiry.answer(failure.reading, "refuted")
+            if result is not None and result.reason == "false":
+                return Ruling(link, "query", "", "", failure.reading, result, *repair)
+    return None
+
+
+def _is_telling(failure: Failing) -> bool:
+    sides = failure.version.sides
+    if failure.reading:
+        return not failure.reading.opaque and sum(map(size, sides)) >= _SMALLEST
+    left, right = ({x for x in symbols(side) if x.letter != "I"} for side in sides)
+    return len(left ^ right) <= len(left & right) and sum(map(size, sides)) >= _SMALLEST - 3
+
+
+def _may_be_another_case(inquiry: Inquiry, version: Version) -> bool:
+    """A second formula for one quantity is held to the first only if the text derives it."""
+    link = inquiry.link
+    earlier = (premise for old, _, premise in version.values if old == inquiry.left)
+    first = version.solves or next(earlier, None)
+    if not first or first.at.formula == link.at.formula or set(first.labels) & set(link.cited):
+        return False
+    is_adjacent = not inquiry.knowledge.displays_since(first) and len(link.words.split()) < 4
+    is_led = is_adjacent or _DERIVING.search(link.words)
+    is_slight = size(inquiry.right) < _SMALLEST - 2
+    return is_slight or not is_led or first.setting.subsection != link.setting.subsection
+
+
+def excuse(inquiry: Inquiry, failure: Failing, repaired: Translation | None = None) -> str:
+    """A comment under which the step would seem to hold."""
+    reading, knowledge = failure.reading, inquiry.knowledge
+    plain = inquiry.sign == "==" and inquiry.translated(failure.version, Manner(numbers=True))
+    if plain and agrees(plain):
+        numbers = {x: plain.symbols[x] for x, shape in plain.outlines.items() if shape == SCALAR}
+        demoted = [
+            y for x, y in numbers.items() if not reading or reading.outlines.get(x) != SCALAR
+        ]
+        listed = ", ".join(map(latex, demoted or numbers.values()))
+        return rf"{listed} \in \mathbb{{R}}" if demoted else f"{listed} > 0"
+    if not reading or inquiry.sign != "==":
+        return ""
+    square = frozenset(
+        name
+        for name, glyph in reading.symbols.items()
+        if isinstance(glyph, Glyph) and reading.properties.get(name) == set()
+        if not knowledge.is_transposed_elsewhere(glyph)
+        or (repaired and name in repaired.properties and may_be_covariance(glyph))
+    )
+    if square and agrees(reading, square):
+        needed = [name for name in sorted(square) if not agrees(reading, square - {name})]
+        return (
+            f"symmetric({', '.join(latex(reading.symbols[x]) for x in needed or sorted(square))})"
+        )
+    return ""
+
+
+def _repair(inquiry: Inquiry, failure: Failing) -> tuple[str, Translation] | None:
+    """An edit of the step as printed, which keeps its symbols and is proved."""
+    version, failing, left, right = failure.version, failure.reading, inquiry.left, inquiry.right
+    likely = set(Lapse) if version.slack else lapses(failing) if failing else set()
+    # Under the likeliest sorts a repair keeps them; under strained ones it may bring relief.
+    is_sound = failing and not failing.strain
+    manner = Manner(sorts=failing.sorts if failing and is_sound else {})
+    likely |= set() if is_sound else _OF_SHAPE
+    ours, theirs = terms_of(left), terms_of(right)
+    shared = {term for term in ours if ours.count(term) == theirs.count(term)}
+    offers = [
+        (x, replace(version, right=x.whole)) for x in mendings(right, shared) if x.lapse in likely
+    ]
+    if inquiry.link.role != "naming":
+        offers += [
+            (x, replace(version, left=x.whole)) for x in mendings(left, shared) if x.lapse in likely
+        ]
+    blind = 0
+    for edit, mended in sorted(offers, key=lambda offer: offer[0].lapse)[:_EDITS]:
+        if inquiry.is_stalled or blind > _BLIND_TRIES:
+            break
+        is_faithful = symbols(mended.left, mended.right) == symbols(left, right)
+        reading = is_faithful and inquiry.translated(mended, manner)
+        if not reading or reading.opaque or (failing and reading.strain > failing.strain):
+            continue
+        trial = not has_stray(reading) and agrees(reading)
+        blind += trial is None
+        if trial is not False and inquiry.answer(reading, "proved") is not None:
+            return f"write {quoted(edit.cure)} for {quoted(edit.part)}", reading
+    return None
