@@ -97,7 +97,7 @@ def _equal(first: Node, left: Node, sign: str, right: Node, n: int) -> Iterator[
         yield "value", *forward, n
     elif backward and (sign != "=" or size(left) > 2):
         yield "value" if sign != "=" else "converse", *backward, n
-    if not forward and sign != "=:":
+    if not forward and sign != "=:" and not is_call(first, "Normal"):  # we know that one
         yield "equation", first, right, n
 
 

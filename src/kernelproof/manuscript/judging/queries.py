@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from ..formulas.nodes import Glyph, size, symbols
+from ..formulas.nodes import MOMENTS, Glyph, calls, size, symbols
 from .hypotheses import may_be_covariance
 from .inquiry import Failing, Inquiry, Ruling
 from .rendering import Translation
@@ -51,7 +51,10 @@ def _is_telling(failure: Failing) -> bool:
     if failure.reading:
         return not failure.reading.opaque and sum(map(size, sides)) >= _SMALLEST
     left, right = ({x for x in symbols(side) if x.letter != "I"} for side in sides)
-    return len(left ^ right) <= len(left & right) and sum(map(size, sides)) >= _SMALLEST - 3
+    is_akin = len(left ^ right) <= len(left & right) + 2 * any(
+        any(calls(x, *MOMENTS)) for x in sides
+    )
+    return is_akin and sum(map(size, sides)) >= _SMALLEST - 3
 
 
 def _may_be_another_case(inquiry: Inquiry, version: Version) -> bool:
