@@ -49,22 +49,25 @@ def measure(records: list[Simulated], order: int, kernel: str) -> Array:
 def main() -> None:
     random = np.random.default_rng(2)
     print("systems        kernel     N  order    ours  impulseest  speed-up  fit: ours  impulseest")
-    for name, system in ("order 2 to 10", random_response), ("order 10", tenth_order):
-        for samples, order, count in (500, 100, 40), (5000, 200, 6):
-            records = [driven(random, system(random), samples) for _ in range(count + 1)]
-            for kernel in "tc", "dc":
-                with threadpool_limits(1):
-                    (mine, my_fit), (its, its_fit) = measure(records, order, kernel)
-                print(
-                    f"{name:14} {kernel:6} {samples:5} {order:6} {mine * 1e3:4.1f} ms "
-                    f"{its * 1e3:8.0f} ms {its / mine:8.0f}x {my_fit:10.1f} {its_fit:11.1f}",
-                    flush=True,
-                )
+    for name, system, samples, order, count, kernels in (
+        ("order 2 to 10", random_response, 500, 100, 40, ("tc", "dc")),
+        ("order 10", tenth_order, 500, 100, 15, ("dc",)),
+        ("order 10", tenth_order, 5000, 200, 3, ("dc",)),
+    ):
+        records = [driven(random, system(random), samples) for _ in range(count + 1)]
+        for kernel in kernels:
+            with threadpool_limits(1):
+                (mine, my_fit), (its, its_fit) = measure(records, order, kernel)
+            print(
+                f"{name:14} {kernel:6} {samples:5} {order:6} {mine * 1e3:4.1f} ms "
+                f"{its * 1e3:8.0f} ms {its / mine:8.0f}x {my_fit:10.1f} {its_fit:11.1f}",
+                flush=True,
+            )
     g, u, y = driven(random, random_response(random), 10**6)
     tracemalloc.start()
-    start = time.perf_counter()
+    start = time.process_time()
     fit = response_fit(g, ours(u, y, 500, "dc"))
-    seconds, peak = time.perf_counter() - start, tracemalloc.get_traced_memory()[1]
+    seconds, peak = time.process_time() - start, tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     print(f"N = 1e6, order 500: {seconds:.2f} s, {peak / 1e6:.0f} MB allocated, fit {fit:.1f}")
 
