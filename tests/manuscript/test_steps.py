@@ -13,6 +13,8 @@ DERIVATIONS = {
         \intertext{Multiply out.} P^+ &=& P^- - «KC¦CK»P^- \end{eqnarray} So $K^T$ is the gain.""",
     "a definition after its use": r"""\[ A^{-1} U^\top = \Sigma U^\top
         (U \Sigma U^\top + I)^{«-1¦1»} \] where $A = \Sigma^{-1} + U^\top U$.""",
+    "two equations in a row": r"""\begin{align} u &= a + b & v &= a - b \\
+        u^2 - v^2 &= 4ab & u^2 + v^2 &= 2a^2 «+¦-» 2b^2 \end{align}""",
     "both signs": r"""Let $c_\pm = a \pm b$. \[ c_+ c_- + 2 b^2 = a^2 «+¦-» b^2 \]""",
     "a function with a new argument": r"""Let $g(t) = e^{-\beta t}$. Then
         \[ \int_0^1 g(2u) \,\mathrm{d}u = \frac{1 - g(2)}{«2¦4»\beta} \]""",
@@ -77,6 +79,7 @@ def test_a_derivation_is_proved_and_its_slip_is_queried(reviewed, name):
         r"\[ v = \pi^2 s^2/6 \] The logistic law of scale $s$ has variance \[ v = \pi^2 s^2/3 \]",
         r"Let $r = 2x$. Then \[ \frac{d}{dx} (x^2 + r^3) = 2x \]",  # r is no constant
         r"Let $r = 2x$ and $g(x) = xr$. Then \[ g(x) \propto x r^2 \]",
+        r"\[ x = \frac{-b \pm \sqrt{b^2 - 4ac}}{2a} \]",
         r"\[ (1 + x)^3 \approx 1 - 3x + 3x^2 + x^3 \]",
         r"When $c = 0$ all is simple.\par In general \[ (a + c)^2 + b = a^2 + b \]",
     ],

@@ -41,7 +41,8 @@ def chains(tokens: list[Lexeme]) -> list[Strand]:
     for (gaps, piece), (later, following) in pairwise([*pieces, ([], [])]):
         row += ROW in gaps
         new = _chain(piece, gaps, row)
-        is_left_side = gaps[-1:] == [ROW] and later == ["&"] and following[0].text in RELATIONS
+        opens_cell = gaps[-1:] == [ROW] or (gaps and ROW not in gaps)
+        is_left_side = opens_cell and later == ["&"] and following[0].text in RELATIONS
         is_left_side = is_left_side and bool(found and found[-1].signs and found[-1].sides[-1])
         if found and not (is_left_side and piece[0].text != "+") and _runs_on(found[-1], gaps, new):
             found[-1].sides[-1] += new.sides[0]

@@ -85,7 +85,10 @@ def _both_signs(chain: Strand) -> Iterator[Strand]:
     for signs in ("+-", "-+"):
         chosen = dict(zip((r"\pm", r"\mp"), signs, strict=True))
         sides = [[x.respelt(chosen.get(x.text, x.text)) for x in side] for side in chain.sides]
-        yield replace(chain, sides=sides)
+        # The two roots of `x = a \pm b` do not claim to be equal.
+        is_root = signs == "-+" and {"+", "-"}.isdisjoint(_texts(sides[0]))
+        relations = [x.respelt(":=") if is_root and x.text == "=" else x for x in chain.signs[:1]]
+        yield replace(chain, sides=sides, signs=relations + chain.signs[1:])
 
 
 def _run(chain: Strand, habits: Habits) -> Run:
