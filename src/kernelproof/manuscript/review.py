@@ -78,6 +78,8 @@ def review(
     chosen = [each for each in manuscript.displays if not only or each.spot in only]
     if only and not chosen:
         raise InputError(f"no display opens in {only.file} on lines {only.first} to {only.last}")
+    if not chosen:
+        raise InputError("; ".join([f"{main} has no displayed formulas", *manuscript.notes[:3]]))
     customs = Customs(manuscript)
     links = {link.at: link for display in manuscript.displays for link in display.links}
     rulings: dict[Moment, Ruling] = {}

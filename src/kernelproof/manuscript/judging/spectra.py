@@ -28,6 +28,10 @@ def _kind(head: Node) -> str:
     return "kernel" if head.letter in _KERNELS and head.args[0].letter in ("tau", "r", "t") else ""
 
 
+def is_parameter(node: Node) -> bool:
+    return node not in (_LAG, _FREQUENCY)
+
+
 def partner(head: Node, knowledge: Knowledge) -> Premise | None:
     """The other one of the pair, if it is the display before."""
     link, kind = knowledge.link, _kind(head)
@@ -35,7 +39,9 @@ def partner(head: Node, knowledge: Knowledge) -> Premise | None:
         return None
     before = [number for number in knowledge.customs.displays if number < link.at.formula][-1:]
     said = (x for x in knowledge.all_near("value") if x.at.formula in before)
-    return next((x for x in said if _kind(x.head) not in ("", kind)), None)
+    return next(
+        (x for x in said if _kind(x.head) not in ("", kind) and not any(calls(x.body, "sum"))), None
+    )
 
 
 def fourier_sides(head: Node, body: Node, other: Premise, factor: Node) -> tuple[Node, Node]:

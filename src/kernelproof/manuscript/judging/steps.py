@@ -12,7 +12,17 @@ from ..context.models import is_random, subjects
 from ..context.premises import Premise
 from ..context.statements import law_of, named_by
 from ..formulas.letters import is_density
-from ..formulas.nodes import BINDERS, MOMENTS, Blot, as_latex, calls, mentioned, parts, symbols
+from ..formulas.nodes import (
+    BINDERS,
+    MOMENTS,
+    Blot,
+    as_latex,
+    calls,
+    mentioned,
+    parts,
+    size,
+    symbols,
+)
 from . import hypotheses, spectra
 from .inquiry import Failing, Inquiry, Ruling
 from .queries import excuse, query
@@ -20,6 +30,8 @@ from .translation import Manner
 from .trials import agrees, has_stray, is_hopeless
 from .unfolding import Version, cores, versions
 from .wording import latex, quoted
+
+_LARGEST_BOUND = 100  # nodes; on a larger inequality the prover only runs out of time
 
 
 def judge_link(knowledge: Knowledge) -> Ruling:
@@ -53,6 +65,8 @@ def _ruling(inquiry: Inquiry) -> Ruling:
     is_modelled = inquiry.sign != "~" and any(map(is_density, mentioned(inquiry.left)))
     is_naming, earlier = link.role == "naming" and not is_modelled, _earlier(inquiry)
     for version in _versions(inquiry, is_new=is_naming and not earlier):
+        if inquiry.sign not in ("==", "~") and sum(map(size, version.sides)) > _LARGEST_BOUND:
+            continue
         if version.sides[0] == version.sides[1] and len(version.values) <= 1:
             return Ruling(link, "repeated", reading=inquiry.translated(version))
         if found := _proved(inquiry, version):
@@ -85,7 +99,7 @@ def _versions(inquiry: Inquiry, is_new: bool) -> Iterator[Version]:
     if link.role == "naming" and (other := spectra.partner(bare.left, knowledge)):
         shared = symbols(bare.right) & symbols(other.body)
         fixed = (x for x in knowledge.all_near("value") if x.is_special and x.head not in shared)
-        values = tuple((x.head, x.body, x) for x in fixed)
+        values = tuple((x.head, x.body, x) for x in fixed if spectra.is_parameter(x.head))
         for name, _ in spectra.conventions(knowledge):
             yield replace(bare, values=values, partner=other, convention=name)
     if inquiry.sign != "==" or bare.slack or (link.is_given and is_new):
