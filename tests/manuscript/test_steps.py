@@ -15,6 +15,8 @@ DERIVATIONS = {
         (U \Sigma U^\top + I)^{«-1¦1»} \] where $A = \Sigma^{-1} + U^\top U$.""",
     "two equations in a row": r"""\begin{align} u &= a + b & v &= a - b \\
         u^2 - v^2 &= 4ab & u^2 + v^2 &= 2a^2 «+¦-» 2b^2 \end{align}""",
+    "a factor after an empty column": r"""\begin{eqnarray} a^2 - b^2 = (a + b) &&\left[ a + b
+        \right. \\ && \left. «-¦+» 2b \right] \quad (\text{by hand}) \end{eqnarray}""",
     "both signs": r"""Let $c_\pm = a \pm b$. \[ c_+ c_- + 2 b^2 = a^2 «+¦-» b^2 \]""",
     "a function with a new argument": r"""Let $g(t) = e^{-\beta t}$. Then
         \[ \int_0^1 g(2u) \,\mathrm{d}u = \frac{1 - g(2)}{«2¦4»\beta} \]""",

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 
 from ..document.lexemes import Lexeme
-from .tidying import ASIDE, BRACED, GAP, ROW
+from .tidying import ASIDE, BRACED, GAP, OPERATOR_NAMES, ROW
 
 EQUALS = ("=", ":=", "=:")
 ORDERS = ("<", "<=", ">", ">=", "!=", r"\succ", r"\succeq", r"\prec", r"\preceq")
@@ -77,7 +77,7 @@ def _host(found: list[Strand]) -> Strand | None:
 
 def _unwrapped(tokens: list[Lexeme]) -> list[Lexeme]:
     """Braces or an array around the whole only lay it out."""
-    while tokens and tokens[-1].text in (".", ",", ";", GAP, ROW):
+    while tokens and tokens[-1].text in (".", ",", ";", GAP, OPERATOR_NAMES, ROW):
         tokens = tokens[:-1]
     if tokens and tokens[0].text in ("{", r"\begin{array}"):
         depth = 0
@@ -148,6 +148,11 @@ def _is_script(before: list[Lexeme]) -> bool:
     return bool(before) and before[-1].text in ("^", "_")
 
 
+def _is_wordy(token: Lexeme) -> bool:
+    is_word = token.text[0] == "!" and token.text[1:] not in OPERATOR_NAMES.split()
+    return is_word or token.text[0] == '"' or token.text in RELATIONS or token.text.endswith("ref")
+
+
 def _runs_on(last: Strand, gaps: list[str], new: Strand) -> bool:
     if BRACED in gaps:
         return False
@@ -169,5 +174,6 @@ def _runs_on(last: Strand, gaps: list[str], new: Strand) -> bool:
     if not last.signs:
         return gaps == ["&"]
     is_remark = ROW not in gaps and (GAP in gaps or len(gaps) > 1) and first in ("(", "[")
+    is_remark &= len(new.sides[0]) < 5 or any(map(_is_wordy, new.sides[0]))
     is_factor = first == "!exp" or (is_indented and first[0] != "!")
     return is_factor and not new.signs and not is_remark
