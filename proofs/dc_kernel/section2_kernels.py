@@ -55,11 +55,13 @@ method.claim(
 )
 method.claim(
     "(5)",
-    "norm(y - M*c)^2 + gamma*c'*M*c >= norm(y - M*b)^2 + gamma*b'*M*b",
+    "norm(y - M*c)^2 + gamma*c'*M*c - norm(y - M*b)^2 - gamma*b'*M*b"
+    " == norm(M*(c - b))^2 + gamma*(c - b)'*M*(c - b)",
     assuming="positive_semidefinite(M), gamma > 0, b == inv(M + gamma*eye(N))*y",
     origin="beyond",
     about=r"For any kernel and any input, with the Gram matrix \(M\) of the \(N\) outputs, no "
-    r"coefficients \(c\) cost less than the solution \(b\) of this system.",
+    r"coefficients \(c\) cost less than the solution \(b\) of this system: the excess is a "
+    "sum of two squared norms.",
 )
 method.note(
     "(4)",

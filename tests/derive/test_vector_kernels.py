@@ -60,6 +60,22 @@ def test_a_kernel_just_outside_a_rule_is_refuted(kernel, on, dimension, assuming
     assert result(kernel, on, dimension, assuming).verdict == "refuted"
 
 
+@pytest.mark.parametrize(
+    ("kernel", "assuming"),
+    [
+        ("exp(-norm(t - s)^2)*(1 + Sum(w[k]^2*norm(t - s), (k, 1, 2))/10^12)", ()),
+        ("exp(-Abs(t[1] - s[1]))*(1 + Sum(w[k]^2*Abs(t[1] - s[1]), (k, 1, 2))/100)", ()),
+        ("w[floor(t[1])]*exp(-(t[1] - s[1])^2)", "w[k] > 0 for all k"),
+    ],
+)
+def test_a_part_that_depends_on_the_points_is_no_parameter(kernel, assuming):
+    assert result(kernel, assuming=assuming, seconds=3).verdict != "proved"
+
+
+def test_r_beside_coordinates_is_a_parameter():
+    assert result("(t[1]*s[1] + t[2]*s[2] + r^2)^2").verdict == "proved"
+
+
 def plane():
     space = Space(size=number(2))
     gaps = (rules.gap(coordinate(T, number(k)), ONE, space) for k in (1, 2))
@@ -123,6 +139,14 @@ def test_the_usual_spellings_are_read(kernel, options):
         ("dot(t, s)", {"assuming": "t[1] > 0"}, "only `on` may restrict"),
         ("dot(t, s)", {"dimension": "d", "assuming": "d < 0"}, "contradict"),
         ("dot(x, y)*s", {}, "rename"),
+        ("-Derivative(exp(-(t_1 - s_1)^2), t_1, s_1)", {}, "cannot be a variable"),
+        ("Integral(t_1*s_1, (t_1, 0, 1)) + t_2*s_2", {}, "cannot be a variable"),
+        ("dot(t/l^2, s)", {"assuming": "l[i] > 0 for all i"}, "may be a norm"),
+        ("dot(t*Abs(w), s) - t[1]*s[1]*Abs(w[2])", {}, "may be a norm"),
+        ("dot(w, t)*dot(w, s) - w_1^2*t_1*s_1", {}, "may be a coordinate"),
+        ("exp(-norm((t - s)/l))", {"assuming": "l_1 > 0, l_2 > 0"}, "may be a coordinate"),
+        ("exp(-norm(t - s)^2)*exp(-(t1 - s1)^4)", {}, "may be a coordinate"),
+        ("exp(-(x[1] - y[1])^4)*exp(-Abs(t - s))", {}, "two pairs"),
         ("norm(t)", {}, "which two vectors"),
         ("k(t, s)", {"definitions": "k(a, b) = a[1]*b[1]"}, "coordinates of its `a`"),
     ],

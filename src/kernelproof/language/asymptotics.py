@@ -1,13 +1,17 @@
 """`f == g + O(h)`, `o(h)` and `f ~ g`, as claims about the limit of a quotient."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from itertools import product
 from typing import NamedTuple
 
-from .builders import compare, difference
+from ..errors import InputError
+from .builders import both, cases, compare, difference
+from .limits import rational
 from .syntax import Apply, Bracketed, Place, Word, plain_name, ungrouped
 from .tree import (
     INFINITY,
+    MINUS_INFINITY,
     ONE,
     ZERO,
     Call,
@@ -19,6 +23,8 @@ from .tree import (
     Relation,
     Symbol,
     call,
+    children,
+    number,
     walk,
 )
 
@@ -55,9 +61,24 @@ def near(claim: Node, approach: Limit, place: Place) -> Node:
     if isinstance(claim, Logic) or not (found := remainder(claim)) or found.order.args[1:]:
         place.refuse("`as` follows one claim such as `f == g + O(x^2)` or `f ~ g`")
     gap = found.left if found.right == ZERO else difference(found.left, found.right)
-    limit = replace(approach, body=call("/", gap, found.order.args[0]))
+    gauge = found.order.args[0]
+    ratio: Node = call("/", gap, gauge)
+    if _scales(gauge) - {approach.variable}:  # 0 is O(0)
+        vanish = both(compare(gauge, "==", ZERO), compare(gap, "==", ZERO))
+        ratio = cases((ZERO, vanish), otherwise=ratio)
+    limit = replace(approach, body=ratio)
     is_bounded = _ORDERS[plain_name(found.order.head) or ""] == "bounded"
     return Predicate("bounded", (limit,)) if is_bounded else compare(limit, "==", ZERO)
+
+
+def _scales(gauge: Node) -> set[str]:
+    """The names that may make it 0."""
+    match _bare(gauge):
+        case Call("^" | "/", [first, _]):
+            return _scales(first)
+        case Call(args=args) | Apply(args=args):
+            return set().union(*map(_scales, args))
+    return _words(gauge)
 
 
 def where_it_vanishes(claim: Relation, found: Remainder) -> Node:
@@ -80,13 +101,29 @@ def where_it_vanishes(claim: Relation, found: Remainder) -> Node:
 def on_the_assumed_side(claim: Node, assumptions: Iterable[Node]) -> Node:
     """Under `x > 0`, a remainder at 0 is one from the right."""
     match claim:
-        case Predicate("bounded", [Limit(side="both") as limit]):
-            ends = Symbol(limit.variable), limit.point
-            for bound in (each for each in assumptions if isinstance(each, Relation)):
-                if bound.operator[0] in "<>" and {bound.left, bound.right} == set(ends):
-                    is_above = (bound.operator[0] == ">") == (bound.left == ends[0])
-                    return replace(claim, args=(replace(limit, side="+" if is_above else "-"),))
+        case Predicate("bounded", [Limit(variable=x, point=point) as limit]):
+            for end, is_above in _bounds(Symbol(x), assumptions):
+                if end == point and limit.side == "both":
+                    limit = replace(limit, side="+" if is_above else "-")
+                elif _is_below(*((point, end) if is_above else (end, point))):
+                    raise InputError(f"the assumptions keep {x} away from the point: {_SAY_WHERE}")
+            return replace(claim, args=(limit,))
     return claim
+
+
+def _bounds(x: Symbol, assumptions: Iterable[Node]) -> Iterator[tuple[Node, bool]]:
+    """Each bound, and whether x lies above it."""
+    for each in assumptions:
+        if isinstance(each, Relation) and each.operator[0] in "<>" and x in children(each):
+            is_left = each.left == x
+            yield each.right if is_left else each.left, (each.operator[0] == ">") == is_left
+
+
+def _is_below(a: Node, b: Node) -> bool:
+    low, high = rational(a), rational(b)
+    if low is None or high is None:
+        return a != b and (a == MINUS_INFINITY or b == INFINITY)
+    return low < high
 
 
 def _monomial(node: Node) -> tuple[str, float] | None:
@@ -120,5 +157,35 @@ def _bare(node: Node) -> Node:
 
 def _is_last(name: str, power: float, written: Node) -> bool:
     """The written terms show the point: `x^3 + O(x^2)` is not at 0, and `O(x)` may be anywhere."""
-    powers = (found[1] for part in walk(written) if (found := _monomial(part)) and found[0] == name)
-    return written != ZERO and all(other / power < 1 for other in powers)
+    return written != ZERO and all(p is not None and p / power < 1 for p in _degrees(written, name))
+
+
+def _degrees(node: Node, x: str) -> set[float | None]:
+    """The powers of x when the node is multiplied out. None is for any other shape."""
+    match node := _bare(node):
+        case _ if x not in _words(node):
+            return {0}
+        case Word():
+            return {1}
+        case Apply(head=Word(name="log" | "ln"), args=[inner]) | Call("log", [inner]):
+            return {0} if _monomial(inner) else {None}
+        case Apply(head=Word(name="sin" | "cos")) | Call("sin" | "cos"):
+            return {0}
+        case Call("+" | "-", terms):
+            return set().union(*(_degrees(term, x) for term in terms))
+        case Call("*", factors):
+            choices = product(*(_degrees(factor, x) for factor in factors))
+            return {None if None in ps else sum(filter(None, ps)) for ps in choices}
+        case Call("/", [top, bottom]):
+            return _degrees(call("*", top, call("^", bottom, call("-", ONE))), x)
+        case Apply(head=Word(name="sqrt"), args=[inner]) | Call("sqrt", [inner]):
+            return _degrees(call("^", inner, call("/", ONE, number(2))), x)
+        case Call("^", [base, exponent]) if (n := _size(exponent)) is not None:
+            ps = _degrees(base, x)
+            if len(ps) == 1 or (n > 0 and n % 1 == 0):
+                return {None if p is None else p * n for p in ps}
+    return {None}
+
+
+def _words(node: Node) -> set[str]:
+    return {part.name for part in walk(node) if isinstance(part, Word)}

@@ -1,6 +1,7 @@
 """Steps that switch a power off, and Dirac's delta under an integral, as cases."""
 
 from collections.abc import Iterator
+from collections.abc import Set as AbstractSet
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -21,10 +22,23 @@ _UNSIFTED = (
 def as_cases(node: Node) -> Node:
     if not any(_is(part, "Heaviside") or _is(part, "DiracDelta") for part in tree.walk(node)):
         return node
+    _check_derivatives(node)
     node = _switched(_sifted(node))
     if any(_is(part, "DiracDelta") and part != UNSETTLED for part in tree.walk(node)):
         raise InputError(_UNSIFTED)
     return node
+
+
+def _check_derivatives(node: Node) -> None:
+    """Between its jumps a step has the derivative 0, but under an integral a delta is meant."""
+    for integral in (x for x in tree.walk(node) if isinstance(x, Ranged) and x.kind == "Integral"):
+        for part in (x for x in tree.walk(integral.body) if isinstance(x, tree.Derivative)):
+            x = part.variable
+            if integral.variable in free_names(part.at) and any(
+                _is(step, "Heaviside") and x in free_names(step) - free_names(rest)
+                for step, rest in _factors(part.body)
+            ):
+                raise InputError("under an integral, write the derivative of a step as DiracDelta")
 
 
 def _is(node: Node, name: str) -> bool:
@@ -48,9 +62,37 @@ def _switched(node: Node) -> Node:
     for step, rest in _factors(node):
         if isinstance(step, Call) and step.name == "Heaviside" and _may_fail(rest, *step.args):
             (x,), rest = step.args, _switched(rest)
-            on, off = (rest, compare(x, ">", ZERO)), (ZERO, compare(x, "<", ZERO))
-            return cases(on, off, otherwise=call("/", rest, tree.number(2)))
+            on, off = (rest, compare(x, ">", ZERO)), _off(rest, free_names(x))
+            return cases(
+                on, (off, compare(x, "<", ZERO)), otherwise=call("/", rest, tree.number(2))
+            )
+        if _is_window(step) and _may_fail(rest, step):
+            off = _off(rest, free_names(step))
+            return cases(
+                (off, compare(step, "==", ZERO)), otherwise=multiplied(step, _switched(rest))
+            )
     return tree.rebuild(node, _switched)
+
+
+def _is_window(node: Node) -> bool:
+    """It is made of steps and numbers alone."""
+    if not isinstance(node, Call) or node.name not in ("+", "-", "*", "^"):
+        return _is(node, "Heaviside")
+    parts = [x for x in node.args if rational(x) is None]
+    return bool(parts) and all(map(_is_window, parts))
+
+
+def _off(rest: Node, names: AbstractSet[str]) -> Node:
+    """0, provided that the factors without these names have a value."""
+
+    def kept(node: Node) -> Node:
+        if isinstance(node, Call) and node.name in ("*", "/", "-"):
+            return tree.rebuild(node, kept)
+        return ONE if free_names(node) & names else node
+
+    factors = kept(rest)
+    is_plain = not any(isinstance(x, Ranged | tree.Symbol) for x in tree.walk(factors))
+    return ZERO if is_plain else call("*", ZERO, factors)
 
 
 def _may_fail(node: Node, x: Node) -> bool:
@@ -87,9 +129,12 @@ def _integrated(body: Node, integral: Ranged) -> Node:
     for factor, rest in (pair for pair in _factors(body) if _has_impulse(pair[0], x)):
         match factor:
             case Call("DiracDelta", [argument]):
-                return _at_root(rest, _line(argument, x), integral)
+                return _along(rest, _line(argument, x), integral)
             case Call("+", terms):
-                return added(*(_integrated(multiplied(rest, term), integral) for term in terms))
+                parts = [term for term in terms if _has_impulse(term, x)]
+                if others := [term for term in terms if term not in parts]:
+                    parts.append(added(*others))  # one by one they may diverge
+                return added(*(_integrated(multiplied(rest, part), integral) for part in parts))
             case Ranged(inner, k, "Sum", lower, upper) if x not in free_names(lower, upper):
                 if not (is_infinite(lower) or is_infinite(upper)):
                     name = tree.fresh_name(k, {x} | free_names(rest, integral))
@@ -119,12 +164,25 @@ def _line(node: Node, x: str) -> _Affine:
     raise InputError(_UNSIFTED)
 
 
+def _along(rest: Node, line: _Affine, integral: Ranged) -> Node:
+    """A line that is level has no root, or is 0 throughout."""
+    value = _at_root(rest, line, integral)
+    if rational(line.slope):
+        return value
+    return cases(
+        (value, compare(line.slope, "!=", ZERO)),
+        (UNSETTLED, compare(line.intercept, "==", ZERO)),
+        otherwise=_off(rest, {integral.variable}),
+    )
+
+
 def _at_root(rest: Node, line: _Affine, integral: Ranged) -> Node:
     x, a, b = integral.variable, integral.lower, integral.upper
     is_unit = (size := rational(line.slope)) in (1, -1)
     root = line.intercept if size == -1 else negative(line.intercept)
     root = root if is_unit else call("/", root, line.slope)
-    value = substitute(rest if is_unit else call("/", rest, call("Abs", line.slope)), {x: root})
+    value = _switched(rest)
+    value = substitute(value if is_unit else call("/", value, call("Abs", line.slope)), {x: root})
     jumps = [compare(substitute(each, {x: root}), "==", ZERO) for each in _jumps(rest, x)]
     value = cases((UNSETTLED, Logic("Or", tuple(jumps))), otherwise=value) if jumps else value
     if (a, b) == (tree.MINUS_INFINITY, tree.INFINITY):
@@ -141,7 +199,7 @@ def _at_root(rest: Node, line: _Affine, integral: Ranged) -> Node:
     ):
         branches.append((negative(value), both(compare(b, "<", root), compare(root, "<", a))))
         on_an_end = both(on_an_end, compare(a, "!=", b))
-    return cases(*branches, (UNSETTLED, on_an_end), otherwise=ZERO)
+    return cases(*branches, (UNSETTLED, on_an_end), otherwise=_off(rest, {x}))
 
 
 def _jumps(node: Node, x: str) -> Iterator[Node]:
@@ -154,6 +212,11 @@ def _jumps(node: Node, x: str) -> Iterator[Node]:
                 if any(map(is_infinite, tree.children(part)))
                 else [difference(part.left, part.right)]
             )
+        elif x in free_names(part) and _may_jump_unseen(part):
+            raise InputError("DiracDelta stands beside a limit or a branch that may jump")
+        elif isinstance(part, Call) and part.name == "^":
+            if not rational(part.args[0]) and x in free_names(part.args[1]):  # 0^0 is 1
+                found = [added(*(call("Abs", each) for each in part.args))]
         elif isinstance(part, Call) and part.name in FUNCTIONS and part != UNSETTLED:
             function = FUNCTIONS[part.name]
             is_jumping = function.course == "jumping" and part.name != "DiracDelta"
@@ -164,3 +227,15 @@ def _jumps(node: Node, x: str) -> Iterator[Node]:
             if not free_names(switch) <= free_names(node):
                 raise InputError("DiracDelta stands beside a sum or an integral that may jump")
             yield switch
+
+
+def _may_jump_unseen(node: Node) -> bool:
+    match node:
+        case Ranged(lower=lower, upper=upper):
+            return is_infinite(lower) or is_infinite(upper)
+        case Call("^", [base, exponent]):
+            size = rational(exponent)
+            return (size is None or size.denominator > 1) and tree.IMAGINARY in tree.walk(base)
+        case Call("log" | "sqrt", [inner]):
+            return tree.IMAGINARY in tree.walk(inner)
+    return isinstance(node, tree.Limit)

@@ -256,7 +256,8 @@ def seems_bounded(evaluator: Evaluator, node: tree.Limit, values: Values) -> boo
         near, nearer, nearest = (height(side, scale) for scale in (30, 30**2, 30**4))
         if nearest > 1.4 * nearer > 1.4**2 * near and nearest > 1:
             return False
-        if nearest > 1.1 * max(near, nearer) + 1e-3:
+        gathers_pace = nearest - nearer > nearer - near > 1e-9 * nearest
+        if gathers_pace or nearest > 1.1 * max(near, nearer) + 1e-3:
             raise Unsure("it may still be growing")
     return True
 

@@ -122,7 +122,7 @@ def log(precision: Precision, x: Value) -> Value:
     if is_exact(x) and x == 1:
         return 0
     x = ball(x, precision)
-    if x.error and abs(x.value) <= 4 * x.error:
+    if (x.error or is_complex(x)) and abs(x.value) <= 4 * x.error:
         raise vanishing(x, "the argument of a logarithm")
     if is_complex(x):
         if x.value.real < 0 and abs(x.value.imag) <= 4 * x.error:

@@ -64,10 +64,15 @@ def vector_points(formula: Node, has_dimension: bool) -> tuple[str, str] | None:
         indexed |= {stem(name) for name in names if stem(name) not in names}
     is_marked = not unknowns(formula).isdisjoint((NORM, DOT))
     scalars = names - indexed
-    if not is_marked and any(scalars >= set(pair) for pair in ("ts", "xy", "ij", "r")):
-        return None
     known = indexed | names if is_marked else indexed
     found = [pair for pair in PAIRS if known >= set(pair)]
+    if not is_marked and any(scalars >= set(pair) for pair in ("ts", "xy", "ij", "r")):
+        if not (found and has_dimension):
+            return None
+        if any(scalars >= set(pair) for pair in ("ts", "xy")):
+            if sequences(formula).isdisjoint(found[0]):  # x_0 and y_0 are parameters
+                return None
+            raise InputError("cannot tell which of two pairs of names are the points")
     if ("t", "s") in found or len(found) == 1:
         return found[0]
     if is_marked or found:
@@ -101,7 +106,12 @@ class Lowering:
         return self.is_vector(node)
 
     def _entry(self, node: Node) -> Node:
-        """Inside a norm or a dot product, products and functions act on each coordinate."""
+        """Inside a norm or a dot product, products and quotients act on each coordinate."""
+        if isinstance(node, Call) and node.name in ("Abs", "^") and self.is_vector(node.args[0]):
+            raise InputError(
+                f"`{text(as_typed(node))}` may be a norm, or act on each coordinate: "
+                "write norm(...), or a sum over the coordinates"
+            )
         if not self._has_vector(node):
             return self.scalar(node)
         if isinstance(node, Symbol):
@@ -158,8 +168,8 @@ class Lowering:
                     f"`{name}` is a vector, but a number must stand there: write {name}[i], "
                     "norm(...) or dot(..., ...)"
                 )
-            case tree.Binder(variable=name) if name in self.vectors:
-                raise InputError(f"`{name}` is a vector, and cannot be a variable too")
+            case tree.Binder(variable=name) if stem(name) in self.vectors:
+                raise InputError(f"`{stem(name)}` is a vector, and `{name}` cannot be a variable")
         return tree.rebuild(node, self.scalar)
 
     def _normed(self, base: Node, power: Node) -> Node | None:
@@ -192,6 +202,13 @@ def in_coordinates(
     if twofold := sequences(found) & tree.free_names(found, *assumptions):
         name = min(twofold)
         raise InputError(f"`{name}` is used as a vector and as a number: write {name}[i] for all i")
+    for name in sorted(tree.free_names(found, *assumptions)):
+        if stem(name) in (sequences(found) | tree.free_names(formula)) - {name, *points} or any(
+            re.fullmatch(rf"{point}\d+", name) for point in points
+        ):
+            raise InputError(
+                f"`{name}` may be a coordinate: write it in square brackets, or rename it"
+            )
     return found
 
 

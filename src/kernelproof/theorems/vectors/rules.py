@@ -103,6 +103,8 @@ def _on_numbers(
     x, y = (abstraction.fresh(stem) for stem in "xy")
     plain = tree.substitute(abstraction.of(at(kernel, x, y)), {x.name: T, y.name: S})
     lower, upper = map(abstraction.of, (lower, upper))
+    # A new name is one number for all pairs of points.
+    require(tree.free_names(*abstraction.names).isdisjoint((x.name, y.name)))
     given = abstraction.assumptions()
     names = frozenset(tree.free_names(plain, lower, upper, *given) - {"t", "s"})
     goal = Validity(

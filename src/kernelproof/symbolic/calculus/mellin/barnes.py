@@ -14,7 +14,7 @@ from ...signs.region import Region
 from ...signs.sets import POSITIVE
 from ...special.bessel import bessel
 from ...special.elementary import power, sqrt
-from ...special.gamma import gamma_quotient
+from ...special.gamma import gamma_quotient, is_pole
 from ...special.summation import hypergeometric, tricomi
 from ...work.budget import spend
 from ...work.outcomes import Stuck
@@ -188,6 +188,8 @@ def _residues(region: Region, g: Barnes) -> Iterator[tuple[Expr, Series]]:
         )
         above = (*(a + b for a in g.right), *(1 + b - a for a in g.under_left))
         below = (*(1 + b - a for a in others), *(a + b for a in under))
+        if vanishes(size) and any(is_pole(region, normal(p)) for p in below):
+            raise Stuck("a zero cancels only the first poles of a row")
         yield sign * size * power(region, g.z, b), (_sorted(above), _sorted(below), normal(z))
 
 
