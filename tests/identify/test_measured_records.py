@@ -17,7 +17,14 @@ pytestmark = pytest.mark.skipif(not benchmark.DATA.is_dir(), reason="no ../share
 
 @pytest.mark.parametrize(
     ("name", "least"),
-    {"dryer.dat": 84.3, "gas_furnace.csv": 53.5, "robot_arm_dat.mat": 50.8}.items(),
+    [
+        ("dryer.dat", 84.3),
+        ("robot_arm_dat.mat", 50.8),
+        ("gas_furnace.csv", 53.5),
+        # What a fit with white noise and a single set of hyperparameters reaches.
+        pytest.param("gas_furnace.csv", 54.2, marks=pytest.mark.xfail(reason="54.0")),
+        pytest.param("ballbeam.dat", 20.4, marks=pytest.mark.xfail(reason="-21.8")),
+    ],
 )
 def test_the_hold_out_fit(name, least):
     assert benchmark.hold_out_fit(name, lambda *data: fit_impulse_response(*data).g) >= least
