@@ -4,6 +4,7 @@ import re
 
 from ..syntax import Place
 from ..tree import Node
+from .asides import check_tags
 from .cursor import Cursor
 from .layout import without_layout
 from .macros import expanded
@@ -11,15 +12,13 @@ from .relations import statement
 from .tokens import END, TOO_DEEP, Token, scan
 from .words import with_words
 
-_CONDITION_TAG = re.compile(r"\\tag\*? *\{[^}]*([<>=]|\\([lgn]eq?|in)\b|\b(for|if|when)\b)")
 _DOUBTFUL_BANG = re.compile(r"(?<!\\)!(?!=).*\s!=|\s!=.*[^\\]!(?!=)|\S!= *0(?![.!])")
 
 
 def parse_latex(source: str, preamble: tuple[str, ...] = ()) -> tuple[Node, ...]:
     """The clauses of the source, as `parse_text` gives them. `preamble` defines its macros."""
     end = Token(END, Place(source, len(source.rstrip())))
-    if tag := _CONDITION_TAG.search(source):
-        Place(source, tag.start()).refuse("this tag may be a condition: put it after a comma")
+    check_tags(source)
     try:
         tokens = without_layout(with_words(expanded(scan(source), preamble)))
         for token in tokens:

@@ -63,7 +63,7 @@ def enclosed_factor(cursor: Cursor) -> Node:
 
 def _shifted(limit: Node, by: int, rounding: str) -> Node:
     """A bound that is usually real, as in `k <= x`, is not made an integer."""
-    limit = call(rounding, limit) if words_in(limit) & set("xyz") else limit
+    limit = call(rounding, limit) if words_in(limit) & set("xyzXYZ") else limit
     if not by or is_infinite(limit):
         return limit
     return Number(limit.value + by) if isinstance(limit, Number) else call("+", limit, number(by))

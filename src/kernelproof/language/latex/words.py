@@ -4,6 +4,7 @@ import re
 from dataclasses import replace
 
 from ..names import ACCENTS, GREEK, SHORT, SPELLINGS, UNSUPPORTED
+from .asides import is_inert
 from .tokens import BREAK, DIFFERENTIAL, Token, argument, closing, is_letter, spelling
 
 WITH, OTHERWISE = r"\text{with}", r"\text{otherwise}"
@@ -26,7 +27,6 @@ _SWITCHES[r"\cal"] = r"\mathcal"
 _MATH_DELIMITERS = ("$", r"\[", r"\]", r"\(", r"\)")
 _WITH_COLUMNS = [rf"\begin{{{name}}}" for name in "array alignat alignedat IEEEeqnarray".split()]
 _SPACES = ("~", r"\,", r"\;", r"\:", r"\!", r"\quad")
-_CONDITION = re.compile(r"[$<>=]|\\\(|\b(for|if|when|whenever|where|with|provided|assuming)\b")
 _SERIES = re.compile(r"\{\}_\{?([12])\}?F_\{?1\}?(\\left)?\(")
 _FUNCTION_INSIDE = re.compile("sin|cos|tan|exp|log|min|max|sqrt|erf|bar|hat")
 
@@ -134,7 +134,8 @@ def _said(tokens: list[Token]) -> str:
 def _check_reason(command: Token, inside: list[Token], after: list[Token]) -> None:
     """A reason, such as "by parts", is skipped if it ends a line and asks nothing."""
     following = spelling([token for token in after if token.text not in _SPACES][:1])
-    if _CONDITION.search(_said(inside)) or following not in ("", *",.;&}$", r"\\", r"\end", BREAK):
+    ends_line = following in ("", *",.;&}$", r"\\", r"\end", BREAK)
+    if not (ends_line and is_inert(_said(inside))):
         command.place.refuse("remove this reason: it may hold a condition, or run on")
 
 
