@@ -27,7 +27,7 @@ peers: $(READY)
 floors: $(READY)
 	$(BIN)/uv venv --quiet --clear --python $(BIN)/python $(FLOORS)
 	$(BIN)/uv pip install --quiet --python $(FLOORS) --resolution lowest-direct --compile-bytecode \
-		--editable ".[pytest]" pluggy==1.0.0 pytest-xdist==3.0.2
+		--editable ".[pytest]" pluggy==1.0.0 pytest-xdist==3.0.2 openpyxl==3.1.0
 	$(FLOORS)/bin/kernelproof reproduce --source eq-bases --out $(FLOORS)/figures
 	$(FLOORS)/bin/pytest -q -n auto --disable-warnings tests/product/test_plugin.py \
 		tests/product/test_lost_claims.py::test_a_false_claim_among_tests_fails_the_run \

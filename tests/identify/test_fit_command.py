@@ -115,6 +115,7 @@ def test_a_mat_file_gives_the_same_response(fit, tmp_path, variables):
     ("content", "options", "message"),
     [
         (rows("{t},{u},{y}"), (), "3 columns could be meant"),
+        ("time,u,y\nNaN,1,1\n" + rows("{t},{u},{y}"), (), "line 2, column 1"),
         ("time,y\n" + rows("{t},{y}"), (), "do not suit"),
         (rows("{u}"), (), "an input and an output column"),
         (rows() + ",1\n" + rows(), (), "line 121, column 1: missing value"),

@@ -15,6 +15,7 @@ from .roles import ChosenColumns, Wanted, choose_columns
 from .sampling import TimeGrid, grid_of
 from .table import Column
 
+_ADVICE = ". To take the rows as equally spaced, give --ignore-times"
 _MOST_TIES = 0.1  # of the rows; with more, the times are just too coarse
 
 
@@ -77,6 +78,8 @@ def _clock(
         except InputError as error:
             if is_stated:
                 raise
+            if len(clocks) == 1 and column.is_numeric and not column.holds_dates:
+                raise InputError(f"{error}{_ADVICE}") from None
             notes.append(f"column {column} is not used for the times: {error}")
     if not readings:
         return None, np.arange(count, dtype=float)
@@ -85,7 +88,7 @@ def _clock(
     is_coarse = not is_stated and np.count_nonzero(steps == 0) > _MOST_TIES * len(steps)
     if (stalled := np.flatnonzero(steps < 0 if is_coarse else steps <= 0) + 1).size:
         before, after = column.cells[stalled[0] - 1], column.cells[stalled[0]]
-        advice = "" if is_stated else ". To take the rows as equally spaced, give --ignore-times"
+        advice = "" if is_stated else _ADVICE
         raise InputError(
             f"{column.place(stalled[0])}: the times must increase, but {after} follows {before} "
             f"in column {column}{advice}"

@@ -97,8 +97,10 @@ def _is_clock(column: Column, table: Table) -> bool:
     if column.holds_dates:
         return True
     if _role(column) == "time":
-        signs = np.sign(np.diff(_values(column)))
+        signs = np.sign(np.diff(values := _values(column)))
         if without_unit(column.names[0]) != "T":
+            if column.is_numeric and not len(values):
+                return True  # so that its spoilt cell is reported
             signs = signs[signs != 0]  # a coarse clock repeats its times
         return len(signs) > 0 and bool(abs(signs.mean()) > 0.9)
     is_named = any(each.names for each in table.columns)
