@@ -112,6 +112,15 @@ def test_a_claim_is_proved_only_if_each_hypothesis_holds(claim, expected):
         (replace(WIENER, drift=[[0, 1], [0, 0]]), "both"),
         (replace(WIENER, readout=["s", 0]), "`s`"),
         (replace(FACTORS, at={"a": 1}), "each parameter"),
+        (
+            StateSpace(
+                "exp(-Abs(t_1 - t_2))",
+                transition=[["exp(t_1 - t_2)"]],
+                covariance=[[1]],
+                readout=[1],
+            ),
+            "the later",
+        ),
     ],
 )
 def test_a_misshapen_model_is_refused(claim, cause):

@@ -139,6 +139,7 @@ def test_the_usual_spellings_are_read(kernel, options):
         ("dot(t, s)", {"assuming": "t[1] > 0"}, "only `on` may restrict"),
         ("dot(t, s)", {"dimension": "d", "assuming": "d < 0"}, "contradict"),
         ("dot(x, y)*s", {}, "rename"),
+        ("Matrix([[cos(tau), sin(tau)], [-sin(tau), cos(tau)]])", {"dimension": 1}, "have a sign"),
         ("-Derivative(exp(-(t_1 - s_1)^2), t_1, s_1)", {}, "cannot be a variable"),
         ("Integral(t_1*s_1, (t_1, 0, 1)) + t_2*s_2", {}, "cannot be a variable"),
         ("dot(t/l^2, s)", {"assuming": "l[i] > 0 for all i"}, "may be a norm"),

@@ -42,6 +42,8 @@ def read_with_kernel(
     parts = [in_t_and_s(roles, roles.formula(use)) for use in uses]
     formula, domain = kernel_on_domain(roles)
     points = {roles.variables["t"]: T, roles.variables["s"]: S}
+    if any(len(x.variables) > 1 for x in more) and roles.variables["t"][-1].isdigit():
+        raise InputError("cannot tell which point is the later: write it as t, and the other as s")
     is_index = not needed_integers(roles.formula("K(t, s)")).isdisjoint(points)
     discrete = bool(discrete) or roles.has_whole_points or is_index
     domain, lower, upper = replace(domain, discrete=discrete), domain.lower, domain.upper

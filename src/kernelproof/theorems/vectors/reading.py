@@ -62,6 +62,8 @@ def read_vector_kernel(
     found = points or kernel_points(whole) or ("t", "s")
     if found == ("i", "j"):
         raise InputError("i and j count, and cannot be vectors: write the points as t and s")
+    if found == ("tau",) and table != [list(column) for column in zip(*table, strict=True)]:
+        raise InputError("in a matrix, `tau` may have a sign: write t - s, or Abs(t - s)")
     if len(found) == 1:
         distance = {found[0]: call("Abs", difference(T, S))}
         table = [[tree.substitute(x, distance) for x in row] for row in table]
