@@ -223,7 +223,7 @@ class Scanner:
         if opening == r"\langle":
             law = self.argument() if self.skip("_") else []
             if len(pair := split(inside, ",")) == 2:
-                return call("inner", *map(self.read, pair))
+                return call("inner", *map(self.read, [*pair, law] if law else pair))
             return operators.averaged(self.read(inside), law, self)
         if opening in _ROUNDING:
             return call(_ROUNDING[opening], self.read(inside))

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from ...language.tree import ONE, ZERO, Call, Node, call
+from ...language.tree import ZERO, Call, Node, call, number
 from ..formulas.letters import density_parts
 from ..formulas.nodes import (
     NOTHING,
@@ -29,14 +29,19 @@ def is_constant(node: Node) -> bool:
     )
 
 
+def without_constant_terms(node: Node) -> Node:
+    """A constant that stands anywhere else, say as a factor of the variable, still counts."""
+    if is_call(node, "+", "-"):
+        return mapped(node, without_constant_terms)
+    return ZERO if is_constant(node) else node
+
+
 def up_to_constant(
     left: Node, right: Node, varying: tuple[Glyph, ...], sign: str
 ) -> tuple[Node, Node]:
     """Two sides differ by a constant factor, or term, if they change alike between two points."""
-    idle: dict[Node, Node] = {
-        x: ONE if sign == "*" else ZERO for x in symbols(left, right) if is_constant(x)
-    }
-    left, right = replaced(left, idle), replaced(right, idle)
+    if sign == "+":
+        left, right = without_constant_terms(left), without_constant_terms(right)
     mark = Glyph("other", is_word=True)
     moved: dict[Node, Node] = {
         x: replace(x, indices=(*x.indices, mark), printed=f"{{{x.printed}}}_\\circ")
@@ -44,6 +49,11 @@ def up_to_constant(
         if any(x == y or (x.letter == y.letter and x.indices and not x.args) for y in varying)
     }
     return call(sign, left, replaced(right, moved)), call(sign, replaced(left, moved), right)
+
+
+def space_of(product: Call) -> tuple[Node, ...]:
+    """The subscript of a norm or an inner product, if it has one."""
+    return product.args[1 + (product.name == "inner") :]
 
 
 def reproduced(left: Node, right: Node) -> tuple[Node, Node] | None:
@@ -58,8 +68,12 @@ def reproduced(left: Node, right: Node) -> tuple[Node, Node] | None:
     features = {x for x in inside if x.letter in _FEATURES and len(x.args) == 1}
     features |= {x for x in inside if x.letter in _KERNELS and len(x.indices) == 1 and not x.args}
     is_spanned = any(SLOT in x.args for x in kernels) or len({x.family for x in features}) == 1
-    if not products or not is_spanned or len({x.family for x in kernels}) > 1:
+    names = ({(x.family, x.indices if x.args else ()) for x in own} for own in (kernels, features))
+    if not products or not is_spanned or any(len(own) > 1 for own in names):
         return None
+    is_plain = any(number(2) in space_of(x) for x in products)
+    if is_plain and any(SLOT in x.args for x in kernels):
+        return None  # between functions that is L2, which has no kernel
     members = {x.family for x in inside if not x.args or x.args == (SLOT,)}
     stem = kernels[0].stem if kernels else "k"
 

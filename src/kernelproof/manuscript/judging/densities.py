@@ -5,6 +5,7 @@ A conditional density is a ratio of joint ones, and a marginal one is the integr
 
 from collections import Counter
 from collections.abc import Iterator
+from itertools import combinations
 
 from ...language.tree import ONE, Call, Node, call
 from ..formulas.expressions import product
@@ -20,7 +21,11 @@ def as_joint(left: Node, right: Node) -> tuple[Node, Node] | None:
     )
     variables = {x for subjects, _ in (ours | theirs).values() for x in subjects}
     first, second = ({x for _, known in side.values() for x in known} for side in (ours, theirs))
-    variables |= first ^ second
+    variables |= first ^ second | set(filter(_may_be_random, first))
+    # A density that is written both with it and without it may well depend on it.
+    for (a, known), (b, others) in combinations((ours | theirs).values(), 2):
+        differing = {*known} ^ {*others}
+        variables |= differing if {*a} == {*b} and variables.isdisjoint(differing) else set()
     if not variables:
         return None
 
@@ -34,6 +39,12 @@ def as_joint(left: Node, right: Node) -> tuple[Node, Node] | None:
         return _marginal(mapped(node, read))
 
     return read(left), read(right)
+
+
+def _may_be_random(node: Node) -> bool:
+    """Custom leaves out only parameters, data and inputs: Greek letters, capitals and `x`."""
+    letter = getattr(node, "letter", "")
+    return len(letter) == 1 and letter.islower() and letter != "x"
 
 
 def _joint(density: Glyph, variables: set[Node]) -> Node:
@@ -61,6 +72,8 @@ def _marginal(node: Node) -> Node:
                 held[factor] += power * (variable in mentioned(factor))
             match [(factor, power) for factor, power in held.items() if power]:
                 case [(Glyph(args=args) as joint, 1)] if density_parts(joint) and variable in args:
+                    if variable in mentioned(*(set(args) - {variable})):
+                        return node
                     free = [(x, p) for x, p in factors if variable not in mentioned(x)]
                     kept = (x if power > 0 else call("/", ONE, x) for x, power in free)
                     return product([_joint(joint, set(args) - {variable}), *kept])

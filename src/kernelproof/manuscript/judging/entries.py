@@ -1,11 +1,11 @@
 """Sums over the entries of vectors, or the rows of a matrix, as products of the wholes."""
 
-from collections.abc import Set
+from collections.abc import Callable, Set
 from dataclasses import replace
 
 from ...language.tree import ONE, Call, Node, call, number
 from ..formulas.expressions import product
-from ..formulas.nodes import NOTHING, Blot, Glyph, is_call, mapped, mentioned, symbols
+from ..formulas.nodes import NOTHING, Blot, Glyph, calls, is_call, mapped, mentioned, symbols
 
 
 def as_wholes(left: Node, right: Node, by_columns: bool) -> tuple[Node, Node] | None:
@@ -16,12 +16,26 @@ def as_wholes(left: Node, right: Node, by_columns: bool) -> tuple[Node, Node] | 
         if isinstance(node, Glyph | Blot):
             return node
         match node:
-            case Call("sum", [body, index, low, _]) if low in (ONE, NOTHING):
+            case Call("sum", [body, index, low, high]) if low in (ONE, NOTHING) and (
+                high == NOTHING or isinstance(high, Glyph)
+            ):
                 return _Stack(index, wholes, by_columns).summed(body) or mapped(node, read)
         return mapped(node, read)
 
     found = read(left), read(right)
     return found if found != (left, right) else None
+
+
+def runs_over_wholes(whole: Node, declared: Callable[[Glyph], list[Node]]) -> bool:
+    """Whether no sum may stop short: an array has one length, which is the declared one."""
+    ends: dict[str, Node] = {}
+    arrays = [x for x in symbols(whole) if not x.indices]
+    for body, index, _, high in (x.args for x in calls(whole, "sum") if x.args[3] != NOTHING):
+        for stem in {x.stem for x in symbols(body) if x.indices == (index,)}:
+            sizes = [size for x in arrays if x.stem.lower() == stem.lower() for size in declared(x)]
+            if ends.setdefault(stem, high) != high or (sizes and high not in sizes):
+                return False
+    return True
 
 
 class _Stack:
@@ -35,6 +49,8 @@ class _Stack:
         if len(held) != 2 or held[1] != held[0] + 1:
             return None
         first, second = factors[held[0] : held[1] + 1]
+        if self._is_row(first):
+            return None  # it is no number, so it does not commute
         if self._is_vector(second):
             first, second = second, first  # the other one is a number
         rows = self._rows(call("transpose", first) if self._is_vector(first) else first)
@@ -56,6 +72,16 @@ class _Stack:
         return bool(self._whole(node, True)) and (
             getattr(node, "is_bold", False) or not self._whole(node, False)
         )
+
+    def _is_row(self, node: Node) -> bool:
+        match node:
+            case Call("+" | "-", terms):
+                return any(map(self._is_row, terms))
+            case Call("*", [*others, Glyph() as last]) if last.letter[0].isupper():
+                return self._is_row(product(others))
+            case Call("*", [*_, last]):
+                return self._is_row(last)
+        return is_call(node, "transpose")
 
     def _rows(self, node: Node) -> Node | None:
         """The array whose row of this index the node is."""

@@ -1,16 +1,17 @@
 """What a step may assume of its names: what the text declares, and what any reader supplies."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from ...language.tree import INFINITY, ZERO, Node, children
 from ..context.knowledge import Knowledge
 from ..context.premises import Premise
 from ..formulas.letters import is_density
-from ..formulas.nodes import Blot, Glyph, calls, parts, symbols
+from ..formulas.nodes import Blot, Glyph, calls, mentioned, parts, symbols
 from .sorts import SQUARE
 
 _SCALES = ("sigma", "ell", "lambda", "N", "n", "s", "tau", "alpha", "beta", "gamma", "nu")
 _COVARIANCES = ("Sigma", "K", "k", "Lambda", "P", "Q", "R", "S", "C", "V")
+_MOST_SOURCES = 200  # a recurrence has no end of them
 _ORDERS = ("<", "<=", ">", ">=", "!=")
 
 
@@ -74,6 +75,19 @@ def is_scale(glyph: Glyph, whole: Node, knowledge: Knowledge) -> bool:
     }
     is_signed = any(calls(whole, "log", "sqrt", "^", "integral", "limit", "Normal", "bars"))
     return glyph in factors or (glyph.letter in _SCALES and is_signed and not glyph.args)
+
+
+def sources(
+    glyph: Glyph, knowledge: Knowledge, within: Callable[[Node], set[Glyph]] = mentioned
+) -> set[Glyph]:
+    """The names that it is defined through, at any remove."""
+    found, pending = set[Glyph](), [glyph]
+    while pending and len(found) < _MOST_SOURCES:
+        for premise, value in knowledge.values(pending.pop())[:1]:
+            if premise.kind == "value" and knowledge.is_near(premise):
+                pending += (within(value) & symbols(value)) - found
+                found |= within(value)
+    return found
 
 
 def bounds(glyphs: set[Glyph], knowledge: Knowledge) -> Iterator[Premise]:

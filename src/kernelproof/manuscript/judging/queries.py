@@ -4,6 +4,7 @@ import re
 from dataclasses import replace
 
 from ..formulas.nodes import MOMENTS, Glyph, calls, size, symbols
+from .conventions import is_constant
 from .hypotheses import may_be_covariance
 from .inquiry import Failing, Inquiry, Ruling
 from .rendering import Translation
@@ -15,6 +16,10 @@ from .unfolding import Version, terms_of
 from .wording import latex, quoted
 
 _SUPPOSING = re.compile(r"assum|suppos|satisf|\bif\b|subject to|\blet\b", re.I)
+# An equation that is posed, or is shown as an error, is no identity.
+_POSING = re.compile(r"\bsolve\b|for which|such that|\broots? of", re.I)
+_DENYING = re.compile(r"not (true|hold|the case)|mistake|wrong|\bfalse|incorrect|erroneous", re.I)
+_OTHER_TRANSFORM = re.compile(r"sided|dimension|\b\w-?D\b")
 _DERIVING = re.compile(
     r"\b(th(en|us|erefore)|hence|so\b|giv|yield|get|obtain|becom|simplif|(re-?)?writ|reduc|express"
     r"|equivalent|solution|substitut|using|expand|insert|plug|follow|lead|find|arriv|we have)",
@@ -32,7 +37,13 @@ def query(inquiry: Inquiry) -> Ruling | None:
     is_defining = link.role == "naming" and inquiry.sign != "~"
     if inquiry.sign not in ("==", "~") or (link.is_given and (is_supposed or is_defining)):
         return None
+    sentence = link.words.rpartition(". ")[2]
+    is_posed = link.role != "naming" and not link.is_in_chain and _POSING.search(sentence[-60:])
+    if is_posed or _DENYING.search(sentence):
+        return None
     for failure in inquiry.closed:
+        if failure.version.partner and _OTHER_TRANSFORM.search(link.words):
+            continue
         if not _is_telling(failure) or _may_be_another_case(inquiry, failure.version):
             continue
         if repair := _repair(inquiry, failure):
@@ -48,6 +59,8 @@ def query(inquiry: Inquiry) -> Ruling | None:
 
 def _is_telling(failure: Failing) -> bool:
     sides = failure.version.sides
+    if any(map(is_constant, symbols(*sides))):
+        return False  # it may stand for another one each time
     if failure.reading:
         return not failure.reading.opaque and sum(map(size, sides)) >= _SMALLEST
     left, right = ({x for x in symbols(side) if x.letter != "I"} for side in sides)

@@ -7,6 +7,7 @@ from ...language.tree import ONE, Node, children
 from ..context.knowledge import Knowledge
 from ..context.models import ProbabilityModel, subjects
 from ..formulas.nodes import MOMENTS, Glyph, calls, mentioned, outside, symbols
+from .hypotheses import sources
 from .rendering import Translation
 from .wording import quoted
 
@@ -40,7 +41,14 @@ class Randomiser:
             is_factor = bool(columns) and (name not in columns or found.outlines[name][1] != ONE)
             return name in averaged and not is_outside and not is_factor
 
-        random = found.random = list(filter(is_random, free))
+        drawn = {found.symbols[name] for name in filter(is_random, free)}
+
+        def is_derived(name: str) -> bool:
+            """A function of a random name is random, but a moment of one is not."""
+            node = found.symbols[name]
+            return isinstance(node, Glyph) and bool(sources(node, self.knowledge, outside) & drawn)
+
+        random = found.random = [x for x in free if is_random(x) or is_derived(x)]
         if constant := [name for name in free if name in averaged and name not in random]:
             listed = quoted(*(found.symbols[name] for name in constant))
             found.supplied.append(f"{listed} {'are' if constant[1:] else 'is'} not random")

@@ -20,6 +20,7 @@ class Fitter:
     """A size that is still open is a symbol such as `#3`. It never turns out to be 1."""
 
     def __init__(self, sorts: Mapping[str, str]) -> None:
+        self.has_spectral_norm = False
         self.sorts = sorts
         self._sizes: dict[Node, Node] = {}
         self._count = count()
@@ -157,6 +158,9 @@ class Fitter:
 
     def _function(self, name: str, inner: Node, shape: Outline) -> Fitted:
         rows, columns = shape
+        if name == "norm2":
+            self.has_spectral_norm |= ONE not in shape
+            name = "norm"
         if name in ("-", "E"):
             return call(name, inner), shape
         if name == "mirror":

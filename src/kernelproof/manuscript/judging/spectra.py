@@ -11,7 +11,8 @@ from ..formulas.nodes import Blot, Glyph, calls, parts, replaced, size, symbols
 _WORDS = re.compile(r"Fourier|spectr|PSD|kernel|covariance", re.I)
 _KERNELS, _SPECTRA = ("k", "K", "C", "kappa", "R"), ("S",)
 _LAG, _FREQUENCY = Glyph("tau", printed=r"\tau"), Glyph("omega", printed=r"\omega")
-_TWO_PI = call("*", number(2), Constant("pi"))
+_PI = Constant("pi")
+_TWO_PI = call("*", number(2), _PI)
 # What multiplies the integral of k(tau) exp(-i omega tau).
 CONVENTIONS: dict[str, Node] = {
     "1": number(1),
@@ -65,9 +66,15 @@ def conventions(knowledge: Knowledge) -> Iterator[tuple[str, Node]]:
         )
         if named and size(side) < 40 and not any(isinstance(x, Blot) for x in parts(side)):
             is_rooted = any(calls(side, "sqrt")) or any(
-                Constant("pi") in parts(x.args[0]) for x in calls(side, "^")
+                _PI in parts(x.args[0]) for x in calls(side, "^")
             )
             if is_rooted:
                 yield from list(CONVENTIONS.items())[1:2]
+                return
+            over = [x.args[1] for x in calls(side, "integral")]
+            if len(over) == 1 and not any(_PI in parts(x) for x in calls(side, "exp")):
+                # One of the transform and its inverse has the whole factor.
+                is_bare = (over == [_FREQUENCY]) == (_PI in parts(side))
+                yield list(CONVENTIONS.items())[0 if is_bare else 2]
                 return
     yield from CONVENTIONS.items()

@@ -9,7 +9,7 @@ from ...language.printer import text
 from ...language.tree import Call, Node, Symbol, call
 from ..context.knowledge import Knowledge
 from ..context.models import ProbabilityModel, model_of
-from ..formulas.nodes import BINDERS, MOMENTS, Glyph, calls, replaced, symbols
+from ..formulas.nodes import BINDERS, MOMENTS, Glyph, calls, mentioned, replaced, symbols
 from . import hypotheses, sizes, sorts
 from .densities import normalisations
 from .randomness import Randomiser
@@ -27,6 +27,7 @@ class Manner:
     """How to read a step where the notation leaves it open."""
 
     plain: bool = False  # every integral, optimum and moment is an unknown
+    plain_norms: bool = False  # every 2-norm is an unknown
     numbers: bool = False  # each name is a number, unless it is evidently more
     turn: int = 0  # which way to match the sizes with the numbers that may count them
     sorts: Mapping[Node, str] = field(default_factory=dict)  # those that are settled
@@ -34,7 +35,17 @@ class Manner:
 
 def translate(version: Version, sign: str, knowledge: Knowledge, options: Manner) -> Translation:
     """Raises Unfit if no reading gives the names shapes that fit."""
-    return _Translator(version, sign, knowledge, options).translation()
+    try:
+        return _Translator(version, sign, knowledge, options).translation()
+    except _Misread as error:
+        return translate(version, sign, knowledge, error.better)
+
+
+class _Misread(Exception):
+    """The shapes show that an operator does not mean what we took it for."""
+
+    def __init__(self, better: Manner) -> None:
+        self.better = better
 
 
 class _Translator:
@@ -67,7 +78,11 @@ class _Translator:
         self.whole = replaced(whole, turned)
         bars_alike = knowledge.speaks_of("determinant") and not knowledge.customs.has_determinants
         self.namer = Namer(
-            list(tree.children(self.whole)), plain, sign == "~" or bool(self.model.laws), bars_alike
+            list(tree.children(self.whole)),
+            plain,
+            sign == "~" or bool(self.model.laws),
+            bars_alike,
+            options.plain_norms,
         )
         self.relations = [(s, self.namer(a), self.namer(b)) for s, a, b in relations]
         self.is_tied, self.used = bool(version.hypotheses), version.premises
@@ -116,11 +131,29 @@ class _Translator:
                 counted = sizes.as_declared(fitter, declared)
                 pairs = zip(self.relations, fitted, strict=True)
                 if all(sign in ("==", "~") or shape == SCALAR for (sign, *_), (_, shape) in pairs):
+                    if fitter.has_spectral_norm:
+                        raise _Misread(replace(self.options, plain_norms=True))
+                    if not self.options.plain and self._splits_a_variable(glyphs, reading):
+                        raise _Misread(replace(self.options, plain=True))
                     return replace(
                         self._written(fitter, [sides for sides, _ in fitted], counted),
                         strain=strain,
                     )
         raise Unfit
+
+    def _splits_a_variable(self, glyphs: Mapping[str, Glyph], reading: Mapping[str, str]) -> bool:
+        """Whether an array and an entry of it would vary apart, as `w` and `w_1` in a gradient."""
+        numbers = {x for name, x in glyphs.items() if reading[name] == "number"}
+        arrays = {x for x in glyphs.values() if x not in numbers and not x.indices}
+        return any(
+            array.stem == entry.stem
+            and {array, entry} <= mentioned(each)
+            and each.args[1] in (array, entry)
+            for each in calls(self.whole, "derivative", *BINDERS)
+            for array in arrays
+            for entry in numbers
+            if entry.indices
+        )
 
     def _written(
         self, fitter: Fitter, pairs: list[list[Node]], counted: dict[Node, Node]

@@ -27,7 +27,9 @@ from ..formulas.nodes import (
 )
 from .conventions import reproduced, up_to_constant
 from .densities import as_joint, normalisations
-from .entries import as_wholes
+from .entries import as_wholes, runs_over_wholes
+from .hypotheses import sources
+from .sizes import declared
 from .spectra import CONVENTIONS, fourier_sides
 from .wording import quoted
 
@@ -150,7 +152,10 @@ def versions(bare: Version, knowledge: Knowledge) -> Iterator[Version]:
                 yield replace(version, is_joint=True)
             lines = "columns" if knowledge.speaks_of("columns") else "rows"
             for each in (replace(version, values=version.values[:1]), version):
-                if any(calls(call("", *each.sides), "sum")):
+                whole = call("", *each.sides)
+                if any(calls(whole, "sum")) and runs_over_wholes(
+                    whole, lambda x: declared(x, knowledge)
+                ):
                     yield replace(each, entries=lines)
 
     seen = set()
@@ -170,12 +175,10 @@ def _hides_a_variable(version: Version, knowledge: Knowledge) -> bool:
     ranged = [x.args[:2] for side in sides for x in calls(side, "derivative", *BINDERS)]
     functions = {x.args[0] for side in sides for x in calls(side, "derivative")}
     return any(
-        variable in mentioned(value) and knowledge.is_near(premise)
+        variable in sources(glyph, knowledge)
         for body, variable in (*ranged, *itertools.product(sides, varying))
         for glyph in symbols(body) - functions
         if variable not in mentioned(glyph)
-        for premise, value in knowledge.values(glyph)[:1]
-        if premise.kind == "value"
     )
 
 

@@ -23,9 +23,11 @@ from ..formulas.nodes import (
     replaced,
     symbols,
 )  # fmt: skip
+from .conventions import space_of
 
 _KEPT = {*"+-*/^", *FUNCTIONS, *"transpose trace det bars inner kron vec mirror blocks row".split()}
 _TAKEN = RESERVED | UNSUPPORTED | {*"E I R Z e given vec dot diag eye GP KL Gamma".split()}
+_TWO = tree.number(2)
 _INDEXED = ("f", "g", "h", "k", "K", "phi", "varphi", "psi", "delta")  # as in f_x for f(x)
 
 
@@ -44,6 +46,7 @@ class Namer:
     plain: bool = False  # read every integral, optimum and moment as an unknown
     is_law: bool = False  # a bar conditions
     bars_alike: bool = False  # double bars around a matrix are its determinant
+    plain_norms: bool = False  # read each 2-norm as an unknown
     leaves: dict[str, StandIn] = field(default_factory=dict)
     integers: set[str] = field(default_factory=set)
     limits: set[str] = field(default_factory=set)  # the upper ones of sums
@@ -93,8 +96,13 @@ class Namer:
         match node:
             case Glyph():
                 return self._glyph(node, bound)
-            case Call("norm", [inner, *kind]) if _is_euclidean(kind):
-                return call("bars" if self.bars_alike and not kind else "norm", self(inner, bound))
+            case Call("norm" | "inner") if not self._is_euclidean(node):
+                return self._unknown(node, bound, is_opaque=True)
+            case Call("inner", [first, second, _]):
+                return call("inner", self(first, bound), self(second, bound))
+            case Call("norm", [inner, *kind]):
+                name = "bars" if self.bars_alike and not kind else "norm"
+                return call("norm2" if kind == [_TWO] else name, self(inner, bound))
             case Call("KL", pair) if not all(is_call(x, "Normal") for x in pair):
                 pass
             case Call("KL", pair):
@@ -121,6 +129,18 @@ class Namer:
         if isinstance(node, Blot) or (isinstance(node, Call) and node.name not in _KEPT):
             return self._unknown(node, bound, is_opaque=True)
         return mapped(node, lambda child: self(child, bound))
+
+    def _is_euclidean(self, product: Call) -> bool:
+        """One Hilbert space is as good as another, but two in one step are not the same."""
+        every = Call("", tuple(self.whole))
+        match space_of(product):
+            case [Glyph(stem="H_cal" | "F_cal" | "H" | "K" | "k" as stem)]:
+                spaces = {x for each in calls(every, "norm", "inner") for x in space_of(each)}
+                may_weigh = stem in ("H", "K") and any(calls(every, "transpose"))
+                return len(spaces) == 1 and not may_weigh
+            case [] | [Glyph(stem="F")]:
+                return True
+        return space_of(product) == (_TWO,) and not self.plain_norms
 
     def _arguments(self, body: Node) -> set[Node]:
         """What the functions in it are functions of."""
@@ -169,6 +189,9 @@ class Namer:
             is_opaque |= sum(other.family == node.family for other in self._mentioned) > 1
         return (tree.Term if is_counted else tree.Unknown)(self.name(key, node, is_opaque), args)
 
+    def _supply(self, words: str) -> None:
+        self.supplied += [words] * (words not in self.supplied)
+
     def _binder(self, node: Call, bound: tuple[Node, ...]) -> Node | None:
         body, variable, *limits = node.args
         assert isinstance(variable, Glyph)
@@ -180,6 +203,7 @@ class Namer:
         is_explicit = variable in symbols(*calls(body, "Normal", "exp")) or not is_applied
         if limits == [NOTHING, NOTHING] and not is_sum and is_explicit:
             limits = [tree.MINUS_INFINITY, tree.INFINITY]
+            self._supply("an integral without limits is over the whole space")
         elif len(limits) == 2 and limits[0] == NOTHING:
             # Any range will do, if it is the same wherever it is written the same.
             self.is_modelled |= not {"!=", "<", ">", "<=", ">="}.isdisjoint(
@@ -190,10 +214,10 @@ class Namer:
                 tree.ONE if is_sum else replace(last, stem="first", printed=r"\text{first}"),
                 last,
             ]
-            if not is_sum:
-                self.supplied[:] = dict.fromkeys(
-                    [*self.supplied, "an integral is over any interval"]
-                )
+            if is_sum:
+                self._supply("sums without limits have one range")
+            else:
+                self._supply("an integral is over any interval")
                 point = Glyph(variable.stem, indices=variable.indices, printed=variable.printed)
                 point = replace(point, stem=f"{point.stem}_at") if variable.is_bold else point
                 body, variable = _parametrised(body, variable, point), point
@@ -213,11 +237,6 @@ def _parametrised(node: Node, variable: Glyph, point: Glyph) -> Node:
     if isinstance(node, Glyph | Blot):
         return replaced(node, {variable: point}) if isinstance(node, Glyph) else node
     return mapped(node, lambda child: _parametrised(child, variable, point))
-
-
-def _is_euclidean(kind: list[Node]) -> bool:
-    names = {getattr(x, "stem", x) for x in kind}
-    return names <= {tree.number(2), "F", "H_cal", "H", "F_cal"}
 
 
 def _spelling(node: Node) -> str:
