@@ -21,9 +21,7 @@ from kernelproof import (
 
 ROWS = Path(__file__).with_name("misread_claims.jsonl").read_text().splitlines()
 MISREAD = [json.loads(row) for row in ROWS]
-REFUSED = (
-    "points-as-constants-7 function-as-number-1 function-as-number-2 hidden-assumption-2".split()
-)
+REFUSED = "function-as-number-1 function-as-number-2 hidden-assumption-2".split()
 LINE = ("-oo", "oo")
 
 
