@@ -26,6 +26,8 @@ KERNEL = r"the kernel \[ k(\tau) = e^{-c\tau} \] has the"
         r"\[ \langle u, v \rangle_A - u^\top v = 0 \]",
         r"\[ \|u\|_H^2 - u^\top u = 0 \]",
         r"\[ \|f\|_{\mathcal H}^2 - \|f\|_{\mathcal F}^2 = 0 \]",
+        r"\[ p(x) \propto x^2 e^{-x} \propto x^2 e^{-x} \cdot 0 \]",
+        r"\[ p(x) \propto e^{-x} \propto x - x \]",
         r"\[ \|A\|_2^2 = \operatorname{tr}(A^\top A) \]",
         r"\[ \log p(x) = -x^2 + \text{const} = -x^2 + x \cdot \text{const} \]",
         r"\[ p(x) = \text{const} \cdot e^{-x^2} = \text{const} \cdot e^{-x} \]",

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from ...errors import InputError
-from ...language.tree import Node, call, children
+from ...language.tree import ZERO, Node, call, children
 from ...runtime.requests import prove
 from ...verdict.result import Result
 from ..context.knowledge import Knowledge
@@ -69,10 +69,16 @@ class Inquiry:
             varying = _varying(link.run.first.node)
             self.bare = replace(self.bare, slack="+" if is_loose else "*", varying=varying)
             self.sign = "==" if varying else ""
+            if varying and not is_loose and any(map(self._vanishes, (self.left, self.right))):
+                self.sign = ""  # 0 would pass for a multiple of anything
         self.failures: list[Failing] = []
         self.obstacle = ""  # the first thing that stopped the prover
         self.is_stalled = False
         self._asked: dict[tuple[str, ...], Result | None] = {}
+
+    def _vanishes(self, side: Node) -> bool:
+        found = self.translated(Version(side, ZERO))
+        return bool(found and agrees(found))
 
     @property
     def closed(self) -> list[Failing]:
