@@ -26,6 +26,7 @@ from kernelproof.language.scope import Scope
             )
         ),
         ("Integral(Derivative(Heaviside(x), x)*exp(x), (x, -1, 1)) == 0", (), "as DiracDelta"),
+        ("Integral(Derivative(1 + exp(-x)*Heaviside(x), x), (x, -1, 1)) < 0", (), "as DiracDelta"),
     ],
 )
 def test_it_is_refused_with_the_cause(claim, assuming, cause):

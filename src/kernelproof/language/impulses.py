@@ -33,12 +33,20 @@ def _check_derivatives(node: Node) -> None:
     """Between its jumps a step has the derivative 0, but under an integral a delta is meant."""
     for integral in (x for x in tree.walk(node) if isinstance(x, Ranged) and x.kind == "Integral"):
         for part in (x for x in tree.walk(integral.body) if isinstance(x, tree.Derivative)):
-            x = part.variable
-            if integral.variable in free_names(part.at) and any(
-                _is(step, "Heaviside") and x in free_names(step) - free_names(rest)
-                for step, rest in _factors(part.body)
-            ):
+            if integral.variable in free_names(part.at) and _may_step(part.body, part.variable):
                 raise InputError("under an integral, write the derivative of a step as DiracDelta")
+
+
+def _may_step(node: Node, x: str) -> bool:
+    """It has a step in x that is not a ramp, as `(x - a)^2*Heaviside(x - a)` is."""
+    for step, rest in _factors(node):
+        if isinstance(step, Call) and step.name == "Heaviside":
+            bases = (next(tree.children(f)) if _is(f, "^") else f for f, _ in _factors(rest))
+            if x in free_names(step) and step.args[0] not in bases:
+                return True
+        elif any(_may_step(child, x) for child in tree.children(step)):
+            return True
+    return False
 
 
 def _is(node: Node, name: str) -> bool:
