@@ -8,7 +8,7 @@ from typing import NamedTuple
 from ..errors import InputError
 from .builders import both, cases, compare, difference
 from .limits import rational
-from .syntax import Apply, Bracketed, Place, Word, plain_name, ungrouped
+from .syntax import Apply, Bracketed, Place, Word, plain_name, ungrouped, words_in
 from .tree import (
     INFINITY,
     MINUS_INFINITY,
@@ -25,7 +25,6 @@ from .tree import (
     call,
     children,
     number,
-    walk,
 )
 
 _ORDERS = {"O": "bounded", "O_cal": "bounded", "o": "vanishing"}
@@ -78,7 +77,7 @@ def _scales(gauge: Node) -> set[str]:
             return _scales(first)
         case Call(args=args) | Apply(args=args):
             return set().union(*map(_scales, args))
-    return _words(gauge)
+    return words_in(gauge)
 
 
 def where_it_vanishes(claim: Relation, found: Remainder) -> Node:
@@ -163,7 +162,7 @@ def _is_last(name: str, power: float, written: Node) -> bool:
 def _degrees(node: Node, x: str) -> set[float | None]:
     """The powers of x when the node is multiplied out. None is for any other shape."""
     match node := _bare(node):
-        case _ if x not in _words(node):
+        case _ if x not in words_in(node):
             return {0}
         case Word():
             return {1}
@@ -185,7 +184,3 @@ def _degrees(node: Node, x: str) -> set[float | None]:
             if len(ps) == 1 or (n > 0 and n % 1 == 0):
                 return {None if p is None else p * n for p in ps}
     return {None}
-
-
-def _words(node: Node) -> set[str]:
-    return {part.name for part in walk(node) if isinstance(part, Word)}
